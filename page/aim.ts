@@ -1,0 +1,192 @@
+// Finds a point at which the pointer really reaches an element, scrolling to it if need be.
+import { isStirring, liveAnimations, nextFrame } from './changes';
+import { boxesOf, elementAt, flatParent, isElement, lineage, scopeOf, tagOf } from './dom';
+import { labelsOf } from './names';
+import { idOf, listening, pinned } from './registry';
+import { controlRoles, roleOf } from './roles';
+import { boundsOf } from './walk';
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+/** Why nothing was sent. The names are those of `Obstacle` in src/engine/backend.hpp. */
+export interface Obstacle {
+  obstacle: 'changed' | 'moving' | 'covered' | 'unreachable' | 'unfocusable' | 'refused';
+  cover?: number;
+  detail?: string;
+}
+
+const spots = [0.5, 0.25, 0.75, 0.08, 0.92];
+const alignments: ScrollLogicalPosition[] = ['center', 'end', 'start'];
+
+const isControl = (element: Element): boolean => controlRoles.has(roleOf(element, tagOf(element), true));
+
+/** What a click on any of these does, a click on the target does. */
+function surfacesOf(target: Node): Node[] {
+  return isElement(target) ? [target, ...labelsOf(target)] : [target];
+}
+
+/** `strictly` also avoids things inside the target that listen for clicks of their own. */
+export function reaches(hit: Element, target: Node, strictly = false): boolean {
+  if (!isElement(target)) return lineage(target).includes(hit);
+  const surfaces = surfacesOf(target);
+  for (const element of lineage(hit)) {
+    if (surfaces.includes(element)) return true;
+    if (strictly && listening.has(element)) return false;
+    if (isControl(element) && !isPartOf(element, target)) return false;
+  }
+  return false;
+}
+
+// A link that is all that a tab or a menu item holds is how that item is worked.
+function isPartOf(inner: Element, target: Element): boolean {
+  if (inner instanceof HTMLInputElement && target instanceof HTMLLabelElement) return target.control === inner;
+  const text = inner.textContent.trim();
+  return text !== '' && !(target instanceof HTMLInputElement) && text === target.textContent.trim();
+}
+
+function areaBoxes(area: HTMLAreaElement): DOMRect[] {
+  const image = [...document.images].find(({ useMap }) => useMap === `#${area.closest('map')?.name ?? ''}`);
+  if (!image) return [];
+  const { x, y } = image.getBoundingClientRect();
+  const numbers = area.coords.split(/[\s,]+/).map(Number);
+  if (area.shape.startsWith('circ')) return [new DOMRect(x + (numbers[0] ?? 0) - 2, y + (numbers[1] ?? 0) - 2, 4, 4)];
+  const [xs = [], ys = []] = [0, 1].map((axis) => numbers.filter((_, at) => at % 2 === axis));
+  const [left, top] = [Math.min(...xs), Math.min(...ys)];
+  return [new DOMRect(x + left, y + top, Math.max(...xs) - left, Math.max(...ys) - top)];
+}
+
+function* pointsOn(surface: Node): Generator<Point, undefined> {
+  const boxes = surface instanceof HTMLAreaElement ? areaBoxes(surface) : boxesOf(surface);
+  let used = 0;
+  for (const box of boxes) {
+    const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
+    const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
+    if (width <= 0 || height <= 0 || used++ > 8) continue;
+    for (const down of spots) {
+      for (const across of spots) yield { x: Math.floor(left + width * across), y: Math.floor(top + height * down) };
+    }
+  }
+}
+
+function search(target: Node): { point?: Point; cover?: Element } {
+  let cover: Element | undefined;
+  let fallback: Point | undefined;
+  for (const surface of surfacesOf(target)) {
+    for (const point of pointsOn(surface)) {
+      const hit = elementAt(point.x, point.y);
+      if (!hit) continue;
+      // Text that is scrolled out of its box leaves an outer ancestor under the point.
+      const isHit = isElement(target) ? reaches(hit, target) : hit === textHolder(target);
+      if (isHit && reaches(hit, target, true)) return { point };
+      if (isHit) fallback ??= point;
+      else cover ??= hit;
+    }
+  }
+  return { point: fallback, cover };
+}
+
+function textHolder(text: Node): Element | undefined {
+  return lineage(text).find((element) => {
+    const style = getComputedStyle(element);
+    return style.display !== 'contents' && style.pointerEvents !== 'none';
+  });
+}
+
+export function scrollTo(target: Node, block: ScrollLogicalPosition): void {
+  const anchor = [...surfacesOf(target).reverse(), ...lineage(target)].find(
+    (node) => isElement(node) && node.getClientRects().length > 0,
+  ) as Element | undefined;
+  anchor?.scrollIntoView({ block, inline: block === 'center' ? 'center' : 'nearest', behavior: 'instant' });
+  // Text may be a small part of the element that was scrolled to.
+  const box = isElement(target) ? undefined : boxesOf(target)[0];
+  if (box && (box.bottom < 0 || box.top > innerHeight))
+    scrollBy({ top: box.top - innerHeight / 2, behavior: 'instant' });
+}
+
+/** The thing that a person would say is in the way: the layer that the hit element belongs to. */
+export function coveredBy(hit: Element, target: Node): Obstacle {
+  const around = lineage(target);
+  if (around.includes(hit)) return { obstacle: 'unreachable', detail: 'it is clipped away or ignores the pointer' };
+  const apart = lineage(hit).filter((element) => !around.includes(element));
+  const cover = apart.findLast((element) => /fixed|sticky|absolute/.test(getComputedStyle(element).position)) ?? hit;
+  pinned.add(cover);
+  const mark = cover.id ? `#${cover.id}` : cover.classList[0] ? `.${cover.classList[0]}` : '';
+  return { obstacle: 'covered', cover: idOf(cover), detail: tagOf(cover) + mark };
+}
+
+async function isMoving(target: Node): Promise<boolean> {
+  const around = lineage(target);
+  const scopes = new Set(around.map(scopeOf));
+  const animations = [...scopes].flatMap((scope) => liveAnimations(scope)).filter(({ leftMs }) => leftMs < 10_000);
+  const movesTarget = ({ target: animated, animation }: (typeof animations)[number]): boolean =>
+    around.includes(animated) && (animation as Partial<CSSTransition>).transitionProperty !== 'opacity';
+  if (animations.some(movesTarget)) return true;
+  if (animations.length === 0 && !isStirring()) return false;
+  const place = (): string => JSON.stringify(boxesOf(target)[0] ?? null);
+  const before = place();
+  for (let frame = 0; frame < 3; frame++) {
+    await nextFrame();
+    if (place() !== before) return true;
+  }
+  return false;
+}
+
+/** Where something dragged is let go: no scrolling, and null if the target is out of view. */
+export function dropPoint(target: Node, midDrag: boolean): Point | Obstacle | null {
+  // What is being dragged may itself lie over the target.
+  if (midDrag) return pointsOn(target).next().value ?? null;
+  const { point, cover } = search(target);
+  if (point) return point;
+  if (cover && lineage(cover).includes(target as Element)) return pointsOn(target).next().value ?? null;
+  return cover && !lineage(target).includes(cover) ? coveredBy(cover, target) : null;
+}
+
+export async function aim(target: Node): Promise<Point | Obstacle> {
+  if (await isMoving(target)) return { obstacle: 'moving' };
+  const first = search(target);
+  if (first.point) return first.point;
+  let cover = first.cover;
+  for (const block of alignments) {
+    scrollTo(target, block);
+    const found = search(target);
+    if (found.point) {
+      // Scrolling can recycle the very row that was scrolled to, so the engine must look again.
+      await nextFrame();
+      await nextFrame();
+      return { obstacle: 'changed' };
+    }
+    if (!cover || lineage(target).includes(cover)) cover = found.cover ?? cover;
+  }
+  if (cover) return coveredBy(cover, target);
+  return {
+    obstacle: 'unreachable',
+    detail: boxesOf(target).length > 0 ? 'it lies outside the page' : 'it has no size',
+  };
+}
+
+/** Turns a point in a frame into one in this document, if the frame is what the pointer reaches there. */
+export async function lift(frame: Element, point: Point): Promise<Point | Obstacle> {
+  if (await isMoving(frame)) return { obstacle: 'moving' };
+  const box = boundsOf(frame);
+  const scale =
+    frame instanceof HTMLElement && frame.offsetWidth > 0 ? frame.getBoundingClientRect().width / frame.offsetWidth : 1;
+  const outer = { x: Math.round(box.x + point.x * scale), y: Math.round(box.y + point.y * scale) };
+  const hit = elementAt(outer.x, outer.y);
+  if (hit === frame) return outer;
+  return hit ? coveredBy(hit, frame) : { obstacle: 'unreachable', detail: 'its frame lies outside the page' };
+}
+
+/** Typing needs no free point, since placeholders and editors draw over their fields; but an overlay forbids it. */
+export function overlayOn(field: Element): Obstacle | undefined {
+  const { point, cover } = search(field);
+  if (point || !cover) return undefined;
+  const around = lineage(field);
+  const layers = lineage(cover).filter((element) => !around.includes(element));
+  const shared = layers.length > 0 ? flatParent(layers.at(-1) as Element) : cover;
+  const isNear = shared !== document.body && shared !== null && around.indexOf(shared) <= 3;
+  const isFixed = layers.some((element) => getComputedStyle(element).position === 'fixed');
+  return layers.length === 0 || (isNear && !isFixed) ? undefined : coveredBy(cover, field);
+}

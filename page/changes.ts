@@ -1,0 +1,107 @@
+// Notices what the page does between one call and the next.
+import { markSecret } from './values';
+
+const maxRemembered = 5000;
+const quietMs = 100;
+
+/** Nodes whose text or children changed since the last walk. null: too many to list. */
+let touched: Set<Node> | null = new Set();
+let changedSinceWalk = false;
+let lastMotion = -Infinity;
+const waiters = new Set<() => void>();
+
+function note(records: MutationRecord[]): void {
+  for (const { type, target, attributeName, oldValue } of records) {
+    changedSinceWalk = true;
+    if (type !== 'attributes') touched?.add(target);
+    else if (attributeName === 'style') lastMotion = performance.now();
+    else if (attributeName === 'type' && oldValue === 'password') markSecret(target as Element);
+  }
+  if (touched && touched.size > maxRemembered) touched = null;
+  if (changedSinceWalk) for (const wake of waiters) wake();
+}
+
+const observer = new MutationObserver(note);
+const observed = new WeakSet<Node>();
+
+/** Starts afresh: called at the end of each walk. */
+export function watchFromNow(roots: Node[]): void {
+  for (const root of [document, ...roots]) {
+    if (observed.has(root)) continue;
+    observed.add(root);
+    observer.observe(root, {
+      subtree: true,
+      childList: true,
+      characterData: true,
+      attributes: true,
+      attributeOldValue: true,
+    });
+  }
+  touched = new Set();
+  changedSinceWalk = false;
+}
+
+export const catchUp = (): void => note(observer.takeRecords());
+
+addEventListener('scroll', () => (lastMotion = performance.now()), { capture: true, passive: true });
+
+/** Whether text inside `row` may have changed since the last walk. */
+export function hasChanged(row: Node): boolean {
+  catchUp();
+  if (!touched) return true;
+  for (const node of touched) if (row.contains(node)) return true;
+  return false;
+}
+
+/** Whether a script or scrolling has moved anything just now. */
+export const isStirring = (): boolean => performance.now() - lastMotion < quietMs;
+
+export function untilChange(limitMs: number): Promise<boolean> {
+  catchUp();
+  if (changedSinceWalk) return Promise.resolve(true);
+  return new Promise((resolve) => {
+    const wake = (): void => {
+      waiters.delete(wake);
+      clearTimeout(timer);
+      resolve(changedSinceWalk);
+    };
+    const timer = setTimeout(wake, limitMs);
+    waiters.add(wake);
+  });
+}
+
+/** A frame that is out of sight is never drawn, so the wait has a limit. */
+export function nextFrame(): Promise<void> {
+  return new Promise((resolve) => {
+    requestAnimationFrame(() => resolve());
+    setTimeout(resolve, 100);
+  });
+}
+
+const cosmetic = /color|shadow|background|border|outline|filter|fill|stroke|decoration|offset$|^easing$|^composite$/i;
+
+/** Running animations that move, show or hide something. */
+export function liveAnimations(
+  scope: Document | ShadowRoot = document,
+): { target: Element; leftMs: number; animation: Animation }[] {
+  return scope.getAnimations().flatMap((animation) => {
+    const { effect } = animation;
+    if (animation.playState !== 'running' || !(effect instanceof KeyframeEffect) || !effect.target) return [];
+    if (
+      effect.pseudoElement ||
+      effect.getKeyframes().every((frame) => Object.keys(frame).every((name) => cosmetic.test(name)))
+    )
+      return [];
+    const leftMs = Number(effect.getComputedTiming().endTime) - Number(animation.currentTime);
+    return [{ target: effect.target, leftMs, animation }];
+  });
+}
+
+export async function untilAnimationsEnd(limitMs: number): Promise<boolean> {
+  const ending = liveAnimations().filter(({ leftMs }) => leftMs <= limitMs);
+  if (ending.length === 0) return false;
+  const timeout = new Promise((resolve) => setTimeout(resolve, limitMs));
+  await Promise.race([Promise.allSettled(ending.map(({ animation }) => animation.finished)), timeout]);
+  await nextFrame();
+  return true;
+}

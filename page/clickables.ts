@@ -1,0 +1,65 @@
+// Elements that take clicks although their role does not say so.
+import { attribute, tagOf } from './dom';
+import { Flag } from './flags';
+import { controlRoles } from './roles';
+import type { Row } from './rows';
+import type { Opening, Table } from './table';
+
+export const enum Hint {
+  none,
+  /** Only a pointer cursor: a listener further up decides what a click does. */
+  cursor,
+  /** Only a listener or a place in the tab order, which may as well serve the things inside it. */
+  listener,
+  both,
+}
+
+const maxListenerRows = 12;
+const maxDelegatingRows = 200;
+
+const isControl = (row: Row): boolean => controlRoles.has(row.role) || (row.flags & Flag.clickable) !== 0;
+
+export function reactsByAttribute(element: Element): boolean {
+  const inTabOrder = Number(attribute(element, 'tabindex') ?? -1) >= 0;
+  return inTabOrder || attribute(element, 'onclick') !== null || attribute(element, 'draggable') === 'true';
+}
+
+function holdsLikeItems(element: Element): boolean {
+  const kind = (item: Element): string => `${tagOf(item)} ${item.classList[0] ?? ''}`;
+  const items = [...element.querySelectorAll(':scope>*')];
+  return items.length > 1 && new Set(items.map(kind)).size === 1;
+}
+
+/** Decides once the element's content is known. */
+export function settleClickable(table: Table, opening: Opening, element: Element, hint: Hint): void {
+  const { row } = opening;
+  const size = table.sizeOf(opening);
+  if (size > maxDelegatingRows || row.flags & Flag.scrollable) return;
+  const inside = table.inside(opening);
+  const content: Row[] = [];
+  let controls = 0;
+  for (let at = 0; at < inside.length; at++) {
+    const inner = inside[at] as Row;
+    if (isControl(inner)) {
+      controls++;
+      at += inner.size;
+    } else if (inner.name && !(inner.flags & Flag.labelling)) {
+      content.push(inner);
+    }
+  }
+  if (controls > 0 && (content.length === 0 || hint === Hint.listener)) return;
+  if (content.length > 1 && (hint === Hint.cursor || holdsLikeItems(element))) {
+    for (const inner of content) inner.flags |= Flag.delegating;
+    if (hint === Hint.listener) return;
+  }
+  if (hint === Hint.listener && (size > maxListenerRows || row.role === 'tabpanel')) return;
+  if (size === 0 && !row.name) {
+    const { width, height } = element.getBoundingClientRect();
+    if (width === 0 || height === 0) return;
+  }
+  row.flags |= Flag.clickable;
+  const text = row.role === 'generic' && !row.name ? table.soleText(opening) : null;
+  if (text === null) return;
+  row.name = text;
+  table.empty(opening);
+}

@@ -1,0 +1,108 @@
+// An element's states, value and other properties.
+import { attribute, keyword, referenced } from './dom';
+import { Flag } from './flags';
+import { idOf } from './registry';
+import { isEditingHost, isSummary, rangeRoles } from './roles';
+import type { Row } from './rows';
+import { isSecret, isTextField, pickedTypes, rangePosition, valueOf } from './values';
+
+const checkableRoles = new Set(['checkbox', 'radio', 'switch', 'menuitemcheckbox', 'menuitemradio']);
+const liveRoles = new Set(['alert', 'status', 'log']);
+const valueRoles = new Set(['textbox', 'searchbox', 'combobox', ...rangeRoles]);
+const formTags = new Set(['input', 'textarea', 'select', 'button', 'option', 'optgroup']);
+
+function tristate(value: string, on: Flag): number {
+  if (value === 'mixed') return Flag.checkable | Flag.mixed;
+  return value === 'true' ? Flag.checkable | on : value === 'false' ? Flag.checkable : 0;
+}
+
+function ariaFlags(element: Element): number {
+  const when = (name: string, flag: Flag): number => (keyword(element, name) === 'true' ? flag : 0);
+  const unless = (name: string, off: string, flag: Flag): number =>
+    ['', off].includes(keyword(element, name)) ? 0 : flag;
+  const expanded = keyword(element, 'aria-expanded');
+  const selected = keyword(element, 'aria-selected');
+  return (
+    tristate(keyword(element, 'aria-checked'), Flag.checked) |
+    tristate(keyword(element, 'aria-pressed'), Flag.pressed) |
+    (expanded === 'true' ? Flag.expanded : expanded === 'false' ? Flag.collapsed : 0) |
+    (selected === 'true' ? Flag.selectable | Flag.selected : selected === 'false' ? Flag.selectable : 0) |
+    when('aria-disabled', Flag.disabled) |
+    when('aria-readonly', Flag.readonly) |
+    when('aria-required', Flag.required) |
+    when('aria-busy', Flag.busy) |
+    when('aria-modal', Flag.modal) |
+    when('aria-multiselectable', Flag.multiselectable) |
+    unless('aria-invalid', 'false', Flag.invalid) |
+    unless('aria-current', 'false', Flag.current) |
+    unless('aria-live', 'off', Flag.live) |
+    (isEditingHost(element) ? Flag.editable : 0)
+  );
+}
+
+function formFlags(element: Element, aria: number): number {
+  let flags = aria | (element.matches(':disabled') ? Flag.disabled : 0);
+  if (element.matches(':required')) flags |= Flag.required;
+  if (element.matches(':user-invalid')) flags |= Flag.invalid;
+  if (isTextField(element)) {
+    return flags | Flag.editable | (element.readOnly ? Flag.readonly : 0) | (isSecret(element) ? Flag.secure : 0);
+  }
+  if (element instanceof HTMLSelectElement)
+    return flags | Flag.nativeChoice | (element.multiple ? Flag.multiselectable : 0);
+  if (element instanceof HTMLOptionElement) return flags | Flag.nativeChoice | (element.selected ? Flag.selected : 0);
+  if (
+    element instanceof HTMLButtonElement &&
+    element.popoverTargetElement &&
+    !(flags & (Flag.expanded | Flag.collapsed))
+  ) {
+    return flags | (element.popoverTargetElement.matches(':popover-open') ? Flag.expanded : Flag.collapsed);
+  }
+  if (!(element instanceof HTMLInputElement)) return flags;
+  if (element.type === 'file') return flags | Flag.fileInput | (element.multiple ? Flag.multiselectable : 0);
+  if (element.type !== 'checkbox' && element.type !== 'radio') return flags;
+  const state = element.type === 'checkbox' && element.indeterminate ? Flag.mixed : element.checked ? Flag.checked : 0;
+  return (flags & ~(Flag.checked | Flag.mixed)) | Flag.checkable | state;
+}
+
+function flagsOf(element: Element, tag: string, role: string, isTelling: boolean): number {
+  let flags = isTelling ? ariaFlags(element) : 0;
+  if (formTags.has(tag)) flags = formFlags(element, flags);
+  if (checkableRoles.has(role)) flags |= Flag.checkable;
+  if (role === 'option' || role === 'tab') flags |= Flag.selectable;
+  if (liveRoles.has(role)) flags |= Flag.live;
+  if (tag === 'dialog' && element.matches(':modal')) flags |= Flag.modal;
+  if (tag === 'summary' && isSummary(element)) {
+    flags &= ~(Flag.expanded | Flag.collapsed);
+    flags |= (element.parentElement as HTMLDetailsElement).open ? Flag.expanded : Flag.collapsed;
+  }
+  return flags;
+}
+
+function levelOf(element: Element, tag: string, role: string, isTelling: boolean): string {
+  const given = isTelling ? Math.trunc(Number(attribute(element, 'aria-level'))) : 0;
+  if (given > 0) return String(Math.min(given, 255));
+  if (role !== 'heading') return '';
+  return /^h[1-6]$/.test(tag) ? tag.charAt(1) : '2';
+}
+
+/** Fills in everything but the name. The row's role must be set. */
+export function describe(row: Row, element: Element, tag: string, isTelling: boolean): void {
+  const role = row.role;
+  row.flags |= flagsOf(element, tag, role, isTelling);
+  row.set('l', levelOf(element, tag, role, isTelling));
+  if (tag !== role && tag !== 'a' && tag !== 'div') row.set('t', tag);
+  if (isTelling) {
+    const controlled = referenced(element, 'aria-controls')[0] ?? referenced(element, 'aria-owns')[0];
+    if (controlled) row.set('c', String(idOf(controlled)));
+  }
+  if (!valueRoles.has(role) && !(row.flags & (Flag.editable | Flag.nativeChoice | Flag.fileInput))) return;
+  const value = valueOf(element, role);
+  row.set('v', value);
+  if (element instanceof HTMLInputElement && (pickedTypes.has(element.type) || element.type === 'file')) {
+    if (element.type !== 'range') row.set('f', element.type);
+  } else if (rangeRoles.has(role) && !isTextField(element)) {
+    row.set('n', rangePosition(element, role));
+  }
+  const placeholder = attribute(element, 'placeholder') ?? attribute(element, 'aria-placeholder') ?? '';
+  if (placeholder.trim() !== row.name) row.set('p', placeholder);
+}

@@ -1,0 +1,47 @@
+// The page can change between aiming and the input's arrival. The guard looks at the first event as it comes, and
+// swallows the whole gesture if it is about to reach the wrong thing. Nothing has landed then, so it can be retried.
+
+export type Verdict = 'landed' | 'swallowed' | 'unseen';
+
+const pointerEvents = [
+  'pointerdown',
+  'mousedown',
+  'pointerup',
+  'mouseup',
+  'click',
+  'auxclick',
+  'dblclick',
+  'contextmenu',
+];
+const keyEvents = ['keydown', 'keypress', 'beforeinput', 'keyup'];
+// A guard that nobody lifts must not take the page from a person using the same browser.
+const lifetimeMs = 10_000;
+
+let guard: { types: string[]; allows: (event: Event) => boolean; verdict: Verdict; until: number } | undefined;
+
+function inspect(event: Event): void {
+  if (!guard || !event.isTrusted || !guard.types.includes(event.type) || performance.now() > guard.until) return;
+  if (guard.verdict === 'unseen') guard.verdict = guard.allows(event) ? 'landed' : 'swallowed';
+  if (guard.verdict === 'landed') return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+// Added before the page's scripts run, so that the guard hears first; and again later, as document.open() clears them.
+function listen(): void {
+  for (const type of [...pointerEvents, ...keyEvents]) addEventListener(type, inspect, { capture: true });
+}
+listen();
+
+// A guard that let its gesture through has no more to do, so one left behind by a navigation does no harm.
+export function arm(input: 'pointer' | 'keys', allows: (event: Event) => boolean): void {
+  listen();
+  const types = input === 'pointer' ? pointerEvents : keyEvents;
+  guard = { types, allows, verdict: 'unseen', until: performance.now() + lifetimeMs };
+}
+
+export function disarm(): Verdict {
+  const verdict = guard?.verdict ?? 'unseen';
+  guard = undefined;
+  return verdict;
+}

@@ -1,0 +1,250 @@
+// Accessible names and descriptions: https://www.w3.org/TR/accname-1.2/#computation-steps
+import {
+  attribute,
+  flatChildren,
+  isElement,
+  keyword,
+  lineage,
+  nodeType,
+  referenced,
+  scopeOf,
+  shadowOf,
+  tagOf,
+} from './dom';
+import { generatedText, mayGenerate, transformed } from './generated';
+import { isSummary, namedByContent, opaqueRoles, rangeRoles, roleOf } from './roles';
+import { isSecret, isTextField, rangePosition, valueOf } from './values';
+
+export const unrenderedTags = new Set(
+  'script style noscript template head title desc metadata defs symbol datalist annotation annotation-xml'.split(' '),
+);
+const replacedTags = new Set('img input select textarea svg iframe video audio canvas progress meter'.split(' '));
+
+const needsCollapsing = /[\t\n\r\f]| {2}/;
+export const singleSpaced = (text: string): string =>
+  needsCollapsing.test(text) ? text.replace(/[ \t\n\r\f]+/g, ' ') : text;
+const tidy = (text: string): string => singleSpaced(text).trim();
+const isBlank = (text: string | null | undefined): boolean => !text?.trim();
+
+// An element's own `labels` searches the whole document each time.
+const labelsByScope = new Map<Node, Map<Element, HTMLLabelElement[]>>();
+export const forgetLabels = (): void => labelsByScope.clear();
+
+export function labelsOf(element: Element): HTMLLabelElement[] {
+  if (!('labels' in element) && !tagOf(element).includes('-')) return [];
+  const scope = scopeOf(element);
+  let byControl = labelsByScope.get(scope);
+  if (!byControl) {
+    labelsByScope.set(scope, (byControl = new Map<Element, HTMLLabelElement[]>()));
+    for (const label of scope.querySelectorAll('label')) {
+      if (label.control) byControl.set(label.control, [...(byControl.get(label.control) ?? []), label]);
+    }
+  }
+  return byControl.get(element) ?? [];
+}
+
+export function labelledBy(element: Element): Element[] {
+  return attribute(element, 'aria-labelledby') === ''
+    ? [...(element.ariaLabelledByElements ?? [])]
+    : referenced(element, 'aria-labelledby');
+}
+
+export function isHidden(element: Element): boolean {
+  const isSilenced = (at: Element): boolean =>
+    keyword(at, 'aria-hidden') === 'true' || getComputedStyle(at).display === 'none';
+  return getComputedStyle(element).visibility !== 'visible' || lineage(element).some(isSilenced);
+}
+
+/** Whether an attribute other than the everyday ones is present, so that the others need not be asked for. */
+export function hasTellingAttributes(names: string[]): boolean {
+  for (const name of names) {
+    if (name === 'class' || name === 'href' || name === 'id') continue;
+    if (name.startsWith('aria-') || tellingAttributes.has(name)) return true;
+  }
+  return false;
+}
+const tellingAttributes = new Set(['role', 'title', 'tabindex', 'inert', 'contenteditable', 'onclick', 'draggable']);
+
+class Computation {
+  usedTitle = false;
+  private readonly visited = new Set<Element>();
+  private inReference = false;
+  private includesHidden = false;
+  private inShadow: boolean;
+
+  constructor(private readonly root: Element) {
+    this.inShadow = scopeOf(root) !== document;
+  }
+
+  name(role: string): string {
+    this.visited.add(this.root);
+    const name = this.authored(this.root) || this.native(this.root, tagOf(this.root)) || this.ownContent(role);
+    if (name) return tidy(name);
+    const title = attribute(this.root, 'title');
+    this.usedTitle = !isBlank(title);
+    if (this.usedTitle) return tidy(title ?? '');
+    return tidy(attribute(this.root, 'placeholder') ?? attribute(this.root, 'aria-placeholder') ?? '');
+  }
+
+  /** Step 2B: the text of the elements that a relation lists. A hidden one counts, with all that is in it. */
+  references(elements: Element[]): string {
+    const outer = { includesHidden: this.includesHidden, inShadow: this.inShadow };
+    this.inReference = this.inShadow = true;
+    const parts = elements.map((element) => {
+      this.includesHidden = isHidden(element);
+      this.visited.delete(element);
+      return this.descendant(element, true);
+    });
+    Object.assign(this, outer, { inReference: false });
+    return parts.join(' ');
+  }
+
+  private ownContent(role: string): string {
+    if (!namedByContent.has(role)) return '';
+    const text = this.content(this.root, getComputedStyle(this.root));
+    return isBlank(text) ? '' : text;
+  }
+
+  private authored(element: Element): string {
+    const related = this.inReference ? '' : this.references(labelledBy(element));
+    if (!isBlank(related)) return related;
+    const label = attribute(element, 'aria-label');
+    return isBlank(label) ? '' : (label ?? '');
+  }
+
+  /** Step 2C: inside another element's name, a control stands for its value. */
+  private embeddedValue(element: Element, role: string): string | null {
+    if (element === this.root) return null;
+    if (rangeRoles.has(role)) {
+      const native = isTextField(element) ? element.value : '';
+      return attribute(element, 'aria-valuetext') ?? (native || rangePosition(element, role) || null);
+    }
+    if (isSecret(element)) return '';
+    if (element instanceof HTMLSelectElement)
+      return [...element.selectedOptions].map((option) => option.label).join(' ');
+    if (role === 'textbox' || role === 'searchbox' || isTextField(element)) return valueOf(element, role) || null;
+    if (role !== 'combobox' && role !== 'listbox') return null;
+    const chosen = [...element.querySelectorAll('[role=option][aria-selected=true]')];
+    return chosen.map((option) => this.descendant(option, true)).join(' ') || valueOf(element, role) || null;
+  }
+
+  private firstOf(element: Element, childTag: string): string {
+    const child = flatChildren(element).find((node) => isElement(node) && tagOf(node) === childTag);
+    if (!child) return '';
+    return childTag === 'title' ? (child.textContent ?? '') : this.descendant(child as Element, true);
+  }
+
+  private inputName(input: HTMLInputElement): string {
+    const value = attribute(input, 'value');
+    switch (input.type) {
+      case 'button':
+        return value ?? '';
+      case 'submit':
+        return value ?? 'Submit';
+      case 'reset':
+        return value ?? 'Reset';
+      case 'image':
+        return [attribute(input, 'alt'), value, attribute(input, 'title')].find((text) => text) ?? 'Submit';
+      case 'file':
+        return input.multiple ? 'Choose Files' : 'Choose File';
+      default:
+        return '';
+    }
+  }
+
+  /** Step 2E: what HTML and SVG provide. */
+  private native(element: Element, tag: string): string {
+    const labelled = labelsOf(element)
+      .map((label) => this.descendant(label, true))
+      .join(' ');
+    if (!isBlank(labelled)) return labelled;
+    switch (tag) {
+      case 'input':
+        return element instanceof HTMLInputElement ? this.inputName(element) : '';
+      case 'img':
+      case 'area':
+        return attribute(element, 'alt') ?? '';
+      case 'option':
+      case 'optgroup':
+        return (element as HTMLOptionElement).label;
+      case 'fieldset':
+        return this.firstOf(element, 'legend').trim();
+      case 'table':
+        return this.firstOf(element, 'caption').trim() || (attribute(element, 'summary') ?? '');
+      default:
+        return element instanceof SVGElement
+          ? this.firstOf(element, 'title') || (attribute(element, 'xlink:title') ?? '')
+          : '';
+    }
+  }
+
+  /** Step 2F. */
+  private content(element: Element, style: CSSStyleDeclaration): string {
+    const wasInShadow = this.inShadow;
+    this.inShadow ||= shadowOf(element) !== null;
+    const generates = !this.includesHidden && (this.inShadow || mayGenerate(element));
+    const showsText = this.includesHidden || style.visibility === 'visible';
+    const isClosed = element instanceof HTMLDetailsElement && !element.open && !this.includesHidden;
+    let text = generates ? generatedText(element, '::before') : '';
+    for (const child of flatChildren(element)) {
+      if (isElement(child)) {
+        if (!isClosed || isSummary(child)) text += this.descendant(child, false);
+      } else if (nodeType(child) === Node.TEXT_NODE && showsText && !isClosed) {
+        text += transformed((child as Text).data, this.includesHidden ? 'none' : style.textTransform);
+      }
+    }
+    this.inShadow = wasInShadow;
+    return generates ? text + generatedText(element, '::after') : text;
+  }
+
+  /** An element's part in another's name, with spaces around it where it stands apart. */
+  private descendant(element: Element, isDirect: boolean): string {
+    const tag = tagOf(element);
+    if (this.visited.has(element) || (unrenderedTags.has(tag) && !isDirect)) return '';
+    if (tag === 'br') return ' ';
+    this.visited.add(element);
+    const style = getComputedStyle(element);
+    const display = style.display;
+    const isTelling = hasTellingAttributes(element.getAttributeNames());
+    if (!this.includesHidden && (display === 'none' || (isTelling && keyword(element, 'aria-hidden') === 'true')))
+      return '';
+    const isInline = (display === 'inline' || display === 'contents') && !replacedTags.has(tag);
+    if (!this.includesHidden && style.visibility !== 'visible')
+      return isInline ? this.content(element, style) : ` ${this.content(element, style)} `;
+    const role = roleOf(element, tag, isTelling);
+    if (isTelling || role !== '' || !isInline) {
+      const given =
+        this.embeddedValue(element, role) ??
+        (tag === 'slot' || role === 'none' ? '' : this.authored(element) || this.native(element, tag));
+      if (given) return ` ${given} `;
+    }
+    const isOpaque = opaqueRoles.has(role) && !this.inReference && !isDirect && tag !== 'details';
+    const text = isOpaque || isTextField(element) || tag === 'select' ? '' : this.content(element, style);
+    if (isBlank(text) && element !== this.root && role !== 'none' && (isTelling || isTextField(element))) {
+      const hint =
+        (role !== '' || this.inReference ? attribute(element, 'title') : null) ?? attribute(element, 'placeholder');
+      if (hint) return ` ${hint} `;
+    }
+    return isInline || (role === 'none' && !text) ? text : ` ${text} `;
+  }
+}
+
+export interface Naming {
+  name: string;
+  description: string;
+  /** The description is text that the page shows anyway. */
+  descriptionShown: boolean;
+}
+
+export function nameOf(element: Element, role: string, isTelling: boolean): Naming {
+  const computation = new Computation(element);
+  const name = computation.name(role);
+  if (!isTelling) return { name, description: '', descriptionShown: false };
+  const describers = referenced(element, 'aria-describedby');
+  const related = describers.length > 0 ? tidy(new Computation(element).references(describers)) : '';
+  if (related) return { name, description: related, descriptionShown: !describers.some(isHidden) };
+  const description = tidy(
+    attribute(element, 'aria-description') ?? (computation.usedTitle ? null : attribute(element, 'title')) ?? '',
+  );
+  return { name, description: description === name ? '' : description, descriptionShown: false };
+}

@@ -1,0 +1,116 @@
+// Builds the table of rows: joins text into runs, nests rows, and takes back wrappers that turn out to be empty.
+import { Flag } from './flags';
+import { Row } from './rows';
+
+/** An element's row, from when it is opened until it is closed. */
+export interface Opening {
+  row: Row;
+  index: number;
+  liveBefore: number;
+  outerChildren: number;
+}
+
+export class Table {
+  readonly rows: Row[] = [];
+  /** How many children the innermost open row has so far. */
+  children = 0;
+  private live = 0;
+  private joins = false;
+  private run = '';
+  private runFlags = 0;
+  private runFirst: Node | null = null;
+  private runLast: Node | null = null;
+  private readonly range: Range | null;
+
+  constructor(wantsBounds: boolean) {
+    this.range = wantsBounds ? new Range() : null;
+  }
+
+  get endsInDigit(): boolean {
+    return /\d$/.test(this.run);
+  }
+
+  /** `source` is the text node, or for generated text its element. */
+  addText(text: string, source: Node, flags: number, keepsSpace: boolean): void {
+    if (this.runFirst === null) {
+      if (text.trim() === '') {
+        if (keepsSpace) this.run += text;
+        return;
+      }
+      this.runFirst = source;
+      this.runFlags = flags;
+    }
+    this.run += !keepsSpace && text.charCodeAt(0) === 32 && this.run.endsWith(' ') ? text.slice(1) : text;
+    this.runLast = source;
+  }
+
+  endRun(): void {
+    const first = this.runFirst;
+    if (first !== null) {
+      const row = new Row('text', first);
+      row.name = this.run.trim();
+      row.flags = this.runFlags | (this.joins ? Flag.joinsPrevious : 0);
+      if (this.range) {
+        this.range.setStartBefore(first);
+        const last = this.runLast ?? first;
+        this.range.setEndAfter(last.getRootNode() === first.getRootNode() ? last : first);
+        row.setBounds(this.range.getBoundingClientRect());
+      }
+      this.rows.push(row);
+      this.live++;
+      this.children++;
+      this.joins = true;
+      this.runFirst = null;
+    }
+    this.run = '';
+  }
+
+  breakLine(): void {
+    this.endRun();
+    this.joins = false;
+  }
+
+  open(role: string, element: Node, isBlock: boolean): Opening {
+    if (isBlock) this.breakLine();
+    else this.endRun();
+    const row = new Row(role, element);
+    if (this.joins) row.flags = Flag.joinsPrevious;
+    const opening = { row, index: this.rows.length, liveBefore: this.live, outerChildren: this.children };
+    this.rows.push(row);
+    this.children = 0;
+    return opening;
+  }
+
+  /** The rows inside one that is open. Its last run must have ended. */
+  inside(opening: Opening): Row[] {
+    return this.rows.slice(opening.index + 1).filter((row) => !row.dropped);
+  }
+
+  sizeOf(opening: Opening): number {
+    return this.live - opening.liveBefore;
+  }
+
+  /** The row's text, if that is all that is in it. */
+  soleText(opening: Opening): string | null {
+    if (this.sizeOf(opening) !== 1) return null;
+    const row = this.rows[opening.index + 1];
+    const only = row?.dropped === false ? row : this.inside(opening)[0];
+    return only?.role === 'text' ? only.name : null;
+  }
+
+  empty(opening: Opening): void {
+    this.rows.length = opening.index + 1;
+    this.live = opening.liveBefore;
+    this.children = 0;
+  }
+
+  close(opening: Opening, keeps: boolean, isBlock: boolean): void {
+    opening.row.size = this.sizeOf(opening);
+    if (keeps) this.live++;
+    else if (opening.row.size === 0) this.rows.length = opening.index;
+    else opening.row.dropped = true;
+    this.children = opening.outerChildren + (keeps ? 1 : this.children);
+    if (isBlock) this.joins = false;
+    else if (keeps) this.joins = true;
+  }
+}

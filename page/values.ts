@@ -1,0 +1,68 @@
+// What fields hold. A secret's value stays in this file.
+import { attribute, keyword } from './dom';
+import { isEditingHost, rangeRoles } from './roles';
+
+export type TextField = HTMLInputElement | HTMLTextAreaElement;
+
+/** Input types whose text is picked, not typed. */
+export const pickedTypes = new Set(['color', 'date', 'datetime-local', 'month', 'range', 'time', 'week']);
+const valuelessTypes = new Set(['button', 'checkbox', 'file', 'hidden', 'image', 'radio', 'reset', 'submit']);
+
+export const secretMask = '••••';
+
+// "Show password" turns the field into a plain one; what it holds is a password all the same.
+const secrets = new WeakSet<Element>();
+
+export function isTextField(element: Element): element is TextField {
+  return (
+    element instanceof HTMLTextAreaElement || (element instanceof HTMLInputElement && !valuelessTypes.has(element.type))
+  );
+}
+
+export function isSecret(element: Element): boolean {
+  if (secrets.has(element)) return true;
+  if (!isTextField(element)) return false;
+  const masked = getComputedStyle(element).getPropertyValue('-webkit-text-security');
+  const secret =
+    element.type === 'password' ||
+    keyword(element, 'autocomplete').endsWith('-password') ||
+    !['', 'none'].includes(masked);
+  if (secret) secrets.add(element);
+  return secret;
+}
+
+export function markSecret(element: Element): void {
+  secrets.add(element);
+}
+
+export const holdsText = (element: Element, text: string): boolean => isTextField(element) && element.value === text;
+
+// innerText puts a blank line between paragraphs, which nobody typed.
+function editorText(editor: HTMLElement): string {
+  const text = editor.innerText.replaceAll('\u00a0', ' ').replace(/[\u200b\ufeff]/g, '');
+  return (editor.querySelector('p') ? text.replaceAll('\n\n', '\n') : text).replace(/\n+$/, '');
+}
+
+export function rangePosition(element: Element, role: string): string {
+  const now = attribute(element, 'aria-valuenow')?.trim();
+  if (now) return Number.isNaN(Number(now)) ? '' : String(Number(now));
+  if (element instanceof HTMLProgressElement) return element.position < 0 ? '' : String(element.value);
+  if (element instanceof HTMLMeterElement) return String(element.value);
+  if (role !== 'slider' && role !== 'scrollbar') return '';
+  return String(
+    (Number(attribute(element, 'aria-valuemin') ?? 0) + Number(attribute(element, 'aria-valuemax') ?? 100)) / 2,
+  );
+}
+
+export function valueOf(element: Element, role: string): string {
+  if (isTextField(element)) return isSecret(element) && element.value ? secretMask : element.value;
+  if (element instanceof HTMLSelectElement)
+    return [...element.selectedOptions].map((option) => option.label).join(', ');
+  if (element instanceof HTMLOptionElement) return element.value === element.label ? '' : element.value;
+  if (element instanceof HTMLInputElement) return [...(element.files ?? [])].map((file) => file.name).join(', ');
+  if (rangeRoles.has(role)) return attribute(element, 'aria-valuetext') ?? rangePosition(element, role);
+  if (!(element instanceof HTMLElement)) return '';
+  if (role === 'textbox' || role === 'searchbox' || isEditingHost(element)) return editorText(element);
+  // An older kind of combobox wraps its field and its list, which speak for themselves.
+  return role === 'combobox' && !element.querySelector('input,[role=listbox]') ? element.innerText.trim() : '';
+}

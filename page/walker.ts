@@ -1,0 +1,210 @@
+// What the web back end can call inside a document. Every argument and result is plain JSON, except where a
+// driver hands over nodes that only it can find.
+import { aim, dropPoint, lift, type Obstacle, overlayOn, type Point, reaches, scrollTo } from './aim';
+import { annotate } from './annotate';
+import { catchUp, hasChanged, nextFrame, untilAnimationsEnd, untilChange, watchFromNow } from './changes';
+import { closedRoots, elementAt, isElement, tagOf } from './dom';
+import { choose, controlOf, hasFocus, isPicked, moveCaretToEnd, objectionTo, pick, selectAll, takeFocus } from './edit';
+import { refreshGenerated } from './generated';
+import { arm, disarm } from './guard';
+import { forgetLabels } from './names';
+import { beginWalk, documentToken, endWalk, idOf, listening, nodeOf } from './registry';
+import { controlRoles, forgetRoles, roleOf } from './roles';
+import { Row, serialize } from './rows';
+import { scroll } from './scroll';
+import { provideSheet } from './stylesheets';
+import { holdsText } from './values';
+import { TooDeep, topmost, Walker, type WalkOptions } from './walk';
+
+/** An element as the engine knows it, with the row whose text tells it from its twins. */
+interface Target {
+  token: string;
+  element: number;
+  row: number;
+}
+
+const changed: Obstacle = { obstacle: 'changed' };
+
+function isValidSelector(selector: string): boolean {
+  try {
+    new DocumentFragment().querySelector(selector);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function readRows(options: WalkOptions): { rows: Row[]; walker: Walker } {
+  let walker = new Walker(options);
+  // A document that has only begun to load has no element yet.
+  const root = document.firstElementChild;
+  if (!root) return { rows: [new Row('document', document)], walker };
+  const rows = walker.walk(root);
+  const modal = walker.modals.length > 0 ? topmost(walker.modals) : undefined;
+  if (!modal) return { rows, walker };
+  walker = new Walker(options);
+  return { rows: walker.walk(modal), walker };
+}
+
+function walk(options: WalkOptions): object {
+  if (options.selector && !isValidSelector(options.selector)) return { failure: 'selector' };
+  catchUp();
+  beginWalk();
+  forgetRoles();
+  forgetLabels();
+  for (const host of closedRoots.keys()) if (!host.isConnected) closedRoots.delete(host);
+  const missingSheets = refreshGenerated();
+  try {
+    const { rows, walker } = readRows(options);
+    const table = serialize(rows, idOf);
+    watchFromNow(walker.shadowRoots);
+    const { matchedHidden } = walker;
+    return {
+      token: documentToken,
+      table,
+      concealed: endWalk(),
+      matchedHidden,
+      missingSheets,
+      closedRoots: closedRoots.size,
+    };
+  } catch (error) {
+    if (error instanceof TooDeep || error instanceof RangeError) return { failure: 'depth' };
+    throw error;
+  }
+}
+
+function find({ token, element }: Target): Node | undefined {
+  return token === documentToken ? nodeOf(element) : undefined;
+}
+
+/** Whether the target's row reads as it did when the engine last looked. */
+function isIntact(target: Target): boolean {
+  const row = nodeOf(target.row);
+  return target.row === 0 || (row !== undefined && !hasChanged(row));
+}
+
+/** Wraps a call on an element, so that it runs only if the element is still what the engine saw. */
+function on<Rest extends unknown[], Result>(call: (element: Element, target: Target, ...rest: Rest) => Result) {
+  return (target: Target, ...rest: Rest): Result | Obstacle => {
+    const node = find(target);
+    if (!node || !isIntact(target)) return changed;
+    return call(isElement(node) ? node : (node.parentElement ?? document.documentElement), target, ...rest);
+  };
+}
+
+function guardKeys(element: Element): void {
+  arm('keys', () => hasFocus(element));
+}
+
+const calls = {
+  walk,
+  disarm,
+  annotate,
+  nextFrame,
+  untilChange,
+  untilAnimationsEnd,
+  provideSheet,
+  node: (id: number): Node | undefined => nodeOf(id),
+  control: (id: number): Element => controlOf(nodeOf(id) as Element),
+  scrollOffset: (): Point => ({ x: scrollX, y: scrollY }),
+
+  /** Takes closed roots and listening elements. Says whether the last walk would have differed with them. */
+  adopt(...nodes: Node[]): boolean {
+    let matters = false;
+    for (const node of nodes.filter(({ ownerDocument }) => ownerDocument === document)) {
+      if (node instanceof ShadowRoot) {
+        matters ||= !closedRoots.has(node.host);
+        closedRoots.set(node.host, node);
+      } else if (isElement(node)) {
+        matters ||= !controlRoles.has(roleOf(node, tagOf(node), true)) && node !== document.body;
+        listening.add(node);
+      }
+    }
+    return matters;
+  },
+
+  async aim(target: Target, guarded: boolean): Promise<Point | Obstacle> {
+    const node = find(target);
+    if (!node || !isIntact(target)) return changed;
+    const text = nodeOf(target.row)?.textContent;
+    const point = await aim(node);
+    if ('obstacle' in point || !guarded) return point;
+    arm('pointer', () => {
+      const hit = elementAt(point.x, point.y);
+      return hit !== null && reaches(hit, node) && nodeOf(target.row)?.textContent === text;
+    });
+    return point;
+  },
+
+  dropPoint(target: Target, midDrag: boolean): Point | Obstacle | null {
+    const node = find(target);
+    return node && (midDrag || isIntact(target)) ? dropPoint(node, midDrag) : changed;
+  },
+
+  rowText: ({ row }: Target): string => nodeOf(row)?.textContent ?? '',
+
+  async lift(frame: Target, point: Point, guarded: boolean): Promise<Point | Obstacle> {
+    const element = find(frame);
+    if (!element) return changed;
+    const outer = await lift(element as Element, point);
+    // The press belongs to the frame, so any that this document hears has missed it.
+    if (guarded && !('obstacle' in outer)) arm('pointer', () => false);
+    return outer;
+  },
+
+  async reveal(target: Target, block: ScrollLogicalPosition): Promise<Obstacle | undefined> {
+    const node = find(target);
+    if (!node) return changed;
+    scrollTo(node, block);
+    await nextFrame();
+    await nextFrame();
+    return undefined;
+  },
+
+  scroll(target: Target, vertical: boolean, sign: number, pixels: number): object {
+    const node = find(target);
+    return node ? scroll(node, vertical, sign, pixels) : changed;
+  },
+
+  focus: on((element) => takeFocus(element)),
+
+  prepareKeys: on((element, _, replaces: boolean) => {
+    const hadFocus = hasFocus(element);
+    const obstacle = takeFocus(element) ?? overlayOn(element);
+    if (obstacle) return obstacle;
+    if (replaces) selectAll(element);
+    else if (!hadFocus) moveCaretToEnd(element);
+    guardKeys(element);
+    return undefined;
+  }),
+
+  prepareFill: on((element, _, text: string) => {
+    const obstacle = objectionTo(element, text) ?? overlayOn(element) ?? takeFocus(element) ?? overlayOn(element);
+    if (obstacle) return obstacle;
+    if (isPicked(element)) {
+      pick(element, text);
+      return { done: true };
+    }
+    selectAll(element);
+    guardKeys(element);
+    return undefined;
+  }),
+
+  choose: on((element, _, options: number[]) => {
+    const chosen = options.flatMap((id) => nodeOf(id) ?? []);
+    const list = element.closest('select');
+    if (!list || chosen.length !== options.length) return changed;
+    const obstacle = overlayOn(list);
+    if (!obstacle) choose(list, chosen);
+    return obstacle;
+  }),
+
+  check: on((element) => overlayOn(element)),
+
+  holds(target: Target, text: string): boolean {
+    const node = find(target);
+    return node !== undefined && isElement(node) && holdsText(node, text);
+  },
+};
+
+export default calls;

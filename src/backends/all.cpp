@@ -1,0 +1,29 @@
+#include "backends/all.hpp"
+
+#include "backends/cdp/cdp_driver.hpp"
+#include "backends/file/saved_snapshot.hpp"
+
+namespace handrail {
+namespace {
+
+class AllBackends : public Backends {
+ public:
+  std::unique_ptr<Backend> browser(const BrowserOptions& options, const Environment& environment,
+                                   Deadline deadline) override {
+    return web::make_backend(cdp::make_driver(options, environment, deadline));
+  }
+
+  std::unique_ptr<Backend> saved_file(std::string_view bytes, const std::string& path) override {
+    return file::read_saved_snapshot(bytes, path);
+  }
+
+  std::vector<Check> diagnose(const Environment& environment, Deadline deadline) override {
+    return cdp::diagnose(environment, deadline);
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Backends> make_backends() { return std::make_unique<AllBackends>(); }
+
+}  // namespace handrail

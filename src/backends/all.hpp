@@ -1,0 +1,10 @@
+// Every back end of this build.
+#pragma once
+
+#include "engine/browsing.hpp"
+
+namespace handrail {
+
+std::unique_ptr<Backends> make_backends();
+
+}  // namespace handrail

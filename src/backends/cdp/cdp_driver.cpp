@@ -1,0 +1,169 @@
+#include "backends/cdp/cdp_driver.hpp"
+
+#include <fmt/core.h>
+
+#include "backends/cdp/evaluate.hpp"
+#include "backends/cdp/input.hpp"
+#include "backends/cdp/navigator.hpp"
+#include "backends/cdp/storage.hpp"
+#include "base/base64.hpp"
+#include "base/text.hpp"
+
+namespace handrail::cdp {
+namespace {
+
+using web::FrameId;
+using web::Point;
+
+// The largest picture that every graphics back end can make.
+constexpr int max_picture_side = 16384;
+
+class CdpDriver : public web::Driver {
+ public:
+  CdpDriver(const BrowserOptions& options, const Environment& environment, Deadline deadline)
+      : browser_(options, environment, deadline) {}
+
+  void navigate(const std::string& url, Deadline deadline) override { navigator_.navigate(url, deadline); }
+  void reload(Deadline deadline) override { navigator_.reload(deadline); }
+  void traverse_history(int steps, Deadline deadline) override { navigator_.traverse_history(steps, deadline); }
+  std::vector<TabInfo> tabs(Deadline deadline) override { return navigator_.tabs(deadline); }
+  void open_tab(Deadline deadline) override { navigator_.open_tab(deadline); }
+  void switch_tab(int number, Deadline deadline) override { navigator_.switch_tab(number, deadline); }
+  void close_tab(int number, Deadline deadline) override { navigator_.close_tab(number, deadline); }
+  std::string answer_dialog(bool accept, const std::optional<std::string>& text, Deadline deadline) override {
+    return navigator_.answer_dialog(accept, text, deadline);
+  }
+
+  Json evaluate(const std::string& script, Deadline deadline) override {
+    return cdp::evaluate(browser_, script, deadline);
+  }
+  JsonObject export_storage(Deadline deadline) override { return cdp::export_storage(browser_, deadline); }
+  void import_storage(const Json& storage, Deadline deadline) override {
+    cdp::import_storage(browser_, storage, deadline);
+  }
+
+  void set_viewport(int width, int height) override {
+    const auto held = browser_.lock();
+    Targets& targets = browser_.targets();
+    targets.viewport = {width, height};
+    for (const TabPtr& tab : targets.tabs) {
+      if (tab->is_set_up) targets.apply_viewport(*tab);
+    }
+  }
+
+  FrameId top_frame() override { return browser_.tab()->target; }
+  std::optional<FrameId> frame_in(const FrameId& parent, std::uint32_t element, Deadline deadline) override {
+    return worlds_.frame_in(parent, element, deadline);
+  }
+  Json call(const FrameId& frame, std::string_view function, const JsonArray& arguments, Deadline deadline) override {
+    return worlds_.call(frame, function, arguments, deadline);
+  }
+  Json walk(const FrameId& frame, const JsonObject& options, Deadline deadline) override {
+    return worlds_.walk(frame, options, deadline);
+  }
+
+  void begin_action(Deadline deadline) override { settler_.begin_action(deadline); }
+  std::string settle(Deadline deadline) override { return settler_.settle(deadline); }
+  void abandon_action() override { settler_.end_action(false); }
+
+  void move_pointer(Point to, Deadline deadline) override { input_.move(to, deadline); }
+  void click(Point at, const Click& click, Deadline deadline) override { input_.click(at, click, deadline); }
+  void begin_drag(Point at, Deadline deadline) override { input_.begin_drag(at, deadline); }
+  void drag_to(Point to, Deadline deadline) override { input_.drag_to(to, deadline); }
+  void end_drag(Point at, bool drops, Deadline deadline) override { input_.end_drag(at, drops, deadline); }
+  void press_keys(const std::vector<Chord>& keys, Deadline deadline) override { input_.press(keys, deadline); }
+  void insert_text(const std::string& text, Deadline deadline) override { input_.insert(text, deadline); }
+
+  void set_files(const FrameId& frame, std::uint32_t element, const std::vector<std::string>& paths,
+                 Deadline deadline) override {
+    FileChooser input;
+    if (element == 0) {
+      input = take_chooser(paths.size(), deadline);
+    } else {
+      const Worlds::NodeId id = worlds_.identify(frame, "control", element, deadline);
+      input = {id.session, id.node};
+    }
+    try {
+      browser_.call(input.session, "DOM.setFileInputFiles",
+                    {{"backendNodeId", input.node}, {"files", JsonArray(paths.begin(), paths.end())}}, deadline);
+    } catch (const Error& error) {
+      if (error.code != Code::dialog_open) throw;
+    }
+  }
+
+  std::string screenshot(const std::optional<Rect>& area, bool whole_page, Deadline deadline) override {
+    JsonObject params{{"format", "png"}, {"optimizeForSpeed", true}};
+    if (area || whole_page) {
+      const Json metrics = browser_.call_tab("Page.getLayoutMetrics", {}, deadline);
+      const Json& content = member(metrics, "cssContentSize");
+      const Json& view = member(metrics, "cssLayoutViewport");
+      Rect clip = area.value_or(Rect{0, 0, int_at(content, "width"), int_at(content, "height")});
+      if (clip.height > max_picture_side || clip.width > max_picture_side) {
+        clip = {clip.x, clip.y, std::min(clip.width, max_picture_side), std::min(clip.height, max_picture_side)};
+        const auto held = browser_.lock();
+        browser_.targets().add_event({"note", fmt::format("the picture is cut off at {} pixels", max_picture_side)});
+      }
+      params["clip"] = {{"x", clip.x}, {"y", clip.y}, {"width", clip.width}, {"height", clip.height}, {"scale", 1}};
+      const Rect viewport{int_at(view, "pageX"), int_at(view, "pageY"), int_at(view, "clientWidth"),
+                          int_at(view, "clientHeight")};
+      params["captureBeyondViewport"] = clip.clipped_to(viewport) != clip;
+    }
+    return decode_base64(string_at(browser_.call_tab("Page.captureScreenshot", std::move(params), deadline), "data"));
+  }
+
+  std::vector<Event> take_events() override {
+    const auto held = browser_.lock();
+    return browser_.targets().take_events();
+  }
+
+  bool is_alive() override { return !browser_.connection().is_closed(); }
+
+  std::string product(Deadline deadline) {
+    return std::string(string_at(browser_.call_directly("", "Browser.getVersion", {}, deadline), "product"));
+  }
+
+ private:
+  FileChooser take_chooser(std::size_t files, Deadline deadline) {
+    const TabPtr tab = browser_.tab();
+    browser_.connection().await(deadline.within(Millis(1000)), [&] { return tab->chooser.has_value(); });
+    const auto held = browser_.lock();
+    const std::optional<FileChooser> chooser = tab->chooser;
+    if (!chooser)
+      throw Error(Code::action_failed, "No file chooser is open",
+                  "Pass the ref of a file field, or of the button that opens the chooser.");
+    if (files > 1 && !chooser->takes_many)
+      throw Error(Code::action_not_supported, "The file chooser takes one file", "Pass a single file.");
+    tab->chooser.reset();
+    browser_.targets().withdraw_events("filechooser");
+    return *chooser;
+  }
+
+  Browser browser_;
+  Worlds worlds_{browser_};
+  Settler settler_{browser_, worlds_};
+  Navigator navigator_{browser_, settler_};
+  Input input_{browser_};
+};
+
+}  // namespace
+
+std::unique_ptr<web::Driver> make_driver(const BrowserOptions& options, const Environment& environment,
+                                         Deadline deadline) {
+  return std::make_unique<CdpDriver>(options, environment, deadline);
+}
+
+std::vector<Check> diagnose(const Environment& environment, Deadline deadline) {
+  try {
+    const std::string path = find_browser("", environment);
+    auto driver = std::make_unique<CdpDriver>(BrowserOptions(), environment, deadline);
+    const std::string product = driver->product(deadline);
+    web::make_backend(std::move(driver))->capture({}, deadline);
+    const std::string_view sandbox = os::is_root() ? ", without its sandbox because this is root" : "";
+    return {{"browser", true,
+             fmt::format("{} at {} starts and can be read{}", printable(product), printable(path), sandbox)}};
+  } catch (const Error& error) {
+    return {{"browser", false, error.message, error.suggestion, error.code}};
+  }
+}
+
+}  // namespace handrail::cdp

@@ -1,0 +1,195 @@
+#include "backends/cdp/input.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "base/text.hpp"
+
+namespace handrail::cdp {
+namespace {
+
+struct Key {
+  std::string_view name;  // For a character key, the character and then its shifted one.
+  std::string_view code;
+  int number;  // Windows's virtual-key code, which pages read as `keyCode`.
+};
+
+constexpr auto named_keys = std::to_array<Key>({
+    {"Backspace", "Backspace", 8},
+    {"Tab", "Tab", 9},
+    {"Enter", "Enter", 13},
+    {"Shift", "ShiftLeft", 16},
+    {"Control", "ControlLeft", 17},
+    {"Alt", "AltLeft", 18},
+    {"CapsLock", "CapsLock", 20},
+    {"Escape", "Escape", 27},
+    {"PageUp", "PageUp", 33},
+    {"PageDown", "PageDown", 34},
+    {"End", "End", 35},
+    {"Home", "Home", 36},
+    {"ArrowLeft", "ArrowLeft", 37},
+    {"ArrowUp", "ArrowUp", 38},
+    {"ArrowRight", "ArrowRight", 39},
+    {"ArrowDown", "ArrowDown", 40},
+    {"Insert", "Insert", 45},
+    {"Delete", "Delete", 46},
+    {"Meta", "MetaLeft", 91},
+    {"ContextMenu", "ContextMenu", 93},
+});
+
+// The US layout, apart from its letters.
+constexpr auto character_keys = std::to_array<Key>({
+    {"  ", "Space", 32},         {"0)", "Digit0", 48},     {"1!", "Digit1", 49},       {"2@", "Digit2", 50},
+    {"3#", "Digit3", 51},        {"4$", "Digit4", 52},     {"5%", "Digit5", 53},       {"6^", "Digit6", 54},
+    {"7&", "Digit7", 55},        {"8*", "Digit8", 56},     {"9(", "Digit9", 57},       {";:", "Semicolon", 186},
+    {"=+", "Equal", 187},        {",<", "Comma", 188},     {"-_", "Minus", 189},       {".>", "Period", 190},
+    {"/?", "Slash", 191},        {"`~", "Backquote", 192}, {"[{", "BracketLeft", 219}, {"\\|", "Backslash", 220},
+    {"]}", "BracketRight", 221}, {"'\"", "Quote", 222},
+});
+
+constexpr auto modifier_keys = std::to_array<std::pair<unsigned, const char*>>(
+    {{control_key, "Control"}, {alt_key, "Alt"}, {meta_key, "Meta"}, {shift_key, "Shift"}});
+
+JsonObject key_event(const std::string& name, unsigned modifiers, bool is_down) {
+  std::string key = name;
+  std::string code;
+  std::string text = name;
+  int number = 0;
+  const char first = name.front();
+  const auto* character =
+      std::ranges::find_if(character_keys, [&](const Key& each) { return contains(each.name, {&first, 1}); });
+  if (const auto* named = std::ranges::find(named_keys, name, &Key::name); named != named_keys.end()) {
+    code = named->code;
+    number = named->number;
+    // Without its text, Enter submits no form.
+    text = name == "Enter" ? "\r" : "";
+  } else if (const auto function = first == 'F' ? parse_integer(name.substr(1)) : std::nullopt) {
+    code = name;
+    number = 111 + static_cast<int>(*function);
+    text.clear();
+  } else if (name.size() == 1 && is_letter(first)) {
+    number = first & ~0x20;
+    code = std::string("Key") + static_cast<char>(number);
+    if (first == number) modifiers |= shift_key;
+    if ((modifiers & shift_key) != 0) key = text = code.substr(3);
+  } else if (character != character_keys.end()) {
+    code = character->code;
+    number = character->number;
+    if (first != character->name[0]) modifiers |= shift_key;
+    if ((modifiers & shift_key) != 0) key = text = character->name.substr(1);
+  }
+  if ((modifiers & ~unsigned{shift_key}) != 0 || !is_down) text.clear();
+  const std::string_view down = text.empty() ? "rawKeyDown" : "keyDown";
+  return {{"type", is_down ? down : "keyUp"}, {"key", key},   {"code", code},
+          {"windowsVirtualKeyCode", number},  {"text", text}, {"modifiers", modifiers}};
+}
+
+JsonObject mouse_event(std::string_view type, web::Point at, const Click& click, bool is_held) {
+  // In the order of Button.
+  static constexpr auto buttons =
+      std::to_array<std::pair<const char*, int>>({{"left", 1}, {"middle", 4}, {"right", 2}});
+  const auto [name, bit] = buttons[static_cast<std::size_t>(click.button)];
+  const bool is_free_move = type == "mouseMoved" && !is_held;
+  return {{"type", type},
+          {"x", at.x},
+          {"y", at.y},
+          {"button", is_free_move ? "none" : name},
+          {"buttons", is_held ? bit : 0},
+          {"clickCount", type == "mouseMoved" ? 0 : click.count},
+          {"modifiers", click.modifiers},
+          {"force", is_held ? 0.5 : 0.0}};
+}
+
+}  // namespace
+
+bool Input::dispatch(std::string_view method, std::vector<JsonObject> events, Deadline deadline) {
+  try {
+    const std::string session = browser_.tab()->session;
+    browser_.require_ready(session, Browser::OnLeaving::wait);
+    std::vector<Browser::Call> calls;
+    calls.reserve(events.size());
+    for (JsonObject& event : events) calls.push_back(browser_.connection().send(session, method, std::move(event)));
+    browser_.await(calls.back(), deadline);
+    return true;
+  } catch (const web::DocumentGone&) {
+    return false;
+  } catch (const Error& error) {
+    if (error.code == Code::dialog_open) return false;
+    throw Error(error.code, "The input was sent, and may have landed. " + error.message, error.suggestion);
+  }
+}
+
+void Input::move(web::Point to, Deadline deadline) {
+  dispatch("Input.dispatchMouseEvent", {mouse_event("mouseMoved", to, {}, false)}, deadline);
+}
+
+void Input::click(web::Point at, const Click& click, Deadline deadline) {
+  // A move on its own waits for the next frame; with a press behind it, it is handled at once.
+  std::vector<JsonObject> events{mouse_event("mouseMoved", at, click, false)};
+  for (Click each{click.button, 1, click.modifiers}; each.count <= click.count; ++each.count) {
+    events.push_back(mouse_event("mousePressed", at, each, true));
+    events.push_back(mouse_event("mouseReleased", at, each, false));
+  }
+  dispatch("Input.dispatchMouseEvent", std::move(events), deadline);
+}
+
+// An HTML5 drag would pass to the window system, which no command reaches; intercepted, it is carried on by events.
+void Input::begin_drag(web::Point at, Deadline deadline) {
+  has_entered_ = false;
+  {
+    const auto held = browser_.lock();
+    browser_.targets().drag_data.reset();
+  }
+  browser_.call_tab("Input.setInterceptDrags", {{"enabled", true}}, deadline);
+  dispatch("Input.dispatchMouseEvent",
+           {mouse_event("mouseMoved", at, {}, false), mouse_event("mousePressed", at, {}, true)}, deadline);
+}
+
+bool Input::dispatch_drag(std::initializer_list<const char*> types, web::Point at, Deadline deadline) {
+  auto held = browser_.lock();
+  const std::optional<Json> data = browser_.targets().drag_data;
+  held.unlock();
+  if (!data) return false;
+  const auto send = [&](const char* type) {
+    dispatch("Input.dispatchDragEvent", {JsonObject{{"type", type}, {"x", at.x}, {"y", at.y}, {"data", *data}}},
+             deadline);
+  };
+  if (!std::exchange(has_entered_, true)) send("dragEnter");
+  std::ranges::for_each(types, send);
+  return true;
+}
+
+void Input::drag_to(web::Point to, Deadline deadline) {
+  if (!dispatch_drag({"dragOver"}, to, deadline))
+    dispatch("Input.dispatchMouseEvent", {mouse_event("mouseMoved", to, {}, true)}, deadline);
+}
+
+void Input::end_drag(web::Point at, bool drops, Deadline deadline) {
+  if (!dispatch_drag({"dragOver", drops ? "drop" : "dragCancel"}, at, deadline)) {
+    dispatch("Input.dispatchMouseEvent", {mouse_event("mouseReleased", at, {.count = 0}, false)}, deadline);
+  }
+  browser_.connection().post(browser_.tab()->session, "Input.setInterceptDrags", {{"enabled", false}});
+}
+
+void Input::press(const std::vector<Chord>& keys, Deadline deadline) {
+  for (const Chord& chord : keys) {
+    std::vector<JsonObject> events;
+    unsigned held = 0;
+    for (const auto& [bit, name] : modifier_keys) {
+      if ((chord.modifiers & bit) != 0) events.push_back(key_event(name, held |= bit, true));
+    }
+    for (const bool is_down : {true, false}) events.push_back(key_event(chord.key, held, is_down));
+    for (const auto& [bit, name] : modifier_keys) {
+      if ((chord.modifiers & bit) != 0) events.push_back(key_event(name, held &= ~bit, false));
+    }
+    if (dispatch("Input.dispatchKeyEvent", std::move(events), deadline) || &chord == &keys.back()) continue;
+    throw Error(Code::action_failed, "The keys were cut short by a dialog or by the end of the tab",
+                "Run `snapshot` to see how far they got.");
+  }
+}
+
+void Input::insert(const std::string& text, Deadline deadline) {
+  dispatch("Input.insertText", {JsonObject{{"text", text}}}, deadline);
+}
+
+}  // namespace handrail::cdp

@@ -1,0 +1,166 @@
+#include "backends/cdp/launcher.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/text.hpp"
+#include "os/files.hpp"
+
+namespace handrail::cdp {
+namespace {
+
+constexpr auto chromium_names = std::to_array<const char*>(
+    {"chromium", "chromium-browser", "/usr/bin/chromium", "/usr/lib/chromium/chromium", "/snap/bin/chromium"});
+constexpr auto chrome_names =
+    std::to_array<const char*>({"google-chrome", "google-chrome-stable", "chrome", "/opt/google/chrome/chrome"});
+
+constexpr auto flags = std::to_array<const char*>({
+    "--remote-debugging-pipe",
+    // Together these leave no request that the page did not make.
+    "--no-first-run",
+    "--no-default-browser-check",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--component-updater=url-source=about:blank",
+    "--disable-sync",
+    "--disable-default-apps",
+    "--disable-extensions",
+    "--disable-component-extensions-with-background-pages",
+    "--disable-domain-reliability",
+    "--disable-client-side-phishing-detection",
+    "--disable-breakpad",
+    "--disable-field-trial-config",
+    "--metrics-recording-only",
+    "--no-pings",
+    // A keyring would ask for its password.
+    "--password-store=basic",
+    // A tab behind another must keep its timers and frames.
+    "--disable-background-timer-throttling",
+    "--disable-backgrounding-occluded-windows",
+    "--disable-renderer-backgrounding",
+    // An element must be where it is going as soon as a key has scrolled to it.
+    "--disable-smooth-scrolling",
+    // Input to a page that has just loaded would be dropped until it has painted.
+    "--allow-pre-commit-input",
+});
+
+constexpr std::string_view features_flag = "--disable-features=";
+constexpr std::string_view disabled_features =
+    "OptimizationHints,MediaRouter,Translate,AutofillServerCommunication,NetworkTimeServiceQuerying,PaintHolding";
+
+std::string setting(const Environment& environment, std::string_view name) {
+  const auto found = environment.find(name);
+  return found == environment.end() ? "" : found->second;
+}
+
+// Split at spaces that precede a flag, so that a value may hold spaces without quoting.
+std::vector<std::string> extra_flags(std::string_view text) {
+  std::vector<std::string> found;
+  for (text = trim(text); !text.empty();) {
+    const std::size_t end = std::min(text.find(" --"), text.size());
+    found.emplace_back(trim(text.substr(0, end)));
+    text = trim(text.substr(end));
+  }
+  return found;
+}
+
+std::vector<std::string> command_line(const std::string& program, const std::string& profile, bool headed,
+                                      const Environment& environment) {
+  std::vector<std::string> command{program, "--user-data-dir=" + profile};
+  command.insert(command.end(), flags.begin(), flags.end());
+  if (!headed) command.insert(command.end(), {"--headless", "--mute-audio", "--hide-scrollbars"});
+  // Without a mouse attached, the browser would tell pages that nothing can hover.
+  if (!headed)
+    command.emplace_back(
+        "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4");
+  if (os::is_root()) command.emplace_back("--no-sandbox");
+  // Only the last such flag counts.
+  std::string features = fmt::format("{}{}", features_flag, disabled_features);
+  for (const std::string& flag : extra_flags(setting(environment, "HANDRAIL_BROWSER_ARGS"))) {
+    if (flag.starts_with(features_flag)) {
+      features += "," + flag.substr(features_flag.size());
+    } else {
+      command.push_back(flag);
+    }
+  }
+  command.insert(command.end(), {features, "about:blank"});
+  return command;
+}
+
+}  // namespace
+
+std::string find_browser(const std::string& wanted, const Environment& environment) {
+  const std::string name = wanted.empty() ? setting(environment, "HANDRAIL_BROWSER") : wanted;
+  std::vector<std::string> candidates;
+  if (name.empty() || name == "chromium")
+    candidates.insert(candidates.end(), chromium_names.begin(), chromium_names.end());
+  if (name.empty() || name == "chrome") candidates.insert(candidates.end(), chrome_names.begin(), chrome_names.end());
+  if (candidates.empty()) candidates.push_back(name);
+  std::ranges::stable_partition(candidates, [](const std::string& candidate) { return !candidate.starts_with('/'); });
+  if (contains(name, "firefox") || contains(name, "safari")) {
+    throw Error(Code::browser_not_found, fmt::format("{} does not speak Chrome's protocol", quote_brief(name)),
+                "Use chromium or chrome.");
+  }
+  for (const std::string& candidate : candidates) {
+    if (std::string path = os::find_program(candidate, setting(environment, "PATH")); !path.empty()) return path;
+  }
+  const std::string_view source = wanted.empty() ? "HANDRAIL_BROWSER" : "--browser";
+  throw Error(Code::browser_not_found,
+              name.empty() ? "No Chromium or Chrome was found"
+                           : fmt::format("The browser {} ({}) was not found", quote_brief(name), source),
+              "Install one (Debian: `sudo apt-get install chromium`), or set HANDRAIL_BROWSER to its path.");
+}
+
+LaunchedBrowser::LaunchedBrowser(const BrowserOptions& options, const Environment& environment)
+    : program_(find_browser(options.browser, environment)), keeps_profile_(!options.profile.empty()) {
+  if (options.headed && setting(environment, "DISPLAY").empty() && setting(environment, "WAYLAND_DISPLAY").empty()) {
+    throw Error(Code::browser_failed, "--headed needs a display, and DISPLAY is not set",
+                "Leave out --headed, or run under xvfb-run.");
+  }
+  // A snap has a private /tmp and may not enter hidden folders.
+  const std::string snap_folder = setting(environment, "HOME") + "/snap/chromium/common";
+  const bool is_snap =
+      (program_.starts_with("/snap/") || program_.ends_with("chromium-browser")) && os::exists(snap_folder);
+  scratch_ = os::unique_folder(is_snap ? snap_folder : os::private_folder("run/scratch"));
+  auto [ours, theirs] = os::stream_pair();
+  try {
+    process_.emplace(os::Launch{
+        command_line(program_, keeps_profile_ ? options.profile : scratch_ + "/profile", options.headed, environment),
+        environment, scratch_ + "/browser.log", &theirs});
+  } catch (const Error& error) {
+    os::remove_folder(scratch_);
+    throw Error(Code::browser_failed, error.message, error.suggestion);
+  }
+  transport_ = pipe_transport(std::move(ours));
+}
+
+LaunchedBrowser::~LaunchedBrowser() {
+  transport_.reset();
+  // It needs a moment to write a profile that is kept, and to remove its files in the system's temporary folder.
+  if (process_) process_->await_exit(Deadline(Millis(keeps_profile_ ? 5000 : 1500)));
+  process_.reset();
+  os::remove_folder(scratch_);
+}
+
+Error LaunchedBrowser::explain_failure() const {
+  const bool has_exited = process_ && process_->await_exit(Deadline(Millis(500)));
+  const std::string log = os::read_file(scratch_ + "/browser.log");
+  const std::string_view tail = trim(std::string_view(log).substr(log.size() - std::min<std::size_t>(log.size(), 400)));
+  const std::string message =
+      fmt::format("{} {}{}{}", printable(program_), has_exited ? "ended as it started" : "did not answer",
+                  tail.empty() ? "" : ": ", printable(tail));
+  if (contains(log, "No usable sandbox") || contains(log, "Failed to move to new namespace")) {
+    return {Code::browser_failed, "The browser's sandbox cannot start on this machine",
+            "Install it (Debian: chromium-sandbox) or allow user namespaces. To run without one, set "
+            "HANDRAIL_BROWSER_ARGS=--no-sandbox."};
+  }
+  if (keeps_profile_ && (contains(log, "Singleton") || contains(log, "existing browser session"))) {
+    return {Code::browser_failed, "Another browser is using that profile",
+            "Close it, attach to it with --cdp, or use another --profile."};
+  }
+  return {Code::browser_failed, message, "Run `doctor`, or set HANDRAIL_BROWSER to another Chromium or Chrome."};
+}
+
+}  // namespace handrail::cdp

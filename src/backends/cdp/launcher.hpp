@@ -1,0 +1,36 @@
+// Finds and starts Chromium or Chrome.
+#pragma once
+
+#include "backends/cdp/transport.hpp"
+#include "base/error.hpp"
+#include "engine/browsing.hpp"
+#include "os/process.hpp"
+
+namespace handrail::cdp {
+
+// `wanted` is a name or a path; if empty, HANDRAIL_BROWSER, then PATH, then the usual places.
+// Fails with Code::browser_not_found.
+std::string find_browser(const std::string& wanted, const Environment& environment);
+
+// A browser that ends with this object, and takes its temporary profile along.
+class LaunchedBrowser {
+ public:
+  LaunchedBrowser(const BrowserOptions& options, const Environment& environment);
+  LaunchedBrowser(const LaunchedBrowser&) = delete;
+  LaunchedBrowser& operator=(const LaunchedBrowser&) = delete;
+  ~LaunchedBrowser();
+
+  // May be taken once. The browser quits when it closes, so none outlives a daemon that is killed.
+  std::unique_ptr<Transport> take_transport() { return std::move(transport_); }
+  // Why the browser ended before it answered.
+  Error explain_failure() const;
+
+ private:
+  std::string program_;
+  std::string scratch_;
+  bool keeps_profile_;
+  std::unique_ptr<Transport> transport_;
+  std::optional<os::Process> process_;
+};
+
+}  // namespace handrail::cdp

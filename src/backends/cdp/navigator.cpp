@@ -1,0 +1,221 @@
+#include "backends/cdp/navigator.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+
+namespace handrail::cdp {
+namespace {
+
+constexpr Millis liveness_patience{1000};
+// Kept back from a load for the snapshot that follows it.
+constexpr Millis reading_reserve{2000};
+
+[[noreturn]] void fail_load(const std::string& url, std::string_view cause) {
+  std::string advice = "Check the address, and that the server is running.";
+  if (contains(cause, "CERT") || contains(cause, "SSL"))
+    advice = "Check the site's certificate, or whether it speaks http:// instead.";
+  if (cause.starts_with("HTTP")) advice = "Check the address. What the server sent is open: `snapshot` shows it.";
+  throw Error(Code::navigation_failed,
+              fmt::format("Cannot load {}: {}", printable(abbreviate(url, 200)), printable(cause)), advice);
+}
+
+// While a command navigates, the navigation is no news, and a page's plea to stay is overruled.
+class Commanded {
+ public:
+  explicit Commanded(Browser& browser) : browser_(browser) { set(true); }
+  Commanded(const Commanded&) = delete;
+  Commanded& operator=(const Commanded&) = delete;
+  ~Commanded() { set(false); }
+
+ private:
+  void set(bool value) {
+    const auto held = browser_.lock();
+    browser_.targets().is_navigating_by_command = value;
+  }
+
+  Browser& browser_;
+};
+
+}  // namespace
+
+void Navigator::make_current(const TabPtr& tab) {
+  const auto held = browser_.lock();
+  browser_.targets().set_up(*tab);
+  browser_.targets().current = tab;
+  browser_.connection().post("", "Target.activateTarget", {{"targetId", tab->target}});
+}
+
+// The current tab, freed of its dialog or pending load; or, if it is stuck or has crashed, a new one in its place.
+TabPtr Navigator::usable_tab(Deadline deadline) {
+  Connection& connection = browser_.connection();
+  auto held = browser_.lock();
+  TabPtr old = browser_.targets().current;
+  if (old && old->dialog) connection.post(old->dialog->session, "Page.handleJavaScriptDialog", {{"accept", false}});
+  if (old && old->load.awaits_response) connection.post(old->session, "Page.stopLoading");
+  const bool is_fresh = old && old->load.commits == 0 && old->url == "about:blank" && !old->dialog && !old->crashed;
+  held.unlock();
+  if (old) connection.await(deadline.within(liveness_patience), [&] { return !old->dialog; });
+  // A browser that is still starting is slow to answer, not stuck.
+  if (old && browser_.responds(*old, deadline.within(is_fresh ? 5 * liveness_patience : liveness_patience))) return old;
+  TabPtr tab = browser_.new_tab(deadline);
+  make_current(tab);
+  if (!old) return tab;
+  held.lock();
+  tab->number = old->number;
+  connection.post("", "Target.closeTarget", {{"targetId", old->target}});
+  browser_.targets().add_event({"note", "the tab did not respond and was replaced"});
+  held.unlock();
+  // While the stuck process lives, a page of the same site might be put into it.
+  connection.await(deadline.within(2 * liveness_patience), [&] { return old->closed; });
+  return tab;
+}
+
+void Navigator::load(const TabPtr& tab, std::string_view method, JsonObject params, const std::string& url,
+                     Deadline deadline) {
+  const Commanded commanded(browser_);
+  Connection& connection = browser_.connection();
+  const Deadline patience = deadline.sparing(reading_reserve);
+  auto held = browser_.lock();
+  const int commits = tab->load.commits;
+  tab->load.failure.clear();
+  tab->load.status = 0;
+  held.unlock();
+  const auto call = connection.send(tab->session, method, std::move(params));
+  const auto has_ended = [&] { return tab->load.commits != commits || tab->closed || tab->dialog; };
+  Json reply;
+  if (connection.await(patience, [&] { return call.is_answered(); })) {
+    try {
+      reply = browser_.await(call, patience);
+    } catch (const Refusal& refusal) {
+      fail_load(url, refusal.message);
+    }
+  }
+  if (flag_at(reply, "isDownload")) {
+    connection.await(patience.within(liveness_patience / 4), [&] { return !browser_.targets().downloads.empty(); });
+    settler_.settle(patience);
+    return;
+  }
+  const std::string_view failure = string_at(reply, "errorText");
+  if (!connection.await(failure.empty() ? patience : patience.within(liveness_patience / 2), has_ended) &&
+      failure.empty()) {
+    browser_.tab();
+    connection.post(tab->session, "Page.stopLoading");
+    throw Error(Code::timeout, fmt::format("{} did not answer in time", printable(abbreviate(url, 200))),
+                "Check that the server is running, or allow more time with --timeout.");
+  }
+  const std::string busy = failure.empty() ? settler_.await_load(tab, patience) : "";
+  held.lock();
+  if (tab->load.status >= 400) fail_load(url, fmt::format("HTTP {}", tab->load.status));
+  if (!failure.empty() || !tab->load.failure.empty()) fail_load(url, failure.empty() ? tab->load.failure : failure);
+  if (!busy.empty()) browser_.targets().add_event({"busy", "still busy: " + busy});
+}
+
+void Navigator::navigate(const std::string& url, Deadline deadline) {
+  if (!url.empty()) return load(usable_tab(deadline), "Page.navigate", {{"url", url}}, url, deadline);
+  const Json listed = browser_.call_directly("", "Target.getTargets", {}, deadline);
+  auto held = browser_.lock();
+  for (const Json& info : array_at(listed, "targetInfos")) {
+    const TabPtr tab = browser_.targets().tab_of_target(string_at(info, "targetId"));
+    if (!browser_.targets().current && tab && !tab->url.starts_with("devtools:")) make_current(tab);
+  }
+  if (browser_.targets().current) return;
+  held.unlock();
+  open_tab(deadline);
+}
+
+void Navigator::reload(Deadline deadline) {
+  const TabPtr old = browser_.tab();
+  auto held = browser_.lock();
+  const std::string url = old->url;
+  held.unlock();
+  const TabPtr tab = usable_tab(deadline);
+  if (tab == old) return load(tab, "Page.reload", {}, url, deadline);
+  load(tab, "Page.navigate", {{"url", url}}, url, deadline);
+}
+
+void Navigator::traverse_history(int steps, Deadline deadline) {
+  const TabPtr tab = usable_tab(deadline);
+  const Json history = browser_.call_directly(tab->session, "Page.getNavigationHistory", {}, deadline);
+  const JsonArray& entries = array_at(history, "entries");
+  const int index = int_at(history, "currentIndex") + steps;
+  // The blank page that a tab starts with is not one that the caller has been to.
+  const int first = !entries.empty() && string_at(entries.front(), "url") == "about:blank" ? 1 : 0;
+  if (index < first || index >= std::ssize(entries)) {
+    throw Error(Code::navigation_failed, fmt::format("There is no page to go {} to", steps < 0 ? "back" : "forward"),
+                "Use `open URL`.");
+  }
+  const Json& entry = entries[static_cast<std::size_t>(index)];
+  load(tab, "Page.navigateToHistoryEntry", {{"entryId", int_at(entry, "id")}}, std::string(string_at(entry, "url")),
+       deadline);
+}
+
+std::vector<TabInfo> Navigator::tabs(Deadline deadline) {
+  const Json listed = browser_.call_directly("", "Target.getTargets", {}, deadline);
+  const auto held = browser_.lock();
+  std::vector<TabInfo> found;
+  for (const Json& info : array_at(listed, "targetInfos")) {
+    const TabPtr tab = browser_.targets().tab_of_target(string_at(info, "targetId"));
+    if (!tab) continue;
+    tab->is_announced = true;
+    found.push_back({tab->number, std::string(string_at(info, "title")), std::string(string_at(info, "url")),
+                     tab == browser_.targets().current});
+  }
+  std::ranges::sort(found, {}, &TabInfo::number);
+  return found;
+}
+
+TabPtr Navigator::numbered(int number) {
+  const auto held = browser_.lock();
+  const auto& all = browser_.targets().tabs;
+  const auto found = std::ranges::find(all.rbegin(), all.rend(), number, &Tab::number);
+  if (found == all.rend())
+    throw Error(Code::target_gone, fmt::format("There is no tab {}", number), "Run `tabs` to list them.");
+  return *found;
+}
+
+void Navigator::open_tab(Deadline deadline) { make_current(browser_.new_tab(deadline)); }
+
+void Navigator::switch_tab(int number, Deadline deadline) {
+  const TabPtr tab = numbered(number);
+  make_current(tab);
+  settler_.await_load(tab, deadline.sparing(reading_reserve));
+}
+
+void Navigator::close_tab(int number, Deadline deadline) {
+  const TabPtr tab = numbered(number);
+  auto held = browser_.lock();
+  const bool is_last = browser_.targets().tabs.size() == 1;
+  held.unlock();
+  // A browser ends with its last window.
+  if (is_last) open_tab(deadline);
+  browser_.call_directly("", "Target.closeTarget", {{"targetId", tab->target}}, deadline);
+  if (!browser_.connection().await(deadline, [&] { return tab->closed; })) {
+    throw Error(Code::timeout, fmt::format("Tab {} did not close", number), "Run `tabs` to see where things stand.");
+  }
+}
+
+std::string Navigator::answer_dialog(bool accept, const std::optional<std::string>& text, Deadline deadline) {
+  TabPtr tab = browser_.tab();
+  auto held = browser_.lock();
+  for (const TabPtr& other : browser_.targets().tabs) {
+    if (!tab->dialog && other->dialog) tab = other;
+  }
+  const std::optional<Dialog> dialog = tab->dialog;
+  if (!dialog)
+    throw Error(Code::action_failed, "No dialog is open", "A dialog in the page itself is answered with `click`.");
+  if (text && dialog->type != "prompt")
+    throw Error(Code::action_not_supported, "The " + dialog->wording() + " takes no text",
+                "Run `dialog accept` alone.");
+  tab->dialog.reset();
+  browser_.targets().withdraw_events("dialog");
+  held.unlock();
+  settler_.resume_action();
+  browser_.call_directly(dialog->session, "Page.handleJavaScriptDialog",
+                         {{"accept", accept}, {"promptText", text.value_or(dialog->default_text)}}, deadline);
+  return dialog->wording();
+}
+
+}  // namespace handrail::cdp

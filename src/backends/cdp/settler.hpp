@@ -1,0 +1,37 @@
+// Waits for what an action or a load set off: timers, requests, navigations, new tabs, downloads and animations.
+// It waits for those things themselves, so an action that sets off none of them costs no wait.
+#pragma once
+
+#include "backends/cdp/worlds.hpp"
+
+namespace handrail::cdp {
+
+class Settler {
+ public:
+  Settler(Browser& browser, Worlds& worlds) : browser_(browser), worlds_(worlds) {}
+
+  void begin_action(Deadline deadline);
+  // For the rest of a script that a dialog interrupted: the watcher from then is still in place.
+  void resume_action();
+  void end_action(bool collects_errors);
+
+  // Each returns what is still going on, or nothing.
+  std::string settle(Deadline deadline);
+  std::string await_load(const TabPtr& tab, Deadline deadline);
+
+ private:
+  std::string follow_consequences(const TabPtr& tab, Deadline deadline);
+  bool await_timers(Deadline deadline);
+  std::string await_requests(const TabPtr& tab, Clock::time_point since, Deadline deadline);
+  void await_tabs_and_downloads(Deadline deadline);
+  void try_next_frame(Deadline deadline);
+  void intercept_choosers(bool intercepts);
+  Json call_watcher(std::string_view expression, Deadline deadline);
+
+  Browser& browser_;
+  Worlds& worlds_;
+  TabPtr watched_;
+  Clock::time_point began_;
+};
+
+}  // namespace handrail::cdp

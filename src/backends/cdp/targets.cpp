@@ -1,0 +1,303 @@
+#include "backends/cdp/targets.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <random>
+
+#include "backends/web/scripts.hpp"
+#include "base/text.hpp"
+#include "os/files.hpp"
+
+namespace handrail::cdp {
+namespace {
+
+constexpr std::size_t max_events = 12;
+constexpr std::size_t max_requests = 500;
+constexpr std::size_t max_url_bytes = 300;
+
+std::string shown_url(std::string_view url) { return printable(abbreviate(url, max_url_bytes)); }
+
+void erase_key(auto& map, std::string_view key) {
+  if (const auto found = map.find(key); found != map.end()) map.erase(found);
+}
+
+}  // namespace
+
+std::string Dialog::wording() const {
+  const std::string asked = type == "beforeunload" ? "\"Leave the page?\"" : quote_brief(message, 500);
+  return fmt::format("{} dialog {}{}", printable(type), asked,
+                     default_text.empty() ? "" : " with " + quote_brief(default_text));
+}
+
+Targets::Targets(Connection& connection, bool owns_browser)
+    : walker_name(fmt::format("handrail{:x}{:x}", std::random_device()(), std::random_device()())),
+      connection_(connection),
+      owns_browser_(owns_browser) {}
+
+std::string Targets::walker_installer() const {
+  return fmt::format("void (globalThis.{} ||= {})", walker_name, web::walker_script);
+}
+
+TabPtr Targets::tab_of_target(std::string_view target) const {
+  const auto found = std::ranges::find(tabs, target, &Tab::target);
+  return found == tabs.end() ? nullptr : *found;
+}
+
+void Targets::withdraw_events(std::string_view type) {
+  std::erase_if(events_, [&](const Event& event) { return event.type == type; });
+}
+
+void Targets::add_event(Event event) {
+  // Of a chain of redirects only the end matters.
+  if (event.type == "navigation") withdraw_events(event.type);
+  if (events_.size() == max_events) events_.erase(events_.begin());
+  events_.push_back(std::move(event));
+}
+
+std::vector<Event> Targets::take_events() {
+  for (const TabPtr& tab : tabs) {
+    if (std::exchange(tab->is_announced, true)) continue;
+    const std::string& url = tab->load.awaits_response || tab->url.empty() ? tab->load.url : tab->url;
+    add_event({"tab",
+               fmt::format("tab {0} opened (`tab {0}` goes there): {1}", tab->number,
+                           shown_url(url.empty() ? "about:blank" : url)),
+               {{"tab", tab->number}, {"url", url}}});
+  }
+  for (auto& [id, download] : downloads) {
+    if (std::exchange(download.is_announced, true)) continue;
+    add_event({"download", "downloading " + quote_brief(download.name), {{"name", download.name}}});
+  }
+  return std::exchange(events_, {});
+}
+
+void Targets::set_up_session(const std::string& session) {
+  const auto post = [&](std::string_view method, JsonObject params = {}) {
+    connection_.post(session, method, std::move(params));
+  };
+  post("Page.enable");
+  post("Network.enable", {{"maxTotalBufferSize", 0}, {"maxResourceBufferSize", 0}, {"maxPostDataSize", 1}});
+  post("Page.addScriptToEvaluateOnNewDocument", {{"source", walker_installer()}, {"worldName", world_name}});
+  // A tab in the background has no animation frames, and takes seconds over a mouse move.
+  post("Emulation.setFocusEmulationEnabled", {{"enabled", true}});
+  post("Target.setAutoAttach", {{"autoAttach", true}, {"waitForDebuggerOnStart", true}, {"flatten", true}});
+  if (intercepts_choosers) post("Page.setInterceptFileChooserDialog", {{"enabled", true}});
+}
+
+void Targets::apply_viewport(const Tab& tab) {
+  if (!viewport) return;
+  connection_.post(
+      tab.session, "Emulation.setDeviceMetricsOverride",
+      {{"width", viewport->first}, {"height", viewport->second}, {"deviceScaleFactor", 0}, {"mobile", false}});
+}
+
+void Targets::set_up(Tab& tab) {
+  if (std::exchange(tab.is_set_up, true)) return;
+  set_up_session(tab.session);
+  apply_viewport(tab);
+}
+
+void Targets::on_attached(const Json& params, std::string_view parent) {
+  const Json& info = member(params, "targetInfo");
+  const std::string session(string_at(params, "sessionId"));
+  const std::string target(string_at(info, "targetId"));
+  const auto outer = sessions.find(parent);
+  const bool is_tab = string_at(info, "type") == "page" && string_at(info, "subtype").empty() && !tab_of_target(target);
+  const bool is_frame = string_at(info, "type") == "iframe" && outer != sessions.end();
+  if (is_tab) {
+    const TabPtr opener = tab_of_target(string_at(info, "openerId"));
+    const TabPtr& tab = tabs.emplace_back(std::make_shared<Tab>());
+    tab->number = ++last_number_;
+    tab->target = target;
+    tab->session = session;
+    tab->url = string_at(info, "url");
+    sessions[session] = tab;
+    const bool is_ours = owns_browser_ || (opener && opener->is_set_up) || tab_requested.has_value();
+    tab->is_announced = !is_ours || !current;
+    tab_requested.reset();
+    if (is_ours) set_up(*tab);
+  } else if (is_frame) {
+    sessions[session] = outer->second;
+    frame_sessions[target] = session;
+    set_up_session(session);
+  }
+  connection_.post(session, "Runtime.runIfWaitingForDebugger");
+  if (!is_tab && !is_frame) connection_.post(parent, "Target.detachFromTarget", {{"sessionId", session}});
+}
+
+void Targets::on_detached(std::string_view session) {
+  const auto found = sessions.find(session);
+  if (found == sessions.end()) return;
+  const TabPtr tab = found->second;
+  const bool is_tab = tab->session == session;
+  std::erase_if(sessions, [&](const auto& entry) { return entry.first == session || (is_tab && entry.second == tab); });
+  std::erase_if(frame_sessions, [&](const auto& entry) { return !sessions.contains(entry.second); });
+  erase_key(crashed_sessions, session);
+  if (!is_tab) return;
+  tab->closed = true;
+  std::erase(tabs, tab);
+  if (tab != current) return;
+  const auto next = std::ranges::find(tabs.rbegin(), tabs.rend(), true, &Tab::is_set_up);
+  current = next == tabs.rend() ? nullptr : *next;
+  add_event(
+      {"tab",
+       fmt::format("tab {} closed{}", tab->number, current ? fmt::format("; now in tab {}", current->number) : ""),
+       {{"tab", tab->number}, {"closed", true}}});
+}
+
+void Targets::on_download(std::string_view method, const Json& params) {
+  const std::string id(string_at(params, "guid"));
+  if (method == "Browser.downloadWillBegin") downloads[id].name = string_at(params, "suggestedFilename");
+  const auto found = downloads.find(id);
+  const std::string_view state = string_at(params, "state");
+  if (found == downloads.end() || state.empty() || state == "inProgress") return;
+  const std::string name = found->second.name;
+  downloads.erase(found);
+  if (state != "completed")
+    return add_event({"download", "the download of " + quote_brief(name) + " failed", {{"name", name}}});
+  std::string path(string_at(params, "filePath"));
+  if (!download_folder.empty()) path = os::move_beside(download_folder + "/" + id, download_folder, name);
+  add_event({"download",
+             fmt::format("downloaded {} to {}", quote_brief(name), printable(path)),
+             {{"name", name}, {"path", path}}});
+}
+
+void Targets::on_commit(const Json& params, Tab& tab) {
+  const Json& frame = member(params, "frame");
+  stale_frames.emplace(string_at(frame, "id"));
+  if (string_at(frame, "securityOrigin").starts_with("http")) origins.emplace(string_at(frame, "securityOrigin"));
+  if (string_at(frame, "id") != tab.target) return;
+  Load& load = tab.load;
+  const std::string_view unreachable = string_at(frame, "unreachableUrl");
+  tab.url = unreachable.empty() ? fmt::format("{}{}", string_at(frame, "url"), string_at(frame, "urlFragment"))
+                                : std::string(unreachable);
+  tab.requests.clear();
+  tab.chooser.reset();
+  tab.crashed = false;
+  erase_key(crashed_sessions, tab.session);
+  ++load.commits;
+  load.requested.reset();
+  load.awaits_response = false;
+  load.committed = Clock::now();
+  // A page restored from the back-forward cache sends no load events.
+  load.has_content = string_at(params, "type") == "BackForwardCacheRestore";
+  if (load.has_content) load.in_progress = false;
+  if (unreachable.empty()) load.failure.clear();
+  if (&tab != current.get() || is_navigating_by_command) return;
+  std::string outcome = load.status >= 400 ? fmt::format(" (HTTP {})", load.status) : "";
+  if (!unreachable.empty()) outcome = fmt::format(" (failed: {})", printable(load.failure));
+  add_event({"navigation", "navigated to " + shown_url(tab.url) + outcome, {{"url", tab.url}}});
+}
+
+void Targets::on_navigation(std::string_view method, const Json& params, Tab& tab) {
+  const std::string frame(string_at(params, "frameId"));
+  Load& load = tab.load;
+  if (method == "Page.frameNavigated") return on_commit(params, tab);
+  if (method == "Page.domContentEventFired") load.has_content = true;
+  if (method == "Page.frameRequestedNavigation" && string_at(params, "disposition").starts_with("new")) {
+    tab_requested = Clock::now();
+  } else if (frame != tab.target) {
+    if (method == "Page.frameStartedLoading") tab.requests[frame] = {"a frame", tab.last_request = Clock::now()};
+    const bool is_removed = method == "Page.frameDetached" && string_at(params, "reason") == "remove";
+    if (method == "Page.frameStoppedLoading" || is_removed) tab.requests.erase(frame);
+    if (is_removed) stale_frames.insert(frame);
+  } else if (method == "Page.frameRequestedNavigation") {
+    load.requested = Clock::now();
+  } else if (method == "Page.frameStartedNavigating" &&
+             !contains(ascii_lower(string_at(params, "navigationType")), "samedocument")) {
+    load = {.in_progress = true,
+            .awaits_response = true,
+            .commits = load.commits,
+            .url = std::string(string_at(params, "url"))};
+  } else if (method == "Page.frameStartedLoading") {
+    load.in_progress = true;
+    load.requested.reset();
+  } else if (method == "Page.frameStoppedLoading") {
+    load.in_progress = load.awaits_response = false;
+  } else if (method == "Page.navigatedWithinDocument") {
+    load.requested.reset();
+    ++load.commits;
+    const bool has_moved = std::exchange(tab.url, string_at(params, "url")) != tab.url;
+    if (has_moved && &tab == current.get() && !is_navigating_by_command) {
+      add_event({"navigation", "the address is now " + shown_url(tab.url), {{"url", tab.url}}});
+    }
+  }
+}
+
+void Targets::on_network(std::string_view method, const Json& params, Tab& tab) {
+  const std::string_view id = string_at(params, "requestId");
+  const std::string_view type = string_at(params, "type");
+  if (method == "Network.requestWillBeSent") {
+    // A worker's script has no loader, and its end is reported elsewhere.
+    const bool brings_content =
+        type == "XHR" || type == "Fetch" || (type == "Script" && !string_at(params, "loaderId").empty());
+    if (tab.requests.size() >= max_requests) tab.requests.clear();
+    if (brings_content) tab.last_request = Clock::now();
+    if (brings_content)
+      tab.requests.try_emplace(
+          std::string(id),
+          Request{std::string(head(string_at(member(params, "request"), "url"), max_url_bytes)), Clock::now()});
+  } else if (method == "Network.responseReceived") {
+    if (type == "Document" && string_at(params, "frameId") == tab.target)
+      tab.load.status = int_at(member(params, "response"), "status");
+    if (const auto found = tab.requests.find(id); found != tab.requests.end()) found->second.answered = Clock::now();
+  } else if (method == "Network.loadingFinished" || method == "Network.loadingFailed") {
+    if (type == "Document" && tab.load.awaits_response) tab.load.failure = string_at(params, "errorText");
+    erase_key(tab.requests, id);
+  }
+}
+
+void Targets::on_prompt(std::string_view method, const Json& params, std::string_view session, Tab& tab) {
+  if (method == "Page.javascriptDialogClosed") {
+    tab.dialog.reset();
+    withdraw_events("dialog");
+  } else if (method == "Page.fileChooserOpened") {
+    tab.chooser = {std::string(session), int_at(params, "backendNodeId"),
+                   string_at(params, "mode") == "selectMultiple"};
+    add_event({"filechooser", "a file chooser is open; answer it with `upload FILE`"});
+  } else if (string_at(params, "type") == "beforeunload" && is_navigating_by_command) {
+    connection_.post(session, "Page.handleJavaScriptDialog", {{"accept", true}});
+    add_event({"note", "the page that was left had warned of unsaved changes"});
+  } else {
+    const Dialog& dialog =
+        tab.dialog.emplace(std::string(string_at(params, "type")), std::string(string_at(params, "message")),
+                           std::string(string_at(params, "defaultPrompt")), std::string(session));
+    const std::string where = &tab == current.get() ? "" : fmt::format(" in tab {}", tab.number);
+    add_event({"dialog",
+               fmt::format("{} is open{}; answer it with `dialog accept` or `dialog dismiss`", dialog.wording(), where),
+               {{"kind", dialog.type}, {"message", dialog.message}}});
+  }
+}
+
+void Targets::handle(std::string_view method, const Json& params, std::string_view session) {
+  if (method == "Target.attachedToTarget") return on_attached(params, session);
+  if (method == "Target.detachedFromTarget") return on_detached(string_at(params, "sessionId"));
+  if (method.starts_with("Browser.download")) return on_download(method, params);
+  const auto found = sessions.find(session);
+  if (found == sessions.end()) return;
+  Tab& tab = *found->second;
+  if (method.starts_with("Network.")) {
+    on_network(method, params, tab);
+  } else if (method.starts_with("Page.javascriptDialog") || method == "Page.fileChooserOpened") {
+    on_prompt(method, params, session, tab);
+  } else if (method == "Page.windowOpen") {
+    if (tabs.back()->is_announced) tab_requested = Clock::now();
+  } else if (method == "Fetch.requestPaused") {
+    // Only storage.cpp intercepts requests, to visit an origin without contacting it.
+    const JsonArray headers(1, JsonObject{{"name", "Content-Type"}, {"value", "text/html"}});
+    connection_.post(session, "Fetch.fulfillRequest",
+                     {{"requestId", string_at(params, "requestId")},
+                      {"responseCode", 200},
+                      {"responseHeaders", headers},
+                      {"body", ""}});
+  } else if (method == "Input.dragIntercepted") {
+    drag_data = member(params, "data");
+  } else if (method == "Inspector.targetCrashed") {
+    crashed_sessions.emplace(session);
+    tab.crashed = tab.crashed || session == tab.session;
+  } else if (method.starts_with("Page.") && (method != "Page.domContentEventFired" || session == tab.session)) {
+    on_navigation(method, params, tab);
+  }
+}
+
+}  // namespace handrail::cdp

@@ -1,0 +1,120 @@
+// What the browser's events say about its tabs and frames. Read and changed only with the connection's lock held.
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "backends/cdp/connection.hpp"
+#include "engine/backend.hpp"
+
+namespace handrail::cdp {
+
+constexpr std::string_view world_name = "handrail";
+
+struct Dialog {
+  std::string type;
+  std::string message;
+  std::string default_text;
+  std::string session;
+
+  std::string wording() const;
+};
+
+struct FileChooser {
+  std::string session;
+  int node = 0;
+  bool takes_many = false;
+};
+
+// The main frame's way from one document to the next.
+struct Load {
+  std::optional<Clock::time_point> requested{};  // By the page, and not yet begun.
+  bool in_progress = false;
+  bool awaits_response = false;  // Until then the browser holds back every call into the page.
+  bool has_content = false;
+  Clock::time_point committed{};
+  int commits = 0;  // Same-document ones too.
+  std::string url{};
+  std::string failure{};
+  int status = 0;
+};
+
+struct Request {
+  std::string url;
+  Clock::time_point started;
+  std::optional<Clock::time_point> answered{};
+};
+
+struct Tab {
+  int number = 0;
+  std::string target;  // Also the id of its main frame.
+  std::string session;
+  std::string url;
+  bool is_set_up = false;
+  bool is_announced = true;
+  bool crashed = false;
+  bool closed = false;
+  Load load;
+  Clock::time_point last_request;
+  std::optional<Dialog> dialog;
+  std::optional<FileChooser> chooser;
+  std::map<std::string, Request, std::less<>> requests;  // Those that may bring content, and frames that are loading.
+};
+
+using TabPtr = std::shared_ptr<Tab>;
+
+struct Download {
+  std::string name;
+  bool is_announced = false;
+};
+
+class Targets {
+ public:
+  // `owns_browser`: every tab is ours. In someone else's browser, tabs are left alone until they are used.
+  Targets(Connection& connection, bool owns_browser);
+
+  void handle(std::string_view method, const Json& params, std::string_view session);
+  void set_up(Tab& tab);
+  void apply_viewport(const Tab& tab);
+  TabPtr tab_of_target(std::string_view target) const;
+  std::vector<Event> take_events();
+
+  // The isolated world's global that holds the walker. A page cannot guess it.
+  const std::string walker_name;
+  std::string walker_installer() const;
+
+  std::vector<TabPtr> tabs;
+  TabPtr current;
+  std::map<std::string, TabPtr, std::less<>> sessions;             // Of tabs and of their cross-site frames.
+  std::map<std::string, std::string, std::less<>> frame_sessions;  // Cross-site frames only.
+  std::set<std::string, std::less<>> crashed_sessions;
+  std::set<std::string, std::less<>> stale_frames;  // Whose document has changed since a world was made in it.
+  std::set<std::string, std::less<>> origins;
+  std::map<std::string, Download, std::less<>> downloads;
+  std::string download_folder;
+  std::optional<Clock::time_point> tab_requested;
+  std::optional<std::pair<int, int>> viewport;
+  std::optional<Json> drag_data;
+  bool intercepts_choosers = false;
+  bool is_navigating_by_command = false;
+
+  void add_event(Event event);
+  void withdraw_events(std::string_view type);
+
+ private:
+  void set_up_session(const std::string& session);
+  void on_attached(const Json& params, std::string_view parent);
+  void on_detached(std::string_view session);
+  void on_download(std::string_view method, const Json& params);
+  void on_navigation(std::string_view method, const Json& params, Tab& tab);
+  void on_commit(const Json& params, Tab& tab);
+  void on_network(std::string_view method, const Json& params, Tab& tab);
+  void on_prompt(std::string_view method, const Json& params, std::string_view session, Tab& tab);
+
+  Connection& connection_;
+  bool owns_browser_;
+  int last_number_ = 0;
+  std::vector<Event> events_;
+};
+
+}  // namespace handrail::cdp

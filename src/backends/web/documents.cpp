@@ -1,0 +1,133 @@
+#include "backends/web/documents.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "backends/web/rows.hpp"
+#include "base/text.hpp"
+
+namespace handrail::web {
+namespace {
+
+// One stuck advertisement must not cost the whole snapshot.
+constexpr Millis frame_patience{2000};
+constexpr std::size_t max_remembered_documents = 4000;
+
+}  // namespace
+
+struct Documents::Capture {
+  const CaptureOptions& options;
+  Deadline deadline;
+  TreeBuilder builder{};
+  bool has_match = false;
+  bool has_hidden_match = false;
+};
+
+const Document& Documents::holding(Handle handle) const {
+  const auto found = documents_.find(handle.document);
+  if (found == documents_.end()) throw DocumentGone();
+  return found->second;
+}
+
+std::uint32_t Documents::number_for(const std::string& token) {
+  if (numbers_.size() > max_remembered_documents) {
+    std::erase_if(numbers_, [&](const auto& entry) { return !documents_.contains(entry.second); });
+  }
+  std::uint32_t& number = numbers_[token];
+  if (number == 0) number = new_document_number();
+  return number;
+}
+
+Json Documents::walk(const FrameId& frame, const Capture& capture, Deadline deadline) {
+  const CaptureOptions& options = capture.options;
+  const JsonObject request{{"bounds", options.bounds},
+                           {"urls", options.urls},
+                           {"selector", capture.has_match ? "" : options.selector},
+                           {"isolate", comparable(options.isolate)}};
+  Json result = driver_.walk(frame, request, deadline);
+  if (string_at(result, "failure") == "selector") {
+    throw Error(Code::invalid_args, fmt::format("{} is not a valid CSS selector", quote_brief(options.selector)),
+                "Correct it, or use --root with a ref or a locator.");
+  }
+  if (string_at(result, "failure") == "depth") {
+    throw Error(Code::limit_exceeded, fmt::format("The page nests more than {} levels deep", max_tree_depth),
+                "Read what you need of it with `eval`.");
+  }
+  return result;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): one level per nested frame, which browsers limit.
+void Documents::read(const FrameId& frame, const Placement& placement, Capture& capture, Deadline deadline) {
+  const Json result = walk(frame, capture, deadline);
+  const std::string token(string_at(result, "token"));
+  const std::uint32_t document = number_for(token);
+  documents_[document] = {frame, token, placement.owner};
+  capture.has_hidden_match = capture.has_hidden_match || flag_at(result, "matchedHidden");
+  TreeBuilder& builder = capture.builder;
+  for (const Json& element : array_at(result, "concealed")) {
+    builder.conceal({document, static_cast<std::uint32_t>(number_of(element))});
+  }
+  std::string_view table = builder.keep(std::string(string_at(result, "table")));
+  builder.reserve(static_cast<std::size_t>(std::ranges::count(table, '\n')));
+  // A frame's content hangs directly from its owner.
+  if (builder.depth() > 0) take_row(table, builder);
+  std::vector<std::size_t> ends;
+  for (std::size_t at = 0; !table.empty(); ++at) {
+    for (; !ends.empty() && ends.back() <= at; ends.pop_back()) builder.close();
+    auto [size, node] = take_row(table, builder);
+    node.handle.document = document;
+    if (!placement.has_focus) node.flags &= ~focused;
+    if (node.bounds) {
+      node.bounds->x += placement.offset.x;
+      node.bounds->y += placement.offset.y;
+    }
+    capture.has_match = capture.has_match || node.has(selector_match);
+    builder.open(node);
+    ends.push_back(builder.depth() == 1 ? std::string::npos : at + 1 + size);
+    if (node.role == Role::iframe) read_inner(frame, node, capture);
+  }
+  for (; !ends.empty(); ends.pop_back()) builder.close();
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): as above.
+void Documents::read_inner(const FrameId& parent, const Node& owner, Capture& capture) {
+  const Rect box = owner.bounds.value_or(Rect());
+  const Deadline deadline = capture.deadline.sparing(frame_patience).within(frame_patience);
+  // The focus is in the frame's document, not on its owner.
+  capture.builder.innermost().flags &= ~focused;
+  try {
+    if (const auto frame = driver_.frame_in(parent, owner.handle.element, deadline)) {
+      read(*frame, {owner.handle, {box.x, box.y}, owner.has(focused)}, capture, deadline);
+    }
+  } catch (const Error& error) {
+    if (error.code != Code::timeout && error.code != Code::stale_ref && error.code != Code::target_gone) throw;
+    Node& frame = capture.builder.innermost();
+    frame.flags |= busy;
+    frame.description = error.code == Code::stale_ref ? "not read: it is loading" : "not read: it does not respond";
+  }
+}
+
+Tree Documents::capture(const CaptureOptions& options, Deadline deadline) {
+  Capture capture{.options = options, .deadline = deadline};
+  documents_.clear();
+  for (;;) {
+    try {
+      read(driver_.top_frame(), {}, capture, deadline);
+      break;
+    } catch (const DocumentGone&) {
+      if (deadline.passed())
+        throw Error(Code::timeout, "The page keeps navigating", "Wait for it to arrive, then retry.");
+    }
+  }
+  if (!options.selector.empty() && !capture.has_match) {
+    const std::string_view what = capture.has_hidden_match ? "only what is hidden" : "nothing";
+    throw Error(Code::element_not_found, fmt::format("The selector {} matches {}", quote_brief(options.selector), what),
+                "Run `snapshot` or `find` to see what the page shows.");
+  }
+  Tree tree = capture.builder.finish();
+  if (tree.size() == 0) throw Error(Code::script_error, "The page could not be read", "Run `reload`, then retry.");
+  return tree;
+}
+
+}  // namespace handrail::web

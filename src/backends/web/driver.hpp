@@ -1,0 +1,59 @@
+// What the web back end needs of a browser protocol. Everything refers to the current tab.
+#pragma once
+
+#include "base/error.hpp"
+#include "engine/browsing.hpp"
+
+namespace handrail::web {
+
+using FrameId = std::string;
+
+struct Point {
+  int x = 0;
+  int y = 0;
+};
+
+// The document was replaced before or while a call ran in it.
+struct DocumentGone : Error {
+  DocumentGone()
+      : Error(Code::stale_ref, "The page navigated during the command", "Run `snapshot` for current refs.") {}
+};
+
+class Driver : public Browsing {
+ public:
+  virtual FrameId top_frame() = 0;
+  // The frame that an <iframe> of `parent` holds.
+  virtual std::optional<FrameId> frame_in(const FrameId& parent, std::uint32_t element, Deadline deadline) = 0;
+
+  // Calls a function of page/walker.ts. Throws DocumentGone as soon as the document is being left.
+  virtual Json call(const FrameId& frame, std::string_view function, const JsonArray& arguments, Deadline deadline) = 0;
+  // Calls `walk`, after handing over what only the protocol can find: closed shadow roots and click listeners.
+  virtual Json walk(const FrameId& frame, const JsonObject& options, Deadline deadline) = 0;
+
+  // Starts noting what the coming input sets off. settle() waits for that, and stops noting.
+  virtual void begin_action(Deadline deadline) = 0;
+  virtual std::string settle(Deadline deadline) = 0;
+  virtual void abandon_action() = 0;
+
+  // Real input, in the viewport's coordinates. Input that raises a dialog has been delivered.
+  virtual void move_pointer(Point to, Deadline deadline) = 0;
+  virtual void click(Point at, const Click& click, Deadline deadline) = 0;
+  virtual void begin_drag(Point at, Deadline deadline) = 0;
+  virtual void drag_to(Point to, Deadline deadline) = 0;
+  virtual void end_drag(Point at, bool drops, Deadline deadline) = 0;
+  virtual void press_keys(const std::vector<Chord>& keys, Deadline deadline) = 0;
+  virtual void insert_text(const std::string& text, Deadline deadline) = 0;
+  // With element 0, answers the file chooser that is open.
+  virtual void set_files(const FrameId& frame, std::uint32_t element, const std::vector<std::string>& paths,
+                         Deadline deadline) = 0;
+
+  // `area` is in the page's coordinates.
+  virtual std::string screenshot(const std::optional<Rect>& area, bool whole_page, Deadline deadline) = 0;
+
+  virtual std::vector<Event> take_events() = 0;
+  virtual bool is_alive() = 0;
+};
+
+std::unique_ptr<Backend> make_backend(std::unique_ptr<Driver> driver);
+
+}  // namespace handrail::web

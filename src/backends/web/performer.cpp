@@ -1,0 +1,258 @@
+#include "backends/web/performer.hpp"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+namespace handrail::web {
+namespace {
+
+constexpr int drag_steps = 6;
+
+// Thrown wherever it turns out, before any input has landed, that the primitive cannot be delivered.
+struct Obstructed : std::exception {
+  explicit Obstructed(Obstacle obstacle) : obstacle(std::move(obstacle)) {}
+  Obstacle obstacle;
+};
+
+Point point_of(const Json& json) { return {int_at(json, "x"), int_at(json, "y")}; }
+
+class Performer {
+ public:
+  Performer(Driver& driver, const Documents& documents, const Target& target, Deadline deadline)
+      : driver_(driver), documents_(documents), target_(target), deadline_(deadline) {}
+
+  Outcome run(const Primitive& primitive) {
+    try {
+      std::visit([this](const auto& each) { perform(each); }, primitive);
+    } catch (const Obstructed& obstructed) {
+      lift_guards();
+      driver_.abandon_action();
+      return {.obstacle = obstructed.obstacle};
+    }
+    return {.scroll = scrolled_};
+  }
+
+ private:
+  // A call before any input: whatever goes wrong with the element is an obstacle.
+  Json ask(const Target& target, std::string_view function, JsonArray arguments = {}) {
+    Json answer;
+    try {
+      arguments.insert(arguments.begin(), target_json(documents_, target));
+      answer = driver_.call(documents_.holding(target.element).frame, function, arguments, deadline_);
+    } catch (const DocumentGone&) {
+      throw Obstructed({});
+    }
+    // In the order of Obstacle::Kind.
+    static constexpr auto kinds = std::to_array<std::string_view>(
+        {"changed", "moving", "covered", "unreachable", "unfocusable", "disabled", "refused"});
+    const auto* kind = std::ranges::find(kinds, string_at(answer, "obstacle"));
+    if (kind == kinds.end()) return answer;
+    throw Obstructed({static_cast<Obstacle::Kind>(kind - kinds.begin()),
+                      std::string(string_at(answer, "detail")),
+                      {target.element.document, static_cast<std::uint32_t>(int_at(answer, "cover"))}});
+  }
+
+  // A call that is itself the edit, and so may raise a dialog or leave the page.
+  Json ask_to_edit(std::string_view function, JsonArray arguments) {
+    driver_.begin_action(deadline_);
+    try {
+      return ask(target_, function, std::move(arguments));
+    } catch (const Error& error) {
+      if (error.code != Code::dialog_open) throw;
+      return JsonObject{{"done", true}};
+    }
+  }
+
+  void guard(Handle element) { guarded_.push_back(documents_.holding(element).frame); }
+
+  // Returns what each guard saw, the target's first.
+  std::vector<std::string> lift_guards() {
+    std::vector<std::string> verdicts;
+    for (const FrameId& frame : std::exchange(guarded_, {})) {
+      try {
+        verdicts.emplace_back(string_of(driver_.call(frame, "disarm", {}, deadline_.within(Millis(1000)))));
+      } catch (const Error&) {
+        // Only input that landed can have raised a dialog, started a load or made the page busy.
+        verdicts.emplace_back("landed");
+      }
+    }
+    return verdicts;
+  }
+
+  void require_landing() {
+    const std::vector<std::string> verdicts = lift_guards();
+    if (verdicts.empty() || verdicts.front() == "landed") return;
+    if (std::ranges::count(verdicts, "swallowed") != 0) throw Obstructed({});
+    throw Error(Code::action_failed, "The input was sent, but the element did not receive it",
+                "Run `snapshot` to see where things stand. The input is not repeated.");
+  }
+
+  // From the coordinates of the element's frame to those of the viewport.
+  Point lift(Handle element, Point point, bool guarded) {
+    for (Handle owner = documents_.holding(element).owner; owner != Handle(); owner = documents_.holding(owner).owner) {
+      if (guarded) guard(owner);
+      point = point_of(ask({owner, {}}, "lift", {JsonObject{{"x", point.x}, {"y", point.y}}, guarded}));
+    }
+    return point;
+  }
+
+  Point aim(bool guarded) {
+    const auto attempt = [&] {
+      if (guarded) guard(target_.element);
+      return point_of(ask(target_, "aim", {guarded}));
+    };
+    Point point = attempt();
+    // An element can be in full view of a frame that is itself scrolled away.
+    for (const char* alignment : {"center", "end", "start"}) {
+      try {
+        return lift(target_.element, point, guarded);
+      } catch (const Obstructed& obstructed) {
+        if (obstructed.obstacle.kind == Obstacle::Kind::changed || obstructed.obstacle.kind == Obstacle::Kind::moving)
+          throw;
+      }
+      lift_guards();
+      ask(target_, "reveal", {alignment});
+      driver_.call(driver_.top_frame(), "nextFrame", {}, deadline_);
+      point = attempt();
+    }
+    return lift(target_.element, point, guarded);
+  }
+
+  // Keys and edits need no free point, but an overlay over the whole frame forbids them all the same.
+  void check_frames() {
+    for (Handle owner = documents_.holding(target_.element).owner; owner != Handle();
+         owner = documents_.holding(owner).owner) {
+      ask({owner, {}}, "check");
+    }
+  }
+
+  void perform(const Click& click) {
+    const Point point = aim(true);
+    driver_.begin_action(deadline_);
+    driver_.click(point, click, deadline_);
+    require_landing();
+  }
+
+  void perform(const Hover& /*hover*/) {
+    const Point point = aim(false);
+    driver_.begin_action(deadline_);
+    driver_.move_pointer(point, deadline_);
+  }
+
+  void perform(const Focus& /*focus*/) { ask_to_edit("focus", {}); }
+  void perform(const Reveal& /*reveal*/) { ask_to_edit("reveal", {"center"}); }
+
+  void perform(const Scroll& scroll) {
+    const Json answer = ask_to_edit("scroll", {scroll.vertical, scroll.sign, scroll.pixels});
+    scrolled_ = {int_at(answer, "moved"), int_at(answer, "position"), int_at(answer, "extent")};
+  }
+
+  std::optional<Point> drop_point(const Target& onto, bool mid_drag) {
+    const Json answer = ask(onto, "dropPoint", {mid_drag});
+    if (!answer.is_object()) return std::nullopt;
+    return lift(onto.element, point_of(answer), false);
+  }
+
+  // The destination is out of view, so it is scrolled to with the button down.
+  std::optional<Point> fetch_destination(const Target& onto) {
+    try {
+      const Json row = ask(onto, "rowText");
+      ask(onto, "reveal", {"center"});
+      return ask(onto, "rowText") == row ? drop_point(onto, true) : std::nullopt;
+    } catch (const Obstructed&) {
+      return std::nullopt;
+    }
+  }
+
+  void perform(const Drag& drag) {
+    const Point from = aim(true);
+    std::optional<Point> to = drop_point(drag.onto, false);
+    driver_.begin_action(deadline_);
+    driver_.begin_drag(from, deadline_);
+    try {
+      require_landing();
+    } catch (...) {
+      driver_.end_drag(from, false, deadline_);
+      throw;
+    }
+    // Libraries start a drag only after the pointer has gone a few pixels.
+    for (const int nudge : {3, 8}) driver_.drag_to({from.x + nudge, from.y + nudge}, deadline_);
+    if (!to) to = fetch_destination(drag.onto);
+    if (!to) {
+      driver_.end_drag(from, false, deadline_);
+      throw Error(Code::action_failed, "The destination could not be reached, so the drag was called off",
+                  "Scroll until both elements are in view, then retry.");
+    }
+    for (int step = 1; step <= drag_steps; ++step) {
+      driver_.drag_to({from.x + (to->x - from.x) * step / drag_steps, from.y + (to->y - from.y) * step / drag_steps},
+                      deadline_);
+    }
+    driver_.drag_to(*to, deadline_);
+    driver_.end_drag(*to, true, deadline_);
+  }
+
+  void perform(const ReplaceText& replace) {
+    check_frames();
+    if (flag_at(ask_to_edit("prepareFill", {replace.text}), "done")) return;
+    guard(target_.element);
+    if (replace.text.empty()) {
+      driver_.press_keys({{"Backspace"}}, deadline_);
+    } else {
+      driver_.insert_text(replace.text, deadline_);
+    }
+    // A field that ignores the text raises no event; reading the value back is what tells.
+    if (lift_guards().front() == "swallowed") throw Obstructed({});
+  }
+
+  void perform(const SendKeys& keys) {
+    const bool is_page = target_.element.element == 1;
+    if (is_page) {
+      driver_.begin_action(deadline_);
+    } else {
+      check_frames();
+      if (flag_at(ask_to_edit("prepareKeys", {keys.replaces_text}), "done")) throw Obstructed({});
+      guard(target_.element);
+      if (keys.keys.empty()) lift_guards();
+    }
+    driver_.press_keys(keys.keys, deadline_);
+    require_landing();
+  }
+
+  void perform(const Choose& choose) {
+    JsonArray options;
+    for (const Handle option : choose.options) options.emplace_back(option.element);
+    check_frames();
+    ask_to_edit("choose", JsonArray(1, options));
+  }
+
+  void perform(const SetFiles& files) {
+    const bool is_page = target_.element.element == 1;
+    if (!is_page) ask(target_, "check");
+    driver_.begin_action(deadline_);
+    driver_.set_files(documents_.holding(target_.element).frame, is_page ? 0 : target_.element.element, files.paths,
+                      deadline_);
+  }
+
+  Driver& driver_;
+  const Documents& documents_;
+  const Target& target_;
+  Deadline deadline_;
+  std::vector<FrameId> guarded_;
+  ScrollPosition scrolled_;
+};
+
+}  // namespace
+
+JsonObject target_json(const Documents& documents, const Target& target) {
+  // A row in an outer document is beyond this one's sight.
+  const std::uint32_t row = target.row.document == target.element.document ? target.row.element : 0;
+  return {{"token", documents.holding(target.element).token}, {"element", target.element.element}, {"row", row}};
+}
+
+Outcome perform(Driver& driver, const Documents& documents, const Target& target, const Primitive& primitive,
+                Deadline deadline) {
+  return Performer(driver, documents, target, deadline).run(primitive);
+}
+
+}  // namespace handrail::web

@@ -1,0 +1,95 @@
+#include "backends/web/rows.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+
+namespace handrail::web {
+namespace {
+
+std::string_view take_until(std::string_view& text, char separator) {
+  const std::size_t end = std::min(text.find(separator), text.size());
+  const std::string_view taken = text.substr(0, end);
+  text.remove_prefix(std::min(end + 1, text.size()));
+  return taken;
+}
+
+std::uint32_t unsigned_of(std::string_view text) { return static_cast<std::uint32_t>(parse_integer(text).value_or(0)); }
+
+std::string_view unescaped(std::string_view text, TreeBuilder& builder) {
+  if (!contains(text, "\\")) return text;
+  std::string plain;
+  plain.reserve(text.size());
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    char c = text[at];
+    if (c == '\\' && ++at < text.size()) {
+      if (text[at] == 'n') c = '\n';
+      if (text[at] == 't') c = '\t';
+    }
+    plain += c;
+  }
+  return builder.keep(std::move(plain));
+}
+
+Rect rect_of(std::string_view text) {
+  // Small enough that sums over nested frames cannot overflow.
+  constexpr long long limit = 40'000'000;
+  const auto next = [&] {
+    return static_cast<int>(std::clamp(parse_integer(take_until(text, ',')).value_or(0), -limit, limit));
+  };
+  return {next(), next(), next(), next()};
+}
+
+}  // namespace
+
+Row take_row(std::string_view& table, TreeBuilder& builder) {
+  std::string_view fields = take_until(table, '\n');
+  Row row{.size = unsigned_of(take_until(fields, '\t')), .node = {}};
+  Node& node = row.node;
+  node.role = role_named(take_until(fields, '\t')).value_or(Role::generic);
+  node.flags = unsigned_of(take_until(fields, '\t'));
+  node.handle.element = unsigned_of(take_until(fields, '\t'));
+  node.name = unescaped(take_until(fields, '\t'), builder);
+  while (!fields.empty()) {
+    const char letter = fields.front();
+    fields.remove_prefix(1);
+    const std::string_view text = unescaped(take_until(fields, '\t'), builder);
+    switch (letter) {
+      case 'b':
+        node.bounds = rect_of(text);
+        break;
+      case 'c':
+        node.controls = unsigned_of(text);
+        break;
+      case 'd':
+        node.description = text;
+        break;
+      case 'f':
+        node.format = text;
+        break;
+      case 'l':
+        node.level = static_cast<std::uint8_t>(unsigned_of(text));
+        break;
+      case 'n':
+        node.position = text;
+        break;
+      case 'p':
+        node.placeholder = text;
+        break;
+      case 't':
+        node.native_role = text;
+        break;
+      case 'u':
+        node.url = text;
+        break;
+      case 'v':
+        node.value = text;
+        break;
+      default:
+        break;
+    }
+  }
+  return row;
+}
+
+}  // namespace handrail::web

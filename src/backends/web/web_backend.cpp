@@ -1,0 +1,91 @@
+// The web back end, over any driver.
+#include <utility>
+
+#include "backends/web/performer.hpp"
+
+namespace handrail::web {
+namespace {
+
+class WebBackend : public Backend {
+ public:
+  explicit WebBackend(std::unique_ptr<Driver> driver) : driver_(std::move(driver)), documents_(*driver_) {}
+
+  Tree capture(const CaptureOptions& options, Deadline deadline) override {
+    return documents_.capture(options, deadline);
+  }
+
+  Outcome perform(const Target& target, const Primitive& primitive, Deadline deadline) override {
+    acted_in_ = documents_.holding(target.element).frame;
+    return web::perform(*driver_, documents_, target, primitive, deadline);
+  }
+
+  std::string settle(Deadline deadline) override {
+    // Timers are watched in the top document alone; an inner one gets a frame's time, and its messages a task's.
+    if (const FrameId frame = std::exchange(acted_in_, ""); !frame.empty() && frame != driver_->top_frame()) {
+      try_call(frame, "nextFrame", {}, deadline);
+    }
+    return driver_->settle(deadline);
+  }
+
+  bool await_change(Deadline deadline) override {
+    const Json changed = try_call(driver_->top_frame(), "untilChange", {deadline.left().count()},
+                                  Deadline(deadline.left() + Millis(500)));
+    return changed != Json(false);
+  }
+
+  bool holds_secret(Handle field, std::string_view text, Deadline deadline) override {
+    return driver_->call(documents_.holding(field).frame, "holds", {target_json(documents_, {field, {}}), text},
+                         deadline) == Json(true);
+  }
+
+  std::string screenshot(const ScreenshotOptions& options, Deadline deadline) override {
+    const FrameId top = driver_->top_frame();
+    const Json scrolled = driver_->call(top, "scrollOffset", {}, deadline);
+    std::optional<Rect> area = options.area;
+    if (area) {
+      area->x += int_at(scrolled, "x");
+      area->y += int_at(scrolled, "y");
+    }
+    if (options.marks.empty()) return driver_->screenshot(area, options.whole_page, deadline);
+    JsonArray marks;
+    for (const auto& [label, box] : options.marks) {
+      marks.push_back({{"label", label}, {"x", box.x}, {"y", box.y}, {"width", box.width}, {"height", box.height}});
+    }
+    const auto erase_marks = [&] { try_call(top, "annotate", JsonArray(1, JsonArray()), Deadline(Millis(1000))); };
+    driver_->call(top, "annotate", JsonArray(1, marks), deadline);
+    try {
+      std::string png = driver_->screenshot(area, options.whole_page, deadline);
+      erase_marks();
+      return png;
+    } catch (const Error&) {
+      erase_marks();
+      throw;
+    }
+  }
+
+  std::vector<Event> take_events() override { return driver_->take_events(); }
+  bool is_alive() override { return driver_->is_alive(); }
+  Browsing* browsing() override { return driver_.get(); }
+
+ private:
+  // For waits and tidying: whatever stops them will be met, and reported, by the next capture.
+  Json try_call(const FrameId& frame, std::string_view function, const JsonArray& arguments, Deadline deadline) {
+    try {
+      return driver_->call(frame, function, arguments, deadline);
+    } catch (const Error&) {
+      return nullptr;
+    }
+  }
+
+  std::unique_ptr<Driver> driver_;
+  Documents documents_;
+  FrameId acted_in_;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> make_backend(std::unique_ptr<Driver> driver) {
+  return std::make_unique<WebBackend>(std::move(driver));
+}
+
+}  // namespace handrail::web

@@ -1,0 +1,152 @@
+#include "commands/command.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "commands/areas.hpp"
+#include "os/files.hpp"
+
+namespace handrail {
+namespace {
+
+constexpr long long max_integer = 1'000'000'000;
+constexpr std::size_t max_steps = 1000;
+
+std::string label(const Param& param) {
+  return param.place == Place::option ? fmt::format("--{}", param.name) : std::string(param.name);
+}
+
+Json checked_integer(const Command& command, const Param& param, const Json& given) {
+  const auto number = parse_integer(given.is_string() ? std::string(trim(string_of(given))) : to_json_text(given));
+  if (!number || *number < param.minimum || *number > max_integer) {
+    misuse(command, fmt::format("{} takes a whole number from {} to {}, not {}", label(param), param.minimum,
+                                max_integer, abbreviate(to_json_text(given), 60)));
+  }
+  return *number;
+}
+
+Json checked_text(const Command& command, const Param& param, const Json& given, const std::string& folder) {
+  if (!given.is_string() && !given.is_number()) misuse(command, label(param) + " takes text");
+  const std::string text = given.is_string() ? std::string(string_of(given)) : to_json_text(given);
+  if (!param.choices.empty() && std::ranges::count(param.choices, text) == 0) {
+    const std::vector<std::string> choices(param.choices.begin(), param.choices.end());
+    misuse(command, fmt::format("{} is one of {}, not {}", label(param), join(choices, ", "), quote_brief(text)));
+  }
+  if (param.type == Type::target && !parse_ref(text)) parse_locator(text);
+  if (param.type != Type::path && param.type != Type::paths) return Json(text);
+  if (text.empty() || contains(text, std::string_view("\0", 1))) misuse(command, label(param) + " takes a path");
+  return Json(os::absolute_path(text, folder));
+}
+
+// A mistake in the last step must be found before the first one runs.
+Json checked_step(const Command& batch, const Json& step,
+                  const std::string& folder) {  // NOLINT(misc-no-recursion): batches do not nest.
+  const Json& args = member(step, "args");
+  if (string_at(step, "command").empty() || (!args.is_null() && !args.is_object())) {
+    misuse(batch, R"(A step is {"command": NAME, "args": {…}}, not )" + abbreviate(to_json_text(step), 100));
+  }
+  const Command& command = command_named(string_at(step, "command"));
+  if (command.reach != Reach::session || &command == &batch)
+    misuse(batch, fmt::format("`{}` cannot be a step", command.name));
+  const JsonObject given = args.is_object() ? args.get_object() : JsonObject();
+  const Args checked(command, given, folder);
+  return JsonObject{{"command", command.name}, {"args", given}, {"time", time_allowed(command, checked).count()}};
+}
+
+Json checked_value(const Command& command, const Param& param, const Json& given,
+             const std::string& folder) {  // NOLINT(misc-no-recursion)
+  if (param.type == Type::integer) return checked_integer(command, param, given);
+  if (param.type == Type::flag) {
+    if (!given.is_bool() && given != "true" && given != "false") misuse(command, label(param) + " is true or false");
+    return given == Json(true) || given == "true";
+  }
+  if (!param.is_list()) return checked_text(command, param, given, folder);
+  JsonArray list = given.is_array() ? given.get_array() : JsonArray(1, given);
+  if (list.size() > max_steps) misuse(command, fmt::format("{} has more than {} entries", label(param), max_steps));
+  for (Json& entry : list) {
+    entry =
+        param.type == Type::steps ? checked_step(command, entry, folder) : checked_text(command, param, entry, folder);
+  }
+  return list.empty() ? Json() : Json(std::move(list));
+}
+
+}  // namespace
+
+Args::Args(const Command& command, const JsonObject& given, const std::string& folder)
+    : values_(JsonObject()) {  // NOLINT(misc-no-recursion)
+  const std::vector<Param> params = params_of(command);
+  for (const auto& entry : given) {
+    std::string name(entry.key() == "ref_id" ? "ref" : entry.key());
+    std::ranges::replace(name, '_', '-');
+    const auto param = std::ranges::find(params, name, &Param::name);
+    if (param == params.end()) {
+      std::vector<std::string_view> names;
+      std::ranges::transform(params, std::back_inserter(names), &Param::name);
+      misuse(command, fmt::format("`{}` has no argument {}", command.name, quote_brief(name)),
+             did_you_mean(name, names));
+    }
+    if (!entry.value().is_null()) values_.get_object()[name] = checked_value(command, *param, entry.value(), folder);
+  }
+  for (const Param& param : params) {
+    if (param.place == Place::required && !has(param.name))
+      misuse(command, fmt::format("`{}` needs its {}", command.name, param.name));
+  }
+}
+
+std::optional<std::string> Args::optional_text(std::string_view name) const {
+  return has(name) ? std::optional(text(name)) : std::nullopt;
+}
+
+std::vector<std::string> Args::texts(std::string_view name) const {
+  std::vector<std::string> found;
+  for (const Json& entry : array_at(values_, name)) found.emplace_back(string_of(entry));
+  return found;
+}
+
+const std::vector<Command>& commands() {
+  static const std::vector<Command> table = [] {
+    std::vector<Command> all;
+    for (const auto area : {target_commands, look_commands, act_commands, run_commands})
+      std::ranges::move(area(), std::back_inserter(all));
+    return all;
+  }();
+  return table;
+}
+
+const Command& command_named(std::string_view name) {
+  const auto found = std::ranges::find(commands(), name, &Command::name);
+  if (found != commands().end()) return *found;
+  std::vector<std::string_view> names;
+  std::ranges::transform(commands(), std::back_inserter(names), &Command::name);
+  throw Error(Code::invalid_args, fmt::format("There is no command {}", quote_brief(name)),
+              did_you_mean(name, names) + "`handrail --help` lists them.");
+}
+
+std::vector<Param> params_of(const Command& command) {
+  std::vector<Param> params = command.params;
+  params.push_back({.name = "timeout", .type = Type::integer, .help = "The deadline, in milliseconds.", .minimum = 1});
+  return params;
+}
+
+Millis time_allowed(const Command& command, const Args& args) {
+  Millis allowed(args.integer("timeout", static_cast<int>(command.timeout.count())) + args.integer("ms"));
+  if (args.has("timeout")) return allowed;
+  for (const Json& step : args.steps("steps")) allowed += Millis(int_at(step, "time"));
+  return allowed;
+}
+
+void misuse(const Command& command, const std::string& message, const std::string& suggestion) {
+  throw Error(
+      Code::invalid_args, message,
+      fmt::format("{}For example: handrail {}. See `handrail {} --help`.", suggestion, command.example, command.name));
+}
+
+std::string did_you_mean(std::string_view given, const std::vector<std::string_view>& known, std::string_view prefix) {
+  const auto distance = [&](std::string_view name) { return edit_distance(head(given, 40), name); };
+  const auto nearest = std::ranges::min_element(known, {}, distance);
+  return nearest != known.end() && distance(*nearest) <= 2 ? fmt::format("Did you mean {}{}? ", prefix, *nearest) : "";
+}
+
+}  // namespace handrail

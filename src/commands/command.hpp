@@ -1,0 +1,105 @@
+// The command table. Parsing, help, the reference and every front end derive from it.
+#pragma once
+
+#include "engine/operation.hpp"
+
+namespace handrail {
+
+class Host;
+
+enum class Type : std::uint8_t {
+  flag,
+  text,
+  integer,
+  target,  // A ref or a locator.
+  path,    // Relative to the caller's folder.
+  texts,
+  paths,
+  steps,  // An array of {"command": …, "args": {…}}.
+};
+
+enum class Place : std::uint8_t { option, optional, required };  // The last two are positional.
+
+struct Param {
+  std::string_view name;
+  Type type = Type::text;
+  Place place = Place::option;
+  std::string_view help{};
+  std::vector<std::string_view> choices{};
+  int minimum = 0;
+  std::string_view alias{};  // Another spelling on the command line, with its dashes.
+
+  bool is_list() const { return type == Type::texts || type == Type::paths || type == Type::steps; }
+};
+
+struct Command;
+
+// A command's arguments, checked against its parameters.
+class Args {
+ public:
+  // Fails with Code::invalid_args. Integers and flags may be given as text, and `max_refs` for `max-refs`.
+  Args(const Command& command, const JsonObject& given, const std::string& folder);
+
+  bool has(std::string_view name) const { return !member(values_, name).is_null(); }
+  bool flag(std::string_view name) const { return flag_at(values_, name); }
+  std::string text(std::string_view name) const { return std::string(string_at(values_, name)); }
+  std::optional<std::string> optional_text(std::string_view name) const;
+  int integer(std::string_view name, int fallback = 0) const { return has(name) ? int_at(values_, name) : fallback; }
+  std::vector<std::string> texts(std::string_view name) const;
+  const JsonArray& steps(std::string_view name) const { return array_at(values_, name); }
+
+ private:
+  Json values_;
+};
+
+struct Request {
+  std::string command{};
+  JsonObject args{};
+  std::string session = "default";
+  Format format = Format::text;
+  std::string folder = "/";
+  Environment environment{};
+};
+
+struct Context {
+  Host& host;
+  Session& session;
+  const Request& request;
+  const Args& args;
+  Deadline deadline;
+};
+
+enum class Reach : std::uint8_t {
+  session,  // Runs in a session of the daemon, which is started for it.
+  daemon,   // Asks the daemon if one is running.
+  local,    // Runs in the caller's process.
+};
+
+struct Command {
+  std::string_view name;
+  std::string_view area;
+  std::string_view summary;
+  std::vector<Param> params{};
+  std::string_view example{};
+  Reach reach = Reach::session;
+  Millis timeout{8000};
+  bool may_launch = false;  // It needs the caller's environment.
+  Reply (*run)(Context&) = nullptr;
+};
+
+const std::vector<Command>& commands();
+// Fails with Code::invalid_args, naming the nearest command.
+const Command& command_named(std::string_view name);
+// The command's own parameters, and `timeout`.
+std::vector<Param> params_of(const Command& command);
+
+// The longest that a request may take.
+Millis time_allowed(const Command& command, const Args& args);
+
+// `suggestion` ends with the command's example.
+[[noreturn]] void misuse(const Command& command, const std::string& message, const std::string& suggestion = "");
+// "Did you mean x? ", or nothing.
+std::string did_you_mean(std::string_view given, const std::vector<std::string_view>& known,
+                         std::string_view prefix = "");
+
+}  // namespace handrail

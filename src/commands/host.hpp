@@ -1,0 +1,55 @@
+// Holds the sessions and runs requests. Any number of threads may call it; each session serves one at a time, so a
+// slow session never delays another.
+#pragma once
+
+#include <atomic>
+#include <mutex>
+
+#include "commands/command.hpp"
+#include "commands/response.hpp"
+
+namespace handrail {
+
+struct SessionInfo {
+  std::string name;
+  std::string title;
+  std::string url;
+};
+
+class Host {
+ public:
+  Host(Backends& backends, bool is_daemon) : backends_(backends), is_daemon_(is_daemon) {}
+
+  // Never throws.
+  Response execute(const Request& request);
+  // For a caller that already has the session's turn.
+  Response run_in(Session& session, const Request& request, std::optional<Deadline> limit = {});
+
+  std::vector<SessionInfo> sessions();
+  // Whether stopping would take nothing from anyone.
+  bool is_idle();
+  // Closes the sessions, and refuses further requests.
+  void stop();
+  bool is_stopped() const { return stopped_; }
+
+  Backends& backends() { return backends_; }
+  bool is_daemon() const { return is_daemon_; }
+
+ private:
+  struct Seat {
+    std::timed_mutex turn;
+    Session session;
+    std::optional<SessionInfo> info;  // Guarded by the host's mutex, so that listing waits for nobody.
+  };
+
+  std::shared_ptr<Seat> seat_for(const std::string& name);
+  Response run_seated(const Request& request, Deadline deadline);
+
+  Backends& backends_;
+  bool is_daemon_;
+  std::atomic<bool> stopped_ = false;
+  std::mutex mutex_;
+  std::map<std::string, std::shared_ptr<Seat>> seats_;
+};
+
+}  // namespace handrail

@@ -1,0 +1,248 @@
+// Commands that choose what a session looks at.
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "commands/address.hpp"
+#include "commands/areas.hpp"
+#include "commands/host.hpp"
+#include "os/files.hpp"
+
+namespace handrail {
+namespace {
+
+constexpr Millis load_timeout{15'000};
+constexpr int state_version = 1;
+constexpr int max_viewport_side = 10'000;
+
+std::optional<std::pair<int, int>> viewport_of(const Context& context) {
+  if (!context.args.has("viewport")) return std::nullopt;
+  const std::string text = ascii_lower(context.args.text("viewport"));
+  const auto sides = split(text, 'x');
+  const auto side = [&](std::size_t at) { return sides.size() == 2 ? parse_integer(sides[at]).value_or(0) : 0; };
+  if (std::min(side(0), side(1)) < 1 || std::max(side(0), side(1)) > max_viewport_side) {
+    throw Error(
+        Code::invalid_args,
+        fmt::format("--viewport takes WIDTHxHEIGHT, each up to {}, not {}", max_viewport_side, quote_brief(text)),
+        "For example: --viewport 1280x720.");
+  }
+  return std::pair(static_cast<int>(side(0)), static_cast<int>(side(1)));
+}
+
+// The session's browser is kept unless the caller asks for one of another kind.
+Browsing& ensure_browser(Context& context) {
+  const Args& args = context.args;
+  BrowserOptions wanted{args.text("browser"), args.text("profile"), args.text("cdp"), args.flag("headed")};
+  if (contains(wanted.browser, "/")) wanted.browser = os::absolute_path(wanted.browser, context.request.folder);
+  if (!wanted.cdp.empty() && wanted != BrowserOptions{.cdp = wanted.cdp}) {
+    throw Error(Code::invalid_args, "--cdp attaches to a browser that is already set up",
+                "Leave out --headed, --profile and --browser.");
+  }
+  Session& session = context.session;
+  const std::optional<BrowserOptions> running = session.browser_options();
+  const auto agrees = [&](auto BrowserOptions::* option) {
+    return wanted.*option == BrowserOptions().*option || wanted.*option == running.value_or(wanted).*option;
+  };
+  if (running && agrees(&BrowserOptions::browser) && agrees(&BrowserOptions::profile) && agrees(&BrowserOptions::cdp) &&
+      agrees(&BrowserOptions::headed)) {
+    session.resume_browser();
+    return session.browsing();
+  }
+  // A profile serves one browser at a time.
+  if (running && !wanted.profile.empty() && running->profile == wanted.profile) session.close();
+  session.bind_browser(context.host.backends().browser(wanted, context.request.environment, context.deadline), wanted);
+  return session.browsing();
+}
+
+Json read_state(const std::string& path) {
+  constexpr auto advice = "Pass a file written by `state save`.";
+  Json state = parse_json_file(os::read_file(path), path, advice);
+  const auto reject = [&](std::string_view why) {
+    return Error(Code::file_error, fmt::format("{} {}", printable(path), why), advice);
+  };
+  if (number_at(state, "version") > state_version) throw reject("was saved by a newer handrail");
+  if (!member(state, "cookies").is_array() && !member(state, "origins").is_array())
+    throw reject("has neither cookies nor origins");
+  for (const Json& saved : array_at(state, "origins")) {
+    const std::string_view origin = string_at(saved, "origin");
+    if (!origin.starts_with("http://") && !origin.starts_with("https://"))
+      throw reject("has the bad origin " + quote_brief(origin));
+  }
+  return state;
+}
+
+Reply open(Context& context) {
+  const Args& args = context.args;
+  if (!args.has("url") && !args.has("cdp")) misuse(command_named("open"), "`open` needs a URL, a host or a file");
+  const std::string url = args.has("url") ? url_for(args.text("url"), context.request.folder) : "";
+  const auto viewport = viewport_of(context);
+  const Json state = args.has("state") ? read_state(args.text("state")) : Json();
+  Browsing& browser = ensure_browser(context);
+  if (viewport) browser.set_viewport(viewport->first, viewport->second);
+  if (url.empty() || !state.is_null()) browser.navigate("", context.deadline);
+  if (!state.is_null()) browser.import_storage(state, context.deadline);
+  if (!url.empty()) browser.navigate(url, context.deadline);
+  return arrive(context.session, snapshot_options(context), context.deadline);
+}
+
+template <int Steps>
+Reply travel(Context& context) {
+  Browsing& browser = context.session.browsing();
+  Steps == 0 ? browser.reload(context.deadline) : browser.traverse_history(Steps, context.deadline);
+  return arrive(context.session, snapshot_options(context), context.deadline);
+}
+
+Reply tabs(Context& context) {
+  std::vector<std::string> lines;
+  JsonArray data;
+  for (const auto& [number, title, url, current] : context.session.browsing().tabs(context.deadline)) {
+    lines.push_back(fmt::format("{} {} {}{}", number, quote_brief(title), printable(abbreviate(url, 300)),
+                                current ? " [current]" : ""));
+    data.push_back({{"tab", number}, {"title", title}, {"url", url}, {"current", current}});
+  }
+  return {join(lines, "\n"), std::move(data)};
+}
+
+Reply tab(Context& context) {
+  const Args& args = context.args;
+  const std::string action = args.text("action");
+  if (args.has("url") && action != "new")
+    misuse(command_named("tab"), fmt::format("{} is not a tab's number", quote_brief(args.text("url"))));
+  if (action.empty() && !args.has("number")) misuse(command_named("tab"), "`tab` needs a number, `new` or `close`");
+  Browsing& browser = context.session.browsing();
+  if (action == "close") {
+    int number = args.integer("number");
+    for (const TabInfo& each : browser.tabs(context.deadline))
+      number = number == 0 && each.current ? each.number : number;
+    browser.close_tab(number, context.deadline);
+    return tabs(context);
+  }
+  if (action == "new") {
+    const std::string url = args.has("url") ? url_for(args.text("url"), context.request.folder) : "";
+    browser.open_tab(context.deadline);
+    browser.navigate(url, context.deadline);
+  } else {
+    browser.switch_tab(args.integer("number"), context.deadline);
+  }
+  return arrive(context.session, snapshot_options(context), context.deadline);
+}
+
+Reply state(Context& context) {
+  const std::string path = context.args.text("path");
+  const bool saves = context.args.text("action") == "save";
+  Json stored;
+  if (saves) {
+    stored = context.session.browsing().export_storage(context.deadline);
+    stored.as_object()["version"] = state_version;
+    os::write_file(path, to_json_text(stored) + "\n");
+  } else {
+    stored = read_state(path);
+    ensure_browser(context).import_storage(stored, context.deadline);
+  }
+  const std::size_t cookies = array_at(stored, "cookies").size();
+  const std::size_t origins = array_at(stored, "origins").size();
+  return {fmt::format("{} {} and the storage of {} {} {}", saves ? "saved" : "loaded", count_of(cookies, "cookie"),
+                      count_of(origins, "origin"), saves ? "to" : "from", printable(path)),
+          JsonObject{{"path", path}, {"cookies", cookies}, {"origins", origins}}};
+}
+
+Reply sessions(Context& context) {
+  std::vector<std::string> lines;
+  JsonArray data;
+  for (const auto& [name, title, url] : context.host.sessions()) {
+    lines.push_back(fmt::format("{} {} {}", printable(name), quote_brief(title), printable(abbreviate(url, 300))));
+    data.push_back({{"name", name}, {"title", title}, {"url", url}});
+  }
+  return {lines.empty() ? "no sessions" : join(lines, "\n"), std::move(data)};
+}
+
+Reply close(Context& context) {
+  const bool was_open = context.session.has_target();
+  context.session.close();
+  const std::string& name = context.request.session;
+  return {fmt::format("{} {}", was_open ? "closed the session" : "nothing was open in the session", printable(name)),
+          JsonObject{{"session", name}, {"closed", was_open}}};
+}
+
+}  // namespace
+
+std::vector<Command> target_commands() {
+  constexpr std::string_view area = "Targets";
+  return {
+      {.name = "open",
+       .area = area,
+       .summary = "Open a page, starting a browser if need be, and show its snapshot.",
+       .params = with_snapshot_params(
+           {{"url", Type::text, Place::optional,
+             "A URL, a bare host or a file. With --cdp it may be left out, for the tab in front."},
+            {"headed", Type::flag, Place::option, "Show the browser's window."},
+            {"profile", Type::path, Place::option, "Keep the browser's profile in this folder."},
+            {"cdp", Type::text, Place::option,
+             "Attach to a running browser: its port, or its http:// or ws:// address."},
+            {"browser", Type::text, Place::option, "chromium, chrome, or a program's name or path."},
+            {"viewport", Type::text, Place::option, "WIDTHxHEIGHT; 1280x720 by default."},
+            {"state", Type::path, Place::option, "Load cookies and storage from this file first."}}),
+       .example = "open examples/shop.html",
+       .timeout = load_timeout,
+       .may_launch = true,
+       .run = open},
+      {.name = "back",
+       .area = area,
+       .summary = "Go back one page, and show it.",
+       .params = with_snapshot_params({}),
+       .example = "back",
+       .timeout = load_timeout,
+       .run = travel<-1>},
+      {.name = "forward",
+       .area = area,
+       .summary = "Go forward one page, and show it.",
+       .params = with_snapshot_params({}),
+       .example = "forward",
+       .timeout = load_timeout,
+       .run = travel<1>},
+      {.name = "reload",
+       .area = area,
+       .summary = "Load the page again, and show it.",
+       .params = with_snapshot_params({}),
+       .example = "reload",
+       .timeout = load_timeout,
+       .run = travel<0>},
+      {.name = "tabs", .area = area, .summary = "List the tabs.", .example = "tabs", .run = tabs},
+      {.name = "tab",
+       .area = area,
+       .summary = "Go to a tab and show it, open a new one, or close one.",
+       .params = with_snapshot_params(
+           {{"action", Type::text, Place::optional, "What to do instead of going to a tab.", {"new", "close"}},
+            {"number",
+             Type::integer,
+             Place::optional,
+             "The tab, from `tabs`. `close` takes the current one by default.",
+             {},
+             1},
+            {"url", Type::text, Place::optional, "What a new tab opens."}}),
+       .example = "tab 2",
+       .timeout = load_timeout,
+       .run = tab},
+      {.name = "state",
+       .area = area,
+       .summary = "Save cookies and storage to a file, or load them, so that a login is done once.",
+       .params = {{"action", Type::text, Place::required, "Which way.", {"save", "load"}},
+                  {"path", Type::path, Place::required, "The file. It is as secret as the logins in it."}},
+       .example = "state save login.json",
+       .timeout = load_timeout,
+       .may_launch = true,
+       .run = state},
+      {.name = "sessions",
+       .area = area,
+       .summary = "List the sessions that have something open.",
+       .example = "sessions",
+       .reach = Reach::daemon,
+       .run = sessions},
+      {.name = "close",
+       .area = area,
+       .summary = "End the session and its browser. A browser reached with --cdp keeps running.",
+       .example = "close",
+       .run = close},
+  };
+}
+
+}  // namespace handrail

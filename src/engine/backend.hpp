@@ -1,0 +1,136 @@
+// The seam between the engine and a platform. A back end reads raw nodes and performs primitives; pruning, refs,
+// retries and checking happen above it. One thread uses it at a time. Failures are thrown as Error.
+#pragma once
+
+#include <variant>
+
+#include "base/deadline.hpp"
+#include "base/json.hpp"
+#include "engine/keys.hpp"
+#include "model/tree.hpp"
+
+namespace handrail {
+
+class Browsing;
+
+struct CaptureOptions {
+  bool bounds = false;
+  bool urls = false;
+  std::string selector{};  // Its first match is flagged `selector_match`; no match is an error.
+  std::string isolate{};   // Text that is being sought: an element that shows just that should get its own node.
+};
+
+// An element, with the row, if any, whose text tells it from its twins. Input must not land if that text has changed.
+struct Target {
+  Handle element;
+  Handle row;
+};
+
+enum class Button : std::uint8_t { left, middle, right };
+
+struct Click {
+  Button button = Button::left;
+  int count = 1;
+  unsigned modifiers = 0;
+};
+struct Hover {};
+struct Focus {};
+struct Reveal {};
+struct Drag {
+  Target onto;
+};
+struct ReplaceText {
+  std::string text;
+};
+// To the target, after focusing it; with the root as target, to whatever has the focus.
+struct SendKeys {
+  std::vector<Chord> keys;
+  bool replaces_text = false;
+};
+struct Choose {
+  std::vector<Handle> options;
+};
+struct SetFiles {
+  std::vector<std::string> paths;
+};
+struct Scroll {
+  bool vertical = true;
+  int sign = 1;
+  int pixels = 0;  // 0 is most of a screenful.
+};
+
+using Primitive = std::variant<Click, Hover, Focus, Reveal, Drag, ReplaceText, SendKeys, Choose, SetFiles, Scroll>;
+
+// Why a primitive was not delivered. Nothing has landed, so it is safe to try again.
+struct Obstacle {
+  enum class Kind : std::uint8_t { changed, moving, covered, unreachable, unfocusable, disabled, refused };
+
+  Kind kind = Kind::changed;
+  std::string detail{};
+  Handle cover{};  // Has a node in the next capture.
+};
+
+struct ScrollPosition {
+  int moved = 0;
+  int position = 0;
+  int extent = 0;
+};
+
+struct Outcome {
+  std::optional<Obstacle> obstacle{};
+  ScrollPosition scroll{};
+};
+
+// Something that happened outside the tree.
+struct Event {
+  std::string type;  // "navigation", "tab", "dialog", "filechooser", "download", "error", "announcement", "note"…
+  std::string text;  // One printable line.
+  JsonObject details{};
+};
+
+struct Mark {
+  std::string label;
+  Rect box;
+};
+
+struct ScreenshotOptions {
+  std::optional<Rect> area{};
+  bool whole_page = false;
+  std::vector<Mark> marks{};
+};
+
+// Styles and properties change without a sign, so every wait also looks again this often.
+constexpr Millis poll_interval{100};
+
+class Backend {
+ public:
+  Backend() = default;
+  Backend(const Backend&) = delete;
+  Backend& operator=(const Backend&) = delete;
+  virtual ~Backend() = default;
+
+  // The target as it is now, never a copy kept from before.
+  virtual Tree capture(const CaptureOptions& options, Deadline deadline) = 0;
+
+  // Either delivers the primitive once or reports an obstacle. It throws where it cannot tell which happened.
+  virtual Outcome perform(const Target& target, const Primitive& primitive, Deadline deadline) = 0;
+
+  // Waits for what the last primitives set off. Returns what is still going on, or nothing if all is quiet.
+  virtual std::string settle(Deadline deadline) = 0;
+
+  // Waits for a sign of change since the last capture, and says whether one came. Not every change gives a sign.
+  virtual bool await_change(Deadline deadline) = 0;
+
+  // Compares a secure field's value, which never leaves the back end.
+  virtual bool holds_secret(Handle field, std::string_view text, Deadline deadline) = 0;
+
+  // A PNG file's bytes.
+  virtual std::string screenshot(const ScreenshotOptions& options, Deadline deadline) = 0;
+
+  virtual std::vector<Event> take_events() { return {}; }
+  virtual bool is_alive() { return true; }
+  // Null unless the target is a browser.
+  virtual Browsing* browsing() { return nullptr; }
+};
+
+}  // namespace handrail

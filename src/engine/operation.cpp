@@ -1,0 +1,281 @@
+#include "engine/operation.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "base/text.hpp"
+#include "engine/changes.hpp"
+
+namespace handrail {
+namespace {
+
+constexpr Millis locator_patience{1000};
+constexpr Millis state_patience{2000};
+// "Nothing changed" is a strong claim, so it waits for one last sign of life.
+constexpr Millis last_chance{120};
+constexpr Millis reporting_reserve{1500};
+
+bool needs_enabled(const Primitive& primitive) {
+  return !std::holds_alternative<Hover>(primitive) && !std::holds_alternative<Reveal>(primitive) &&
+         !std::holds_alternative<Scroll>(primitive);
+}
+
+// The text inside a disabled button is as disabled as the button.
+bool is_disabled(const Element& element) {
+  const Tree& tree = element.tree();
+  NodeIndex at = element.index;
+  while (at != 0 && !is(tree[at].role, control) && !tree[at].has(disabled)) at = tree[at].parent;
+  return tree[at].has(disabled);
+}
+
+JsonObject post_state(const Node& node) {
+  const auto names = state_names(node.flags);
+  JsonArray states(names.begin(), names.end());
+  if (!node.has(disabled)) states.insert(states.begin(), "enabled");
+  JsonObject state{{"role", role_name(node.role)}, {"name", node.name}, {"states", std::move(states)}};
+  if (!node.value.empty() || node.has(editable)) state["value"] = node.value;
+  return state;
+}
+
+}  // namespace
+
+void unsupported(const Element& element, std::string_view what, std::string suggestion) {
+  throw Error(Code::action_not_supported, fmt::format("{} {}", element.mention(), what), std::move(suggestion));
+}
+
+Element Operation::resolve(std::string_view target, Deadline patience) {
+  if (target.empty()) return {.view = session_.look({}, limits_.deadline)};
+  for (;;) {
+    const ViewPtr view =
+        unused_look_ ? std::exchange(unused_look_, nullptr) : session_.look_for(target, {}, limits_.deadline);
+    const bool may_appear =
+        !parse_ref(target) && !patience.passed() && locate(view->tree, parse_locator(target)).empty();
+    if (!may_appear) return session_.resolve(view, target);
+    session_.backend().await_change(patience.within(poll_interval));
+  }
+}
+
+Element Operation::find(std::string_view target) {
+  Element element = resolve(target, limits_.deadline.sparing(reporting_reserve).within(locator_patience));
+  if (element.rebound) note_rebinding(element);
+  unused_look_ = element.view;
+  return element;
+}
+
+void Operation::note_rebinding(const Element& element) {
+  note(fmt::format("e{} was re-rendered; this is the one element that fits it", element.ref));
+}
+
+bool Operation::is_unchanged() const {
+  return latest_ && latest_->tree.size() == before_->tree.size() && latest_->tree[0].url == before_->tree[0].url;
+}
+
+bool Operation::deliver(std::string_view target, const Plan& plan, const std::optional<Primitive>& if_unfocusable) {
+  if (unsettled_) observe();
+  const Deadline patience = limits_.deadline.sparing(reporting_reserve).within(limits_.patience);
+  bool rebound = false;
+  bool is_unfocusable = false;
+  for (;;) {
+    const Element element = resolve(target, patience.within(locator_patience));
+    rebound = rebound || element.rebound;
+    latest_ = element.view;
+    if (!delivered_) before_ = element.view;
+    if (!subject_.view || (!delivered_ && subject_.ref == element.ref)) subject_ = element;
+    std::optional<Primitive> primitive = plan(element);
+    if (primitive && if_unfocusable && is_unfocusable) primitive = if_unfocusable;
+    if (primitive && needs_enabled(*primitive) && is_disabled(element)) {
+      outcome_ = {.obstacle = Obstacle{.kind = Obstacle::Kind::disabled}};
+    } else {
+      outcome_ = primitive ? session_.backend().perform(element.target(), *primitive, limits_.deadline) : Outcome();
+    }
+    const std::optional<Obstacle>& obstacle = outcome_.obstacle;
+    if (!obstacle) {
+      if (rebound) note_rebinding(element);
+      unsettled_ = primitive.has_value();
+      delivered_ = delivered_ || unsettled_;
+      return unsettled_;
+    }
+    is_unfocusable = is_unfocusable || obstacle->kind == Obstacle::Kind::unfocusable;
+    if (patience.passed() || obstacle->kind == Obstacle::Kind::refused) give_up(element, *obstacle);
+    if (obstacle->kind != Obstacle::Kind::changed) session_.backend().await_change(patience.within(poll_interval / 2));
+  }
+}
+
+bool Operation::deliver(const Element& element, Primitive primitive) {
+  return deliver(ref_id(element.ref), [&](const Element&) { return primitive; });
+}
+
+void Operation::give_up(const Element& element, const Obstacle& obstacle) {
+  const std::string who = element.mention();
+  const auto refusal = [&](std::string_view why, std::string suggestion) {
+    return Error(Code::action_failed, fmt::format("{} {}", who, why), std::move(suggestion));
+  };
+  const std::string detail = printable(abbreviate(obstacle.detail, 120));
+  switch (obstacle.kind) {
+    case Obstacle::Kind::covered: {
+      const ViewPtr view = session_.look({}, limits_.deadline);
+      const auto node = view->identities.find(obstacle.cover);
+      const std::string cover = node ? session_.element(view, *node).mention() : "an element";
+      throw refusal(fmt::format("is covered by {} ({})", cover, detail),
+                    "Close what covers it, with its own button or `press Escape`, then retry.");
+    }
+    case Obstacle::Kind::disabled:
+      throw refusal("is disabled", "Do what enables it, or allow more time with --timeout.");
+    case Obstacle::Kind::moving:
+      throw refusal("keeps moving", "Wait for it to stop, or `focus` it and `press Enter`.");
+    case Obstacle::Kind::unreachable:
+      throw refusal("cannot be reached by the pointer: " + detail,
+                    "Open what holds it, or `focus` it and `press Enter`.");
+    case Obstacle::Kind::unfocusable:
+      throw refusal("does not take the focus", "Use `click`, or address the field inside it.");
+    case Obstacle::Kind::refused:
+      throw refusal("was left as it is: " + detail, "Pass a value that it takes.");
+    case Obstacle::Kind::changed:
+      break;
+  }
+  throw refusal("changed every time that it was about to be reached", "Wait until the page is calmer, then retry.");
+}
+
+void Operation::begin_without_subject() {
+  before_ = session_.last_view;
+  delivered_ = unsettled_ = true;
+}
+
+// What was delivered has landed, so a page that cannot be read now is no failure of the action.
+void Operation::look_again() {
+  try {
+    latest_ = session_.look({}, busy_.empty() ? limits_.deadline : limits_.deadline.within(reporting_reserve));
+    blocker_.reset();
+  } catch (const Error& error) {
+    latest_ = nullptr;
+    blocker_ = error;
+  }
+}
+
+ViewPtr Operation::observe() {
+  if (!unsettled_) return latest_;
+  unsettled_ = false;
+  busy_ = session_.backend().settle(limits_.deadline.sparing(reporting_reserve));
+  look_again();
+  return latest_;
+}
+
+bool Operation::await(const std::function<bool(const ViewPtr&)>& holds, Millis limit) {
+  observe();
+  const Millis longest =
+      limits_.patience > Millis(3000) ? limits_.patience : std::min(limits_.patience, state_patience);
+  const Deadline patience = limits_.deadline.sparing(reporting_reserve / 3).within(std::min(limit, longest));
+  for (;; look_again()) {
+    if (blocker_) {
+      throw Error(blocker_->code, "The input was sent, but its effect is not confirmed. " + blocker_->message,
+                  blocker_->suggestion);
+    }
+    if (holds(latest_)) return true;
+    if (patience.passed()) return false;
+    session_.backend().await_change(patience.within(poll_interval));
+  }
+}
+
+bool Operation::confirm(const std::function<bool(const Element&)>& holds, Millis limit) {
+  return await(
+      [&](const ViewPtr&) {
+        const auto now = subject_now();
+        return !now || holds(*now);
+      },
+      limit);
+}
+
+std::optional<Element> Operation::follow(const Element& element) {
+  if (!latest_ || element.ref == 0) return std::nullopt;
+  if (const auto found = session_.refs.locate(element.ref, *latest_)) return Element{latest_, found->node, element.ref};
+  const Fingerprint& was = element.view->identities.of(element.index);
+  auto node = latest_->identities.find(element.node().handle);
+  // A node that was recycled for another row says nothing about this one.
+  if (node && was.in_row && !element.node().has(editable) && latest_->identities.of(*node).label != was.label)
+    node.reset();
+  if (!node && !latest_->tree.conceals(element.node().handle)) node = latest_->identities.counterpart(was);
+  return node ? std::optional(Element{latest_, *node, element.ref}) : std::nullopt;
+}
+
+void Operation::carry_row() {
+  if (!latest_ || subject_.ref == 0) return;
+  View& before = *subject_.view;
+  const NodeIndex row = before.identities.row_of(subject_.index);
+  for (NodeIndex was = row; was < before.tree[row].end; ++was) {
+    const auto now = latest_->identities.find(before.tree[was].handle);
+    if (now && latest_->tree[*now].name == before.tree[was].name) session_.refs.carry(before, was, *latest_, *now);
+  }
+}
+
+// "Play" that the click turned into "Pause" is the same button. The next entry sliding into its place is not.
+void Operation::carry_renamed_subject() {
+  const auto node = subject_.ref == 0 ? std::nullopt : latest_->identities.find(subject_.node().handle);
+  if (!node || latest_->tree[*node].role != subject_.node().role) return;
+  const Fingerprint& was = subject_.view->identities.of(subject_.index);
+  const Fingerprint& now = latest_->identities.of(*node);
+  if (was.own == now.own || was.scope != now.scope || was.heading != now.heading) return;
+  const bool same_row = was.label != 0 && (was.content == now.content || !now.in_row) && was.drift[0] != 0;
+  if (was.in_row ? same_row && (now.in_row || was.lead == now.lead)
+                 : was.lead == now.lead && !subject_.view->identities.has_twin_of(now)) {
+    session_.refs.carry(*subject_.view, subject_.index, *latest_, *node);
+  }
+}
+
+void Operation::note_focus() {
+  const auto was = before_->tree.first_with(focused);
+  const auto now = latest_->tree.first_with(focused);
+  if (!now || (was && before_->tree[*was].handle == latest_->tree[*now].handle)) return;
+  const auto subject = subject_now();
+  if (subject && (latest_->tree.encloses(*now, subject->index) || subject->index == *now)) return;
+  const Element element = session_.element(latest_, *now);
+  notes_.push_back({"focus", "focus is on " + element.mention(), {{"ref_id", ref_id(element.ref)}}});
+}
+
+Reply Operation::finish(std::string_view action, std::string headline) {
+  observe();
+  if (delivered_ && latest_ && before_ && reads_the_same(*before_, *latest_) &&
+      session_.backend().await_change(limits_.deadline.within(last_chance))) {
+    unsettled_ = true;
+    observe();
+  }
+  Reply reply{.text = std::move(headline), .events = session_.backend().take_events()};
+  JsonObject data{{"action", action}};
+  if (subject_.ref != 0) data["ref_id"] = ref_id(subject_.ref);
+  Changes changes;
+  if (latest_ && before_ && delivered_) {
+    const bool is_new_page = latest_->tree[0].handle != before_->tree[0].handle;
+    // What is in view decides how a new page is folded.
+    if (is_new_page && busy_.empty())
+      session_.last_snapshot = latest_ =
+          session_.look({.bounds = true}, Deadline(std::max(limits_.deadline.left(), reporting_reserve)));
+    carry_renamed_subject();
+    changes = report_changes(session_, before_, latest_, {.format = format_});
+    if (!is_new_page) note_focus();
+    reply.text += "\n" + (changes.text.empty() ? "no change in the tree" : changes.text);
+  }
+  if (const auto now = subject_now()) {
+    data["post_state"] = post_state(now->node());
+  } else if (subject_.ref != 0) {
+    const JsonArray states{latest_ ? "gone" : "unknown"};
+    data["post_state"] = {{"role", role_name(subject_.node().role)}, {"states", states}};
+  }
+  data["changes"] = std::move(changes.json);
+  if (!busy_.empty()) notes_.push_back({"busy", "still busy: " + busy_});
+  if (blocker_ && blocker_->code != Code::dialog_open)
+    notes_.push_back({"busy", "the result could not be read: " + blocker_->message});
+  reply.events.insert(reply.events.end(), changes.announcements.begin(), changes.announcements.end());
+  reply.events.insert(reply.events.end(), notes_.begin(), notes_.end());
+  reply.data = std::move(data);
+  return reply;
+}
+
+void Operation::fail(const std::string& message, std::string suggestion) {
+  constexpr Budget brief{.tokens = 600, .refs = 30};
+  std::string changes;
+  if (latest_ && before_) changes = report_changes(session_, before_, latest_, {.budget = brief}).text;
+  throw Error(Code::action_failed, changes.empty() ? message : message + ". What did change:\n" + changes,
+              std::move(suggestion));
+}
+
+}  // namespace handrail

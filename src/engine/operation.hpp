@@ -1,0 +1,87 @@
+// The loop that every action runs on every platform: resolve the ref, wait until the element can take the action,
+// act, check the effect, let the interface settle, report the difference.
+#pragma once
+
+#include "base/error.hpp"
+#include "engine/snapshot.hpp"
+
+namespace handrail {
+
+struct Limits {
+  Deadline deadline;
+  Millis patience;  // For an element that is disabled, moving or covered, and for a state to follow an action.
+};
+
+class Operation {
+ public:
+  // Given the element as it is now, what to send; nothing if there is nothing to do. It throws if the element is of
+  // the wrong kind. It runs again after each obstacle.
+  using Plan = std::function<std::optional<Primitive>(const Element&)>;
+
+  Operation(Session& session, Limits limits, Format format) : session_(session), limits_(limits), format_(format) {}
+
+  // Delivers at most one primitive to a ref, a locator or, if `target` is empty, the whole target. Returns whether
+  // it did. The first element that an operation addresses is its subject.
+  // `if_unfocusable` is sent instead to an element that turns out not to take keys.
+  bool deliver(std::string_view target, const Plan& plan, const std::optional<Primitive>& if_unfocusable = {});
+  bool deliver(const Element& element, Primitive primitive);
+
+  // Resolves a target ahead of delivering to it. The next delivery starts from the same look.
+  Element find(std::string_view target);
+
+  // For an effect that a back end brings about by itself. Changes are told against the last view.
+  void begin_without_subject();
+
+  // Waits for what was delivered to take effect, and looks again. Null while a dialog or a load is in the way.
+  ViewPtr observe();
+
+  // Looks until `holds` is true of the view, for as long as patience lasts.
+  bool await(const std::function<bool(const ViewPtr&)>& holds, Millis limit = Millis::max());
+  // As await(), of the subject. A subject that the action made vanish counts, and the reply says so.
+  bool confirm(const std::function<bool(const Element&)>& holds, Millis limit = Millis::max());
+
+  // The subject before anything was sent, and in the latest view.
+  const Element& subject() const { return subject_; }
+  std::optional<Element> subject_now() { return follow(subject_); }
+  std::optional<Element> follow(const Element& element);
+  // Whether nothing has come into the tree or left it: the sign that a way of acting did not work at all.
+  bool is_unchanged() const;
+  // Text that the caller typed does not make a row another row.
+  void carry_row();
+
+  Session& session() { return session_; }
+  Deadline deadline() const { return limits_.deadline; }
+  const Outcome& outcome() const { return outcome_; }
+  void note(std::string text) { notes_.push_back({"note", std::move(text)}); }
+
+  // `headline` is the first line of the text form.
+  Reply finish(std::string_view action, std::string headline);
+  // An action was sent but did not have its effect. The error carries the changes that it did make.
+  [[noreturn]] void fail(const std::string& message, std::string suggestion);
+
+ private:
+  Element resolve(std::string_view target, Deadline patience);
+  [[noreturn]] void give_up(const Element& element, const Obstacle& obstacle);
+  void look_again();
+  void carry_renamed_subject();
+  void note_focus();
+  void note_rebinding(const Element& element);
+
+  Session& session_;
+  Limits limits_;
+  Format format_;
+  Element subject_;
+  ViewPtr unused_look_;
+  ViewPtr before_;
+  ViewPtr latest_;
+  std::optional<Error> blocker_;  // Why there is no latest view.
+  Outcome outcome_;
+  bool delivered_ = false;
+  bool unsettled_ = false;
+  std::string busy_;
+  std::vector<Event> notes_;
+};
+
+[[noreturn]] void unsupported(const Element& element, std::string_view what, std::string suggestion);
+
+}  // namespace handrail

@@ -1,0 +1,94 @@
+// Actions whose effect is the application's to decide: the reply says what changed.
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "engine/actions.hpp"
+
+namespace handrail::actions {
+namespace {
+
+Reply send(Operation& operation, std::string_view target, const Primitive& primitive, std::string_view action,
+           std::string_view verb) {
+  operation.deliver(target, [&](const Element&) { return primitive; });
+  return operation.finish(action, fmt::format("{} {}", verb, operation.subject().mention()));
+}
+
+std::string_view verb_of(const Click& click) {
+  if (click.count > 1) return click.count == 2 ? "double-clicked" : "triple-clicked";
+  if (click.button == Button::left) return "clicked";
+  return click.button == Button::right ? "right-clicked" : "middle-clicked";
+}
+
+}  // namespace
+
+Reply click(Operation& operation, std::string_view target, Click click) {
+  operation.deliver(target, [&](const Element& element) -> Primitive {
+    const Node& node = element.node();
+    // A closed list draws its options in a window of its own, where no pointer of ours can go.
+    if (node.role == Role::option && node.has(native_choice) && click.modifiers == 0 && click.count == 1) {
+      return Choose{{node.handle}};
+    }
+    return click;
+  });
+  return operation.finish("click", fmt::format("{} {}", verb_of(click), operation.subject().mention()));
+}
+
+Reply menu(Operation& operation, std::string_view target) {
+  return send(operation, target, Click{.button = Button::right}, "menu", "asked for the menu of");
+}
+
+Reply hover(Operation& operation, std::string_view target) {
+  return send(operation, target, Hover(), "hover", "hovered");
+}
+
+Reply reveal(Operation& operation, std::string_view target) {
+  return send(operation, target, Reveal(), "scroll", "scrolled to");
+}
+
+Reply drag(Operation& operation, std::string_view from, std::string_view onto) {
+  std::string destination;
+  operation.deliver(from, [&](const Element& source) {
+    const Element other = operation.session().resolve(source.view, onto);
+    if (other.index == source.index) unsupported(source, "cannot be dragged onto itself", "Name another element.");
+    destination = other.mention();
+    return Drag{other.target()};
+  });
+  return operation.finish("drag", fmt::format("dragged {} onto {}", operation.subject().mention(), destination));
+}
+
+Reply scroll(Operation& operation, std::string_view target, Scroll scroll) {
+  operation.deliver(target, [&](const Element&) { return scroll; });
+  const ScrollPosition now = operation.outcome().scroll;
+  const auto words = scroll.vertical ? std::to_array({"up", "top", "down", "bottom"})
+                                     : std::to_array({"left", "left edge", "right", "right edge"});
+  const std::size_t side = scroll.sign > 0 ? 2 : 0;
+  const bool at_end = now.moved == 0 || (scroll.sign > 0 ? now.position >= now.extent - 1 : now.position == 0);
+  std::string headline =
+      now.moved == 0 ? fmt::format("did not scroll: already at the end ({})", words[side + 1])
+                     : fmt::format("scrolled {} {} px, to {} of {}", words[side], now.moved, now.position, now.extent);
+  if (at_end && now.moved != 0) headline += fmt::format(": reached the end ({})", words[side + 1]);
+  Reply reply = operation.finish("scroll", headline);
+  JsonObject& data = reply.data.as_object();
+  data["moved"] = now.moved;
+  data["position"] = now.position;
+  data["extent"] = now.extent;
+  data["at_end"] = at_end;
+  return reply;
+}
+
+Reply upload(Operation& operation, std::string_view target, const std::vector<std::string>& paths) {
+  bool is_direct = target.empty();
+  operation.deliver(target, [&](const Element& element) -> Primitive {
+    const Node& node = element.node();
+    is_direct = is_direct || node.has(file_input);
+    if (node.has(file_input) && paths.size() > 1 && !node.has(multiselectable)) {
+      unsupported(element, "takes one file", "Pass a single file.");
+    }
+    return is_direct ? Primitive(SetFiles{paths}) : Click();
+  });
+  if (!is_direct) operation.deliver("", [&](const Element&) { return SetFiles{paths}; });
+  const std::string receiver = target.empty() ? "the file chooser" : operation.subject().mention();
+  return operation.finish("upload", fmt::format("gave {} to {}", count_of(paths.size(), "file"), receiver));
+}
+
+}  // namespace handrail::actions

@@ -1,0 +1,25 @@
+// Pictures of a session's target.
+#pragma once
+
+#include "engine/session.hpp"
+
+namespace handrail {
+
+struct PictureOptions {
+  std::string target;  // Empty for the viewport.
+  bool whole_page = false;
+  bool annotate = false;
+};
+
+struct Picture {
+  std::string png;
+  int width = 0;
+  int height = 0;
+  // The refs drawn on it, in both forms.
+  std::vector<std::string> legend;
+  JsonArray marks;
+};
+
+Picture screenshot(Session& session, const PictureOptions& options, Deadline deadline);
+
+}  // namespace handrail

@@ -1,0 +1,85 @@
+#include "engine/session.hpp"
+
+#include <fmt/core.h>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "model/query.hpp"
+
+namespace handrail {
+
+Backend& Session::backend() {
+  if (!has_target()) {
+    throw Error(Code::no_target, "This session has nothing open",
+                "Run `open URL`, or pass --file with a saved snapshot.");
+  }
+  return other_ ? *other_ : *browser_;
+}
+
+Browsing& Session::browsing() {
+  Browsing* browsing = backend().browsing();
+  if (browsing == nullptr) {
+    throw Error(Code::action_not_supported, "This session's target is not a browser", "Run `open URL` first.");
+  }
+  return *browsing;
+}
+
+void Session::bind_browser(std::unique_ptr<Backend> browser, BrowserOptions options) {
+  browser_ = std::move(browser);
+  browser_options_ = std::move(options);
+  bind_other(nullptr, 0);
+}
+
+void Session::bind_other(std::unique_ptr<Backend> backend, Hash source) {
+  other_ = std::move(backend);
+  other_source_ = source;
+  last_view = last_snapshot = nullptr;
+}
+
+void Session::resume_browser() {
+  if (other_) bind_other(nullptr, 0);
+}
+
+std::optional<BrowserOptions> Session::browser_options() const {
+  return browser_ && browser_->is_alive() ? std::optional(browser_options_) : std::nullopt;
+}
+
+void Session::close() {
+  bind_browser(nullptr, {});
+  refs.forget();
+}
+
+ViewPtr Session::look(const CaptureOptions& options, Deadline deadline) {
+  return last_view = std::make_shared<View>(backend().capture(options, deadline));
+}
+
+ViewPtr Session::look_for(std::string_view target, CaptureOptions options, Deadline deadline) {
+  if (!parse_ref(target)) {
+    const Locator::Step step = parse_locator(target).steps.back();
+    if (step.role.empty() || step.role == "text") options.isolate = step.name.value_or("");
+  }
+  return look(options, deadline);
+}
+
+Element Session::resolve(const ViewPtr& view, std::string_view target) {
+  if (const auto ref = parse_ref(target)) {
+    const Refs::Found found = refs.resolve(*ref, *view);
+    return {view, found.node, *ref, found.rebound};
+  }
+  const Locator locator = parse_locator(target);
+  const std::vector<NodeIndex> matches = locate(view->tree, locator);
+  if (matches.size() == 1) return element(view, matches.front());
+  const std::string shown = printable(abbreviate(target, 200));
+  if (matches.size() > 1) {
+    throw Error(Code::ambiguous_target, fmt::format("{} matches {} elements", shown, matches.size()),
+                fmt::format(R"(Use a ref, or say where, as in 'row "Ada" >> button "Edit"'. Matches: {})",
+                            list_candidates(refs, *view, matches)));
+  }
+  const Locator::Step& step = locator.steps.back();
+  const auto nearest = nearest_nodes(view->tree, role_named(step.role), step.name.value_or(""), 3);
+  throw Error(Code::element_not_found, fmt::format("Nothing matches {}", shown),
+              (nearest.empty() ? "" : "Nearest: " + list_candidates(refs, *view, nearest) + ". ") +
+                  "A locator takes the whole name; `find --name` takes a part.");
+}
+
+}  // namespace handrail

@@ -1,0 +1,69 @@
+// One caller's target and refs. One thread uses it at a time.
+#pragma once
+
+#include "engine/browsing.hpp"
+#include "engine/refs.hpp"
+
+namespace handrail {
+
+enum class Format : std::uint8_t { text, json };
+
+// What a command answers. Where both forms are costly, only the one that was asked for is filled in.
+struct Reply {
+  std::string text{};
+  Json data{};
+  std::vector<Event> events{};
+};
+
+// An element of one capture.
+struct Element {
+  ViewPtr view;
+  NodeIndex index = 0;
+  Ref ref = 0;
+  bool rebound = false;
+
+  const Tree& tree() const { return view->tree; }
+  const Node& node() const { return view->tree[index]; }
+  std::string mention() const { return handrail::mention(tree(), index, ref); }
+  Target target() const {
+    const bool in_row = index != 0 && view->identities.of(index).in_row;
+    return {node().handle, in_row ? tree()[view->identities.row_of(index)].handle : Handle()};
+  }
+};
+
+class Session {
+ public:
+  bool has_target() const { return browser_ || other_; }
+  // Fail with Code::no_target or Code::action_not_supported.
+  Backend& backend();
+  Browsing& browsing();
+
+  // Refs keep counting up, so none from the old target can mean anything in the new one.
+  void bind_browser(std::unique_ptr<Backend> browser, BrowserOptions options);
+  // The browser, if there is one, waits with its tabs and logins until resume_browser().
+  void bind_other(std::unique_ptr<Backend> backend, Hash source);
+  void resume_browser();
+  // How the session's browser was started, if it still runs.
+  std::optional<BrowserOptions> browser_options() const;
+  bool is_bound_to(Hash source) const { return other_ && other_source_ == source; }
+  void close();
+
+  ViewPtr look(const CaptureOptions& options, Deadline deadline);
+  // As look(), made ready for resolving `target`.
+  ViewPtr look_for(std::string_view target, CaptureOptions options, Deadline deadline);
+  // `target` is a ref, or a locator that must match exactly one element.
+  Element resolve(const ViewPtr& view, std::string_view target);
+  Element element(const ViewPtr& view, NodeIndex node) { return {view, node, refs.assign(*view, node)}; }
+
+  Refs refs;
+  ViewPtr last_view;
+  ViewPtr last_snapshot;
+
+ private:
+  std::unique_ptr<Backend> browser_;
+  BrowserOptions browser_options_;
+  std::unique_ptr<Backend> other_;
+  Hash other_source_ = 0;
+};
+
+}  // namespace handrail

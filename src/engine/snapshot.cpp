@@ -1,0 +1,122 @@
+#include "engine/snapshot.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "engine/changes.hpp"
+#include "model/tokens.hpp"
+
+namespace handrail {
+namespace {
+
+constexpr std::size_t default_text_matches = 100;
+constexpr double max_match_tokens = 4000;
+
+OutlineOptions part_named(Session& session, const ViewPtr& view, const std::string& root) {
+  OutlineOptions part;
+  if (root.empty()) return part;
+  if (const auto ref = parse_ref(root)) part.stretch = session.refs.resolve_stretch(*ref, *view);
+  if (!part.stretch) part.root = session.resolve(view, root).index;
+  return part;
+}
+
+Reply show_difference(Session& session, const ViewPtr& before, const ViewPtr& after, const SnapshotOptions& options) {
+  const Changes changes = report_changes(session, before, after, options);
+  return {.text = changes.text.empty() ? "no changes" : changes.text, .data = JsonObject{{"changes", changes.json}}};
+}
+
+}  // namespace
+
+Reply show(Session& session, const ViewPtr& view, const OutlineOptions& part, const SnapshotOptions& options) {
+  OutlineOptions shape = part;
+  shape.controls_only = options.controls_only;
+  shape.in_pieces = options.budget.is_limited() || part.stretch.has_value();
+  const Outline outline = make_outline(view->tree, shape);
+  Budget budget = options.budget;
+  budget.in_reading_order = part.root != 0 || part.stretch.has_value();
+  if (budget.tokens != Budget::unlimited) budget.tokens -= static_cast<int>(estimate_tokens(render_header(view->tree)));
+  const Folding folding =
+      fold(outline, budget, [&](const Line& line) { return line_cost(outline, line, options.style); });
+  const RefSource refs = session.refs.source(*view);
+  if (options.format == Format::text) return {.text = render_text(outline, folding, refs, options.style)};
+  const Node& root = view->tree[0];
+  JsonObject data{{"title", root.name}, {"url", root.url}};
+  JsonObject tree = render_json(outline, folding, refs);
+  Json* children = tree.if_contains("children");
+  data["tree"] =
+      part.root != 0 && children != nullptr ? std::move(children->as_array().front()) : Json(std::move(tree));
+  return {.data = std::move(data)};
+}
+
+Reply snapshot(Session& session, const SnapshotOptions& options, Deadline deadline) {
+  const bool is_partial = !options.root.empty() || !options.selector.empty();
+  if (is_partial && (options.diff || (!options.root.empty() && !options.selector.empty()))) {
+    throw Error(Code::invalid_args, "--root, --selector and --diff exclude each other", "Pass one of them.");
+  }
+  const bool is_json = options.format == Format::json;
+  const CaptureOptions capture{
+      .bounds = is_json || options.style.bounds || (options.budget.is_limited() && !is_partial),
+      .urls = options.style.urls,
+      .selector = options.selector};
+  const ViewPtr view =
+      options.root.empty() ? session.look(capture, deadline) : session.look_for(options.root, capture, deadline);
+  OutlineOptions part = part_named(session, view, options.root);
+  if (!options.selector.empty()) part.root = view->tree.first_with(selector_match).value_or(0);
+  if (is_partial) return show(session, view, part, options);
+  const ViewPtr previous = std::exchange(session.last_snapshot, view);
+  return options.diff && previous ? show_difference(session, previous, view, options)
+                                  : show(session, view, part, options);
+}
+
+Reply arrive(Session& session, const SnapshotOptions& options, Deadline deadline) {
+  try {
+    return snapshot(session, options, deadline);
+  } catch (const Error& error) {
+    if (error.code != Code::dialog_open) throw;
+    return {.text = "the page is waiting on a dialog", .data = JsonObject()};
+  }
+}
+
+Reply find(Session& session, FindOptions options, Deadline deadline) {
+  const bool is_json = options.format == Format::json;
+  const ViewPtr view = session.look({.bounds = is_json || options.style.bounds,
+                                     .urls = options.style.urls,
+                                     .isolate = options.query.text.value_or("")},
+                                    deadline);
+  const OutlineOptions part = part_named(session, view, options.root);
+  options.query.root = part.root;
+  std::vector<NodeIndex> matches = find_nodes(view->tree, options.query);
+  if (const auto& stretch = part.stretch) {
+    std::erase_if(matches, [&](NodeIndex node) { return node < stretch->first.node || node > stretch->second.node; });
+  }
+  const std::size_t limit = options.limit.value_or(is_json ? matches.size() : default_text_matches);
+  JsonArray data;
+  std::vector<std::string> lines;
+  double tokens = 0;
+  for (const NodeIndex node : std::span(matches).first(std::min(limit, matches.size()))) {
+    if (tokens > max_match_tokens && !options.limit) break;
+    const Ref ref = session.refs.assign(*view, node);
+    const std::string row = view->identities.of(node).drift == Fingerprint().drift ? "" : row_text(*view, node);
+    const bool row_says_more = !row.empty() && row != view->tree[node].name;
+    if (is_json) {
+      JsonObject match = node_json(view->tree[node]);
+      match["ref"] = ref_id(ref);
+      if (view->tree[node].name.empty()) match["text"] = view->tree.text_of(node, 500);
+      if (row_says_more) match["row"] = row;
+      data.push_back(std::move(match));
+    } else {
+      lines.push_back("- " + describe(view->tree, node, ref, options.style) +
+                      (row_says_more ? " in " + quote(row) : ""));
+      tokens += estimate_tokens(lines.back());
+    }
+  }
+  if (lines.size() < matches.size()) {
+    lines.push_back(fmt::format("({} more; narrow the search or raise --limit)", matches.size() - lines.size()));
+  }
+  return {.text = matches.empty() ? "no matches" : join(lines, "\n"), .data = std::move(data)};
+}
+
+}  // namespace handrail

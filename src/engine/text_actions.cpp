@@ -1,0 +1,165 @@
+// Actions that enter text or keys.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "base/text.hpp"
+#include "engine/actions.hpp"
+#include "engine/readback.hpp"
+
+namespace handrail::actions {
+namespace {
+
+// A page that undoes an edit does so within a render or two.
+constexpr Millis readback_patience{250};
+constexpr std::size_t max_retyped_bytes = 64;
+constexpr double max_steps_at_once = 500;
+
+bool is_stepped(const Node& node) {
+  return (node.role == Role::slider || node.role == Role::spinbutton) && !node.has(editable);
+}
+
+void require_writable(const Element& element) {
+  if (!element.node().has(readonly)) return;
+  throw Error(Code::action_failed, element.mention() + " is read-only",
+              "If it opens a picker, `click` it and choose there.");
+}
+
+std::optional<double> position_of(const Node& node) {
+  return parse_number(node.position.empty() ? node.value : node.position);
+}
+
+Readback read_back(Operation& operation, const Element& field, const std::string& text) {
+  const Node& node = field.node();
+  if (!node.has(secure)) return compare_readback(text, node.value);
+  const bool holds = operation.session().backend().holds_secret(node.handle, text, operation.deadline());
+  return holds ? Readback::exact : Readback::rejected;
+}
+
+// Such widgets take only keys. The first press shows how far one step goes.
+Reply step_to(Operation& operation, const std::string& text) {
+  const Element& subject = operation.subject();
+  const std::optional<double> goal = parse_number(trim(text));
+  if (!goal) unsupported(subject, "takes a number", "Pass its position as a number.");
+  double position = position_of(subject.node()).value_or(0);
+  double step = 0;
+  const auto distance = [&] { return std::abs(*goal - position); };
+  while (distance() > 1e-9 && distance() >= step / 2 + 1e-9) {
+    const double presses = step == 0 ? 1 : std::clamp(std::round(distance() / step), 1.0, max_steps_at_once);
+    const bool is_slider = subject.node().role == Role::slider;
+    const auto moved = [&](const Element& now) { return position_of(now.node()).value_or(position) != position; };
+    bool has_moved = false;
+    for (const auto& [up, down] : {std::pair("ArrowUp", "ArrowDown"), std::pair("ArrowRight", "ArrowLeft")}) {
+      const Chord key{*goal > position ? up : down};
+      operation.deliver(subject, SendKeys{std::vector(static_cast<std::size_t>(presses), key)});
+      has_moved = operation.confirm(moved, readback_patience);
+      operation.carry_row();
+      if (has_moved || !is_slider) break;
+    }
+    const auto now = operation.subject_now();
+    if (!has_moved || !now) break;
+    const double before = distance();
+    const double reached = position_of(now->node()).value_or(position);
+    step = std::abs(reached - std::exchange(position, reached)) / presses;
+    if (distance() >= before) break;
+  }
+  if (distance() > 1e-9) {
+    operation.fail(fmt::format("{} stops at {}, not {}", subject.mention(), position, *goal),
+                   "Pass a value within its range and on one of its steps.");
+  }
+  return operation.finish("fill", "filled " + subject.mention());
+}
+
+[[noreturn]] void report_rejection(Operation& operation, const std::string& text) {
+  const Element& field = operation.subject();
+  const auto now = operation.subject_now();
+  std::string message = field.mention() + " did not keep the text";
+  if (now && !field.node().has(secure)) {
+    message = fmt::format("{} did not keep {}: it holds {}", field.mention(), quote_brief(text),
+                          quote_brief(now->node().value));
+    if (now->node().value != field.node().value)
+      message += fmt::format(" (before, {})", quote_brief(field.node().value));
+  }
+  operation.fail(message, "Pass text in the form that the field takes.");
+}
+
+}  // namespace
+
+Reply fill(Operation& operation, std::string_view target, const std::string& text) {
+  const bool sent = operation.deliver(target, [&](const Element& element) -> std::optional<Primitive> {
+    const Node& node = element.node();
+    require_writable(element);
+    if (is_stepped(node)) return std::nullopt;
+    if (node.has(editable) || node.role == Role::textbox || node.role == Role::searchbox) return ReplaceText{text};
+    const bool is_list = node.role == Role::combobox || node.role == Role::listbox;
+    const std::string_view instead = node.has(checkable) ? "check" : "click";
+    unsupported(element, "takes no text",
+                fmt::format("Use `{}`, or pass the ref of a text field.", is_list ? "select" : instead));
+  });
+  if (!sent) return step_to(operation, text);
+
+  Readback result = Readback::exact;
+  const auto is_kept = [&](const Element& now) {
+    return (result = read_back(operation, now, text)) != Readback::rejected;
+  };
+  bool kept = operation.confirm(is_kept, readback_patience);
+  operation.carry_row();
+  const Element& field = operation.subject();
+  // The text is known not to have landed, and some masks take only one key at a time.
+  const bool is_typable = field.node().format.empty() && field.node().role != Role::slider && !text.empty() &&
+                          text.size() <= max_retyped_bytes && text.find_first_of("\r\n\t") == std::string::npos;
+  if (const auto now = operation.subject_now(); !kept && is_typable && now && now->node().has(focused)) {
+    operation.deliver(field, SendKeys{.keys = keys_for(text), .replaces_text = true});
+    kept = operation.confirm(is_kept, readback_patience);
+    operation.carry_row();
+  }
+  if (!kept) report_rejection(operation, text);
+  const auto now = operation.subject_now();
+  if (!now) operation.note("the field is gone, so its value could not be read back");
+  if (now && result == Readback::reformatted)
+    operation.note("the field reformatted it as " + quote_brief(now->node().value));
+  return operation.finish("fill", "filled " + field.mention());
+}
+
+Reply type(Operation& operation, std::string_view target, const std::string& text) {
+  std::string receiver(target);
+  if (receiver.empty()) {
+    const ViewPtr view = operation.session().look({}, operation.deadline());
+    if (const auto node = view->tree.first_with(focused))
+      receiver = ref_id(operation.session().element(view, *node).ref);
+  }
+  if (receiver.empty()) {
+    throw Error(Code::action_failed, "Nothing has the focus", "Pass the field's ref, or use `press` for a shortcut.");
+  }
+  operation.deliver(receiver, [&](const Element& element) {
+    require_writable(element);
+    return SendKeys{keys_for(text)};
+  });
+  const Element& field = operation.subject();
+  const ViewPtr after = operation.observe();
+  const auto now = operation.subject_now();
+  // Enter may clear the field, and typing over a selection or into a secret shows nothing new.
+  const bool must_change = field.node().has(editable) && !field.node().has(secure) && !text.empty() &&
+                           text.find_first_of("\r\n\t") == std::string::npos && text != field.node().value;
+  const auto has_changed = [&](const Element& later) { return later.node().value != field.node().value; };
+  if (after && now && must_change && !operation.confirm(has_changed, readback_patience)) {
+    operation.fail(field.mention() + " took none of the keys", "Pass text in the form that the field takes.");
+  }
+  if (text.find_first_of("\r\n") == std::string::npos) operation.carry_row();
+  return operation.finish("type", "typed into " + field.mention());
+}
+
+Reply press(Operation& operation, std::string_view target, std::string_view chord) {
+  const SendKeys keys{{parse_chord(chord)}};
+  std::string receiver;
+  operation.deliver(target, [&](const Element& element) {
+    const auto node = element.index != 0 ? element.index : element.tree().first_with(focused);
+    receiver = node ? " in " + operation.session().element(element.view, *node).mention() : "";
+    return keys;
+  });
+  return operation.finish("press", fmt::format("pressed {}{}", printable(chord), receiver));
+}
+
+}  // namespace handrail::actions

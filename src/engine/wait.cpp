@@ -1,0 +1,112 @@
+#include "engine/wait.hpp"
+
+#include <fmt/core.h>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "engine/actions.hpp"
+
+namespace handrail {
+namespace {
+
+constexpr Millis last_look{1000};
+
+bool matches_url(std::string_view url, std::string_view pattern) {
+  for (const std::string_view part : split(pattern, '*')) {
+    const std::size_t at = url.find(part);
+    if (at == std::string_view::npos) return false;
+    url.remove_prefix(at + part.size());
+  }
+  return true;
+}
+
+bool is_present(Session& session, const ViewPtr& view, std::string_view target) {
+  const auto ref = parse_ref(target);
+  if (!ref) return !locate(view->tree, parse_locator(target)).empty();
+  if (!session.refs.is_known(*ref)) session.refs.resolve(*ref, *view);
+  return session.refs.locate(*ref, *view).has_value();
+}
+
+std::string wording(const Condition& condition) {
+  std::vector<std::string> parts;
+  if (condition.text) parts.push_back("the text " + quote_brief(*condition.text));
+  if (!condition.element.empty()) {
+    parts.push_back(printable(condition.element) +
+                    (condition.state.empty() ? "" : " being " + printable(condition.state)));
+  }
+  if (!condition.url.empty()) parts.push_back("an address like " + quote_brief(condition.url));
+  return join(parts, " and ");
+}
+
+// The element that shows the condition to hold, the root if none does, or nothing if it does not hold.
+std::optional<NodeIndex> witness(Session& session, const ViewPtr& view, const Condition& condition) {
+  NodeIndex node = 0;
+  if (!condition.url.empty() && matches_url(view->tree[0].url, condition.url) == condition.gone) return std::nullopt;
+  if (condition.text) {
+    const std::vector<NodeIndex> found = find_nodes(view->tree, {.text = condition.text});
+    if (found.empty() != condition.gone) return std::nullopt;
+    if (!found.empty()) node = found.front();
+  }
+  if (condition.element.empty()) return node;
+  const bool present = is_present(session, view, condition.element);
+  const std::string_view state = condition.state.empty() ? std::string_view("visible") : condition.state;
+  const bool holds = (present || state == "hidden") && is_in_state(session, view, condition.element, state);
+  if (holds == condition.gone) return std::nullopt;
+  if (!present) return node;
+  return parse_ref(condition.element) ? session.resolve(view, condition.element).index
+                                      : locate(view->tree, parse_locator(condition.element)).front();
+}
+
+// The flags that a state needs, and those that it rules out.
+std::pair<std::uint32_t, std::uint32_t> parse_state(std::string_view state) {
+  if (state == "visible" || state == "hidden") return {0, 0};
+  if (state == "enabled") return {0, disabled};
+  if (state == "unchecked") return {checkable, checked | pressed | mixed};
+  if (state == "editable") return {editable, readonly | disabled};
+  if (const auto flag = state_named(state)) return {*flag, 0};
+  const auto names = state_names(all_states);
+  throw Error(Code::invalid_args, fmt::format("{} is not a state", quote_brief(state)),
+              fmt::format("Use visible, hidden, enabled, unchecked, editable, {}.",
+                          join(std::vector<std::string>(names.begin(), names.end()), ", ")));
+}
+
+}  // namespace
+
+bool is_in_state(Session& session, const ViewPtr& view, std::string_view target, std::string_view state) {
+  const auto [needed, excluded] = parse_state(state);
+  if (needed == 0 && excluded == 0) return is_present(session, view, target) == (state == "visible");
+  const Element element = session.resolve(view, target);
+  // Reads the element that `expand` or `check` would act on.
+  const std::uint32_t kind = (needed & (expanded | collapsed)) != 0 ? expanded | collapsed : checkable;
+  const bool may_be_held = (needed & (expanded | collapsed | checked | checkable)) != 0;
+  const Node& node =
+      view->tree[may_be_held ? actions::state_holder(element, kind).value_or(element.index) : element.index];
+  return (needed == 0 || node.has(needed)) && !node.has(excluded);
+}
+
+Reply wait_for(Session& session, const Condition& condition, Deadline deadline) {
+  if (!condition.state.empty()) parse_state(condition.state);
+  const auto start = Clock::now();
+  for (;;) {
+    const ViewPtr view = session.look({}, Deadline(std::max(deadline.left(), last_look)));
+    const auto elapsed = std::chrono::duration_cast<Millis>(Clock::now() - start).count();
+    if (const auto node = witness(session, view, condition)) {
+      JsonObject data{{"found", true}, {"elapsed_ms", elapsed}};
+      if (*node == 0)
+        return {fmt::format("{} {}", condition.gone ? "gone:" : "found", wording(condition)), std::move(data)};
+      const Ref ref = session.refs.assign(*view, *node);
+      data["ref"] = ref_id(ref);
+      data["role"] = role_name(view->tree[*node].role);
+      return {"found " + describe(view->tree, *node, ref), std::move(data)};
+    }
+    if (deadline.passed()) {
+      throw Error(
+          Code::timeout,
+          fmt::format("Waited {} ms for {}{}", elapsed, condition.gone ? "the end of " : "", wording(condition)),
+          "Run `snapshot` to see what is there, or allow more time with --timeout.");
+    }
+    session.backend().await_change(deadline.within(poll_interval));
+  }
+}
+
+}  // namespace handrail

@@ -1,0 +1,78 @@
+#include "frontends/cli/cli.hpp"
+
+#include <array>
+#include <cerrno>
+#include <cstdio>
+
+#include "commands/host.hpp"
+#include "frontends/cli/arguments.hpp"
+#include "frontends/cli/help.hpp"
+#include "frontends/daemon/client.hpp"
+#include "frontends/daemon/server.hpp"
+#include "frontends/daemon/wire.hpp"
+#include "os/files.hpp"
+#include "os/process.hpp"
+
+namespace handrail::cli {
+namespace {
+
+std::string read_input() {
+  std::string input;
+  std::array<char, 65536> chunk{};
+  while (!os::is_input_a_terminal() && std::feof(stdin) == 0 && std::ferror(stdin) == 0) {
+    input.append(chunk.data(), std::fread(chunk.data(), 1, chunk.size(), stdin));
+    if (input.size() > daemon::max_request_bytes / 8)
+      throw Error(Code::limit_exceeded, "The steps are larger than 8 MB", "Split them into several batches.");
+  }
+  return input;
+}
+
+Printout carry_out(Request request, Backends& backends) {
+  const Command& command = command_named(request.command);
+  request.folder = os::current_folder();
+  Environment environment = os::environment();
+  if (request.session.empty()) request.session = environment["HANDRAIL_SESSION"];
+  if (request.session.empty()) request.session = Request().session;
+  if (command.may_launch) request.environment = std::move(environment);
+  const Args args(command, request.args, request.folder);
+  if (command.reach != Reach::local) {
+    const bool starts_daemon = command.reach == Reach::session && command.name != "close";
+    if (auto printout = daemon::ask(request, time_allowed(command, args), starts_daemon)) return std::move(*printout);
+  }
+  return print(Host(backends, false).execute(request), request.format);
+}
+
+Printout respond(const std::vector<std::string>& words, Backends& backends) {
+  try {
+    if (words.size() == 1 && words.front() == daemon::serve_argument) {
+      daemon::serve(backends);
+      return {};
+    }
+    Invocation invocation = parse_arguments(words, read_input);
+    if (invocation.kind == Invocation::Kind::help) return {help_text(invocation.request.command), "", 0};
+    if (invocation.kind == Invocation::Kind::version) return {"handrail " + full_version() + "\n", "", 0};
+    return carry_out(std::move(invocation.request), backends);
+  } catch (const std::exception& exception) {
+    return print({.command = command_asked(words), .error = as_error(exception)}, format_asked(words));
+  }
+}
+
+bool write_all(std::string_view text, std::FILE* stream) {
+  return std::fwrite(text.data(), 1, text.size(), stream) == text.size() && std::fflush(stream) == 0;
+}
+
+}  // namespace
+
+int run(const std::vector<std::string>& words, Backends& backends) {
+  os::survive_broken_pipes();
+  const Printout printout = respond(words, backends);
+  // A reader that has seen enough, such as `head`, is no failure. A full disk is.
+  if (!write_all(printout.out, stdout) && errno != EPIPE) {
+    write_all("FILE_ERROR: The command ran, but its output could not be written: " + os::last_failure() + "\n", stderr);
+    return 1;
+  }
+  write_all(printout.err, stderr);
+  return printout.status;
+}
+
+}  // namespace handrail::cli

@@ -1,0 +1,81 @@
+#include "frontends/daemon/server.hpp"
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+#include <thread>
+
+#include "base/text.hpp"
+#include "commands/host.hpp"
+#include "frontends/daemon/wire.hpp"
+#include "os/files.hpp"
+#include "os/local_socket.hpp"
+#include "os/process.hpp"
+
+namespace handrail::daemon {
+namespace {
+
+constexpr Millis client_patience{30'000};
+constexpr Millis idle_lifetime{600'000};
+
+class Server {
+ public:
+  Server(Backends& backends, os::Listener listener)
+      : host_(backends, true), listener_(std::move(listener)), scratch_(run_folder() + "/scratch") {}
+
+  [[noreturn]] void run() {
+    // Temporary profiles of a daemon that was killed.
+    os::remove_folder(scratch_);
+    os::on_stop_request([this] { quit(); });
+    for (Deadline idle(idle_lifetime); listener_.is_reachable() && !idle.passed();) {
+      os::Stream client = listener_.accept(Deadline(Millis(1000)));
+      if (client.is_open() || !host_.is_idle()) idle = Deadline(idle_lifetime);
+      if (client.is_open()) std::thread([this, client = std::move(client)] { attend(client); }).detach();
+    }
+    quit();
+  }
+
+ private:
+  void attend(const os::Stream& client) {
+    const std::optional<Letter> letter = receive_request(client, Deadline(client_patience));
+    if (!letter) return;
+    const Request& request = letter->request;
+    const bool is_foreign = letter->version != full_version() && request.command != "daemon";
+    if (host_.is_stopped() || (is_foreign && host_.is_idle())) quit(&client, {.retry = true});
+    Response response{.command = request.command};
+    if (is_foreign) {
+      response.error = {Code::daemon_error,
+                        fmt::format("The daemon is handrail {} and has open sessions, but this program is {}",
+                                    full_version(), printable(letter->version)),
+                        "Run `handrail daemon stop`, which closes those sessions, then retry."};
+    } else {
+      response = host_.execute(request);
+    }
+    const Answer answer{print(std::move(response), request.format)};
+    if (request.command == "daemon" && host_.is_stopped()) quit(&client, answer);
+    send_answer(client, answer, Deadline(client_patience));
+  }
+
+  // Other threads may be in the middle of commands, so nothing is destroyed.
+  [[noreturn]] void quit(const os::Stream* client = nullptr, const Answer& answer = {}) {
+    if (client != nullptr) send_answer(*client, answer, Deadline(Millis(1000)));
+    const std::scoped_lock only_once(quitting_);
+    listener_.close();
+    host_.stop();
+    os::remove_folder(scratch_);
+    std::_Exit(0);
+  }
+
+  Host host_;
+  os::Listener listener_;
+  std::string scratch_;
+  std::mutex quitting_;
+};
+
+}  // namespace
+
+void serve(Backends& backends) {
+  if (auto listener = os::Listener::claim(run_folder())) Server(backends, std::move(*listener)).run();
+}
+
+}  // namespace handrail::daemon

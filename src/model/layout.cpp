@@ -1,0 +1,148 @@
+// Decides which items share a line: chains of only children, prose with its links, and a table row's cells.
+#include "model/outline.hpp"
+
+namespace handrail {
+namespace {
+
+// A line is shown or folded whole, so it must stay a small part of any budget.
+constexpr std::size_t max_line_bytes = 900;
+constexpr std::size_t max_line_items = 24;
+constexpr std::size_t max_chain = 4;
+
+class Layout {
+ public:
+  Layout(const Tree& tree, std::vector<Item>& items) : tree_(tree), items_(items) {}
+
+  std::vector<Line> run() {
+    std::vector<Line> lines{{.first = 0, .last = 1}};
+    std::vector<std::uint32_t> line_of(items_.size(), 0);
+    for (std::uint32_t at = 1; at < items_.size();) {
+      const std::uint32_t parent = line_of[items_[at].parent];
+      const Line line{.first = at, .last = fill_line(at), .parent = parent, .depth = lines[parent].depth + 1};
+      for (; at < line.last; ++at) line_of[at] = static_cast<std::uint32_t>(lines.size());
+      lines.push_back(line);
+    }
+    for (auto at = static_cast<std::uint32_t>(lines.size()); at-- > 0;) {
+      lines[at].end = std::max(lines[at].end, at + 1);
+      lines[lines[at].parent].end = std::max(lines[lines[at].parent].end, lines[at].end);
+    }
+    return lines;
+  }
+
+ private:
+  const Node& node(std::uint32_t at) const { return tree_[items_[at].spot.node]; }
+  bool is_leaf(std::uint32_t at) const { return items_[at].end == at + 1; }
+  bool is_text(std::uint32_t at) const { return items_[at].role == Role::text; }
+  bool is_plain(std::uint32_t at) const {
+    return !items_[at].wants_ref && items_[at].name.empty() && !node(at).has(all_states);
+  }
+
+  bool fits(std::uint32_t first, std::uint32_t last) const {
+    std::size_t bytes = 0;
+    std::size_t shown = 0;
+    for (std::uint32_t at = first; at < last && bytes <= max_line_bytes; ++at) {
+      bytes += items_[at].name.size() + items_[at].value.size() + 4;
+      shown += items_[at].wants_ref ? 1 : 0;
+    }
+    return bytes <= max_line_bytes && shown <= max_line_items;
+  }
+
+  bool is_prose(std::uint32_t at) const {
+    const Role role = items_[at].role;
+    if (role == Role::deletion || role == Role::insertion) return items_[at].end == at + 2 && is_text(at + 1);
+    const bool is_inline = role == Role::text || role == Role::link || role == Role::img;
+    return is_leaf(at) && is_inline && !node(at).has(delegating);
+  }
+
+  bool is_listed_option(std::uint32_t at) const { return items_[at].role == Role::option && !items_[at].wants_ref; }
+
+  // The end of the siblings that read as one line with `first`.
+  std::uint32_t flow_end(std::uint32_t first) const {
+    const std::uint32_t limit = items_[items_[first].parent].end;
+    std::uint32_t last = items_[first].end;
+    if (is_listed_option(first) && is_leaf(first)) {
+      while (last < limit && last - first < 12 && is_listed_option(last) && is_leaf(last) && fits(first, last + 1))
+        ++last;
+      return last;
+    }
+    if (!is_prose(first)) return first;
+    // Links with no text between them are a menu, not prose.
+    for (std::uint32_t previous = first; last < limit && is_prose(last) && items_[last].joins_previous;) {
+      if ((items_[previous].role == Role::link && items_[last].role == Role::link) || !fits(first, items_[last].end))
+        break;
+      previous = last;
+      last = items_[last].end;
+    }
+    return last;
+  }
+
+  void glue_flow(std::uint32_t first, std::uint32_t last) {
+    for (std::uint32_t at = first; at < last; ++at) {
+      items_[at].glue = Glue::space;
+      items_[at].bare = is_text(at) && !items_[at].wants_ref;
+    }
+  }
+
+  bool glue_row(std::uint32_t row) {
+    const std::uint32_t last = items_[row].end;
+    if (items_[row].role != Role::row || is_leaf(row) || !fits(row, last)) return false;
+    for (std::uint32_t at = row + 1; at < last; ++at) {
+      const bool is_cell = items_[at].parent == row;
+      if (is_cell ? !is(items_[at].role, table_cell) : !is_leaf(at) && items_[at].end != at + 2) return false;
+    }
+    glue_flow(row + 1, last);
+    for (std::uint32_t cell = row + 1; cell < last; cell = items_[cell].end) {
+      items_[cell].glue = cell == row + 1 ? Glue::space : Glue::column;
+      // One word at the start marks a row of headers.
+      items_[cell].bare = is_plain(cell) && (cell != row + 1 || items_[cell].role != Role::columnheader);
+    }
+    return true;
+  }
+
+  void mark_repeated_name(std::uint32_t at) {
+    Item& item = items_[at];
+    if (is_leaf(at) || item.name.empty() || item.name != items_[at + 1].name) return;
+    const bool is_titled = items_[at + 1].role == Role::heading && !is(item.role, control | dialog_box);
+    item.name_repeats = is_titled || item.role == Role::heading;
+  }
+
+  // Returns the end of the line that starts at `first`.
+  std::uint32_t fill_line(std::uint32_t first) {
+    std::uint32_t at = first;
+    for (std::uint32_t last = flow_end(at);; last = flow_end(++at)) {
+      const Glue glue = at == first ? Glue::line : Glue::chain;
+      if (last > at) {
+        glue_flow(at, last);
+        // `listitem "Milk"` says all that `listitem > text "Milk"` does.
+        if (at == first || !items_[at].bare || !is_plain(at - 1)) {
+          items_[at].glue = glue;
+          items_[at].bare = false;
+        }
+        return last;
+      }
+      items_[at].glue = glue;
+      mark_repeated_name(at);
+      if (glue_row(at)) return items_[at].end;
+      if (!continues_chain(first, at)) return at + 1;
+    }
+  }
+
+  bool continues_chain(std::uint32_t first, std::uint32_t at) const {
+    if (is_leaf(at) || at - first + 1 >= max_chain) return false;
+    // These keep a line to themselves: they are the outline of the page.
+    const Role role = items_[at].role;
+    if (is(role, landmark | dialog_box) || role == Role::iframe || role == Role::list) return false;
+    const std::uint32_t flow = flow_end(at + 1);
+    if (flow > at + 1) return flow == items_[at].end && !is_listed_option(at + 1);
+    return items_[at + 1].end == items_[at].end && (is_leaf(at + 1) || !items_[at].wants_ref);
+  }
+
+  const Tree& tree_;
+  std::vector<Item>& items_;
+};
+
+}  // namespace
+
+std::vector<Line> lay_out(const Tree& tree, std::vector<Item>& items) { return Layout(tree, items).run(); }
+
+}  // namespace handrail

@@ -1,0 +1,70 @@
+// What is worth showing of a tree: its meaningful nodes as items, arranged in lines.
+#pragma once
+
+#include "model/tree.hpp"
+
+namespace handrail {
+
+// A place in a tree: a node, and for long text the byte at which a piece of it starts.
+struct Spot {
+  NodeIndex node = 0;
+  std::uint32_t offset = 0;
+
+  auto operator<=>(const Spot&) const = default;
+};
+
+// How an item follows the one before it.
+enum class Glue : std::uint8_t { line, chain, space, column };
+
+struct Item {
+  Spot spot;
+  Role role = Role::generic;
+  Glue glue = Glue::line;
+  bool joins_previous = false;
+  bool wants_ref = false;
+  bool name_repeats = false;  // A neighbour prints the same name, so the text form leaves it out.
+  bool bare = false;          // Its place in the line says what it is, so the text form leaves out the role.
+  std::uint32_t parent = 0;
+  std::uint32_t end = 0;  // One past the last descendant.
+  std::string_view name{};
+  std::string_view value{};
+};
+
+struct Line {
+  std::uint32_t first = 0;  // Its items are [first, last).
+  std::uint32_t last = 0;
+  std::uint32_t parent = 0;
+  std::uint32_t end = 0;  // One past the last line nested in it.
+  std::uint32_t depth = 0;
+};
+
+struct OutlineOptions {
+  NodeIndex root = 0;
+  // Where given, only this stretch of the root's content.
+  std::optional<std::pair<Spot, Spot>> stretch{};
+  bool controls_only = false;
+  // Breaks long text into pieces, so that a budget can take some and fold the rest.
+  bool in_pieces = false;
+};
+
+// Item 0 and line 0 stand for the whole target. The tree must outlive the outline.
+struct Outline {
+  const Tree* tree = nullptr;
+  std::vector<Item> items;
+  std::vector<Line> lines;
+
+  const Node& node_of(const Item& item) const { return (*tree)[item.spot.node]; }
+  std::span<const Item> items_of(const Line& line) const {
+    return std::span(items).subspan(line.first, line.last - line.first);
+  }
+};
+
+Outline make_outline(const Tree& tree, const OutlineOptions& options = {});
+
+// The two halves of make_outline().
+std::vector<Item> prune(const Tree& tree, const OutlineOptions& options);
+std::vector<Line> lay_out(const Tree& tree, std::vector<Item>& items);
+
+bool is_actionable(const Node& node);
+
+}  // namespace handrail

@@ -1,0 +1,181 @@
+// Decides which nodes become items: wrappers are dropped, and no text is kept twice.
+#include <algorithm>
+#include <utility>
+
+#include "base/text.hpp"
+#include "model/outline.hpp"
+
+namespace handrail {
+namespace {
+
+constexpr std::size_t max_piece_bytes = 600;
+constexpr std::size_t max_label_bytes = 300;
+
+bool is_text(const Node& node) { return node.role == Role::text; }
+
+bool is_shown_option(const Node& node) { return node.role != Role::option || !node.has(native_choice); }
+
+class Pruner {
+ public:
+  Pruner(const Tree& tree, const OutlineOptions& options) : tree_(tree), options_(options), keep_(tree.size()) {}
+
+  std::vector<Item> run() {
+    drop_repeated_text();
+    decide();
+    emit();
+    return std::move(items_);
+  }
+
+ private:
+  NodeIndex first() const { return std::max<NodeIndex>(options_.root, 1); }
+  NodeIndex last() const { return tree_[options_.root].end; }
+
+  bool names_neighbour(NodeIndex at) const {
+    const auto is_named_so = [&](NodeIndex other) {
+      return other < tree_.size() && tree_[other].name == tree_[at].name &&
+             (is(tree_[other].role, field) || tree_[other].role == Role::radiogroup);
+    };
+    return is_named_so(at + 1) || is_named_so(at - 1);
+  }
+
+  void drop_repeated_text() {
+    repeats_.assign(tree_.size(), false);
+    // For each node, the nearest named ancestor within the root.
+    std::vector<NodeIndex> namers(tree_.size(), 0);
+    for (NodeIndex at = first(); at < last(); ++at) {
+      const Node& node = tree_[at];
+      if (at == options_.root) continue;
+      const NodeIndex namer = tree_[node.parent].name.empty() ? namers[node.parent] : node.parent;
+      namers[at] = namer;
+      if ((!is_text(node) && node.role != Role::img) || node.name.empty() || node.has(clickable)) continue;
+      const Node& outer = tree_[namer];
+      const bool in_name = namer != 0 && (is(outer.role, named_by_content) || outer.has(clickable)
+                                              ? contains(outer.name, node.name)
+                                              : is_text(node) && outer.name == node.name);
+      repeats_[at] = in_name || (is_text(node) && (node.has(labelling) || names_neighbour(at)));
+    }
+  }
+
+  bool is_wanted(NodeIndex at, bool has_content) const {
+    const Node& node = tree_[at];
+    if (at == options_.root) return true;
+    if (repeats_[at]) return false;
+    if (is_actionable(node)) return !options_.controls_only || is_shown_option(node);
+    if (options_.controls_only) {
+      return is_delegate(at) || (has_content && (is(node.role, scope) || !node.name.empty()));
+    }
+    if (!node.name.empty() || !node.value.empty()) return true;
+    // An empty cell holds its column's place.
+    if (is(node.role, table_cell) || node.role == Role::iframe || node.role == Role::progressbar) return true;
+    return has_content && is(node.role, meaningful);
+  }
+
+  // Text inside a delegating container may be what takes the click.
+  bool is_delegate(NodeIndex at) const { return is_text(tree_[at]) && tree_[at].has(delegating); }
+
+  // With controls only, equal buttons are told apart by the first text of their row.
+  void keep_row_label(NodeIndex row) {
+    for (NodeIndex at = row + 1; at < tree_[row].end; ++at) {
+      if (tree_[at].name.empty() || repeats_[at] || (keep_[at] && tree_[at].role != Role::link)) continue;
+      if (!keep_[at]) keep_[at] = keep_[row] = true;
+      return;
+    }
+  }
+
+  void decide() {
+    std::vector<bool> has_content(tree_.size());
+    for (NodeIndex at = last(); at-- > first();) {
+      const Node& node = tree_[at];
+      keep_[at] = is_wanted(at, has_content[at]);
+      if (options_.controls_only && has_content[at] && is(node.role, record) && node.end - at < 40) keep_row_label(at);
+      if (keep_[at] || has_content[at]) has_content[node.parent] = true;
+    }
+  }
+
+  bool is_in_stretch(Spot spot) const {
+    return !options_.stretch || (spot >= options_.stretch->first && spot <= options_.stretch->second);
+  }
+
+  // Text beyond `max_bytes` is taken off, to follow as pieces.
+  std::string_view take_excess(std::string_view& text, std::size_t max_bytes) const {
+    if (!options_.in_pieces) return {};
+    const std::string_view kept = head(text, max_bytes);
+    return std::exchange(text, kept).substr(kept.size());
+  }
+
+  void add_pieces(Spot& spot, std::string_view rest, std::uint32_t parent) {
+    while (!rest.empty()) {
+      const std::string_view piece = head(rest, max_piece_bytes);
+      rest.remove_prefix(piece.size());
+      spot.offset += static_cast<std::uint32_t>(piece.size());
+      if (!is_in_stretch(spot)) continue;
+      const auto end = static_cast<std::uint32_t>(items_.size() + 1);
+      items_.push_back({.spot = spot, .role = Role::text, .parent = parent, .end = end, .name = trim(piece)});
+    }
+  }
+
+  void add(NodeIndex at, bool joins) {
+    const Node& node = tree_[at];
+    const auto index = static_cast<std::uint32_t>(items_.size());
+    Item item{.spot = {at}, .role = node.role, .joins_previous = joins, .parent = open_.back(), .name = node.name};
+    if (node.role != Role::option) item.value = node.value;
+    item.wants_ref = (is_actionable(node) && is_shown_option(node)) || is(node.role, scope) || is_delegate(at);
+    const std::string_view more_name = take_excess(item.name, is_text(node) ? max_piece_bytes : max_label_bytes);
+    const std::string_view more_value = take_excess(item.value, max_label_bytes);
+    std::uint32_t parent = item.parent;
+    if (is_in_stretch(item.spot)) {
+      item.end = index + 1;
+      items_.push_back(item);
+      if (!is_text(node)) open_.push_back(parent = index);
+    }
+    add_pieces(item.spot, more_name, parent);
+    add_pieces(item.spot, more_value, parent);
+  }
+
+  void close_before(NodeIndex at) {
+    while (open_.size() > 1 && tree_[items_[open_.back()].spot.node].end <= at) {
+      items_[open_.back()].end = static_cast<std::uint32_t>(items_.size());
+      open_.pop_back();
+    }
+  }
+
+  void emit() {
+    items_.reserve(last() - options_.root + 1);
+    items_.push_back({.spot = {}, .role = tree_[0].role, .name = tree_[0].name});
+    open_ = {0};
+    bool unbroken = true;  // No dropped block lies between the last item and the next.
+    for (NodeIndex at = first(); at < last(); ++at) {
+      close_before(at);
+      unbroken = unbroken && tree_[at].has(joins_previous);
+      if (!keep_[at]) continue;
+      add(at, unbroken);
+      unbroken = true;
+    }
+    close_before(tree_.size());
+    items_[0].end = static_cast<std::uint32_t>(items_.size());
+  }
+
+  const Tree& tree_;
+  const OutlineOptions& options_;
+  std::vector<bool> repeats_;
+  std::vector<bool> keep_;
+  std::vector<Item> items_;
+  std::vector<std::uint32_t> open_;
+};
+
+}  // namespace
+
+bool is_actionable(const Node& node) {
+  const bool has_state = node.has(expanded | collapsed | selectable | editable);
+  return is(node.role, control) || node.has(clickable | scrollable) || has_state;
+}
+
+std::vector<Item> prune(const Tree& tree, const OutlineOptions& options) { return Pruner(tree, options).run(); }
+
+Outline make_outline(const Tree& tree, const OutlineOptions& options) {
+  Outline outline{.tree = &tree, .items = prune(tree, options), .lines = {}};
+  outline.lines = lay_out(tree, outline.items);
+  return outline;
+}
+
+}  // namespace handrail

@@ -1,0 +1,197 @@
+#include "model/query.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "base/json.hpp"
+#include "base/text.hpp"
+
+namespace handrail {
+namespace {
+
+enum class Match : std::uint8_t { exact, whole, part };
+
+class Matcher {
+ public:
+  Matcher(std::string_view wanted, Match mode) : mode_(mode), wanted_(normalize(wanted)) {}
+
+  bool operator()(std::string_view text) const {
+    if (text.empty()) return wanted_.empty();
+    return mode_ == Match::part ? contains(normalize(text), wanted_) : normalize(text) == wanted_;
+  }
+
+ private:
+  std::string normalize(std::string_view text) const {
+    return mode_ == Match::exact ? collapse_space(text) : comparable(text);
+  }
+
+  Match mode_;
+  std::string wanted_;
+};
+
+bool is_wrapper(const Node& node) { return node.role == Role::generic && node.name.empty() && !node.has(all_states); }
+
+// Text that only spells out the name of an element is found as that element.
+bool is_echo(const Tree& tree, NodeIndex at) {
+  if (tree[at].role != Role::text) return false;
+  for (NodeIndex outer = tree[at].parent; outer != 0; outer = tree[outer].parent) {
+    if (!tree[outer].name.empty())
+      return is(tree[outer].role, named_by_content) && contains(tree[outer].name, tree[at].name);
+  }
+  return tree[at].has(labelling);
+}
+
+std::vector<NodeIndex> with_role(const Tree& tree, NodeIndex root, const std::string& role_text) {
+  const std::string wanted = ascii_lower(role_text);
+  const std::optional<Role> role = role_named(wanted);
+  std::vector<NodeIndex> found;
+  for (NodeIndex at = std::max<NodeIndex>(root, 1); at < tree[root].end; ++at) {
+    const Node& node = tree[at];
+    const bool has_role = role ? node.role == *role : wanted.empty() || ascii_lower(node.native_role) == wanted;
+    if (has_role && !is_wrapper(node) && !(wanted.empty() && (is_echo(tree, at) || node.has(labelling))))
+      found.push_back(at);
+  }
+  return found;
+}
+
+void keep_named(const Tree& tree, std::vector<NodeIndex>& nodes, const Matcher& matches, bool by_content) {
+  std::erase_if(nodes, [&](NodeIndex at) {
+    const Node& node = tree[at];
+    const bool reads_as_content = by_content && node.name.empty() && !is(node.role, field);
+    return !matches(reads_as_content ? tree.text_of(at, 20'000) : node.name);
+  });
+}
+
+void keep_innermost(const Tree& tree, std::vector<NodeIndex>& nodes) {
+  std::vector<NodeIndex> inner;
+  for (const NodeIndex at : nodes) {
+    while (!inner.empty() && tree.encloses(inner.back(), at)) inner.pop_back();
+    inner.push_back(at);
+  }
+  nodes = std::move(inner);
+}
+
+// Text that runs across links is found as the smallest block that holds all of it.
+std::vector<NodeIndex> blocks_with_text(const Tree& tree, NodeIndex root, const Matcher& matches) {
+  std::vector<NodeIndex> found;
+  for (NodeIndex at = std::max<NodeIndex>(root, 1); at < tree[root].end; ++at) {
+    const NodeIndex size = tree[at].end - at;
+    if (size > 2 && size < 100 && matches(tree.text_of(at))) found.push_back(at);
+  }
+  return found;
+}
+
+std::vector<NodeIndex> with_text(const Tree& tree, const Query& query, std::vector<NodeIndex> nodes, Match mode) {
+  const Matcher matches(query.text.value_or(""), mode);
+  std::erase_if(nodes, [&](NodeIndex at) {
+    const Node& node = tree[at];
+    if (matches(node.name) || matches(node.description) || matches(node.placeholder)) return false;
+    if (node.role != Role::option && !node.has(secure) && matches(node.value)) return false;
+    return query.role.empty() || !matches(tree.text_of(at, 20'000));
+  });
+  if (!query.role.empty()) return nodes;
+  if (nodes.empty() && !query.name) nodes = blocks_with_text(tree, query.root, matches);
+  keep_innermost(tree, nodes);
+  return nodes;
+}
+
+[[noreturn]] void reject_locator(std::string_view text, std::string_view why) {
+  throw Error(Code::invalid_args, fmt::format("{} is neither a ref nor a locator: {}", quote_brief(text), why),
+              R"(Pass a ref such as e5, or a role and a name such as 'button "Save"'.)");
+}
+
+std::string take_quoted(std::string_view& rest, std::string_view whole) {
+  const char mark = rest.front();
+  std::size_t end = 1;
+  while (end < rest.size() && rest[end] != mark) end += rest[end] == '\\' ? 2 : 1;
+  if (end >= rest.size()) reject_locator(whole, "a quotation mark is not closed");
+  const std::string_view quoted = rest.substr(0, end + 1);
+  rest.remove_prefix(end + 1);
+  if (mark == '\'') return std::string(quoted.substr(1, end - 1));
+  const auto name = parse_json(quoted);
+  if (!name) reject_locator(whole, "the name has a bad escape");
+  return std::string(string_of(*name));
+}
+
+std::vector<NodeIndex> locate_step(const Tree& tree, NodeIndex root, const Locator::Step& step, bool is_last) {
+  std::vector<NodeIndex> nodes = with_role(tree, root, step.role);
+  if (!step.name) return nodes;
+  for (const Match mode : {Match::exact, Match::whole, Match::part}) {
+    if (mode == Match::part && is_last) break;
+    std::vector<NodeIndex> named = nodes;
+    keep_named(tree, named, Matcher(*step.name, mode), !step.role.empty());
+    if (is_last && step.role.empty()) keep_innermost(tree, named);
+    if (!named.empty()) return named;
+  }
+  // `text "Save"` means whatever shows that text.
+  if (step.role == "text")
+    return with_text(tree, {.text = step.name, .root = root}, with_role(tree, root, ""), Match::whole);
+  return {};
+}
+
+}  // namespace
+
+std::vector<NodeIndex> find_nodes(const Tree& tree, const Query& query) {
+  const Match mode = query.exact ? Match::exact : Match::part;
+  std::vector<NodeIndex> nodes = with_role(tree, query.root, query.role);
+  if (query.name) keep_named(tree, nodes, Matcher(*query.name, mode), !query.role.empty());
+  return query.text ? with_text(tree, query, std::move(nodes), mode) : nodes;
+}
+
+std::vector<NodeIndex> nearest_nodes(const Tree& tree, std::optional<Role> role, std::string_view name,
+                                     std::size_t count) {
+  constexpr std::size_t compared_bytes = 60;
+  const std::string wanted = comparable(head(name, compared_bytes));
+  std::vector<std::pair<double, NodeIndex>> ranked;
+  for (NodeIndex at = 1; at < tree.size(); ++at) {
+    const Node& node = tree[at];
+    if (node.role != role && (node.name.empty() || !is(node.role, control))) continue;
+    const std::string other = comparable(head(node.name, compared_bytes));
+    const auto longer = static_cast<double>(std::max({wanted.size(), other.size(), std::size_t{1}}));
+    double distance = static_cast<double>(edit_distance(wanted, other)) / longer;
+    if (!wanted.empty() && contains(other, wanted)) distance /= 2;
+    if (role && node.role != role) distance += 0.3;
+    if (distance <= 0.7 || node.role == role) ranked.emplace_back(distance, at);
+  }
+  std::ranges::sort(ranked);
+  std::vector<NodeIndex> nearest;
+  for (const auto& [distance, at] : ranked) {
+    if (nearest.size() < count && distance <= ranked.front().first + 0.3) nearest.push_back(at);
+  }
+  return nearest;
+}
+
+Locator parse_locator(std::string_view text) {
+  Locator locator;
+  for (std::string_view rest = trim(text);;) {
+    Locator::Step& step = locator.steps.emplace_back();
+    const std::size_t role_end = std::min(rest.find_first_of("\"'>"), rest.size());
+    step.role = ascii_lower(trim(rest.substr(0, role_end)));
+    rest.remove_prefix(role_end);
+    if (rest.starts_with('"') || rest.starts_with('\'')) step.name = take_quoted(rest, text);
+    if (!step.name && !role_named(step.role)) reject_locator(text, "it has no known role and no name in quotes");
+    rest = trim(rest);
+    if (rest.empty()) return locator;
+    if (!rest.starts_with(">>")) reject_locator(text, "only >> may follow a name");
+    rest = trim(rest.substr(2));
+  }
+}
+
+std::vector<NodeIndex> locate(const Tree& tree, const Locator& locator) {
+  std::vector<NodeIndex> roots{0};
+  for (const Locator::Step& step : locator.steps) {
+    std::vector<NodeIndex> found;
+    for (const NodeIndex root : roots) {
+      const auto inside = locate_step(tree, root, step, &step == &locator.steps.back());
+      found.insert(found.end(), inside.begin(), inside.end());
+    }
+    std::ranges::sort(found);
+    found.erase(std::unique(found.begin(), found.end()), found.end());
+    roots = std::move(found);
+  }
+  return roots;
+}
+
+}  // namespace handrail

@@ -1,0 +1,40 @@
+// Finding nodes by role, name and text, and the locator syntax for it.
+#pragma once
+
+#include "model/tree.hpp"
+
+namespace handrail {
+
+// Empty members match anything. Without `exact`, text is compared as a substring, ignoring case.
+struct Query {
+  std::string role{};  // A common role or, failing that, a native one.
+  std::optional<std::string> name{};
+  std::optional<std::string> text{};  // In the name, the value or the description. Finds the innermost such node.
+  bool exact = false;
+  NodeIndex root = 0;
+};
+
+// In document order.
+std::vector<NodeIndex> find_nodes(const Tree& tree, const Query& query);
+
+// The nodes most like one that is missing, best first.
+std::vector<NodeIndex> nearest_nodes(const Tree& tree, std::optional<Role> role, std::string_view name,
+                                     std::size_t count);
+
+// `button "Save"`, `"Save"` or `button`; with `>>` between them, each is sought inside the one before.
+struct Locator {
+  struct Step {
+    std::string role;
+    std::optional<std::string> name;
+  };
+  std::vector<Step> steps;
+};
+
+// Fails with Code::invalid_args.
+Locator parse_locator(std::string_view text);
+
+// Whole names first; then, for names that no node has, whole names ignoring case.
+// A step that only says where to look matches a part of the name or content.
+std::vector<NodeIndex> locate(const Tree& tree, const Locator& locator);
+
+}  // namespace handrail

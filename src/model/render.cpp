@@ -1,0 +1,227 @@
+#include "model/render.hpp"
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "model/tokens.hpp"
+
+namespace handrail {
+namespace {
+
+constexpr std::uint32_t max_indent = 24;
+constexpr std::size_t max_detail_bytes = 200;
+
+void append_ref(std::string& out, Ref ref) {
+  if (ref == 0) return;
+  out += " [e";
+  out += std::to_string(ref);
+  out += ']';
+}
+
+void append_detail(std::string& out, std::string_view key, std::string_view text) {
+  if (text.empty()) return;
+  out += " [";
+  out += key;
+  out += '=';
+  append_quoted(out, text);
+  out += ']';
+}
+
+// A link's title seldom adds to its name, and a page has thousands of them.
+bool is_description_useful(const Node& node) {
+  return !node.description.empty() && !node.has(description_shown) && (node.role != Role::link || node.name.size() < 2);
+}
+
+void append_details(std::string& out, const Node& node, std::string_view value, const Style& style) {
+  if (node.level != 0 && node.role == Role::heading) out += fmt::format(" [level={}]", node.level);
+  if (!node.format.empty()) out += fmt::format(" [type={}]", printable(abbreviate(node.format, 20)));
+  append_detail(out, "value", value);
+  if (value.empty() && !node.placeholder.empty()) {
+    append_detail(out, "placeholder", abbreviate(node.placeholder, max_detail_bytes));
+  }
+  for (const std::string_view state : state_names(style.focus ? node.flags : node.flags & ~focused)) {
+    out += " [";
+    out += state;
+    out += ']';
+  }
+  if (is_description_useful(node)) append_detail(out, "description", abbreviate(node.description, max_detail_bytes));
+  if (style.urls) append_detail(out, "url", abbreviate(node.url, 2 * max_detail_bytes));
+  if (const auto& box = node.bounds; box && style.bounds) {
+    out += fmt::format(" [box={},{},{},{}]", box->x, box->y, box->width, box->height);
+  }
+}
+
+void append_item(std::string& out, const Outline& outline, const Item& item, Ref ref, const Style& style) {
+  if (item.glue == Glue::chain) out += " >";
+  if (item.glue == Glue::column) out += " |";
+  if (!item.bare) {
+    if (item.glue != Glue::line) out += ' ';
+    out += role_name(item.role);
+  }
+  if (!item.name.empty() && !item.name_repeats) {
+    out += ' ';
+    append_quoted(out, item.name);
+  }
+  if (!item.bare && item.spot.offset == 0) append_details(out, outline.node_of(item), item.value, style);
+  append_ref(out, ref);
+}
+
+std::string label(const Tree& tree, NodeIndex index, std::size_t max_bytes) {
+  const Node& node = tree[index];
+  const bool reads_as_content = node.name.empty() && !is(node.role, field | scope);
+  const std::string name = reads_as_content ? collapse_space(tree.text_of(index, max_bytes + 8)) : "";
+  const std::string_view shown = reads_as_content ? name : node.name;
+  return std::string(role_name(node.role)) + (shown.empty() ? "" : " " + quote_brief(shown, max_bytes));
+}
+
+Ref fold_ref(const Outline& outline, const Entry& entry, const RefSource& refs) {
+  const Item& first = outline.items[outline.lines[entry.line].first];
+  const Item& last = outline.items[outline.lines[entry.folded_end - 1].last - 1];
+  return refs.of_stretch(first.spot, last.spot);
+}
+
+// The item of a line in which the lines below it are nested.
+const Item& holder_of(const Outline& outline, const Line& line) { return outline.items[line.last - 1]; }
+
+JsonObject item_json(const Outline& outline, const Item& item, Ref ref) {
+  if (item.spot.offset != 0) return {{"role", "text"}, {"name", item.name}};
+  JsonObject json = node_json(outline.node_of(item));
+  if (item.role == Role::text) json["name"] = item.name;
+  if (item.joins_previous) json["inline"] = true;
+  if (ref != 0) json["ref_id"] = ref_id(ref);
+  return json;
+}
+
+}  // namespace
+
+std::string ref_id(Ref ref) { return "@e" + std::to_string(ref); }
+
+void append_indent(std::string& out, std::uint32_t depth) {
+  out.append(std::size_t{2} * std::min(depth, max_indent), ' ');
+}
+
+void append_line(std::string& out, const Outline& outline, const Line& line, const RefSource& refs,
+                 const Style& style) {
+  for (const Item& item : outline.items_of(line)) {
+    append_item(out, outline, item, item.wants_ref ? refs.of_node(item.spot.node) : 0, style);
+  }
+}
+
+LineCost line_cost(const Outline& outline, const Line& line, const Style& style) {
+  LineCost cost;
+  std::string text;
+  append_line(text, outline, line, {.of_node = [&](NodeIndex) { return ++cost.refs, Ref{0}; }}, style);
+  constexpr double ref_tokens = 4.5;
+  cost.tokens = estimate_tokens(text) + ref_tokens * cost.refs + (line.depth > 1 ? 2 : 1);
+  return cost;
+}
+
+std::string render_header(const Tree& tree) {
+  const Node& root = tree[0];
+  std::string out(root.role == Role::document ? "page" : role_name(root.role));
+  out += " " + quote_brief(root.name, max_detail_bytes);
+  if (!root.url.empty()) out += " " + printable(abbreviate(root.url, max_detail_bytes));
+  return out;
+}
+
+std::string render_text(const Outline& outline, const Folding& folding, const RefSource& refs, const Style& style) {
+  std::string out = render_header(*outline.tree);
+  for (const Entry& entry : folding) {
+    const Line& line = outline.lines[entry.line];
+    if (entry.is_whole_content) {
+      const Item& holder = holder_of(outline, outline.lines[line.parent]);
+      if (!holder.wants_ref) append_ref(out, refs.of_node(holder.spot.node));
+    } else {
+      out += '\n';
+      append_indent(out, line.depth - 1);
+      out += "- ";
+      if (!entry.is_fold()) {
+        append_line(out, outline, line, refs, style);
+        continue;
+      }
+      out += "more";
+      append_ref(out, fold_ref(outline, entry, refs));
+    }
+    out += fmt::format(" ({} folded)", summarize(outline, entry));
+  }
+  return out;
+}
+
+JsonObject render_json(const Outline& outline, const Folding& folding, const RefSource& refs) {
+  // The open nodes, outermost first. Each is moved into its parent when the next one lies outside it.
+  std::vector<std::pair<std::uint32_t, JsonObject>> open;
+  open.emplace_back(0, node_json((*outline.tree)[0]));
+  const auto add_child = [&](JsonObject child) {
+    Json& children = open.back().second["children"];
+    (children.is_array() ? children.get_array() : children.emplace_array()).push_back(std::move(child));
+  };
+  const auto close_until = [&](std::uint32_t parent) {
+    while (open.back().first != parent) {
+      JsonObject done = std::move(open.back().second);
+      open.pop_back();
+      add_child(std::move(done));
+    }
+  };
+  for (const Entry& entry : folding) {
+    const Line& line = outline.lines[entry.line];
+    close_until(outline.items[line.first].parent);
+    if (entry.is_whole_content) {
+      open.back().second["ref_id"] = ref_id(refs.of_node(outline.items[open.back().first].spot.node));
+      open.back().second["folded"] = summarize(outline, entry);
+    } else if (entry.is_fold()) {
+      const std::string ref = ref_id(fold_ref(outline, entry, refs));
+      add_child({{"role", "more"}, {"name", ""}, {"ref_id", ref}, {"folded", summarize(outline, entry)}});
+    } else {
+      for (std::uint32_t at = line.first; at < line.last; ++at) {
+        const Item& item = outline.items[at];
+        close_until(item.parent);
+        open.emplace_back(at, item_json(outline, item, item.wants_ref ? refs.of_node(item.spot.node) : 0));
+      }
+    }
+  }
+  close_until(0);
+  return std::move(open.back().second);
+}
+
+std::string mention(const Tree& tree, NodeIndex node, Ref ref) {
+  std::string out = label(tree, node, 100);
+  append_ref(out, ref);
+  return out;
+}
+
+std::string describe(const Tree& tree, NodeIndex node, Ref ref, const Style& style) {
+  std::string out = label(tree, node, max_detail_bytes);
+  const bool shows_value = tree[node].role != Role::option;
+  append_details(out, tree[node], shows_value ? abbreviate(tree[node].value, max_detail_bytes) : "", style);
+  append_ref(out, ref);
+  return out;
+}
+
+JsonObject rect_json(const Rect& rect) {
+  return {{"x", rect.x}, {"y", rect.y}, {"width", rect.width}, {"height", rect.height}};
+}
+
+JsonObject node_json(const Node& node) {
+  JsonObject json;
+  json.reserve(6);
+  json["role"] = role_name(node.role);
+  json["name"] = node.name;
+  const auto add = [&](std::string_view key, std::string_view text) {
+    if (!text.empty()) json[key] = text;
+  };
+  add("value", node.value);
+  add("description", node.description);
+  add("placeholder", node.placeholder);
+  add("type", node.format);
+  add("url", node.url);
+  add("native_role", node.native_role);
+  if (const auto states = state_names(node.flags); !states.empty()) {
+    json["states"] = JsonArray(states.begin(), states.end());
+  }
+  if (node.level != 0) json["level"] = node.level;
+  if (node.bounds) json["bounds"] = rect_json(*node.bounds);
+  if (node.has(description_shown)) json["description_shown"] = true;
+  return json;
+}
+
+}  // namespace handrail

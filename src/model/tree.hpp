@@ -1,0 +1,160 @@
+// One captured screen, as plain data.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/role.hpp"
+
+namespace handrail {
+
+using NodeIndex = std::uint32_t;
+
+constexpr std::size_t max_tree_nodes = 500'000;
+constexpr std::size_t max_tree_depth = 2'000;
+
+// page/flags.ts has the same bits.
+enum Flag : std::uint32_t {
+  // States: shown to the caller under these names.
+  checked = 1U << 0,
+  mixed = 1U << 1,
+  pressed = 1U << 2,
+  selected = 1U << 3,
+  expanded = 1U << 4,
+  collapsed = 1U << 5,
+  disabled = 1U << 6,
+  readonly = 1U << 7,
+  required = 1U << 8,
+  invalid = 1U << 9,
+  busy = 1U << 10,
+  modal = 1U << 11,
+  multiselectable = 1U << 12,
+  secure = 1U << 13,
+  current = 1U << 14,
+  clickable = 1U << 15,  // Reacts to clicks although its role is not a control's.
+  scrollable = 1U << 16,
+  focused = 1U << 17,
+  // Traits: for the engine alone.
+  joins_previous = 1U << 18,  // On the same line of text as the sibling before it.
+  checkable = 1U << 19,
+  selectable = 1U << 20,
+  editable = 1U << 21,
+  labelling = 1U << 22,          // Text that the name of some control repeats.
+  description_shown = 1U << 23,  // The description is text that is on the screen anyway.
+  live = 1U << 24,               // A live region.
+  selector_match = 1U << 25,
+  delegating = 1U << 26,     // Clickable, but which part of it takes the click is unknown.
+  native_choice = 1U << 27,  // A list whose options are chosen without clicking them, or one of its options.
+  file_input = 1U << 28,
+};
+
+constexpr std::uint32_t all_states = (focused << 1) - 1;
+
+std::vector<std::string_view> state_names(std::uint32_t flags);
+std::optional<Flag> state_named(std::string_view name);
+
+// A back end's identity for an element. A document's number is never reused within a process.
+struct Handle {
+  std::uint32_t document = 0;
+  std::uint32_t element = 0;
+
+  std::uint64_t key() const { return (std::uint64_t{document} << 32) | element; }
+  bool operator==(const Handle&) const = default;
+};
+
+std::uint32_t new_document_number();
+
+// In pixels, from the top left of the target's viewport.
+struct Rect {
+  int x = 0;
+  int y = 0;
+  int width = 0;
+  int height = 0;
+
+  bool empty() const { return width <= 0 || height <= 0; }
+  Rect clipped_to(const Rect& other) const;
+  bool operator==(const Rect&) const = default;
+};
+
+// Strings are valid UTF-8 and live as long as the tree.
+struct Node {
+  Role role = Role::generic;
+  std::uint8_t level = 0;
+  std::uint32_t flags = 0;
+  NodeIndex parent = 0;
+  NodeIndex end = 0;  // One past the last descendant.
+  Handle handle{};
+  std::uint32_t controls = 0;  // The element, in the same document, that this one opens.
+  std::string_view name{};
+  std::string_view value{};
+  std::string_view description{};
+  std::string_view placeholder{};
+  std::string_view url{};
+  std::string_view native_role{};
+  std::string_view format{};    // What a field takes, where that is not free text: "date", "color".
+  std::string_view position{};  // A range's number, when `value` is its wording.
+  std::optional<Rect> bounds{};
+
+  bool has(std::uint32_t any_of) const { return (flags & any_of) != 0; }
+};
+
+// Nodes in document order, so a subtree is a contiguous range. Node 0 is the root.
+class Tree {
+ public:
+  Tree() = default;
+  Tree(const Tree&) = delete;
+  Tree(Tree&&) = default;
+  Tree& operator=(const Tree&) = delete;
+  Tree& operator=(Tree&&) = default;
+  ~Tree() = default;
+
+  NodeIndex size() const { return static_cast<NodeIndex>(nodes_.size()); }
+  const Node& operator[](NodeIndex index) const { return nodes_[index]; }
+  bool encloses(NodeIndex ancestor, NodeIndex node) const { return node >= ancestor && node < nodes_[ancestor].end; }
+  std::optional<NodeIndex> find(Handle handle) const;
+  std::optional<NodeIndex> first_with(std::uint32_t flags) const;
+
+  bool has_document(std::uint32_t document) const;
+
+  // Whether the element still exists, but is hidden or inert.
+  bool conceals(Handle handle) const;
+
+  // What a subtree reads as, cut off soon after `max_bytes`.
+  std::string text_of(NodeIndex root, std::size_t max_bytes = std::string::npos) const;
+
+  // For each node, whether any of it lies in the viewport and in the scrollers around it.
+  std::vector<bool> in_view() const;
+
+ private:
+  friend class TreeBuilder;
+
+  std::vector<Node> nodes_;
+  std::deque<std::string> strings_;
+  std::vector<std::uint64_t> concealed_;  // Sorted.
+};
+
+// Takes nodes in document order. Fails with Code::limit_exceeded past the limits above.
+class TreeBuilder {
+ public:
+  // Gives the text the tree's lifetime.
+  std::string_view keep(std::string text);
+  // Adds a node inside the one that is open, and opens it. The reference holds until the next node is added.
+  Node& open(const Node& node);
+  void close();
+  void conceal(Handle handle) { tree_.concealed_.push_back(handle.key()); }
+  void reserve(std::size_t more_nodes);
+  std::size_t depth() const { return open_.size(); }
+  Node& innermost() { return tree_.nodes_[open_.back()]; }
+  Tree finish();
+
+ private:
+  Tree tree_;
+  std::vector<NodeIndex> open_;
+};
+
+}  // namespace handrail

@@ -1,0 +1,146 @@
+#include "os/files.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <filesystem>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "os/stream.hpp"
+
+namespace handrail::os {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void fail(std::string_view verb, const std::string& path, const std::string& cause,
+                       std::string suggestion = "Check the path and its permissions.") {
+  throw Error(Code::file_error, fmt::format("Cannot {} {}: {}", verb, printable(path), cause), std::move(suggestion));
+}
+
+std::string setting(const char* name) {
+  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing sets the environment.
+  return value != nullptr ? value : "";
+}
+
+void make_private(const std::string& path) {
+  constexpr auto advice = "Set HANDRAIL_HOME to a folder of your own.";
+  struct stat status{};
+  if (stat(path.c_str(), &status) != 0) {
+    std::error_code ignored;
+    fs::create_directories(fs::path(path).parent_path(), ignored);
+    if ((mkdir(path.c_str(), 0700) != 0 && errno != EEXIST) || stat(path.c_str(), &status) != 0) {
+      fail("create", path, last_failure(), advice);
+    }
+  }
+  if (!S_ISDIR(status.st_mode)) fail("use", path, "it is not a folder", advice);
+}
+
+Stream open_regular(const std::string& path, std::size_t& size) {
+  // Without O_NONBLOCK, opening a pipe would wait for a writer.
+  Stream file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  struct stat status{};
+  if (!file.is_open() || fstat(file.descriptor(), &status) != 0) fail("read", path, last_failure());
+  if (!S_ISREG(status.st_mode)) fail("read", path, "it is not a regular file");
+  size = static_cast<std::size_t>(status.st_size);
+  return file;
+}
+
+}  // namespace
+
+std::string home_folder() {
+  std::string home = setting("HANDRAIL_HOME");
+  if (home.empty() && !setting("XDG_STATE_HOME").empty()) home = setting("XDG_STATE_HOME") + "/handrail";
+  if (home.empty() && !setting("HOME").empty()) home = setting("HOME") + "/.local/state/handrail";
+  if (home.empty()) home = fmt::format("/tmp/handrail-{}", geteuid());
+  return home.starts_with('/') ? home : absolute_path(home, current_folder());
+}
+
+std::string private_folder(std::string_view name) {
+  make_private(home_folder());
+  std::string path = absolute_path(name, home_folder());
+  make_private(path);
+  struct stat status{};
+  if (lstat(path.c_str(), &status) != 0 || status.st_uid != geteuid()) {
+    fail("use", path, "it belongs to another user", "Set HANDRAIL_HOME to a folder of your own.");
+  }
+  if ((status.st_mode & 0077) != 0) chmod(path.c_str(), 0700);
+  return path;
+}
+
+std::string unique_folder(const std::string& parent) {
+  std::string path = parent + "/XXXXXX";
+  if (mkdtemp(path.data()) == nullptr) fail("create a folder in", parent, last_failure());
+  return path;
+}
+
+void remove_folder(const std::string& path) noexcept {
+  // A browser's last helpers may still be writing.
+  std::error_code failure;
+  for (int attempt = 0; attempt < 20; ++attempt) {
+    fs::remove_all(path, failure);
+    if (!failure) return;
+    usleep(25'000);
+  }
+}
+
+std::string current_folder() {
+  std::error_code failure;
+  const fs::path path = fs::current_path(failure);
+  return failure ? "/" : path.string();
+}
+
+std::string absolute_path(std::string_view path, const std::string& base) {
+  return (fs::path(base) / fs::path(path)).lexically_normal().string();
+}
+
+bool exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
+
+void require_readable(const std::string& path) {
+  std::size_t size = 0;
+  open_regular(path, size);
+}
+
+std::string read_file(const std::string& path) {
+  std::size_t size = 0;
+  const Stream file = open_regular(path, size);
+  if (size > max_file_bytes) {
+    throw Error(Code::limit_exceeded, fmt::format("{} is larger than {} MB", printable(path), max_file_bytes >> 20),
+                "Pass a smaller file.");
+  }
+  std::string bytes;
+  while (bytes.size() <= max_file_bytes && file.read(bytes, Deadline(Millis(10'000))) == Transfer::done) {
+  }
+  return bytes;
+}
+
+void write_file(const std::string& path, std::string_view bytes) {
+  struct stat status{};
+  if (stat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode)) fail("write", path, "it is not a regular file");
+  std::error_code ignored;
+  fs::create_directories(fs::path(path).parent_path(), ignored);
+  std::string draft = path + ".XXXXXX";
+  const Stream file(mkostemp(draft.data(), O_CLOEXEC));
+  if (!file.is_open()) fail("write", path, last_failure());
+  if (file.write(bytes, Deadline(Millis(10'000))) != Transfer::done || rename(draft.c_str(), path.c_str()) != 0) {
+    const std::string cause = last_failure();
+    unlink(draft.c_str());
+    fail("write", path, cause);
+  }
+}
+
+std::string move_beside(const std::string& path, const std::string& folder, std::string_view name) {
+  const fs::path plain = fs::path(name).filename();
+  std::string wanted = (fs::path(folder) / plain).string();
+  for (int copy = 2; exists(wanted); ++copy) {
+    wanted = fmt::format("{}/{}-{}{}", folder, plain.stem().string(), copy, plain.extension().string());
+  }
+  return rename(path.c_str(), wanted.c_str()) == 0 ? wanted : path;
+}
+
+}  // namespace handrail::os

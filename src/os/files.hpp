@@ -1,0 +1,32 @@
+// Files and folders. Failures are Code::file_error.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace handrail::os {
+
+constexpr std::size_t max_file_bytes = std::size_t{256} << 20;
+
+// HANDRAIL_HOME, or the platform's place for a user's state. Absolute.
+std::string home_folder();
+// A folder under it, made if need be, that only this user can enter.
+std::string private_folder(std::string_view name);
+// A new, empty folder inside `parent`.
+std::string unique_folder(const std::string& parent);
+void remove_folder(const std::string& path) noexcept;
+
+std::string current_folder();
+// `path` as seen from the folder `base`.
+std::string absolute_path(std::string_view path, const std::string& base);
+bool exists(const std::string& path);
+
+std::string read_file(const std::string& path);
+// Fails unless `path` is a file that can be read.
+void require_readable(const std::string& path);
+// Replaces the file whole or not at all. Only this user can read it.
+void write_file(const std::string& path, std::string_view bytes);
+// Moves a file into `folder` under `name`, or under a numbered variant of it. Returns the new path.
+std::string move_beside(const std::string& path, const std::string& folder, std::string_view name);
+
+}  // namespace handrail::os

@@ -1,0 +1,52 @@
+// This process, and the ones that it starts.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "os/stream.hpp"
+
+namespace handrail::os {
+
+using Environment = std::map<std::string, std::string, std::less<>>;
+
+Environment environment();
+int process_id();
+bool is_root();
+bool is_input_a_terminal();
+std::string own_executable();
+// Differs between any two builds that behave differently.
+std::string build_id();
+// Runs `on_stop` on a thread of its own when the user or the system asks this process to end. Call it before any
+// other thread starts.
+void on_stop_request(std::function<void()> on_stop);
+
+// A name is sought in the folders of `search_path`; a path is only checked. Empty if there is no such program.
+std::string find_program(const std::string& name, std::string_view search_path);
+
+struct Launch {
+  std::vector<std::string> command;
+  Environment environment;
+  std::string log_path;             // Gets standard output and standard error.
+  const Stream* channel = nullptr;  // Becomes the child's descriptors 3 and 4.
+};
+
+// A child in a process group of its own. Unless it is released, the group is killed with this object.
+class Process {
+ public:
+  // Fails with Code::file_error if the program cannot be run.
+  explicit Process(const Launch& launch);
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+  ~Process();
+
+  bool await_exit(Deadline deadline) const;
+  void release() { id_ = 0; }
+
+ private:
+  int id_ = 0;
+};
+
+}  // namespace handrail::os

@@ -1,0 +1,82 @@
+#include "os/stream.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <system_error>
+
+#include "base/error.hpp"
+
+namespace handrail::os {
+namespace {
+
+bool await(int descriptor, short events, Deadline deadline) {
+  pollfd watched{.fd = descriptor, .events = events, .revents = 0};
+  for (;;) {
+    const int ready = poll(&watched, 1, static_cast<int>(std::min(deadline.left(), Millis(3'600'000)).count()));
+    if (ready > 0) return true;
+    if (deadline.passed() || (ready < 0 && errno != EINTR)) return false;
+  }
+}
+
+}  // namespace
+
+Stream& Stream::operator=(Stream&& other) noexcept {
+  const Stream old(std::exchange(descriptor_, std::exchange(other.descriptor_, -1)));
+  return *this;
+}
+
+Stream::~Stream() {
+  if (is_open()) close(descriptor_);
+}
+
+bool Stream::await_input(Deadline deadline) const { return await(descriptor_, POLLIN, deadline); }
+
+Transfer Stream::read(std::string& buffer, Deadline deadline) const {
+  std::array<char, 65536> chunk;  // NOLINT(cppcoreguidelines-pro-type-member-init): filled before it is read.
+  for (;;) {
+    const ssize_t count = ::read(descriptor_, chunk.data(), chunk.size());
+    if (count > 0) {
+      buffer.append(chunk.data(), static_cast<std::size_t>(count));
+      return Transfer::done;
+    }
+    if (count == 0 || (errno != EAGAIN && errno != EINTR)) return Transfer::closed;
+    if (!await_input(deadline)) return Transfer::timed_out;
+  }
+}
+
+Transfer Stream::write(std::string_view bytes, Deadline deadline) const {
+  while (!bytes.empty()) {
+    const ssize_t count = ::write(descriptor_, bytes.data(), bytes.size());
+    if (count >= 0) {
+      bytes.remove_prefix(static_cast<std::size_t>(count));
+    } else if (errno != EAGAIN && errno != EINTR) {
+      return Transfer::closed;
+    } else if (!await(descriptor_, POLLOUT, deadline)) {
+      return Transfer::timed_out;
+    }
+  }
+  return Transfer::done;
+}
+
+void Stream::shut_down() const { shutdown(descriptor_, SHUT_RDWR); }
+
+std::pair<Stream, Stream> stream_pair() {
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+    throw Error(Code::limit_exceeded, "Cannot open a socket: " + last_failure(), "Close some sessions, then retry.");
+  }
+  fcntl(ends[0], F_SETFL, O_NONBLOCK);
+  return {Stream(ends[0]), Stream(ends[1])};
+}
+
+void survive_broken_pipes() { static_cast<void>(std::signal(SIGPIPE, SIG_IGN)); }
+
+std::string last_failure() { return std::generic_category().message(errno); }
+
+}  // namespace handrail::os
