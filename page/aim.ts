@@ -1,10 +1,10 @@
 // Finds a point at which the pointer really reaches an element, scrolling to it if need be.
+import { boundsOf } from './boxes';
 import { isStirring, liveAnimations, nextFrame } from './changes';
 import { boxesOf, elementAt, flatParent, isElement, lineage, scopeOf, tagOf } from './dom';
 import { labelsOf } from './names';
 import { idOf, listening, pinned } from './registry';
 import { controlRoles, roleOf } from './roles';
-import { boundsOf } from './walk';
 
 export interface Point {
   x: number;

@@ -89,7 +89,7 @@ function levelOf(element: Element, tag: string, role: string, isTelling: boolean
 export function describe(row: Row, element: Element, tag: string, isTelling: boolean): void {
   const role = row.role;
   row.flags |= flagsOf(element, tag, role, isTelling);
-  row.set('l', levelOf(element, tag, role, isTelling));
+  if (isTelling || role === 'heading') row.set('l', levelOf(element, tag, role, isTelling));
   if (tag !== role && tag !== 'a' && tag !== 'div') row.set('t', tag);
   if (isTelling) {
     const controlled = referenced(element, 'aria-controls')[0] ?? referenced(element, 'aria-owns')[0];

@@ -20,6 +20,7 @@ export const nodeType = (node: Node): number => getType.call(node);
 export const tagOf = (element: Element): string => getTag.call(element);
 export const attribute = (element: Element, name: string): string | null => getAttribute.call(element, name);
 export const attributeNames = (element: Element): string[] => getAttributeNames.call(element);
+export const styleOf: (element: Element, pseudo?: string) => CSSStyleDeclaration = getComputedStyle.bind(window);
 export const isElement = (node: Node): node is Element => nodeType(node) === 1;
 
 /** An attribute that holds a keyword, such as `aria-expanded`. */

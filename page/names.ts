@@ -9,21 +9,18 @@ import {
   referenced,
   scopeOf,
   shadowOf,
+  styleOf,
   tagOf,
 } from './dom';
 import { generatedText, mayGenerate, transformed } from './generated';
+import { kindOfAttributes, kindOfTag, Tag } from './markup';
 import { isSummary, namedByContent, opaqueRoles, rangeRoles, roleOf } from './roles';
 import { isSecret, isTextField, rangePosition, valueOf } from './values';
 
-export const unrenderedTags = new Set(
-  'script style noscript template head title desc metadata defs symbol datalist annotation annotation-xml'.split(' '),
-);
-const replacedTags = new Set('img input select textarea svg iframe video audio canvas progress meter'.split(' '));
-
 const needsCollapsing = /[\t\n\r\f]| {2}/;
 export const singleSpaced = (text: string): string =>
-  needsCollapsing.test(text) ? text.replace(/[ \t\n\r\f]+/g, ' ') : text;
-const tidy = (text: string): string => singleSpaced(text).trim();
+  needsCollapsing.test(text) ? text.replace(/[ \t\n\r\f]{2,}|[\t\n\r\f]/g, ' ') : text;
+export const tidy = (text: string): string => singleSpaced(text).trim();
 const isBlank = (text: string | null | undefined): boolean => !text?.trim();
 
 // An element's own `labels` searches the whole document each time.
@@ -50,20 +47,9 @@ export function labelledBy(element: Element): Element[] {
 }
 
 export function isHidden(element: Element): boolean {
-  const isSilenced = (at: Element): boolean =>
-    keyword(at, 'aria-hidden') === 'true' || getComputedStyle(at).display === 'none';
-  return getComputedStyle(element).visibility !== 'visible' || lineage(element).some(isSilenced);
+  const isSilenced = (at: Element): boolean => keyword(at, 'aria-hidden') === 'true' || styleOf(at).display === 'none';
+  return styleOf(element).visibility !== 'visible' || lineage(element).some(isSilenced);
 }
-
-/** Whether an attribute other than the everyday ones is present, so that the others need not be asked for. */
-export function hasTellingAttributes(names: string[]): boolean {
-  for (const name of names) {
-    if (name === 'class' || name === 'href' || name === 'id') continue;
-    if (name.startsWith('aria-') || tellingAttributes.has(name)) return true;
-  }
-  return false;
-}
-const tellingAttributes = new Set(['role', 'title', 'tabindex', 'inert', 'contenteditable', 'onclick', 'draggable']);
 
 class Computation {
   usedTitle = false;
@@ -101,12 +87,13 @@ class Computation {
 
   private ownContent(role: string): string {
     if (!namedByContent.has(role)) return '';
-    const text = this.content(this.root, getComputedStyle(this.root));
+    const text = this.content(this.root, styleOf(this.root));
     return isBlank(text) ? '' : text;
   }
 
   private authored(element: Element): string {
-    const related = this.inReference ? '' : this.references(labelledBy(element));
+    const labels = this.inReference ? [] : labelledBy(element);
+    const related = labels.length > 0 ? this.references(labels) : '';
     if (!isBlank(related)) return related;
     const label = attribute(element, 'aria-label');
     return isBlank(label) ? '' : (label ?? '');
@@ -189,7 +176,7 @@ class Computation {
     for (const child of flatChildren(element)) {
       if (isElement(child)) {
         if (!isClosed || isSummary(child)) text += this.descendant(child, false);
-      } else if (nodeType(child) === Node.TEXT_NODE && showsText && !isClosed) {
+      } else if (nodeType(child) === 3 && showsText && !isClosed) {
         text += transformed((child as Text).data, this.includesHidden ? 'none' : style.textTransform);
       }
     }
@@ -200,15 +187,15 @@ class Computation {
   /** An element's part in another's name, with spaces around it where it stands apart. */
   private descendant(element: Element, isDirect: boolean): string {
     const tag = tagOf(element);
-    if (this.visited.has(element) || (unrenderedTags.has(tag) && !isDirect)) return '';
+    if (this.visited.has(element) || (kindOfTag(tag) & Tag.unrendered && !isDirect)) return '';
     if (tag === 'br') return ' ';
     this.visited.add(element);
-    const style = getComputedStyle(element);
+    const style = styleOf(element);
     const display = style.display;
-    const isTelling = hasTellingAttributes(element.getAttributeNames());
+    const isTelling = kindOfAttributes(element) !== 0;
     if (!this.includesHidden && (display === 'none' || (isTelling && keyword(element, 'aria-hidden') === 'true')))
       return '';
-    const isInline = (display === 'inline' || display === 'contents') && !replacedTags.has(tag);
+    const isInline = (display === 'inline' || display === 'contents') && !(kindOfTag(tag) & Tag.replaced);
     if (!this.includesHidden && style.visibility !== 'visible')
       return isInline ? this.content(element, style) : ` ${this.content(element, style)} `;
     const role = roleOf(element, tag, isTelling);

@@ -1,7 +1,15 @@
 // Numbers for nodes. A node keeps its number for the life of the document; the document itself is 1.
 
-const ids = new WeakMap<Node, number>();
-const entries = new Map<number, { node: Node; seenIn: number }>();
+interface Entry {
+  id: number;
+  node: Node;
+  seenIn: number;
+  isListed: boolean;
+}
+
+const byNode = new WeakMap<Node, Entry>();
+// Holds its nodes, so those that have left the document are taken off at the end of each walk.
+const entries = new Map<number, Entry>();
 let lastId = 0;
 let walk = 0;
 
@@ -15,12 +23,12 @@ export const pinned = new Set<Element>();
 export const listening = new WeakSet<Element>();
 
 export function idOf(node: Node): number {
-  let id = ids.get(node);
-  if (id === undefined) ids.set(node, (id = ++lastId));
-  const entry = entries.get(id);
-  if (entry) entry.seenIn = walk;
-  else entries.set(id, { node, seenIn: walk });
-  return id;
+  let entry = byNode.get(node);
+  if (!entry) byNode.set(node, (entry = { id: ++lastId, node, seenIn: walk, isListed: false }));
+  if (!entry.isListed) entries.set(entry.id, entry);
+  entry.isListed = true;
+  entry.seenIn = walk;
+  return entry.id;
 }
 
 idOf(document);
@@ -40,7 +48,8 @@ export function endWalk(): number[] {
   const concealed: number[] = [];
   entries.forEach((entry, id) => {
     if (entry.seenIn === walk) return;
-    if (entry.node.isConnected) concealed.push(id);
+    entry.isListed = entry.node.isConnected;
+    if (entry.isListed) concealed.push(id);
     else entries.delete(id);
   });
   return concealed;

@@ -1,4 +1,5 @@
 // Scrolling by a distance.
+import { scrolls } from './boxes';
 import { nextFrame } from './changes';
 import { elementAt, lineage } from './dom';
 
@@ -9,29 +10,22 @@ export interface Scrolled {
 }
 
 function canScroll(element: Element, vertical: boolean): boolean {
-  const room = vertical ? element.scrollHeight - element.clientHeight : element.scrollWidth - element.clientWidth;
-  const style = getComputedStyle(element);
-  const overflow = vertical ? style.overflowY : style.overflowX;
-  if (element === document.scrollingElement) return room > 1;
-  const scrollsThePage =
-    element === document.body && getComputedStyle(document.documentElement).overflowY === 'visible';
-  return room > 1 && !scrollsThePage && (overflow === 'auto' || overflow === 'scroll');
+  if (element !== document.scrollingElement) return scrolls(element, getComputedStyle(element), vertical);
+  return vertical ? element.scrollHeight > element.clientHeight : element.scrollWidth > element.clientWidth;
 }
 
 // With no element named: what a wheel in the middle of an open dialog would move, else the page, else the largest
 // scroller, as in applications whose page never moves.
 function scrollerFor(target: Node, vertical: boolean): Element {
   const page = document.scrollingElement ?? document.documentElement;
-  const scrolls = (element: Element): boolean => canScroll(element, vertical);
-  if (target !== document) return lineage(target).find(scrolls) ?? page;
+  const moves = (element: Element): boolean => canScroll(element, vertical);
+  if (target !== document) return lineage(target).find(moves) ?? page;
   const middle = lineage(elementAt(innerWidth / 2, innerHeight / 2) ?? page);
   const inDialog = middle.some((element) => element.matches('dialog,[role=dialog],[role=alertdialog]'));
-  if (scrolls(page) && !inDialog) return page;
+  if (moves(page) && !inDialog) return page;
   const area = (element: Element): number => element.clientWidth * element.clientHeight;
   return (
-    middle.find(scrolls) ??
-    [...document.querySelectorAll('*')].filter(scrolls).sort((a, b) => area(b) - area(a))[0] ??
-    page
+    middle.find(moves) ?? [...document.querySelectorAll('*')].filter(moves).sort((a, b) => area(b) - area(a))[0] ?? page
   );
 }
 

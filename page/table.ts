@@ -17,6 +17,7 @@ export class Table {
   private live = 0;
   private joins = false;
   private run = '';
+  private endsInSpace = false;
   private runFlags = 0;
   private runFirst: Node | null = null;
   private runLast: Node | null = null;
@@ -33,14 +34,16 @@ export class Table {
   /** `source` is the text node, or for generated text its element. */
   addText(text: string, source: Node, flags: number, keepsSpace: boolean): void {
     if (this.runFirst === null) {
-      if (text.trim() === '') {
+      if (text === ' ' || text.trim() === '') {
         if (keepsSpace) this.run += text;
         return;
       }
       this.runFirst = source;
+      this.endsInSpace = false;
       this.runFlags = flags;
     }
-    this.run += !keepsSpace && text.charCodeAt(0) === 32 && this.run.endsWith(' ') ? text.slice(1) : text;
+    this.run += !keepsSpace && text.charCodeAt(0) === 32 && this.endsInSpace ? text.slice(1) : text;
+    if (text !== '') this.endsInSpace = text.charCodeAt(text.length - 1) === 32;
     this.runLast = source;
   }
 

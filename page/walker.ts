@@ -2,6 +2,7 @@
 // driver hands over nodes that only it can find.
 import { aim, dropPoint, lift, type Obstacle, overlayOn, type Point, reaches, scrollTo } from './aim';
 import { annotate } from './annotate';
+import { topmost } from './boxes';
 import { catchUp, hasChanged, nextFrame, untilAnimationsEnd, untilChange, watchFromNow } from './changes';
 import { closedRoots, elementAt, isElement, tagOf } from './dom';
 import { choose, controlOf, hasFocus, isPicked, moveCaretToEnd, objectionTo, pick, selectAll, takeFocus } from './edit';
@@ -14,7 +15,7 @@ import { Row, serialize } from './rows';
 import { scroll } from './scroll';
 import { provideSheet } from './stylesheets';
 import { holdsText } from './values';
-import { TooDeep, topmost, Walker, type WalkOptions } from './walk';
+import { TooDeep, Walker, type WalkOptions } from './walk';
 
 /** An element as the engine knows it, with the row whose text tells it from its twins. */
 interface Target {
