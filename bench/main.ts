@@ -8,13 +8,19 @@ import { parseArgs } from 'node:util';
 import { servePages, snapshotPages } from './pages';
 import { starters, type Tool } from './tools';
 
-const { values: options } = parseArgs({ options: { only: { type: 'string' }, runs: { type: 'string', default: '7' } } });
+const { values: options } = parseArgs({
+  options: { only: { type: 'string' }, runs: { type: 'string', default: '7' } },
+});
 const runs = Number(options.runs);
 const stepPages = ['/counter-3000', '/counter-tiny'];
 
 type Figures = Map<string, number>;
 
-async function median(count: number, measured: (run: number) => Promise<void>, before?: (run: number) => Promise<unknown>): Promise<number> {
+async function median(
+  count: number,
+  measured: (run: number) => Promise<void>,
+  before?: (run: number) => Promise<unknown>,
+): Promise<number> {
   const times: number[] = [];
   // The first run warms up.
   for (let run = 0; run <= count; run++) {
@@ -39,14 +45,20 @@ async function measure(tool: Tool, origin: string, sizes: Figures): Promise<Figu
     // Each new body carries a mark, so that a stale snapshot cannot pass. Its layout is done before the clock
     // starts: the peers wait after a script, and would otherwise have it for free.
     const replace = (run: number): Promise<string> =>
-      tool.evaluate(`(document.body.innerHTML = '<p>Edition${run}</p>' + (window.original ??= document.body.innerHTML), document.body.offsetHeight)`);
+      tool.evaluate(
+        `(document.body.innerHTML = '<p>Edition${run}</p>' + (window.original ??= document.body.innerHTML), document.body.offsetHeight)`,
+      );
     const fresh = async (run: number): Promise<void> => expectIn(await tool.fullSnapshot(), `Edition${run}`, tool);
     figures.set(`fresh ${page}`, await median(runs, fresh, replace));
   }
   for (const page of stepPages) {
     await tool.open(origin + page);
-    const ref = tool.refIn((await tool.fullSnapshot()).split('\n').find((line) => line.includes('"Add one"')) ?? '') ?? '';
-    figures.set(`step ${page}`, await median(2 * runs + 1, async (run) => expectIn(await tool.step(ref), `Total: ${run + 1}`, tool)));
+    const ref =
+      tool.refIn((await tool.fullSnapshot()).split('\n').find((line) => line.includes('"Add one"')) ?? '') ?? '';
+    figures.set(
+      `step ${page}`,
+      await median(2 * runs + 1, async (run) => expectIn(await tool.step(ref), `Total: ${run + 1}`, tool)),
+    );
   }
   return figures;
 }
@@ -58,7 +70,9 @@ function report(title: string, kind: string, pages: string[], results: Map<strin
     const [ours = NaN, ...peers] = names.map((name) => results.get(name)?.get(`${kind} ${page}`) ?? NaN);
     const ratio = kind === 'tokens' ? ours / Math.min(...peers) : Math.min(...peers) / ours;
     const label = basename(page, '.html') + (sizes.has(page) ? ` (${String(sizes.get(page))} elements)` : '');
-    console.log(`| ${label} | ${[ours, ...peers].map((figure) => figure.toFixed(figure < 100 ? 1 : 0)).join(' | ')} | ${ratio.toFixed(2)} |`);
+    console.log(
+      `| ${label} | ${[ours, ...peers].map((figure) => figure.toFixed(figure < 100 ? 1 : 0)).join(' | ')} | ${ratio.toFixed(2)} |`,
+    );
     return ratio;
   });
   const mean = Math.exp(ratios.reduce((sum, ratio) => sum + Math.log(ratio), 0) / ratios.length);
@@ -86,6 +100,12 @@ try {
   rmSync(scratch, { recursive: true, force: true, maxRetries: 10 });
 }
 console.log(`${cpus().length} cores of ${cpus()[0]?.model ?? 'an unknown processor'}; medians of ${runs} runs`);
-report('Full snapshot after the body was replaced, in ms. Ratio: fastest peer over handrail.', 'fresh', snapshotPages, results, sizes);
+report(
+  'Full snapshot after the body was replaced, in ms. Ratio: fastest peer over handrail.',
+  'fresh',
+  snapshotPages,
+  results,
+  sizes,
+);
 report('Tokens of the full snapshot. Ratio: handrail over smallest peer.', 'tokens', snapshotPages, results, sizes);
 report('A click and its outcome, in ms. Ratio: fastest peer over handrail.', 'step', stepPages, results, sizes);

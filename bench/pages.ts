@@ -12,17 +12,22 @@ const vocabulary = (
 
 function writer(seed: number): (count: number) => string {
   return (count) => {
-    const words = Array.from({ length: count }, () => vocabulary[(seed = (seed * 48271) % 2147483647) % vocabulary.length]);
+    const words = Array.from(
+      { length: count },
+      () => vocabulary[(seed = (seed * 48271) % 2147483647) % vocabulary.length],
+    );
     return words.join(' ').replace(/^./, (letter) => letter.toUpperCase());
   };
 }
 
-const times = (count: number, make: (at: number) => string): string => Array.from({ length: count }, (_, at) => make(at + 1)).join('');
+const times = (count: number, make: (at: number) => string): string =>
+  Array.from({ length: count }, (_, at) => make(at + 1)).join('');
 const icon = '<svg aria-hidden="true" width="16" height="16"><path d="M2 2h12v12H2z"/></svg>';
 const picture = `data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' width='200' height='90'/%3E`;
 
 function framed(title: string, words: (count: number) => string, main: string): string {
-  const links = (count: number): string => times(count, (at) => `<li class="nav-item"><a class="nav-link" href="#n${at}">${words(2)}</a></li>`);
+  const links = (count: number): string =>
+    times(count, (at) => `<li class="nav-item"><a class="nav-link" href="#n${at}">${words(2)}</a></li>`);
   return `<!doctype html><html lang="en"><meta charset="utf-8"><title>${title}</title>
 <link rel="stylesheet" href="/bootstrap.css"><body><a class="visually-hidden-focusable" href="#main">Skip to content</a>
 <header class="navbar"><nav aria-label="Sections"><ul class="nav">${links(10)}</ul></nav>
@@ -34,17 +39,26 @@ function framed(title: string, words: (count: number) => string, main: string): 
 
 function shop(): string {
   const words = writer(1);
-  const product = (at: number): string => `<div class="col-3"><div class="card"><a href="#p${at}"><img src="${picture}" alt="${words(3)}"></a>
+  const product = (
+    at: number,
+  ): string => `<div class="col-3"><div class="card"><a href="#p${at}"><img src="${picture}" alt="${words(3)}"></a>
 <div class="card-body"><h3 class="h6"><a href="#p${at}">${words(4)}</a></h3><div><span role="img" aria-label="${1 + (at % 5)} stars">${icon}</span> <span>(${at * 7})</span></div>
 <p>${at % 4 === 0 ? `<s>$${at + 19}.00</s> ` : ''}<strong>$${at + 9}.50</strong></p><button class="btn btn-primary">${icon} Add to cart</button>
 <button class="btn" aria-pressed="false" title="Save for later">${icon}</button></div></div></div>`;
-  const filter = (group: number): string => `<fieldset><legend>${words(1)}</legend>${times(8, (at) => `<div class="form-check"><input class="form-check-input" type="checkbox" id="f${group}-${at}"><label for="f${group}-${at}">${words(2)} <span class="badge">${at * 3}</span></label></div>`)}</fieldset>`;
-  return framed('Shop', words, `<div class="row"><aside class="col-2">${times(6, filter)}</aside><div class="col row">${times(160, product)}</div></div>`);
+  const filter = (group: number): string =>
+    `<fieldset><legend>${words(1)}</legend>${times(8, (at) => `<div class="form-check"><input class="form-check-input" type="checkbox" id="f${group}-${at}"><label for="f${group}-${at}">${words(2)} <span class="badge">${at * 3}</span></label></div>`)}</fieldset>`;
+  return framed(
+    'Shop',
+    words,
+    `<div class="row"><aside class="col-2">${times(6, filter)}</aside><div class="col row">${times(160, product)}</div></div>`,
+  );
 }
 
 function news(): string {
   const words = writer(2);
-  const story = (at: number): string => `<article class="col-4"><figure><img src="${picture}" alt="${words(5)}"><figcaption>${words(6)}</figcaption></figure>
+  const story = (
+    at: number,
+  ): string => `<article class="col-4"><figure><img src="${picture}" alt="${words(5)}"><figcaption>${words(6)}</figcaption></figure>
 <header><span class="text-uppercase">${words(1)}</span><h2><a href="#s${at}">${words(7)}</a></h2></header><p>${words(22)}, <a href="#r${at}">${words(2)}</a> <em>${words(3)}</em>. ${words(14)}.</p>
 <footer><time>${at} minutes ago</time> · <a href="#c${at}">${icon}<span>${at * 3}</span><span class="visually-hidden"> comments</span></a></footer></article>`;
   return framed('News', words, `<div class="row">${times(110, story)}</div>`);
@@ -52,12 +66,18 @@ function news(): string {
 
 function application(): string {
   const words = writer(3);
-  const row = (at: number): string => `<tr><td><input type="checkbox" aria-label="Select order ${1000 + at}"></td><th scope="row"><a href="#o${at}">#${1000 + at}</a></th>
+  const row = (
+    at: number,
+  ): string => `<tr><td><input type="checkbox" aria-label="Select order ${1000 + at}"></td><th scope="row"><a href="#o${at}">#${1000 + at}</a></th>
 <td><div class="d-flex"><img src="${picture}" width="20" alt=""><span>${words(2)}</span></div></td><td><span class="badge">${words(1)}</span></td><td>${(at * 13.37).toFixed(2)}</td>
 <td><div class="dropdown"><button class="btn dropdown-toggle" aria-haspopup="menu" aria-expanded="false">Actions</button><ul class="dropdown-menu" role="menu"><li role="none"><a role="menuitem" href="#e">Edit</a></li></ul></div></td></tr>`;
-  return framed('Orders', words, `<div role="tablist" class="nav">${times(5, (at) => `<button role="tab" class="nav-link" aria-selected="${at === 1}">${words(1)}</button>`)}</div>
+  return framed(
+    'Orders',
+    words,
+    `<div role="tablist" class="nav">${times(5, (at) => `<button role="tab" class="nav-link" aria-selected="${at === 1}">${words(1)}</button>`)}</div>
 <label>Rows <select class="form-select">${times(5, (at) => `<option>${at * 50}</option>`)}</select></label>
-<table class="table"><caption>Recent orders</caption><thead><tr>${times(6, () => `<th><button class="btn">${words(1)}</button></th>`)}</tr></thead><tbody>${times(300, row)}</tbody></table>`);
+<table class="table"><caption>Recent orders</caption><thead><tr>${times(6, () => `<th><button class="btn">${words(1)}</button></th>`)}</tr></thead><tbody>${times(300, row)}</tbody></table>`,
+  );
 }
 
 function counter(rows: number): string {
@@ -101,10 +121,16 @@ export async function servePages(root: string): Promise<{ origin: string; server
   }
   const server = createServer((request, response) => {
     const path = normalize(new URL(request.url ?? '/', 'http://localhost').pathname);
-    const file = path === '/bootstrap.css' ? join(root, 'node_modules/bootstrap/dist/css/bootstrap.min.css') : join('/usr/share', path);
+    const file =
+      path === '/bootstrap.css'
+        ? join(root, 'node_modules/bootstrap/dist/css/bootstrap.min.css')
+        : join('/usr/share', path);
     try {
-      const body = generated.get(path)?.() ?? (path === '/bootstrap.css' || path.startsWith('/doc/') ? readFileSync(file) : '');
-      response.writeHead(200, { 'content-type': types.get(extname(path) || '.html') ?? 'application/octet-stream' }).end(body);
+      const body =
+        generated.get(path)?.() ?? (path === '/bootstrap.css' || path.startsWith('/doc/') ? readFileSync(file) : '');
+      response
+        .writeHead(200, { 'content-type': types.get(extname(path) || '.html') ?? 'application/octet-stream' })
+        .end(body);
     } catch {
       response.writeHead(404).end();
     }

@@ -44,10 +44,28 @@ function quietChromium(scratch: string): string {
   return path;
 }
 
-async function connect(script: string, args: string[], scratch: string): Promise<{ call: (name: string, args: object) => Promise<string>; client: Client }> {
+async function connect(
+  script: string,
+  args: string[],
+  scratch: string,
+): Promise<{ call: (name: string, args: object) => Promise<string>; client: Client }> {
   const client = new Client({ name: 'bench', version: '1' });
-  const env = { PATH: process.env.PATH ?? '', HOME: scratch, CI: '1', CHROME_DEVTOOLS_MCP_NO_USAGE_STATISTICS: '1', CHROME_DEVTOOLS_MCP_NO_UPDATE_CHECKS: '1' };
-  await client.connect(new StdioClientTransport({ command: process.execPath, args: [script, ...args], env, cwd: scratch, stderr: 'ignore' }));
+  const env = {
+    PATH: process.env.PATH ?? '',
+    HOME: scratch,
+    CI: '1',
+    CHROME_DEVTOOLS_MCP_NO_USAGE_STATISTICS: '1',
+    CHROME_DEVTOOLS_MCP_NO_UPDATE_CHECKS: '1',
+  };
+  await client.connect(
+    new StdioClientTransport({
+      command: process.execPath,
+      args: [script, ...args],
+      env,
+      cwd: scratch,
+      stderr: 'ignore',
+    }),
+  );
   const call = async (name: string, parameters: object): Promise<string> => {
     const result = await client.callTool({ name, arguments: { ...parameters } });
     const text = (result.content as { text?: string }[]).map((part) => part.text ?? '').join('\n');
@@ -93,7 +111,16 @@ export function starters(root: string, scratch: string): Record<string, () => Pr
   };
 
   const playwright = async (): Promise<Tool> => {
-    const args = ['--headless', '--isolated', '--executable-path', browser, '--viewport-size', '1280x720', '--snapshot-mode', 'none'];
+    const args = [
+      '--headless',
+      '--isolated',
+      '--executable-path',
+      browser,
+      '--viewport-size',
+      '1280x720',
+      '--snapshot-mode',
+      'none',
+    ];
     const { call, client } = await connect(join(modules, '.bin/playwright-mcp'), args, scratch);
     return {
       name: 'playwright-mcp',
@@ -107,7 +134,17 @@ export function starters(root: string, scratch: string): Record<string, () => Pr
   };
 
   const devtools = async (): Promise<Tool> => {
-    const args = ['--headless', '--isolated', '--executablePath', browser, '--viewport', '1280x720', '--no-usage-statistics', '--no-performance-crux', '--no-page-id-routing'];
+    const args = [
+      '--headless',
+      '--isolated',
+      '--executablePath',
+      browser,
+      '--viewport',
+      '1280x720',
+      '--no-usage-statistics',
+      '--no-performance-crux',
+      '--no-page-id-routing',
+    ];
     const { call, client } = await connect(join(modules, '.bin/chrome-devtools-mcp'), args, scratch);
     return {
       name: 'chrome-devtools-mcp',

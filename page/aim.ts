@@ -181,7 +181,12 @@ export async function lift(frame: Element, point: Point): Promise<Point | Obstac
 
 /** Typing needs no free point, since placeholders and editors draw over their fields; but an overlay forbids it. */
 export function overlayOn(field: Element): Obstacle | undefined {
-  const { point, cover } = search(field);
+  let { point, cover } = search(field);
+  for (const block of alignments) {
+    if (point) return undefined;
+    scrollTo(field, block);
+    ({ point, cover } = search(field));
+  }
   if (point || !cover) return undefined;
   const around = lineage(field);
   const layers = lineage(cover).filter((element) => !around.includes(element));

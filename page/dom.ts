@@ -88,6 +88,11 @@ export function elementAt(x: number, y: number): Element | null {
 
 export const isRendered = (element: Element): boolean => element.checkVisibility({ visibilityProperty: true });
 
+export function isHidden(element: Element): boolean {
+  const isSilenced = (at: Element): boolean => keyword(at, 'aria-hidden') === 'true' || styleOf(at).display === 'none';
+  return styleOf(element).visibility !== 'visible' || lineage(element).some(isSilenced);
+}
+
 /** The boxes that a node is drawn in: one per line, and its content's if it has none of its own. */
 export function boxesOf(node: Node): DOMRect[] {
   const hasArea = (box: DOMRect): boolean => box.width > 0 && box.height > 0;

@@ -1,6 +1,6 @@
 // Text that CSS adds or changes.
 import { counterText, forgetCounters, type Pseudo } from './counters';
-import { attribute, lineage, tagOf } from './dom';
+import { attribute, isElement, lineage, styleOf, tagOf } from './dom';
 import { findGeneratedHosts } from './stylesheets';
 
 let hosts: Set<Element> | null = null;
@@ -16,14 +16,31 @@ export function refreshGenerated(): string[] {
 /** Holds for elements that no shadow root's styles reach. */
 export const mayGenerate = (element: Element): boolean => hosts === null || hosts.has(element);
 
-export function transformed(text: string, transform: string): string {
+function continuesWord(node: Node): boolean {
+  const isInline = (at: Node): boolean => !isElement(at) || styleOf(at).display === 'inline';
+  for (let at: Node | null = node; at && isInline(at); at = at.parentNode) {
+    const before = at.previousSibling;
+    if (before) return isInline(before) && /[\p{L}\p{N}]$/u.test(before.textContent ?? '');
+  }
+  return false;
+}
+
+// The languages whose capitals are not everyone's.
+const casingLanguage = (node: Node): string | undefined =>
+  ['tr', 'az', 'lt', 'el'].find((language) =>
+    (isElement(node) ? node : node.parentElement)?.matches(`:lang(${language})`),
+  );
+
+export function transformed(text: string, transform: string, source: Node): string {
   switch (transform) {
     case 'uppercase':
-      return text.toUpperCase();
+      return text.toLocaleUpperCase(casingLanguage(source) ?? 'en');
     case 'lowercase':
-      return text.toLowerCase();
+      return text.toLocaleLowerCase(casingLanguage(source) ?? 'en');
     case 'capitalize':
-      return text.replace(/(?<![\p{L}\p{M}\p{N}'’_])\p{Ll}/gu, (letter) => letter.toUpperCase());
+      return text.replace(/(?<![\p{L}\p{M}\p{N}'’_])\p{Ll}/gu, (letter, at: number) =>
+        at === 0 && continuesWord(source) ? letter : letter.toUpperCase(),
+      );
     default:
       return text;
   }
@@ -81,6 +98,6 @@ export function generatedText(element: Element, pseudo: Pseudo): string {
   const slash = tokens.indexOf('/');
   const text = tokens.slice(slash + 1).reduce((all, token) => all + tokenText(token, element, pseudo, style), '');
   if (slash >= 0) return text && ` ${text} `;
-  const shown = transformed(text, style.textTransform);
+  const shown = transformed(text, style.textTransform, element);
   return display === 'inline' ? shown : ` ${shown} `;
 }

@@ -27,7 +27,7 @@ for (const [kind, names] of [
   [Tag.named, 'img area fieldset table optgroup option svg progress meter output input select textarea'],
   [Tag.replaced, 'img input select textarea svg iframe video audio canvas progress meter'],
   [Tag.phrase, 'b i u em strong code tt kbd samp var small cite abbr dfn mark time font sub tspan'],
-  [Tag.special, 'br dialog body html label sup select slot details'],
+  [Tag.special, 'br dialog body html label sup select slot details rt'],
 ] as const) {
   for (const name of names.split(' ')) tags.set(name, (tags.get(name) ?? 0) | kind);
 }

@@ -3,8 +3,8 @@ import {
   attribute,
   flatChildren,
   isElement,
+  isHidden,
   keyword,
-  lineage,
   nodeType,
   referenced,
   scopeOf,
@@ -14,6 +14,7 @@ import {
 } from './dom';
 import { generatedText, mayGenerate, transformed } from './generated';
 import { kindOfAttributes, kindOfTag, Tag } from './markup';
+import { ownedBy, ownerOf } from './ownership';
 import { isSummary, namedByContent, opaqueRoles, rangeRoles, roleOf } from './roles';
 import { isSecret, isTextField, rangePosition, valueOf } from './values';
 
@@ -46,11 +47,6 @@ export function labelledBy(element: Element): Element[] {
     : referenced(element, 'aria-labelledby');
 }
 
-export function isHidden(element: Element): boolean {
-  const isSilenced = (at: Element): boolean => keyword(at, 'aria-hidden') === 'true' || styleOf(at).display === 'none';
-  return styleOf(element).visibility !== 'visible' || lineage(element).some(isSilenced);
-}
-
 class Computation {
   usedTitle = false;
   private readonly visited = new Set<Element>();
@@ -74,15 +70,22 @@ class Computation {
 
   /** Step 2B: the text of the elements that a relation lists. A hidden one counts, with all that is in it. */
   references(elements: Element[]): string {
-    const outer = { includesHidden: this.includesHidden, inShadow: this.inShadow };
-    this.inReference = this.inShadow = true;
+    this.inReference = true;
     const parts = elements.map((element) => {
-      this.includesHidden = isHidden(element);
       this.visited.delete(element);
-      return this.descendant(element, true);
+      return this.direct(element);
     });
-    Object.assign(this, outer, { inReference: false });
+    this.inReference = false;
     return parts.join(' ');
+  }
+
+  private direct(element: Element): string {
+    const { includesHidden, inShadow } = this;
+    this.includesHidden = isHidden(element);
+    this.inShadow = scopeOf(element) !== document;
+    const text = this.descendant(element, true);
+    Object.assign(this, { includesHidden, inShadow });
+    return text;
   }
 
   private ownContent(role: string): string {
@@ -101,7 +104,7 @@ class Computation {
 
   /** Step 2C: inside another element's name, a control stands for its value. */
   private embeddedValue(element: Element, role: string): string | null {
-    if (element === this.root) return null;
+    if (element === this.root && !this.inReference) return null;
     if (rangeRoles.has(role)) {
       const native = isTextField(element) ? element.value : '';
       return attribute(element, 'aria-valuetext') ?? (native || rangePosition(element, role) || null);
@@ -142,7 +145,7 @@ class Computation {
   /** Step 2E: what HTML and SVG provide. */
   private native(element: Element, tag: string): string {
     const labelled = labelsOf(element)
-      .map((label) => this.descendant(label, true))
+      .map((label) => this.direct(label))
       .join(' ');
     if (!isBlank(labelled)) return labelled;
     switch (tag) {
@@ -175,19 +178,21 @@ class Computation {
     let text = generates ? generatedText(element, '::before') : '';
     for (const child of flatChildren(element)) {
       if (isElement(child)) {
-        if (!isClosed || isSummary(child)) text += this.descendant(child, false);
+        if ((!isClosed || isSummary(child)) && !ownerOf.has(child)) text += this.descendant(child, false);
       } else if (nodeType(child) === 3 && showsText && !isClosed) {
-        text += transformed((child as Text).data, this.includesHidden ? 'none' : style.textTransform);
+        const { data } = child as Text;
+        text += this.includesHidden ? ` ${data} ` : transformed(data, style.textTransform, child);
       }
     }
     this.inShadow = wasInShadow;
+    for (const owned of ownedBy.get(element) ?? []) text += ` ${this.descendant(owned, false)}`;
     return generates ? text + generatedText(element, '::after') : text;
   }
 
   /** An element's part in another's name, with spaces around it where it stands apart. */
   private descendant(element: Element, isDirect: boolean): string {
     const tag = tagOf(element);
-    if (this.visited.has(element) || (kindOfTag(tag) & Tag.unrendered && !isDirect)) return '';
+    if (tag === 'rt' || this.visited.has(element) || (kindOfTag(tag) & Tag.unrendered && !isDirect)) return '';
     if (tag === 'br') return ' ';
     this.visited.add(element);
     const style = styleOf(element);
@@ -195,13 +200,13 @@ class Computation {
     const isTelling = kindOfAttributes(element) !== 0;
     if (!this.includesHidden && (display === 'none' || (isTelling && keyword(element, 'aria-hidden') === 'true')))
       return '';
-    const isInline = (display === 'inline' || display === 'contents') && !(kindOfTag(tag) & Tag.replaced);
+    const isInline = display === 'inline' && !this.includesHidden && !(kindOfTag(tag) & Tag.replaced);
     if (!this.includesHidden && style.visibility !== 'visible')
       return isInline ? this.content(element, style) : ` ${this.content(element, style)} `;
     const role = roleOf(element, tag, isTelling);
     if (isTelling || role !== '' || !isInline) {
       const given =
-        this.embeddedValue(element, role) ??
+        (element === this.root && attribute(element, 'aria-label') ? null : this.embeddedValue(element, role)) ??
         (tag === 'slot' || role === 'none' ? '' : this.authored(element) || this.native(element, tag));
       if (given) return ` ${given} `;
     }
@@ -209,7 +214,8 @@ class Computation {
     const text = isOpaque || isTextField(element) || tag === 'select' ? '' : this.content(element, style);
     if (isBlank(text) && element !== this.root && role !== 'none' && (isTelling || isTextField(element))) {
       const hint =
-        (role !== '' || this.inReference ? attribute(element, 'title') : null) ?? attribute(element, 'placeholder');
+        (role !== '' || isDirect || this.inReference ? attribute(element, 'title') : null) ??
+        attribute(element, 'placeholder');
       if (hint) return ` ${hint} `;
     }
     return isInline || (role === 'none' && !text) ? text : ` ${text} `;

@@ -1,14 +1,12 @@
 // One pass over what a document renders. Wrappers and inline formatting are left out here, where it is cheapest;
 // the engine does the rest of the pruning. Reading styles is most of the cost, so each is read only where it counts.
-import { boundsOf, scrolls } from './boxes';
-import { Hint, reactsByAttribute, settleClickable } from './clickables';
+import { boundsOf } from './boxes';
+import { Hint, settleClickable } from './clickables';
 import { describe } from './describe';
 import {
   attribute,
   firstChild,
-  flatChildren,
   focusedElement,
-  isElement,
   isRendered,
   keyword,
   lineage,
@@ -22,11 +20,12 @@ import { Flag } from './flags';
 import { generatedText, mayGenerate, transformed } from './generated';
 import { Has, kindOfAttributes, kindOfTag, Tag } from './markup';
 import { labelledBy, labelsOf, nameOf, singleSpaced, tidy } from './names';
-import { Ownership } from './ownership';
-import { listening, pinned } from './registry';
-import { controlRoles, isEditingHost, isSummary, namedByContent, roleOf } from './roles';
+import { ownedBy, ownerOf, readOwnership } from './ownership';
+import { pinned } from './registry';
+import { controlRoles, namedByContent, roleOf } from './roles';
 import type { Row } from './rows';
 import { type Opening, Table } from './table';
+import { Around, boxed, isMereShape, listedChildren, noteClicks, showsContent, Visit } from './visit';
 
 export interface WalkOptions {
   bounds: boolean;
@@ -41,18 +40,6 @@ export interface WalkOptions {
 const maxDepth = 2000;
 export class TooDeep extends Error {}
 
-/** What an element passes on to its children. */
-const enum Around {
-  pointer = 1,
-  control = 2,
-  label = 4,
-  keepsSpace = 8,
-  shadow = 16,
-  disabled = 32,
-  flexRow = 64,
-  invisible = 128,
-}
-
 const inlineRoles = new Set('none code emphasis strong mark time subscript superscript rowgroup'.split(' '));
 const iconGlyphs = /[\ue000-\uf8ff]/g;
 const meaningfulAria = ['label', 'labelledby', 'live', 'expanded', 'checked', 'selected', 'disabled', 'busy']
@@ -65,7 +52,6 @@ export class Walker {
   readonly shadowRoots: ShadowRoot[] = [];
   matchedHidden = false;
   private readonly table: Table;
-  private readonly ownership = new Ownership();
   private readonly focused = focusedElement();
   private selected: Element | null = null;
   /** Counts the things met that a name reads differently from the walk. While it stands still, text is name. */
@@ -81,7 +67,7 @@ export class Walker {
     page.row.name = document.title;
     page.row.set('u', location.href);
     page.row.setBounds({ x: 0, y: 0, width: innerWidth, height: innerHeight });
-    this.element(root, root.getRootNode() === document ? 0 : Around.shadow, 0);
+    this.descend(root);
     this.table.endRun();
     this.table.close(page, true, true);
     this.matchedHidden = this.selected !== null && !this.table.rows.some((row) => row.flags & Flag.selectorMatch);
@@ -89,7 +75,7 @@ export class Walker {
   }
 
   private enterScope(scope: Document | ShadowRoot): void {
-    this.ownership.add(scope);
+    readOwnership(scope);
     if (!this.options.selector || this.selected) return;
     const matches = [...scope.querySelectorAll(this.options.selector)];
     this.selected = matches.find((match) => match.checkVisibility()) ?? matches[0] ?? null;
@@ -103,44 +89,49 @@ export class Walker {
     this.table.addText(text, element, around & Around.label ? Flag.labelling : 0, false);
   }
 
-  private content(
-    element: Element,
-    tag: string,
-    kind: number,
-    style: CSSStyleDeclaration,
-    around: number,
-    depth: number,
-  ): void {
+  /** A loop, since the page chooses the depth. */
+  private descend(root: Element): void {
+    const outer: Visit[] = [];
+    let visit = this.enter(root, root.getRootNode() === document ? 0 : Around.shadow);
+    while (visit) {
+      const node = visit.next;
+      if (!node) {
+        this.leave(visit);
+        visit = outer.pop();
+        continue;
+      }
+      visit.next = visit.listed ? visit.listed.pop() : nextSibling(node);
+      const type = nodeType(node);
+      if (type === 3 || type === 4) this.text(node as Text, visit);
+      if (type !== 1 || (!visit.listed && ownerOf.size > 0 && ownerOf.has(node as Element))) continue;
+      const inner = this.enter(node as Element, visit.around);
+      if (!inner) continue;
+      if (outer.push(visit) > maxDepth) throw new TooDeep();
+      visit = inner;
+    }
+  }
+
+  private text(node: Text, visit: Visit): void {
+    const { around } = visit;
+    if (around & Around.invisible) return;
+    const keepsSpace = (around & Around.keepsSpace) !== 0;
+    let text = keepsSpace ? node.data : singleSpaced(node.data);
+    if (text !== ' ') text = transformed(text, (visit.transform ||= visit.style.textTransform), node);
+    this.table.addText(text, node, around & Around.label ? Flag.labelling : 0, keepsSpace);
+  }
+
+  private beginContent(visit: Visit): void {
+    const { element, kind } = visit;
     const shadow = kind & Tag.phrase ? null : shadowOf(element);
     if (shadow) {
       this.shadowRoots.push(shadow);
       this.enterScope(shadow);
-      around |= Around.shadow;
+      visit.around |= Around.shadow;
     }
-    const generates = (around & Around.shadow) !== 0 || mayGenerate(element);
-    if (generates) this.generated(element, '::before', around);
-    const listed = kind & Tag.special ? listedChildren(element, tag) : null;
-    const { ownerOf, ownedBy } = this.ownership;
-    const keepsSpace = (around & Around.keepsSpace) !== 0;
-    let transform = '';
-    let at = 0;
-    for (
-      let node = listed ? listed[0] : firstChild(shadow ?? element);
-      node;
-      node = listed ? listed[++at] : nextSibling(node)
-    ) {
-      const type = nodeType(node);
-      if (type === 1) {
-        if (ownerOf.size === 0 || !ownerOf.has(node as Element)) this.element(node as Element, around, depth + 1);
-      } else if ((type === 3 || type === 4) && !(around & Around.invisible)) {
-        let text = keepsSpace ? (node as Text).data : singleSpaced((node as Text).data);
-        if (text !== ' ') text = transformed(text, (transform ||= style.textTransform));
-        this.table.addText(text, node, around & Around.label ? Flag.labelling : 0, keepsSpace);
-      }
-    }
-    if (generates) this.generated(element, '::after', around);
-    if (ownedBy.size === 0) return;
-    for (const owned of ownedBy.get(element) ?? []) this.element(owned, around & Around.shadow, depth + 1);
+    visit.generates = (visit.around & Around.shadow) !== 0 || mayGenerate(element);
+    if (visit.generates) this.generated(element, '::before', visit.around);
+    if (kind & Tag.special || ownedBy.size > 0) visit.listed = listedChildren(element, visit.tag)?.reverse();
+    visit.next = visit.listed ? visit.listed.pop() : firstChild(shadow ?? element);
   }
 
   /** Options and image-map areas have no boxes of their own, so styles say little about them. */
@@ -195,106 +186,100 @@ export class Walker {
     return pinned.size > 0 && pinned.has(element);
   }
 
-  private element(element: Element, outer: number, depth: number): void {
+  /** Returns nothing for an element that shows nothing. */
+  private enter(element: Element, outer: number): Visit | undefined {
     const tag = tagOf(element);
     const kind = kindOfTag(tag);
-    if (kind & Tag.unrendered) {
-      // An SVG link is named by its title.
-      this.oddities++;
-      return;
-    }
-    const listens = listening.has(element);
-    if (
-      kind & Tag.shape &&
-      !listens &&
-      !firstChild(element) &&
-      attribute(element, 'role') === null &&
-      attribute(element, 'aria-label') === null
-    )
-      return;
+    if (kind & (Tag.unrendered | Tag.replaced | Tag.special)) this.oddities++;
+    if (kind & Tag.unrendered || (kind & Tag.shape && isMereShape(element))) return undefined;
     const has = kindOfAttributes(element);
-    if (has & Has.aria && this.isSilenced(element, tag)) return;
+    if (has & Has.aria && this.isSilenced(element, tag)) return undefined;
     const style = styleOf(element);
     const display = style.display;
-    if (display === 'none' || display === '') return;
-    if (depth > maxDepth) throw new TooDeep();
-    if (has !== 0 || kind & (Tag.replaced | Tag.special)) this.oddities++;
+    if (display === 'none' || display === '') return undefined;
+    if (tag === 'br') {
+      this.table.breakLine();
+      return undefined;
+    }
+    if (has !== 0 || display === 'contents') this.oddities++;
 
-    const flows = display === 'inline' || display === 'contents';
-    let around = outer & ~(Around.pointer | Around.invisible | (display === 'contents' ? 0 : Around.flexRow));
+    const inherited = outer & ~(Around.pointer | Around.invisible | (display === 'contents' ? 0 : Around.flexRow));
     const isVisible = style.visibility === 'visible';
-    if (!isVisible) around |= Around.invisible;
+    const visit = new Visit(element, tag, kind, has, style, isVisible ? inherited : inherited | Around.invisible);
     let role = !isVisible || (kind & Tag.phrase && has === 0) ? '' : roleOf(element, tag, (has & Has.aria) !== 0);
     if (role !== '' && inlineRoles.has(role)) role = '';
+    if (role === '' || !(controlRoles.has(role) || role === 'iframe')) noteClicks(visit, outer);
+    if (kind & Tag.special) role = this.special(visit) ?? role;
 
-    let hint = Hint.none;
-    const reacts = listens || ((has & Has.aria) !== 0 && reactsByAttribute(element));
-    if ((reacts || !(outer & Around.control)) && (role === '' || !controlRoles.has(role))) {
-      const isPointer = style.cursor === 'pointer';
-      if (isPointer) around |= Around.pointer;
-      if (reacts) hint = isPointer ? Hint.both : Hint.listener;
-      else if (isPointer && !(outer & Around.pointer)) hint = Hint.cursor;
-      if (!isVisible || role === 'iframe') hint = Hint.none;
-    }
-    if (kind & Tag.special) {
-      if (tag === 'br') return this.table.breakLine();
-      if (tag === 'dialog' && element.matches(':modal')) this.modals.push(element);
-      if (tag === 'body' || tag === 'html') hint = Hint.none;
-      if (tag === 'body' && document.designMode === 'on') role = 'textbox';
-      // Without a mark, 10² would read as 102.
-      if (tag === 'sup' && this.table.endsInDigit && /^[-−\d]/.test(element.textContent))
-        this.table.addText('^', element, 0, false);
-    }
-    const isMarked = this.isMarked(element, flows && role === '');
+    const flows = display === 'inline' || display === 'contents';
+    visit.isMarked = this.isMarked(element, flows && role === '');
     const hasMeaning =
-      role !== '' || (has !== 0 && hint !== Hint.none) || ((has & Has.aria) !== 0 && element.matches(meaningfulAria));
-    if (flows && !hasMeaning && hint === Hint.none && !isMarked && tag !== 'label') {
-      if (!(kind & Tag.childless)) this.content(element, tag, kind, style, around, depth);
-      return;
+      role !== '' ||
+      (has !== 0 && visit.hint !== Hint.none) ||
+      ((has & Has.aria) !== 0 && element.matches(meaningfulAria));
+    if (!flows || hasMeaning || visit.hint !== Hint.none || visit.isMarked || tag === 'label') {
+      visit.isBlock =
+        !flows && !(outer & Around.flexRow) && !display.startsWith('inline') && display !== 'math' && tag !== 'text';
+      const row = this.openRow(visit, role, hasMeaning && isVisible);
+      if (!flows) visit.around = boxed(row, visit, display);
+      if (tag === 'select') this.parts(element);
+      if (tag === 'select' || !showsContent(row, element) || (!flows && style.contentVisibility === 'hidden'))
+        return visit;
     }
+    if (!(kind & Tag.childless)) this.beginContent(visit);
+    return visit;
+  }
 
-    const isBlock = !flows && !(outer & Around.flexRow) && !display.startsWith('inline') && display !== 'math' && tag !== 'text';
-    const opening = this.table.open(role || 'generic', element, isBlock);
-    const { row } = opening;
-    const namesLater = role !== '' && !(kind & Tag.named) && namedByContent.has(role);
-    if (hasMeaning && isVisible) {
-      if (!namesLater && (has !== 0 || kind & Tag.named)) this.name(row, element, has);
+  /** Returns the role, where the rule changes it. */
+  private special(visit: Visit): string | undefined {
+    const { element, tag } = visit;
+    if (tag === 'dialog' && element.matches(':modal')) this.modals.push(element);
+    if (tag === 'body' || tag === 'html') visit.hint = Hint.none;
+    // Without a mark, 10² would read as 102.
+    if (tag === 'sup' && this.table.endsInDigit && /^[-−\d]/.test(element.textContent))
+      this.table.addText('^', element, 0, false);
+    return tag === 'body' && document.designMode === 'on' ? 'textbox' : undefined;
+  }
+
+  private openRow(visit: Visit, role: string, hasMeaning: boolean): Row {
+    const { element, tag, kind, has } = visit;
+    const { row } = (visit.opening = this.table.open(role || 'generic', element, visit.isBlock));
+    visit.namesLater = role !== '' && !(kind & Tag.named) && namedByContent.has(role);
+    visit.oddities = this.oddities;
+    if (hasMeaning) {
+      if (!visit.namesLater && (has !== 0 || kind & Tag.named)) this.name(row, element, has);
       this.describe(row, element, tag, has);
     }
-    if (tag === 'label' && isVisible && (element as HTMLLabelElement).control) {
-      around |= this.label(row, element as HTMLLabelElement);
-      hint = Hint.none;
+    if (tag === 'label' && !(visit.around & Around.invisible) && (element as HTMLLabelElement).control) {
+      visit.around |= this.label(row, element as HTMLLabelElement);
+      visit.hint = Hint.none;
     }
     if (controlRoles.has(row.role)) {
-      if (outer & Around.disabled) row.flags |= Flag.disabled;
-      around = (around | Around.control) & ~Around.label;
+      if (visit.around & Around.disabled) row.flags |= Flag.disabled;
+      visit.around = (visit.around | Around.control) & ~Around.label;
     }
-    if (row.flags & Flag.disabled) around |= Around.disabled;
-    if (element === this.focused && tag !== 'body') row.flags |= Flag.focused;
+    if (row.flags & Flag.disabled) visit.around |= Around.disabled;
+    if (element === this.focused && (tag !== 'body' || role !== '')) row.flags |= Flag.focused;
     if (element === this.selected) row.flags |= Flag.selectorMatch;
-    if (!flows) around = boxed(row, element, tag, style, display, around);
+    return row;
+  }
 
-    const oddities = this.oddities;
-    if (tag === 'select') this.parts(element);
-    else if (!(kind & Tag.childless) && showsContent(row, element) && (flows || style.contentVisibility !== 'hidden')) {
-      this.content(element, tag, kind, style, around, depth);
-    }
+  private leave(visit: Visit): void {
+    const { element, tag, has, opening } = visit;
+    if (visit.generates) this.generated(element, '::after', visit.around);
+    if (!opening) return;
+    const { row } = opening;
     this.table.endRun();
-    if (namesLater) {
-      const isPlain =
-        oddities === this.oddities && !(has & Has.aria) && (tag !== 'button' || labelsOf(element).length === 0);
-      this.nameByContent(opening, element, has, isPlain);
+    if (visit.namesLater) {
+      const isPlain = visit.oddities === this.oddities && !(has & Has.aria);
+      this.nameByContent(opening, element, has, isPlain && (tag !== 'button' || labelsOf(element).length === 0));
     }
-    if (hint !== Hint.none) settleClickable(this.table, opening, element, hint);
+    if (visit.hint !== Hint.none) settleClickable(this.table, opening, element, visit.hint);
     // A wrapper around several things may be a row of a list, which refs need to know of.
-    const keeps =
-      row.role !== 'generic' ||
-      this.table.children > 1 ||
-      row.name !== '' ||
-      (row.flags & ~Flag.joinsPrevious) !== 0 ||
-      isMarked;
+    const isWrapper = row.role === 'generic' && row.name === '' && (row.flags & ~Flag.joinsPrevious) === 0;
+    const keeps = !isWrapper || this.table.children > 1 || visit.isMarked;
     if (keeps && this.options.bounds) row.setBounds(boundsOf(element));
-    this.table.close(opening, keeps, isBlock);
+    this.table.close(opening, keeps, visit.isBlock);
     if (tag === 'img' && attribute(element, 'usemap')) this.imageMap(element as HTMLImageElement);
   }
 
@@ -327,36 +312,4 @@ export class Walker {
     const map = [...document.querySelectorAll('map')].find(({ name }) => `#${name}` === image.useMap);
     if (map) this.parts(map);
   }
-}
-
-/** null where the element's own children are the ones shown. */
-function listedChildren(element: Element, tag: string): Node[] | null {
-  if (tag === 'slot') return flatChildren(element);
-  if (tag !== 'details' || attribute(element, 'open') !== null) return null;
-  return flatChildren(element).filter((node) => isElement(node) && isSummary(node));
-}
-
-function boxed(
-  row: Row,
-  element: Element,
-  tag: string,
-  style: CSSStyleDeclaration,
-  display: string,
-  around: number,
-): number {
-  if (!(around & (Around.control | Around.invisible)) || row.role === 'listbox') {
-    const mayScroll = style.overflowY !== 'visible' && tag !== 'html';
-    // Wide lines of code are all in the snapshot, so there is nothing to scroll to.
-    if (mayScroll && (scrolls(element, style, true) || (tag !== 'pre' && scrolls(element, style, false))))
-      row.flags |= Flag.scrollable;
-  }
-  if (display.endsWith('flex') && style.flexDirection.startsWith('row')) around |= Around.flexRow;
-  return style.whiteSpaceCollapse === 'collapse' ? around & ~Around.keepsSpace : around | Around.keepsSpace;
-}
-
-function showsContent(row: Row, element: Element): boolean {
-  if (row.role === 'iframe' || (row.role === 'img' && row.name !== '')) return false;
-  // What a field holds is its value.
-  if (row.flags & Flag.editable && isEditingHost(element)) return false;
-  return (row.role !== 'textbox' && row.role !== 'searchbox') || element.querySelector('input,textarea') !== null;
 }

@@ -78,6 +78,8 @@ function find({ token, element }: Target): Node | undefined {
   return token === documentToken ? nodeOf(element) : undefined;
 }
 
+const rowText = ({ row }: Target): string => nodeOf(row)?.textContent ?? '';
+
 /** Whether the target's row reads as it did when the engine last looked. */
 function isIntact(target: Target): boolean {
   const row = nodeOf(target.row);
@@ -93,8 +95,9 @@ function on<Rest extends unknown[], Result>(call: (element: Element, target: Tar
   };
 }
 
-function guardKeys(element: Element): void {
-  arm('keys', () => hasFocus(element));
+function guardKeys(element: Element, target: Target): void {
+  const text = rowText(target);
+  arm('keys', () => hasFocus(element) && rowText(target) === text);
 }
 
 const calls = {
@@ -105,6 +108,7 @@ const calls = {
   untilChange,
   untilAnimationsEnd,
   provideSheet,
+  rowText,
   node: (id: number): Node | undefined => nodeOf(id),
   control: (id: number): Element => controlOf(nodeOf(id) as Element),
   scrollOffset: (): Point => ({ x: scrollX, y: scrollY }),
@@ -127,12 +131,12 @@ const calls = {
   async aim(target: Target, guarded: boolean): Promise<Point | Obstacle> {
     const node = find(target);
     if (!node || !isIntact(target)) return changed;
-    const text = nodeOf(target.row)?.textContent;
+    const text = rowText(target);
     const point = await aim(node);
     if ('obstacle' in point || !guarded) return point;
     arm('pointer', () => {
       const hit = elementAt(point.x, point.y);
-      return hit !== null && reaches(hit, node) && nodeOf(target.row)?.textContent === text;
+      return hit !== null && reaches(hit, node) && rowText(target) === text;
     });
     return point;
   },
@@ -142,7 +146,6 @@ const calls = {
     return node && (midDrag || isIntact(target)) ? dropPoint(node, midDrag) : changed;
   },
 
-  rowText: ({ row }: Target): string => nodeOf(row)?.textContent ?? '',
 
   async lift(frame: Target, point: Point, guarded: boolean): Promise<Point | Obstacle> {
     const element = find(frame);
@@ -169,25 +172,25 @@ const calls = {
 
   focus: on((element) => takeFocus(element)),
 
-  prepareKeys: on((element, _, replaces: boolean) => {
+  prepareKeys: on((element, target, replaces: boolean) => {
     const hadFocus = hasFocus(element);
-    const obstacle = takeFocus(element) ?? overlayOn(element);
+    const obstacle = overlayOn(element) ?? takeFocus(element);
     if (obstacle) return obstacle;
     if (replaces) selectAll(element);
     else if (!hadFocus) moveCaretToEnd(element);
-    guardKeys(element);
+    guardKeys(element, target);
     return undefined;
   }),
 
-  prepareFill: on((element, _, text: string) => {
-    const obstacle = objectionTo(element, text) ?? overlayOn(element) ?? takeFocus(element) ?? overlayOn(element);
+  prepareFill: on((element, target, text: string) => {
+    const obstacle = objectionTo(element, text) ?? overlayOn(element) ?? takeFocus(element);
     if (obstacle) return obstacle;
     if (isPicked(element)) {
       pick(element, text);
       return { done: true };
     }
     selectAll(element);
-    guardKeys(element);
+    guardKeys(element, target);
     return undefined;
   }),
 

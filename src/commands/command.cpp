@@ -56,7 +56,7 @@ Json checked_step(const Command& batch, const Json& step,
 }
 
 Json checked_value(const Command& command, const Param& param, const Json& given,
-             const std::string& folder) {  // NOLINT(misc-no-recursion)
+                   const std::string& folder) {  // NOLINT(misc-no-recursion)
   if (param.type == Type::integer) return checked_integer(command, param, given);
   if (param.type == Type::flag) {
     if (!given.is_bool() && given != "true" && given != "false") misuse(command, label(param) + " is true or false");

@@ -24,6 +24,7 @@ struct CaptureOptions {
 struct Target {
   Handle element;
   Handle row;
+  bool is_secure = false;
 };
 
 enum class Button : std::uint8_t { left, middle, right };

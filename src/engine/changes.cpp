@@ -135,8 +135,8 @@ class Reporter {
     if (removals != 0)
       add_line(fmt::format("- ({} removed)", count_of(removals, "more line")), "removed", {{"count", removals}});
     if (arrivals.empty()) return;
-    const Spot first = new_.items[new_.lines[arrivals.front()].first].spot;
-    const Ref ref = session_.refs.assign_stretch(*after_, first, new_.items[new_.lines[arrivals.back()].last - 1].spot);
+    const auto [first, last] = new_.stretch_of(arrivals.front(), arrivals.back() + 1);
+    const Ref ref = session_.refs.assign_stretch(*after_, first, last);
     add_line(fmt::format("+ more [e{}] ({} folded)", ref, count_of(arrivals.size(), "line")), "folded",
              {{"ref_id", ref_id(ref)}, {"count", arrivals.size()}});
   }

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "base/text.hpp"
@@ -201,10 +203,22 @@ std::optional<Element> Operation::follow(const Element& element) {
 void Operation::carry_row() {
   if (!latest_ || subject_.ref == 0) return;
   View& before = *subject_.view;
-  const NodeIndex row = before.identities.row_of(subject_.index);
-  for (NodeIndex was = row; was < before.tree[row].end; ++was) {
+  const NodeIndex field = subject_.index;
+  const auto unchanged = [&](NodeIndex was) {
     const auto now = latest_->identities.find(before.tree[was].handle);
-    if (now && latest_->tree[*now].name == before.tree[was].name) session_.refs.carry(before, was, *latest_, *now);
+    return now && latest_->tree[*now].name == before.tree[was].name ? now : std::nullopt;
+  };
+  const NodeIndex last = std::min(before.tree.size(), field + max_row_nodes);
+  for (NodeIndex was = field - std::min(field - 1, max_row_nodes); was < last; ++was) {
+    const Fingerprint& print = before.identities.of(was);
+    const auto now = unchanged(was);
+    if (!now || (was != field && (!print.in_row || field < print.span.first || field >= print.span.second))) continue;
+    // Typing can also filter a list, so other text may have changed only within the field's own record.
+    const auto span = std::views::iota(print.span.first, print.span.second);
+    const auto is_as_it_was = [&](NodeIndex at) { return before.tree[at].name.empty() || unchanged(at).has_value(); };
+    const bool shares_record = before.identities.of(field).in_row && print.span == before.identities.of(field).span;
+    if (was == field || shares_record || std::ranges::all_of(span, is_as_it_was))
+      session_.refs.carry(before, was, *latest_, *now);
   }
 }
 

@@ -185,7 +185,7 @@ std::optional<std::pair<Spot, Spot>> Refs::resolve_stretch(Ref ref, View& view) 
     throw Error(Code::stale_ref, fmt::format("What the fold e{} held is gone", ref),
                 "Run `snapshot` for current refs.");
   }
-  const Spot end_of_page{view.tree.size(), 0};
+  const Spot end_of_page{view.tree.size(), Spot::end_of_text};
   return std::pair(Spot{*first, stretch.offsets[0]},
                    last >= first ? Spot{last.value_or(0), stretch.offsets[1]} : end_of_page);
 }

@@ -27,7 +27,7 @@ struct Element {
   std::string mention() const { return handrail::mention(tree(), index, ref); }
   Target target() const {
     const bool in_row = index != 0 && view->identities.of(index).in_row;
-    return {node().handle, in_row ? tree()[view->identities.row_of(index)].handle : Handle()};
+    return {node().handle, in_row ? tree()[view->identities.row_of(index)].handle : Handle(), node().has(secure)};
   }
 };
 

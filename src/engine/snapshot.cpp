@@ -33,7 +33,10 @@ Reply show_difference(Session& session, const ViewPtr& before, const ViewPtr& af
 Reply show(Session& session, const ViewPtr& view, const OutlineOptions& part, const SnapshotOptions& options) {
   OutlineOptions shape = part;
   shape.controls_only = options.controls_only;
-  shape.in_pieces = options.budget.is_limited() || part.stretch.has_value();
+  // Names in JSON are whole, unless a fold of the text form begins or ends inside one.
+  const bool cuts_text =
+      part.stretch && (part.stretch->first.offset != 0 || part.stretch->second.offset != Spot::end_of_text);
+  shape.in_pieces = cuts_text || (options.format == Format::text && options.budget.is_limited());
   const Outline outline = make_outline(view->tree, shape);
   Budget budget = options.budget;
   budget.in_reading_order = part.root != 0 || part.stretch.has_value();

@@ -6,6 +6,8 @@
 namespace handrail {
 namespace {
 
+constexpr std::uint32_t max_replaced = 3;
+
 using Matches = std::vector<std::uint32_t>;  // For each line, its partner on the other side, or 0.
 
 struct LineKeys {
@@ -94,19 +96,25 @@ class Differ {
     for (std::uint32_t at = tails.empty() ? 0 : tails.back(); at != 0; at = predecessor[at]) pair(all[at], at);
   }
 
-  // A lone line that took the place of another of its role reads best as one change.
+  // Where a few lines gave way to a few others, each that took the place of one like it reads best as a change.
   void match_replacements() {
-    const auto is_free = [](const Matches& matches, std::uint32_t at) {
-      return at < matches.size() && matches[at] == 0;
+    const auto gap_at = [](const Matches& matches, std::uint32_t at) {
+      const auto first = matches.begin() + at;
+      return static_cast<std::uint32_t>(std::find_if(first, matches.end(), [](auto line) { return line != 0; }) -
+                                        first);
     };
     for (std::uint32_t at = 1; at < new_matches_.size(); ++at) {
-      if (new_matches_[at] != 0 || (at > 1 && new_matches_[at - 1] == 0)) continue;
+      const std::uint32_t added = gap_at(new_matches_, at);
       const std::uint32_t old_line = new_matches_[at - 1] + 1;
-      if (!is_free(old_matches_, old_line) || is_free(old_matches_, old_line + 1) || is_free(new_matches_, at + 1))
-        continue;
-      const Item& was = before_.outline.items[before_.outline.lines[old_line].first];
-      const Item& now = after_.outline.items[after_.outline.lines[at].first];
-      if (was.role == now.role && (!now.wants_ref || was.name == now.name)) pair(old_line, at);
+      const std::uint32_t removed = added == 0 ? 0 : gap_at(old_matches_, old_line);
+      for (std::uint32_t step = 0; std::max(added, removed) <= max_replaced && step < std::min(added, removed);
+           ++step) {
+        const Item& was = before_.outline.items[before_.outline.lines[old_line + step].first];
+        const Item& now = after_.outline.items[after_.outline.lines[at + step].first];
+        if (was.role != now.role || (now.wants_ref && was.name != now.name)) break;
+        pair(old_line + step, at + step);
+      }
+      at += added;
     }
   }
 

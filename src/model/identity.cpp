@@ -9,8 +9,6 @@ namespace handrail {
 namespace {
 
 constexpr Hash polynomial_base = 0x100000001B3ULL * 0x9E3779B97F4A7C15ULL;
-// Anything larger is a section of the page, whose text changes for reasons of its own.
-constexpr NodeIndex max_row_nodes = 80;
 constexpr NodeIndex max_flat_reach = 8;
 
 bool has_letter(std::string_view text) {
@@ -78,20 +76,26 @@ Identities::Identities(const Tree& tree)
     : tree_(tree), prints_(tree.size()), computed_(tree.size()), previous_twin_(tree.size()), next_twin_(tree.size()) {
   index_nodes();
   inherit_scopes();
+  link_twins();
+}
+
+void Identities::link_twins() {
+  first_twin_.reserve(tree_.size());
+  for (NodeIndex at = tree_.size(); at-- > 1;) {
+    const auto [twin, is_new] = first_twin_.try_emplace(prints_[at].kin(), at);
+    if (is_new) continue;
+    next_twin_[at] = twin->second;
+    previous_twin_[std::exchange(twin->second, at)] = at;
+  }
 }
 
 void Identities::index_nodes() {
   const NodeIndex size = tree_.size();
-  first_twin_.reserve(size);
   by_handle_.reserve(size);
   for (NodeIndex at = size; at-- > 0;) {
     const Node& node = tree_[at];
     prints_[at].own = mix(mix(node.handle.document, static_cast<Hash>(node.role)), hash_of(node.name));
     by_handle_[node.handle.key()] = at;
-    const auto [twin, is_new] = first_twin_.try_emplace(prints_[at].own, at);
-    if (is_new) continue;
-    next_twin_[at] = twin->second;
-    previous_twin_[std::exchange(twin->second, at)] = at;
   }
   text_prefix_ = {0};
   texts_before_ = {0};
@@ -232,6 +236,7 @@ void Identities::compute_twins(NodeIndex first) {
     print.lead = lead_of(node);
     const NodeIndex around = print.in_row ? 0 : surroundings_of(node);
     const Span span = print.in_row ? extent_of(node, text_precedes, text_follows) : Span{around, tree_[around].end};
+    print.span = span;
     print.row = text_in(span);
     if (!print.in_row) continue;
     print.label = label_of(span);
@@ -268,7 +273,7 @@ void Identities::compute_twins(NodeIndex first) {
 }
 
 const Fingerprint& Identities::of(NodeIndex node) {
-  if (!computed_[node]) compute_twins(node == 0 ? 0 : first_twin_.at(prints_[node].own));
+  if (!computed_[node]) compute_twins(node == 0 ? 0 : first_twin_.at(prints_[node].kin()));
   return prints_[node];
 }
 
@@ -283,7 +288,7 @@ bool Identities::has_row(NodeIndex node, Hash row) {
 
 bool Identities::still_fits(const Fingerprint& shown, NodeIndex node) {
   const Fingerprint& now = of(node);
-  if (now.own != shown.own || now.scope != shown.scope) return false;
+  if (now.kin() != shown.kin()) return false;
   // A heading that was added above an element does not make it another one.
   const bool heading_remains = shown.heading == 0 || std::ranges::binary_search(headings_, shown.heading);
   const bool is_alone = previous_twin_[node] == 0 && next_twin_[node] == 0;
@@ -291,7 +296,7 @@ bool Identities::still_fits(const Fingerprint& shown, NodeIndex node) {
   if (!shown.in_row && (!now.in_row || (shown.lead != 0 && now.lead == shown.lead))) return true;
   if (has_row(node, shown.row)) return true;
   // A twin that appears in another part of the page says nothing about this element.
-  if (!shown.in_row) return shown.lead == now.lead && !holds_twin(tree_[row_of(node)].parent, node);
+  if (!shown.in_row) return !holds_twin(tree_[row_of(node)].parent, node);
   for (std::size_t kind = 0; kind < shown.drift.size(); ++kind) {
     if (shown.drift[kind] != 0 && shown.drift[kind] == now.drift[kind]) return true;
   }
@@ -299,7 +304,7 @@ bool Identities::still_fits(const Fingerprint& shown, NodeIndex node) {
 }
 
 std::optional<NodeIndex> Identities::counterpart(const Fingerprint& shown) {
-  const auto first = first_twin_.find(shown.own);
+  const auto first = first_twin_.find(shown.kin());
   std::optional<NodeIndex> found;
   for (NodeIndex node = first == first_twin_.end() ? 0 : first->second; node != 0; node = next_twin_[node]) {
     if (of(node).label != shown.label) continue;
@@ -310,12 +315,12 @@ std::optional<NodeIndex> Identities::counterpart(const Fingerprint& shown) {
 }
 
 std::optional<NodeIndex> Identities::successor(const Fingerprint& shown) {
-  const auto first = first_twin_.find(shown.own);
+  const auto first = first_twin_.find(shown.kin());
   if (!shown.unique || first == first_twin_.end()) return std::nullopt;
   std::optional<NodeIndex> found;
   for (NodeIndex node = first->second; node != 0; node = next_twin_[node]) {
     const Fingerprint& now = of(node);
-    if (now.scope != shown.scope || now.heading != shown.heading) continue;
+    if (now.heading != shown.heading) continue;
     if (shown.in_row || now.in_row ? !has_row(node, shown.row) : now.lead != shown.lead) continue;
     if (found) return std::nullopt;
     found = node;

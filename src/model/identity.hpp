@@ -9,8 +9,11 @@
 
 namespace handrail {
 
+// Anything larger is not a row but a section of the page, whose text changes for reasons of its own.
+constexpr NodeIndex max_row_nodes = 80;
+
 struct Fingerprint {
-  Hash own = 0;      // Document, role and name. Elements that share it are twins.
+  Hash own = 0;      // Document, role and name.
   Hash scope = 0;    // The landmarks, dialogs and named groups around it.
   Hash heading = 0;  // The headings that it stands under.
   Hash row = 0;      // All the text of its row or, for an element outside any, of its nearest surroundings.
@@ -19,20 +22,25 @@ struct Fingerprint {
   Hash content = 0;  // Its row without the buttons.
   // Weaker evidence that a row is the same although it has changed. Each is 0 unless it singles the row out.
   std::array<Hash, 3> drift{};
+  std::pair<NodeIndex, NodeIndex> span{};  // The nodes that `row` was made of, in the tree that it was made from.
   bool in_row = false;  // It has twins or lies in a record, so its name alone does not say which it is.
   bool unique = true;   // No other element had the same fingerprint.
 
-  Hash key() const { return mix(mix(own, scope), mix(heading, in_row ? row : lead)); }
+  // Elements that share it are twins.
+  Hash kin() const { return mix(own, scope); }
+  Hash key() const { return mix(kin(), mix(heading, in_row ? row : lead)); }
 };
 
 // The fingerprints of one tree, computed as they are asked for. The tree must outlive it.
 class Identities {
  public:
+  using Span = std::pair<NodeIndex, NodeIndex>;
+
   explicit Identities(const Tree& tree);
 
   const Fingerprint& of(NodeIndex node);
   std::optional<NodeIndex> find(Handle handle) const;
-  bool has_twin_of(const Fingerprint& print) const { return first_twin_.contains(print.own); }
+  bool has_twin_of(const Fingerprint& print) const { return first_twin_.contains(print.kin()); }
 
   // Whether `node`, which has the handle that was shown, is still the same thing.
   bool still_fits(const Fingerprint& shown, NodeIndex node);
@@ -46,9 +54,8 @@ class Identities {
   NodeIndex row_of(NodeIndex node) const;
 
  private:
-  using Span = std::pair<NodeIndex, NodeIndex>;
-
   void index_nodes();
+  void link_twins();
   void inherit_scopes();
   void compute_twins(NodeIndex first);
   Span extent_of(NodeIndex node, bool text_precedes, bool text_follows) const;

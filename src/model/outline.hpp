@@ -7,6 +7,8 @@ namespace handrail {
 
 // A place in a tree: a node, and for long text the byte at which a piece of it starts.
 struct Spot {
+  static constexpr std::uint32_t end_of_text = UINT32_MAX;
+
   NodeIndex node = 0;
   std::uint32_t offset = 0;
 
@@ -52,8 +54,16 @@ struct Outline {
   const Tree* tree = nullptr;
   std::vector<Item> items;
   std::vector<Line> lines;
+  bool is_cut_short = false;  // It ends in the middle of a text.
 
   const Node& node_of(const Item& item) const { return (*tree)[item.spot.node]; }
+  // The first and last spots of the lines [first, end).
+  std::pair<Spot, Spot> stretch_of(std::uint32_t first, std::uint32_t end) const {
+    const std::uint32_t after = lines[end - 1].last;
+    Spot last = items[after - 1].spot;
+    if (after == items.size() ? !is_cut_short : items[after].spot.node != last.node) last.offset = Spot::end_of_text;
+    return {items[lines[first].first].spot, last};
+  }
   std::span<const Item> items_of(const Line& line) const {
     return std::span(items).subspan(line.first, line.last - line.first);
   }

@@ -45,13 +45,15 @@ class Pruner {
     for (NodeIndex at = first(); at < last(); ++at) {
       const Node& node = tree_[at];
       if (at == options_.root) continue;
-      const NodeIndex namer = tree_[node.parent].name.empty() && tree_[node.parent].value.empty() ? namers[node.parent] : node.parent;
+      const NodeIndex namer =
+          tree_[node.parent].name.empty() && tree_[node.parent].value.empty() ? namers[node.parent] : node.parent;
       namers[at] = namer;
       if ((!is_text(node) && node.role != Role::img) || node.name.empty() || node.has(clickable)) continue;
       const Node& outer = tree_[namer];
-      const bool in_name = namer != 0 && (is(outer.role, named_by_content) || outer.has(clickable)
-                                              ? contains(outer.name, node.name)
-                                              : is_text(node) && (outer.name == node.name || contains(outer.value, node.name)));
+      const bool in_name =
+          namer != 0 && (is(outer.role, named_by_content) || outer.has(clickable)
+                             ? contains(outer.name, node.name)
+                             : is_text(node) && (outer.name == node.name || contains(outer.value, node.name)));
       repeats_[at] = in_name || (is_text(node) && (node.has(labelling) || names_neighbour(at)));
     }
   }
@@ -175,6 +177,7 @@ std::vector<Item> prune(const Tree& tree, const OutlineOptions& options) { retur
 Outline make_outline(const Tree& tree, const OutlineOptions& options) {
   Outline outline{.tree = &tree, .items = prune(tree, options), .lines = {}};
   outline.lines = lay_out(tree, outline.items);
+  outline.is_cut_short = options.stretch && options.stretch->second.offset != Spot::end_of_text;
   return outline;
 }
 

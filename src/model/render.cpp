@@ -75,9 +75,8 @@ std::string label(const Tree& tree, NodeIndex index, std::size_t max_bytes) {
 }
 
 Ref fold_ref(const Outline& outline, const Entry& entry, const RefSource& refs) {
-  const Item& first = outline.items[outline.lines[entry.line].first];
-  const Item& last = outline.items[outline.lines[entry.folded_end - 1].last - 1];
-  return refs.of_stretch(first.spot, last.spot);
+  const auto [first, last] = outline.stretch_of(entry.line, entry.folded_end);
+  return refs.of_stretch(first, last);
 }
 
 // The item of a line in which the lines below it are nested.

@@ -18,10 +18,13 @@ async function targetOf(step, remembered) {
 
 async function perform(step, remembered) {
   if (step.do === 'remember') return remembered.set(step.as, await targetOf(step, remembered));
-  if (step.do === 'see') return eventually(async () => assert.ok((await h.text('snapshot', '--full')).includes(step.text)), 2000);
+  if (step.do === 'see')
+    return eventually(async () => assert.ok((await h.text('snapshot', '--full')).includes(step.text)), 2000);
   if (step.do === 'not_see') {
     const shown = `${await h.text('snapshot', '--full')}\n${await h.text('snapshot', '--full', '--json')}`;
-    return assert.ok(step.text ? !shown.includes(step.text) : !shown.split('\n').some((line) => line.trim().startsWith(step.line)));
+    return assert.ok(
+      step.text ? !shown.includes(step.text) : !shown.split('\n').some((line) => line.trim().startsWith(step.line)),
+    );
   }
   const subject = step.do === 'press' ? [] : [step.answer ?? (await targetOf(step, remembered))];
   const { status, out, err } = await h.run([step.do, ...subject, ...(step.value === undefined ? [] : [step.value])]);

@@ -30,8 +30,13 @@ after(async () => {
   await chromium.stop();
 });
 
-const compared = new Set('button checkbox combobox heading link listbox menuitem option radio searchbox slider spinbutton switch tab textbox treeitem'.split(' '));
-const sameRole = (role) => ({ image: 'img', DisclosureTriangle: 'button' })[role] ?? role.replace(/^doc-\w*(link|ref)$/, 'link');
+const compared = new Set(
+  'button checkbox combobox heading link listbox menuitem option radio searchbox slider spinbutton switch tab textbox treeitem'.split(
+    ' ',
+  ),
+);
+const sameRole = (role) =>
+  ({ image: 'img', DisclosureTriangle: 'button' })[role] ?? role.replace(/^doc-\w*(link|ref)$/, 'link');
 const tidy = (text) => text.replace(/\s+/g, ' ').trim();
 const wordsOf = (text) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 
@@ -52,7 +57,9 @@ for (const page of snapshotPages) {
     const theirs = (await cdp('Accessibility.getFullAXTree')).nodes
       .filter((node) => !node.ignored && compared.has(sameRole(node.role.value)) && node.name?.value.trim())
       .map((node) => `${sameRole(node.role.value)} ${tidy(node.name.value)}`);
-    const ours = [...nodesOf((await h.data('snapshot', '--full')).tree)].filter(({ role, name }) => compared.has(role) && name.trim()).map(({ role, name }) => `${role} ${tidy(name)}`);
+    const ours = [...nodesOf((await h.data('snapshot', '--full')).tree)]
+      .filter(({ role, name }) => compared.has(role) && name.trim())
+      .map(({ role, name }) => `${role} ${tidy(name)}`);
     const [recall, precision] = [coverage(theirs, ours), coverage(ours, theirs)];
     assert.ok(theirs.length > 30 && recall.share >= 0.99, `missing: ${recall.missing}`);
     assert.ok(precision.share >= 0.99, `extra: ${precision.missing}`);
@@ -60,7 +67,9 @@ for (const page of snapshotPages) {
     const full = (await h.text('snapshot', '--full')).match(/"(?:[^"\\\n]|\\.)*"/g).map((quoted) => JSON.parse(quoted));
     const words = coverage(wordsOf(await h.eval('document.body.innerText')), wordsOf(full.join(' ')));
     assert.ok(words.share >= 0.99, `${words.share}; missing: ${words.missing}`);
-    t.diagnostic(`names ${recall.share.toFixed(4)} of ${theirs.length}, words ${words.share.toFixed(4)}, default snapshot ${encode(folded).length} tokens`);
+    t.diagnostic(
+      `names ${recall.share.toFixed(4)} of ${theirs.length}, words ${words.share.toFixed(4)}, default snapshot ${encode(folded).length} tokens`,
+    );
   });
 }
 
@@ -68,7 +77,9 @@ test('edge cases of the name computation come out as in Chrome, or as the W3C ha
   const differences = [];
   await h.text('open', site.origin + site.add(''));
   for (const [markup, standard] of nameCases) {
-    await h.eval(`document.open(), document.write(${JSON.stringify(`<!doctype html><body>${markup}`)}), document.close()`);
+    await h.eval(
+      `document.open(), document.write(${JSON.stringify(`<!doctype html><body>${markup}`)}), document.close()`,
+    );
     const { objectId } = (await cdp('Runtime.evaluate', { expression: 'document.querySelector(".x")' })).result;
     const [node] = (await cdp('Accessibility.getPartialAXTree', { objectId, fetchRelatives: false })).nodes;
     const expected = `${sameRole(node.role.value)} ${standard ?? tidy(node.name?.value ?? '')}`;

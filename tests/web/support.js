@@ -28,13 +28,21 @@ export class Handrail {
   constructor(env = {}) {
     this.folder = mkdtempSync(join(tmpdir(), 'handrail-test-'));
     this.home = join(this.folder, 'home');
-    this.env = { ...process.env, HANDRAIL_HOME: this.home, HANDRAIL_SESSION: '', HANDRAIL_BROWSER_ARGS: loopbackOnly, ...env };
+    this.env = {
+      ...process.env,
+      HANDRAIL_HOME: this.home,
+      HANDRAIL_SESSION: '',
+      HANDRAIL_BROWSER_ARGS: loopbackOnly,
+      ...env,
+    };
   }
 
   run(args, { input = '', env = {}, file = program } = {}) {
     return new Promise((resolve) => {
       const options = { env: { ...this.env, ...env }, cwd: this.folder, maxBuffer: 1 << 28, timeout: 60_000 };
-      const child = execFile(file, args, options, (error, out, err) => resolve({ status: error ? error.code : 0, out, err }));
+      const child = execFile(file, args, options, (error, out, err) =>
+        resolve({ status: error ? error.code : 0, out, err }),
+      );
       child.stdin.on('error', () => {}).end(input);
     });
   }
@@ -132,7 +140,7 @@ export const unnumbered = (text) => text.replace(/\[e\d+\]/g, '[e]');
 export const lines = (...all) => all.join('\n');
 
 export function* nodesOf(tree) {
-  for (const pending = [tree]; pending.length > 0; ) {
+  for (const pending = [tree]; pending.length > 0;) {
     const node = pending.pop();
     yield node;
     pending.push(...[...(node.children ?? [])].reverse());
@@ -141,7 +149,15 @@ export function* nodesOf(tree) {
 
 export function bundle(path, options = {}) {
   const define = { 'process.env.NODE_ENV': '"production"' };
-  return buildSync({ entryPoints: [join(root, path)], bundle: true, write: false, jsx: 'automatic', define, logLevel: 'error', ...options }).outputFiles[0].text;
+  return buildSync({
+    entryPoints: [join(root, path)],
+    bundle: true,
+    write: false,
+    jsx: 'automatic',
+    define,
+    logLevel: 'error',
+    ...options,
+  }).outputFiles[0].text;
 }
 
 export async function importTypeScript(path) {
@@ -151,16 +167,31 @@ export async function importTypeScript(path) {
 /** A browser that handrail did not start. */
 export async function startChromium() {
   const profile = mkdtempSync(join(tmpdir(), 'handrail-chromium-'));
-  const flags = ['--headless', '--remote-debugging-port=0', `--user-data-dir=${profile}`, '--window-size=1280,860', '--no-first-run',
-    '--disable-background-networking', '--disable-component-update', '--component-updater=url-source=about:blank', loopbackOnly];
-  const child = spawn('chromium', [...flags, ...(process.getuid() === 0 ? ['--no-sandbox'] : []), 'about:blank'], { stdio: 'ignore' });
+  const flags = [
+    '--headless',
+    '--remote-debugging-port=0',
+    `--user-data-dir=${profile}`,
+    '--window-size=1280,860',
+    '--no-first-run',
+    '--disable-background-networking',
+    '--disable-component-update',
+    '--component-updater=url-source=about:blank',
+    loopbackOnly,
+  ];
+  const child = spawn('chromium', [...flags, ...(process.getuid() === 0 ? ['--no-sandbox'] : []), 'about:blank'], {
+    stdio: 'ignore',
+  });
   const exited = new Promise((resolve) => child.on('exit', resolve));
-  const port = await eventually(() => /^\d+(?=\n)/.exec(readFileSync(join(profile, 'DevToolsActivePort'), 'utf8'))[0], 30_000);
-  const pages = async () => (await (await fetch(`http://127.0.0.1:${port}/json`)).json()).filter(({ type }) => type === 'page');
+  const port = await eventually(
+    () => /^\d+(?=\n)/.exec(readFileSync(join(profile, 'DevToolsActivePort'), 'utf8'))[0],
+    30_000,
+  );
+  const pages = async () =>
+    (await (await fetch(`http://127.0.0.1:${port}/json`)).json()).filter(({ type }) => type === 'page');
   const stop = async () => {
     child.kill();
     await exited;
-    rmSync(profile, { recursive: true, force: true, maxRetries: 20 });
+    await eventually(() => rmSync(profile, { recursive: true, force: true }));
   };
   return { port, pages, stop };
 }

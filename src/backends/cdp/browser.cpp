@@ -52,6 +52,7 @@ Browser::~Browser() {
 void Browser::greet(Deadline deadline) {
   JsonObject downloads{{"behavior", is_attached() ? "default" : "allowAndName"}, {"eventsEnabled", true}};
   if (!is_attached()) downloads["downloadPath"] = targets_.download_folder;
+  connection_.post("", "Target.setDiscoverTargets", {{"discover", true}});
   connection_.post("", "Browser.setDownloadBehavior", std::move(downloads));
   call_directly("", "Target.setAutoAttach", {{"autoAttach", true}, {"waitForDebuggerOnStart", true}, {"flatten", true}},
                 deadline);
@@ -97,7 +98,7 @@ void Browser::explain_silence(const std::string& session, OnLeaving on_leaving) 
   }
   if (tab.load.awaits_response) {
     if (on_leaving == OnLeaving::give_up) throw web::DocumentGone();
-    throw Error(Code::timeout, fmt::format("{} has not answered yet", printable(abbreviate(tab.load.url, 200))),
+    throw Error(Code::timeout, fmt::format("{} has not answered yet", targets_.shown(tab.load.url)),
                 "Retry in a moment, or `open` another address.");
   }
   for (const TabPtr& other : targets_.tabs) {

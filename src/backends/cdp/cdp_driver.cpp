@@ -116,6 +116,16 @@ class CdpDriver : public web::Driver {
     return browser_.targets().take_events();
   }
 
+  std::string masked(std::string_view address) override {
+    const auto held = browser_.lock();
+    return browser_.targets().secrets.mask(address);
+  }
+
+  void remember_secret(std::string_view secret) override {
+    const auto held = browser_.lock();
+    browser_.targets().secrets.remember(secret);
+  }
+
   bool is_alive() override { return !browser_.connection().is_closed(); }
 
   std::string product(Deadline deadline) {

@@ -18,8 +18,7 @@ constexpr Millis reading_reserve{2000};
   if (contains(cause, "CERT") || contains(cause, "SSL"))
     advice = "Check the site's certificate, or whether it speaks http:// instead.";
   if (cause.starts_with("HTTP")) advice = "Check the address. What the server sent is open: `snapshot` shows it.";
-  throw Error(Code::navigation_failed,
-              fmt::format("Cannot load {}: {}", printable(abbreviate(url, 200)), printable(cause)), advice);
+  throw Error(Code::navigation_failed, fmt::format("Cannot load {}: {}", url, printable(cause)), advice);
 }
 
 // While a command navigates, the navigation is no news, and a page's plea to stay is overruled.
@@ -73,12 +72,13 @@ TabPtr Navigator::usable_tab(Deadline deadline) {
   return tab;
 }
 
-void Navigator::load(const TabPtr& tab, std::string_view method, JsonObject params, const std::string& url,
+void Navigator::load(const TabPtr& tab, std::string_view method, JsonObject params, const std::string& address,
                      Deadline deadline) {
   const Commanded commanded(browser_);
   Connection& connection = browser_.connection();
   const Deadline patience = deadline.sparing(reading_reserve);
   auto held = browser_.lock();
+  const std::string url = browser_.targets().shown(address);
   const int commits = tab->load.commits;
   tab->load.failure.clear();
   tab->load.status = 0;
@@ -103,7 +103,7 @@ void Navigator::load(const TabPtr& tab, std::string_view method, JsonObject para
       failure.empty()) {
     browser_.tab();
     connection.post(tab->session, "Page.stopLoading");
-    throw Error(Code::timeout, fmt::format("{} did not answer in time", printable(abbreviate(url, 200))),
+    throw Error(Code::timeout, fmt::format("{} did not answer in time", url),
                 "Check that the server is running, or allow more time with --timeout.");
   }
   const std::string busy = failure.empty() ? settler_.await_load(tab, patience) : "";
@@ -155,12 +155,13 @@ void Navigator::traverse_history(int steps, Deadline deadline) {
 std::vector<TabInfo> Navigator::tabs(Deadline deadline) {
   const Json listed = browser_.call_directly("", "Target.getTargets", {}, deadline);
   const auto held = browser_.lock();
+  const web::Secrets& secrets = browser_.targets().secrets;
   std::vector<TabInfo> found;
   for (const Json& info : array_at(listed, "targetInfos")) {
     const TabPtr tab = browser_.targets().tab_of_target(string_at(info, "targetId"));
     if (!tab) continue;
     tab->is_announced = true;
-    found.push_back({tab->number, std::string(string_at(info, "title")), std::string(string_at(info, "url")),
+    found.push_back({tab->number, secrets.mask(string_at(info, "title")), secrets.mask(string_at(info, "url")),
                      tab == browser_.targets().current});
   }
   std::ranges::sort(found, {}, &TabInfo::number);

@@ -24,7 +24,8 @@ class Navigator {
   TabPtr usable_tab(Deadline deadline);
   TabPtr numbered(int number);
   void make_current(const TabPtr& tab);
-  void load(const TabPtr& tab, std::string_view method, JsonObject params, const std::string& url, Deadline deadline);
+  void load(const TabPtr& tab, std::string_view method, JsonObject params, const std::string& address,
+            Deadline deadline);
 
   Browser& browser_;
   Settler& settler_;

@@ -94,7 +94,7 @@ std::string Settler::await_load(const TabPtr& tab, Deadline deadline) {
     auto held = browser_.lock();
     tab->load.requested.reset();
     if (is_stopped()) return "";
-    if (load.awaits_response) return printable(abbreviate(load.url, 200)) + " has not answered yet";
+    if (load.awaits_response) return browser_.targets().shown(load.url) + " has not answered yet";
     const Clock::time_point committed = load.committed;
     held.unlock();
     const auto has_moved_on = [&] { return is_stopped() || load.awaits_response || load.committed != committed; };
@@ -143,9 +143,7 @@ std::string Settler::await_requests(const TabPtr& tab, Clock::time_point since, 
   browser_.connection().await(deadline.within(body_patience), [&] { return is_done(true); });
   const auto held = browser_.lock();
   if (is_done(false)) return "";
-  const std::string_view url = find_open(false)->second.url;
-  // A query may hold what was typed into a password field.
-  return "waiting for " + printable(abbreviate(url.substr(0, url.find('?')), 120));
+  return "waiting for " + browser_.targets().shown(find_open(false)->second.url);
 }
 
 bool Settler::await_timers(Deadline deadline) {
@@ -182,7 +180,8 @@ void Settler::await_tabs_and_downloads(Deadline deadline) {
   Connection& connection = browser_.connection();
   connection.await(deadline.within(start_patience), [&] { return !targets.tab_requested; });
   const auto has_address = [](const TabPtr& tab) {
-    return tab->is_announced || (tab->load.commits > 0 && !tab->load.in_progress) || tab->dialog;
+    return tab->is_announced || ((tab->load.commits > 0 || tab->url.starts_with("http")) && !tab->load.in_progress) ||
+           tab->dialog;
   };
   const auto is_known = [](const auto& download) { return download.second.is_announced; };
   connection.await(deadline.within(consequence_patience), [&] {

@@ -16,8 +16,6 @@ constexpr std::size_t max_events = 12;
 constexpr std::size_t max_requests = 500;
 constexpr std::size_t max_url_bytes = 300;
 
-std::string shown_url(std::string_view url) { return printable(abbreviate(url, max_url_bytes)); }
-
 void erase_key(auto& map, std::string_view key) {
   if (const auto found = map.find(key); found != map.end()) map.erase(found);
 }
@@ -37,6 +35,10 @@ Targets::Targets(Connection& connection, bool owns_browser)
 
 std::string Targets::walker_installer() const {
   return fmt::format("void (globalThis.{} ||= {})", walker_name, web::walker_script);
+}
+
+std::string Targets::shown(std::string_view url) const {
+  return printable(abbreviate(secrets.mask(url), max_url_bytes));
 }
 
 TabPtr Targets::tab_of_target(std::string_view target) const {
@@ -61,8 +63,8 @@ std::vector<Event> Targets::take_events() {
     const std::string& url = tab->load.awaits_response || tab->url.empty() ? tab->load.url : tab->url;
     add_event({"tab",
                fmt::format("tab {0} opened (`tab {0}` goes there): {1}", tab->number,
-                           shown_url(url.empty() ? "about:blank" : url)),
-               {{"tab", tab->number}, {"url", url}}});
+                           shown(url.empty() ? "about:blank" : url)),
+               {{"tab", tab->number}, {"url", secrets.mask(url)}}});
   }
   for (auto& [id, download] : downloads) {
     if (std::exchange(download.is_announced, true)) continue;
@@ -186,7 +188,7 @@ void Targets::on_commit(const Json& params, Tab& tab) {
   if (&tab != current.get() || is_navigating_by_command) return;
   std::string outcome = load.status >= 400 ? fmt::format(" (HTTP {})", load.status) : "";
   if (!unreachable.empty()) outcome = fmt::format(" (failed: {})", printable(load.failure));
-  add_event({"navigation", "navigated to " + shown_url(tab.url) + outcome, {{"url", tab.url}}});
+  add_event({"navigation", "navigated to " + shown(tab.url) + outcome, {{"url", secrets.mask(tab.url)}}});
 }
 
 void Targets::on_navigation(std::string_view method, const Json& params, Tab& tab) {
@@ -219,7 +221,7 @@ void Targets::on_navigation(std::string_view method, const Json& params, Tab& ta
     ++load.commits;
     const bool has_moved = std::exchange(tab.url, string_at(params, "url")) != tab.url;
     if (has_moved && &tab == current.get() && !is_navigating_by_command) {
-      add_event({"navigation", "the address is now " + shown_url(tab.url), {{"url", tab.url}}});
+      add_event({"navigation", "the address is now " + shown(tab.url), {{"url", secrets.mask(tab.url)}}});
     }
   }
 }
@@ -272,6 +274,11 @@ void Targets::on_prompt(std::string_view method, const Json& params, std::string
 void Targets::handle(std::string_view method, const Json& params, std::string_view session) {
   if (method == "Target.attachedToTarget") return on_attached(params, session);
   if (method == "Target.detachedFromTarget") return on_detached(string_at(params, "sessionId"));
+  if (method == "Target.targetInfoChanged") {
+    // A tab that the browser opens by itself is on its way before it can be listened to.
+    const TabPtr tab = tab_of_target(string_at(member(params, "targetInfo"), "targetId"));
+    if (tab && tab->load.commits == 0) tab->url = string_at(member(params, "targetInfo"), "url");
+  }
   if (method.starts_with("Browser.download")) return on_download(method, params);
   const auto found = sessions.find(session);
   if (found == sessions.end()) return;

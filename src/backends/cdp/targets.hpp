@@ -5,6 +5,7 @@
 #include <set>
 
 #include "backends/cdp/connection.hpp"
+#include "backends/web/secrets.hpp"
 #include "engine/backend.hpp"
 
 namespace handrail::cdp {
@@ -78,6 +79,8 @@ class Targets {
   void apply_viewport(const Tab& tab);
   TabPtr tab_of_target(std::string_view target) const;
   std::vector<Event> take_events();
+  // An address as messages show it.
+  std::string shown(std::string_view url) const;
 
   // The isolated world's global that holds the walker. A page cannot guess it.
   const std::string walker_name;
@@ -91,6 +94,7 @@ class Targets {
   std::set<std::string, std::less<>> stale_frames;  // Whose document has changed since a world was made in it.
   std::set<std::string, std::less<>> origins;
   std::map<std::string, Download, std::less<>> downloads;
+  web::Secrets secrets;
   std::string download_folder;
   std::optional<Clock::time_point> tab_requested;
   std::optional<std::pair<int, int>> viewport;

@@ -77,6 +77,7 @@ void Documents::read(const FrameId& frame, const Placement& placement, Capture& 
     for (; !ends.empty() && ends.back() <= at; ends.pop_back()) builder.close();
     auto [size, node] = take_row(table, builder);
     node.handle.document = document;
+    if (contains(node.url, "=")) node.url = builder.keep(driver_.masked(node.url));
     if (!placement.has_focus) node.flags &= ~focused;
     if (node.bounds) {
       node.bounds->x += placement.offset.x;

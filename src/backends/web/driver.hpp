@@ -52,6 +52,10 @@ class Driver : public Browsing {
 
   virtual std::vector<Event> take_events() = 0;
   virtual bool is_alive() = 0;
+
+  // Every address that leaves the back end passes through this.
+  virtual std::string masked(std::string_view address) = 0;
+  virtual void remember_secret(std::string_view secret) = 0;
 };
 
 std::unique_ptr<Backend> make_backend(std::unique_ptr<Driver> driver);

@@ -193,6 +193,7 @@ class Performer {
   }
 
   void perform(const ReplaceText& replace) {
+    if (target_.is_secure) driver_.remember_secret(replace.text);
     check_frames();
     if (flag_at(ask_to_edit("prepareFill", {replace.text}), "done")) return;
     guard(target_.element);
@@ -206,6 +207,9 @@ class Performer {
   }
 
   void perform(const SendKeys& keys) {
+    std::string typed;
+    for (const Chord& chord : keys.keys) typed += chord.key == "Enter" ? "" : chord.key;
+    if (target_.is_secure) driver_.remember_secret(typed);
     const bool is_page = target_.element.element == 1;
     if (is_page) {
       driver_.begin_action(deadline_);
