@@ -1,7 +1,7 @@
 // Finds a point at which the pointer really reaches an element, scrolling to it if need be.
 import { boundsOf } from './boxes';
 import { isStirring, liveAnimations, nextFrame } from './changes';
-import { boxesOf, elementAt, flatParent, isElement, lineage, scopeOf, tagOf } from './dom';
+import { boxesOf, elementAt, flatParent, isElement, isHtml, isTag, lineage, scopeOf, tagOf } from './dom';
 import { labelsOf } from './names';
 import { idOf, listening, pinned } from './registry';
 import { controlRoles, roleOf } from './roles';
@@ -42,9 +42,9 @@ export function reaches(hit: Element, target: Node, strictly = false): boolean {
 
 // A link that is all that a tab or a menu item holds is how that item is worked.
 function isPartOf(inner: Element, target: Element): boolean {
-  if (inner instanceof HTMLInputElement && target instanceof HTMLLabelElement) return target.control === inner;
+  if (isTag(inner, 'input') && isTag(target, 'label')) return target.control === inner;
   const text = inner.textContent.trim();
-  return text !== '' && !(target instanceof HTMLInputElement) && text === target.textContent.trim();
+  return text !== '' && !isTag(target, 'input') && text === target.textContent.trim();
 }
 
 function areaBoxes(area: HTMLAreaElement): DOMRect[] {
@@ -59,7 +59,7 @@ function areaBoxes(area: HTMLAreaElement): DOMRect[] {
 }
 
 function* pointsOn(surface: Node): Generator<Point, undefined> {
-  const boxes = surface instanceof HTMLAreaElement ? areaBoxes(surface) : boxesOf(surface);
+  const boxes = isTag(surface, 'area') ? areaBoxes(surface) : boxesOf(surface);
   let used = 0;
   for (const box of boxes) {
     const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
@@ -171,8 +171,7 @@ export async function aim(target: Node): Promise<Point | Obstacle> {
 export async function lift(frame: Element, point: Point): Promise<Point | Obstacle> {
   if (await isMoving(frame)) return { obstacle: 'moving' };
   const box = boundsOf(frame);
-  const scale =
-    frame instanceof HTMLElement && frame.offsetWidth > 0 ? frame.getBoundingClientRect().width / frame.offsetWidth : 1;
+  const scale = isHtml(frame) && frame.offsetWidth > 0 ? frame.getBoundingClientRect().width / frame.offsetWidth : 1;
   const outer = { x: Math.round(box.x + point.x * scale), y: Math.round(box.y + point.y * scale) };
   const hit = elementAt(outer.x, outer.y);
   if (hit === frame) return outer;

@@ -1,10 +1,10 @@
 // Where elements are drawn, and what is drawn on top.
-import { elementAt, firstChild, focusedElement, lineage, tagOf } from './dom';
+import { elementAt, firstChild, focusedElement, isTag, lineage } from './dom';
 
 /** A frame's box is that of its content, where its own coordinates start. */
 export function boundsOf(element: Element): DOMRect {
   const box = element.getBoundingClientRect();
-  if (tagOf(element) === 'iframe' && element instanceof HTMLIFrameElement) {
+  if (isTag(element, 'iframe')) {
     const style = getComputedStyle(element);
     const scale = element.offsetWidth > 0 ? box.width / element.offsetWidth : 1;
     const left = (element.clientLeft + parseFloat(style.paddingLeft)) * scale;

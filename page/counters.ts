@@ -1,5 +1,5 @@
 // CSS counters, which no API reports: https://www.w3.org/TR/css-lists-3/#auto-numbering
-import { flatChildren, isElement, tagOf } from './dom';
+import { flatChildren, isElement, isTag, tagOf } from './dom';
 
 export type Pseudo = '::before' | '::after';
 
@@ -50,7 +50,7 @@ function tabulate(): NonNullable<typeof table> {
   const visit = (element: Element, depth: number): void => {
     const style = getComputedStyle(element);
     if (style.display === 'none') return;
-    if (element instanceof HTMLOListElement) reset('list-item', element.start - 1, depth);
+    if (isTag(element, 'ol')) reset('list-item', element.start - 1, depth);
     else if (tagOf(element) === 'ul') reset('list-item', 0, depth);
     if (style.display === 'list-item') innermost('list-item', depth).value++;
     apply(style, depth);

@@ -1,5 +1,5 @@
 // An element's states, value and other properties.
-import { attribute, keyword, referenced } from './dom';
+import { attribute, isTag, keyword, referenced } from './dom';
 import { Flag } from './flags';
 import { idOf } from './registry';
 import { isEditingHost, isSummary, rangeRoles } from './roles';
@@ -47,17 +47,12 @@ function formFlags(element: Element, aria: number): number {
   if (isTextField(element)) {
     return flags | Flag.editable | (element.readOnly ? Flag.readonly : 0) | (isSecret(element) ? Flag.secure : 0);
   }
-  if (element instanceof HTMLSelectElement)
-    return flags | Flag.nativeChoice | (element.multiple ? Flag.multiselectable : 0);
-  if (element instanceof HTMLOptionElement) return flags | Flag.nativeChoice | (element.selected ? Flag.selected : 0);
-  if (
-    element instanceof HTMLButtonElement &&
-    element.popoverTargetElement &&
-    !(flags & (Flag.expanded | Flag.collapsed))
-  ) {
+  if (isTag(element, 'select')) return flags | Flag.nativeChoice | (element.multiple ? Flag.multiselectable : 0);
+  if (isTag(element, 'option')) return flags | Flag.nativeChoice | (element.selected ? Flag.selected : 0);
+  if (isTag(element, 'button') && element.popoverTargetElement && !(flags & (Flag.expanded | Flag.collapsed))) {
     return flags | (element.popoverTargetElement.matches(':popover-open') ? Flag.expanded : Flag.collapsed);
   }
-  if (!(element instanceof HTMLInputElement)) return flags;
+  if (!isTag(element, 'input')) return flags;
   if (element.type === 'file') return flags | Flag.fileInput | (element.multiple ? Flag.multiselectable : 0);
   if (element.type !== 'checkbox' && element.type !== 'radio') return flags;
   const state = element.type === 'checkbox' && element.indeterminate ? Flag.mixed : element.checked ? Flag.checked : 0;
@@ -98,7 +93,7 @@ export function describe(row: Row, element: Element, tag: string, isTelling: boo
   if (!valueRoles.has(role) && !(row.flags & (Flag.editable | Flag.nativeChoice | Flag.fileInput))) return;
   const value = valueOf(element, role);
   row.set('v', value);
-  if (element instanceof HTMLInputElement && (pickedTypes.has(element.type) || element.type === 'file')) {
+  if (isTag(element, 'input') && (pickedTypes.has(element.type) || element.type === 'file')) {
     if (element.type !== 'range') row.set('f', element.type);
   } else if (rangeRoles.has(role) && !isTextField(element)) {
     row.set('n', rangePosition(element, role));

@@ -23,6 +23,19 @@ export const attributeNames = (element: Element): string[] => getAttributeNames.
 export const styleOf: (element: Element, pseudo?: string) => CSSStyleDeclaration = getComputedStyle.bind(window);
 export const isElement = (node: Node): node is Element => nodeType(node) === 1;
 
+// Not `instanceof`: a node that came from another frame keeps that frame's prototypes.
+export const isShadowRoot = (node: Node | null): node is ShadowRoot =>
+  node !== null && nodeType(node) === 11 && 'host' in node;
+export const isHtml = (element: Element): element is HTMLElement =>
+  element.namespaceURI === 'http://www.w3.org/1999/xhtml';
+
+export function isTag<Name extends keyof HTMLElementTagNameMap>(
+  node: Node | null,
+  name: Name,
+): node is HTMLElementTagNameMap[Name] {
+  return node !== null && isElement(node) && tagOf(node) === name && isHtml(node);
+}
+
 /** An attribute that holds a keyword, such as `aria-expanded`. */
 export const keyword = (element: Element, name: string): string => attribute(element, name)?.trim().toLowerCase() ?? '';
 
@@ -40,13 +53,13 @@ export function childrenOf(node: Node): Node[] {
 }
 
 export function flatChildren(element: Element): Node[] {
-  const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
+  const assigned = isTag(element, 'slot') ? element.assignedNodes() : [];
   return assigned.length > 0 ? assigned : childrenOf(shadowOf(element) ?? element);
 }
 
 export function flatParent(node: Node): Element | null {
   const parent = getParent.call(node);
-  if (parent instanceof ShadowRoot) return parent.host;
+  if (isShadowRoot(parent)) return parent.host;
   if (!parent || !isElement(parent)) return null;
   const slots = shadowOf(parent)?.querySelectorAll('slot') ?? [];
   for (const slot of slots) if (slot.assignedNodes().includes(node)) return slot;

@@ -1,6 +1,6 @@
 // Focus, and the edits that no real input can make: pickers and native lists draw their own windows.
 import type { Obstacle } from './aim';
-import { attribute, focusedElement, lineage } from './dom';
+import { attribute, focusedElement, isTag, lineage } from './dom';
 import { isSecret, isTextField, pickedTypes } from './values';
 
 const formats = new Map(
@@ -17,7 +17,7 @@ const formats = new Map(
 const refuse = (detail: string): Obstacle => ({ obstacle: 'refused', detail });
 
 export const controlOf = (element: Element): Element =>
-  element instanceof HTMLLabelElement ? (element.control ?? element) : element;
+  isTag(element, 'label') ? (element.control ?? element) : element;
 
 export function hasFocus(element: Element): boolean {
   const focused = focusedElement();
@@ -34,8 +34,7 @@ function announceEdit(element: Element): void {
   element.dispatchEvent(new Event('change', { bubbles: true }));
 }
 
-export const isPicked = (element: Element): boolean =>
-  element instanceof HTMLInputElement && pickedTypes.has(element.type);
+export const isPicked = (element: Element): boolean => isTag(element, 'input') && pickedTypes.has(element.type);
 
 /** Why the field cannot hold `text`, found before anything in it is lost. */
 export function objectionTo(element: Element, text: string): Obstacle | undefined {
@@ -43,7 +42,7 @@ export function objectionTo(element: Element, text: string): Obstacle | undefine
   if (element.maxLength >= 0 && text.length > element.maxLength && element.type !== 'number') {
     return refuse(`it takes at most ${element.maxLength} characters${isSecret(element) ? '' : `, not ${text.length}`}`);
   }
-  if (element instanceof HTMLTextAreaElement) return undefined;
+  if (isTag(element, 'textarea')) return undefined;
   if (/[\r\n]/.test(text)) return refuse('it holds a single line');
   if (!isPicked(element) && element.type !== 'number') return undefined;
   const trial = element.cloneNode() as HTMLInputElement;

@@ -4,6 +4,8 @@ import {
   flatChildren,
   isElement,
   isHidden,
+  isHtml,
+  isTag,
   keyword,
   nodeType,
   referenced,
@@ -110,8 +112,7 @@ class Computation {
       return attribute(element, 'aria-valuetext') ?? (native || rangePosition(element, role) || null);
     }
     if (isSecret(element)) return '';
-    if (element instanceof HTMLSelectElement)
-      return [...element.selectedOptions].map((option) => option.label).join(' ');
+    if (isTag(element, 'select')) return [...element.selectedOptions].map((option) => option.label).join(' ');
     if (role === 'textbox' || role === 'searchbox' || isTextField(element)) return valueOf(element, role) || null;
     if (role !== 'combobox' && role !== 'listbox') return null;
     const chosen = [...element.querySelectorAll('[role=option][aria-selected=true]')];
@@ -150,7 +151,7 @@ class Computation {
     if (!isBlank(labelled)) return labelled;
     switch (tag) {
       case 'input':
-        return element instanceof HTMLInputElement ? this.inputName(element) : '';
+        return isTag(element, 'input') ? this.inputName(element) : '';
       case 'img':
       case 'area':
         return attribute(element, 'alt') ?? '';
@@ -162,9 +163,7 @@ class Computation {
       case 'table':
         return this.firstOf(element, 'caption').trim() || (attribute(element, 'summary') ?? '');
       default:
-        return element instanceof SVGElement
-          ? this.firstOf(element, 'title') || (attribute(element, 'xlink:title') ?? '')
-          : '';
+        return !isHtml(element) ? this.firstOf(element, 'title') || (attribute(element, 'xlink:title') ?? '') : '';
     }
   }
 
@@ -174,7 +173,7 @@ class Computation {
     this.inShadow ||= shadowOf(element) !== null;
     const generates = !this.includesHidden && (this.inShadow || mayGenerate(element));
     const showsText = this.includesHidden || style.visibility === 'visible';
-    const isClosed = element instanceof HTMLDetailsElement && !element.open && !this.includesHidden;
+    const isClosed = isTag(element, 'details') && !element.open && !this.includesHidden;
     let text = generates ? generatedText(element, '::before') : '';
     for (const child of flatChildren(element)) {
       if (isElement(child)) {

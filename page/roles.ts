@@ -1,5 +1,5 @@
 // Roles: https://www.w3.org/TR/html-aam-1.0/ and, where it leaves room, what Chrome does.
-import { attribute, attributeNames, keyword, lineage, tagOf } from './dom';
+import { attribute, attributeNames, isHtml, isTag, keyword, lineage, tagOf } from './dom';
 
 const words = (text: string): Set<string> => new Set(text.split(' '));
 
@@ -158,8 +158,7 @@ function inputRole(input: HTMLInputElement): string {
 }
 
 export const isSummary = (element: Element): boolean =>
-  element.parentElement instanceof HTMLDetailsElement &&
-  element.parentElement.querySelector(':scope>summary') === element;
+  isTag(element.parentElement, 'details') && element.parentElement.querySelector(':scope>summary') === element;
 
 function implicitRole(element: Element, tag: string): string {
   switch (tag) {
@@ -170,9 +169,9 @@ function implicitRole(element: Element, tag: string): string {
     case 'area':
       return attribute(element, 'href') !== null || attribute(element, 'xlink:href') !== null ? 'link' : '';
     case 'input':
-      return element instanceof HTMLInputElement ? inputRole(element) : '';
+      return isTag(element, 'input') ? inputRole(element) : '';
     case 'select':
-      return element instanceof HTMLSelectElement && (element.multiple || element.size > 1) ? 'listbox' : 'combobox';
+      return isTag(element, 'select') && (element.multiple || element.size > 1) ? 'listbox' : 'combobox';
     case 'img':
       return attribute(element, 'alt') === '' && !hasAuthorName(element) ? 'none' : 'img';
     case 'svg':
@@ -190,7 +189,7 @@ function implicitRole(element: Element, tag: string): string {
     case 'aside':
       return hasAuthorName(element) || !isInside(element, sections) ? 'complementary' : '';
     case 'table':
-      return element instanceof HTMLTableElement && isDataTable(element) ? 'table' : '';
+      return isTag(element, 'table') && isDataTable(element) ? 'table' : '';
     case 'tr':
       return roleOfTableAround(element) && 'row';
     case 'th':
@@ -238,6 +237,6 @@ export function roleOf(element: Element, tag: string, mayHaveAria: boolean): str
 }
 
 export function isEditingHost(element: Element): boolean {
-  if (!(element instanceof HTMLElement) || !element.isContentEditable) return false;
+  if (!isHtml(element) || !element.isContentEditable) return false;
   return element === document.body || !element.parentElement?.isContentEditable;
 }

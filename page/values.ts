@@ -1,5 +1,5 @@
 // What fields hold. A secret's value stays in this file.
-import { attribute, keyword } from './dom';
+import { attribute, isHtml, isTag, keyword } from './dom';
 import { isEditingHost, rangeRoles } from './roles';
 
 export type TextField = HTMLInputElement | HTMLTextAreaElement;
@@ -14,9 +14,7 @@ export const secretMask = '••••';
 const secrets = new WeakSet<Element>();
 
 export function isTextField(element: Element): element is TextField {
-  return (
-    element instanceof HTMLTextAreaElement || (element instanceof HTMLInputElement && !valuelessTypes.has(element.type))
-  );
+  return isTag(element, 'textarea') || (isTag(element, 'input') && !valuelessTypes.has(element.type));
 }
 
 export function isSecret(element: Element): boolean {
@@ -46,8 +44,8 @@ function editorText(editor: HTMLElement): string {
 export function rangePosition(element: Element, role: string): string {
   const now = attribute(element, 'aria-valuenow')?.trim();
   if (now) return Number.isNaN(Number(now)) ? '' : String(Number(now));
-  if (element instanceof HTMLProgressElement) return element.position < 0 ? '' : String(element.value);
-  if (element instanceof HTMLMeterElement) return String(element.value);
+  if (isTag(element, 'progress')) return element.position < 0 ? '' : String(element.value);
+  if (isTag(element, 'meter')) return String(element.value);
   if (role !== 'slider' && role !== 'scrollbar') return '';
   return String(
     (Number(attribute(element, 'aria-valuemin') ?? 0) + Number(attribute(element, 'aria-valuemax') ?? 100)) / 2,
@@ -56,12 +54,11 @@ export function rangePosition(element: Element, role: string): string {
 
 export function valueOf(element: Element, role: string): string {
   if (isTextField(element)) return isSecret(element) && element.value ? secretMask : element.value;
-  if (element instanceof HTMLSelectElement)
-    return [...element.selectedOptions].map((option) => option.label).join(', ');
-  if (element instanceof HTMLOptionElement) return element.value === element.label ? '' : element.value;
-  if (element instanceof HTMLInputElement) return [...(element.files ?? [])].map((file) => file.name).join(', ');
+  if (isTag(element, 'select')) return [...element.selectedOptions].map((option) => option.label).join(', ');
+  if (isTag(element, 'option')) return element.value === element.label ? '' : element.value;
+  if (isTag(element, 'input')) return [...(element.files ?? [])].map((file) => file.name).join(', ');
   if (rangeRoles.has(role)) return attribute(element, 'aria-valuetext') ?? rangePosition(element, role);
-  if (!(element instanceof HTMLElement)) return '';
+  if (!isHtml(element)) return '';
   if (role === 'textbox' || role === 'searchbox' || isEditingHost(element)) return editorText(element);
   // An older kind of combobox wraps its field and its list, which speak for themselves.
   return role === 'combobox' && !element.querySelector('input,[role=listbox]') ? element.innerText.trim() : '';

@@ -4,7 +4,7 @@ import { aim, dropPoint, lift, type Obstacle, overlayOn, type Point, reaches, sc
 import { annotate } from './annotate';
 import { topmost } from './boxes';
 import { catchUp, hasChanged, nextFrame, untilAnimationsEnd, untilChange, watchFromNow } from './changes';
-import { closedRoots, elementAt, isElement, tagOf } from './dom';
+import { closedRoots, elementAt, isElement, isShadowRoot, tagOf } from './dom';
 import { choose, controlOf, hasFocus, isPicked, moveCaretToEnd, objectionTo, pick, selectAll, takeFocus } from './edit';
 import { refreshGenerated } from './generated';
 import { arm, disarm } from './guard';
@@ -117,7 +117,7 @@ const calls = {
   adopt(...nodes: Node[]): boolean {
     let matters = false;
     for (const node of nodes.filter(({ ownerDocument }) => ownerDocument === document)) {
-      if (node instanceof ShadowRoot) {
+      if (isShadowRoot(node)) {
         matters ||= !closedRoots.has(node.host);
         closedRoots.set(node.host, node);
       } else if (isElement(node)) {
@@ -145,7 +145,6 @@ const calls = {
     const node = find(target);
     return node && (midDrag || isIntact(target)) ? dropPoint(node, midDrag) : changed;
   },
-
 
   async lift(frame: Target, point: Point, guarded: boolean): Promise<Point | Obstacle> {
     const element = find(frame);

@@ -47,7 +47,8 @@ void unsupported(const Element& element, std::string_view what, std::string sugg
 }
 
 Element Operation::resolve(std::string_view target, Deadline patience) {
-  if (target.empty()) return {.view = session_.look({}, limits_.deadline)};
+  if (target.empty())
+    return {.view = unused_look_ ? std::exchange(unused_look_, nullptr) : session_.look({}, limits_.deadline)};
   for (;;) {
     const ViewPtr view =
         unused_look_ ? std::exchange(unused_look_, nullptr) : session_.look_for(target, {}, limits_.deadline);
@@ -63,6 +64,33 @@ Element Operation::find(std::string_view target) {
   if (element.rebound) note_rebinding(element);
   unused_look_ = element.view;
   return element;
+}
+
+Element Operation::find_opener(std::string_view target) {
+  if (const auto& opener = session_.opener; opener && parse_ref(target) == opener->first.ref) {
+    const ViewPtr view = unused_look_ = session_.look({}, limits_.deadline);
+    if (view->tree.conceals(opener->first.node().handle) && view->identities.find(opener->second)) {
+      before_ = latest_ = view;
+      return subject_ = opener->first;
+    }
+  }
+  return find(target);
+}
+
+bool Operation::hides_opener() const {
+  return latest_ && subject_.view && latest_->tree.conceals(subject_.node().handle);
+}
+
+void Operation::remember_opener() {
+  if (!hides_opener() || !subject_.node().has(collapsed)) return;
+  const Tree& tree = latest_->tree;
+  for (NodeIndex at = 1; at < tree.size(); ++at) {
+    const bool is_popup =
+        tree[at].role == Role::menu || tree[at].role == Role::listbox || is(tree[at].role, dialog_box);
+    if (!is_popup || subject_.view->identities.find(tree[at].handle)) continue;
+    session_.opener = {subject_, tree[at].handle};
+    return;
+  }
 }
 
 void Operation::note_rebinding(const Element& element) {
@@ -222,18 +250,22 @@ void Operation::carry_row() {
   }
 }
 
-// "Play" that the click turned into "Pause" is the same button. The next entry sliding into its place is not.
+// "Play" that the click turned into "Pause" is the same button, and so is one whose click changed the status beside
+// it. The next entry of a list sliding into its place is not.
 void Operation::carry_renamed_subject() {
   const auto node = subject_.ref == 0 ? std::nullopt : latest_->identities.find(subject_.node().handle);
   if (!node || latest_->tree[*node].role != subject_.node().role) return;
   const Fingerprint& was = subject_.view->identities.of(subject_.index);
   const Fingerprint& now = latest_->identities.of(*node);
-  if (was.own == now.own || was.scope != now.scope || was.heading != now.heading) return;
-  const bool same_row = was.label != 0 && (was.content == now.content || !now.in_row) && was.drift[0] != 0;
-  if (was.in_row ? same_row && (now.in_row || was.lead == now.lead)
-                 : was.lead == now.lead && !subject_.view->identities.has_twin_of(now)) {
-    session_.refs.carry(*subject_.view, subject_.index, *latest_, *node);
+  if (was.scope != now.scope || was.heading != now.heading) return;
+  const bool is_renamed = was.own != now.own;
+  bool is_same = !now.in_row;
+  if (was.in_row) {
+    is_same = is_renamed && was.drift[0] != 0 && (now.in_row ? was.content == now.content : was.lead == now.lead);
+  } else if (is_renamed) {
+    is_same = !subject_.view->identities.has_twin_of(now);
   }
+  if (is_same) session_.refs.carry(*subject_.view, subject_.index, *latest_, *node);
 }
 
 void Operation::note_focus() {
@@ -264,6 +296,7 @@ Reply Operation::finish(std::string_view action, std::string headline) {
       session_.last_snapshot = latest_ =
           session_.look({.bounds = true}, Deadline(std::max(limits_.deadline.left(), reporting_reserve)));
     carry_renamed_subject();
+    remember_opener();
     changes = report_changes(session_, before_, latest_, {.format = format_});
     if (!is_new_page) note_focus();
     reply.text += "\n" + (changes.text.empty() ? "no change in the tree" : changes.text);
@@ -271,7 +304,8 @@ Reply Operation::finish(std::string_view action, std::string headline) {
   if (const auto now = subject_now()) {
     data["post_state"] = post_state(now->node());
   } else if (subject_.ref != 0) {
-    const JsonArray states{latest_ ? "gone" : "unknown"};
+    const bool is_open = hides_opener() && session_.opener && session_.opener->first.ref == subject_.ref;
+    const JsonArray states = is_open ? JsonArray{"expanded", "hidden"} : JsonArray{latest_ ? "gone" : "unknown"};
     data["post_state"] = {{"role", role_name(subject_.node().role)}, {"states", states}};
   }
   data["changes"] = std::move(changes.json);

@@ -29,6 +29,11 @@ class Operation {
   // Resolves a target ahead of delivering to it. The next delivery starts from the same look.
   Element find(std::string_view target);
 
+  // As find(), but also takes the ref of a button whose own popup has hidden it. That is then the subject, as it
+  // was last seen.
+  Element find_opener(std::string_view target);
+  bool hides_opener() const;
+
   // For an effect that a back end brings about by itself. Changes are told against the last view.
   void begin_without_subject();
 
@@ -64,6 +69,7 @@ class Operation {
   [[noreturn]] void give_up(const Element& element, const Obstacle& obstacle);
   void look_again();
   void carry_renamed_subject();
+  void remember_opener();
   void note_focus();
   void note_rebinding(const Element& element);
 

@@ -34,6 +34,7 @@ void Session::bind_other(std::unique_ptr<Backend> backend, Hash source) {
   other_ = std::move(backend);
   other_source_ = source;
   last_view = last_snapshot = nullptr;
+  opener.reset();
 }
 
 void Session::resume_browser() {

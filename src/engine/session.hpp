@@ -58,6 +58,8 @@ class Session {
   Refs refs;
   ViewPtr last_view;
   ViewPtr last_snapshot;
+  // A button that hid itself, with the rest of the page, by opening a popup; and that popup.
+  std::optional<std::pair<Element, Handle>> opener;
 
  private:
   std::unique_ptr<Backend> browser_;

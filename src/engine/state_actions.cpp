@@ -15,7 +15,9 @@ bool is_radio(const Node& node) { return node.role == Role::radio || node.role =
 Reply conclude(Operation& operation, bool sent, std::string_view action, std::string_view state) {
   const std::string who = operation.subject().mention();
   if (!sent) return operation.finish(action, fmt::format("{} is already {}", who, state));
-  if (!operation.subject_now()) operation.note("it is gone from the tree, so its state could not be read back");
+  const bool is_behind_popup = action == "expand" && operation.hides_opener();
+  if (!operation.subject_now() && !is_behind_popup)
+    operation.note("it is gone from the tree, so its state could not be read back");
   return operation.finish(action, fmt::format("{} {}", state, who));
 }
 
@@ -100,6 +102,13 @@ Reply set_checked(Operation& operation, std::string_view target, bool wanted) {
 Reply set_expanded(Operation& operation, std::string_view target, bool wanted) {
   const std::string_view state = wanted ? "expanded" : "collapsed";
   const auto holds = [&](const Element& element) { return element.node().has(expanded) == wanted; };
+  operation.find_opener(target);
+  if (operation.hides_opener()) {
+    if (!wanted) operation.deliver("", [](const Element&) { return SendKeys{{{"Escape"}}}; });
+    const auto is_back = [&](const ViewPtr&) { return !operation.hides_opener(); };
+    if (!wanted && !(operation.await(is_back) && operation.confirm(holds))) report_unmoved(operation, state);
+    return conclude(operation, !wanted, wanted ? "expand" : "collapse", state);
+  }
   const std::string holder = holder_ref(operation, target, expandable, "does not expand or collapse");
   const bool sent = operation.deliver(
       holder,

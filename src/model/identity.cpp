@@ -10,6 +10,7 @@ namespace {
 
 constexpr Hash polynomial_base = 0x100000001B3ULL * 0x9E3779B97F4A7C15ULL;
 constexpr NodeIndex max_flat_reach = 8;
+constexpr NodeIndex max_card_nodes = 10;
 
 bool has_letter(std::string_view text) {
   while (!text.empty()) {
@@ -179,6 +180,32 @@ Hash Identities::lead_of(NodeIndex node) const {
   return 0;
 }
 
+// A list of one has no twins to show that it is a list, but its only row looks like this.
+Hash Identities::card_of(NodeIndex node) const {
+  NodeIndex card = 0;
+  for (NodeIndex at = surroundings_of(node); tree_[at].role == Role::generic && tree_[at].end - at <= max_card_nodes;
+       at = tree_[at].parent) {
+    const bool is_whole_page = texts_before_[tree_[at].end] - texts_before_[at] == texts_before_.back();
+    if (!is_whole_page) card = at;
+  }
+  for (NodeIndex at = card; card != 0 && at < tree_[card].end; ++at) {
+    const Node& text = tree_[at];
+    const bool is_status = text.has(live) || tree_[text.parent].has(live);
+    if ((text.role == Role::text || text.role == Role::heading) && !is_status && has_letter(text.name))
+      return steady_hash(text.name);
+  }
+  return 0;
+}
+
+bool Identities::stays_in_card(const Fingerprint& shown, NodeIndex node) {
+  const Span near{node - std::min(node, max_card_nodes), std::min(tree_.size(), node + max_card_nodes)};
+  const auto [first, last] = of(node).in_row ? of(node).span : near;
+  for (NodeIndex at = first; shown.card != 0 && at < last; ++at) {
+    if (steady_hash(tree_[at].name) == shown.card) return true;
+  }
+  return shown.card == 0;
+}
+
 bool Identities::holds_twin(NodeIndex ancestor, NodeIndex node) const {
   return (previous_twin_[node] != 0 && previous_twin_[node] >= ancestor) ||
          (next_twin_[node] != 0 && next_twin_[node] < tree_[ancestor].end);
@@ -238,6 +265,7 @@ void Identities::compute_twins(NodeIndex first) {
     const Span span = print.in_row ? extent_of(node, text_precedes, text_follows) : Span{around, tree_[around].end};
     print.span = span;
     print.row = text_in(span);
+    if (!print.in_row && is(tree_[node].role, control)) print.card = card_of(node);
     if (!print.in_row) continue;
     print.label = label_of(span);
     Hash steady = 0;
@@ -288,7 +316,7 @@ bool Identities::has_row(NodeIndex node, Hash row) {
 
 bool Identities::still_fits(const Fingerprint& shown, NodeIndex node) {
   const Fingerprint& now = of(node);
-  if (now.kin() != shown.kin()) return false;
+  if (now.kin() != shown.kin() || !stays_in_card(shown, node)) return false;
   // A heading that was added above an element does not make it another one.
   const bool heading_remains = shown.heading == 0 || std::ranges::binary_search(headings_, shown.heading);
   const bool is_alone = previous_twin_[node] == 0 && next_twin_[node] == 0;
@@ -320,7 +348,7 @@ std::optional<NodeIndex> Identities::successor(const Fingerprint& shown) {
   std::optional<NodeIndex> found;
   for (NodeIndex node = first->second; node != 0; node = next_twin_[node]) {
     const Fingerprint& now = of(node);
-    if (now.heading != shown.heading) continue;
+    if (now.heading != shown.heading || !stays_in_card(shown, node)) continue;
     if (shown.in_row || now.in_row ? !has_row(node, shown.row) : now.lead != shown.lead) continue;
     if (found) return std::nullopt;
     found = node;

@@ -18,6 +18,7 @@ struct Fingerprint {
   Hash heading = 0;  // The headings that it stands under.
   Hash row = 0;      // All the text of its row or, for an element outside any, of its nearest surroundings.
   Hash lead = 0;     // The text just before it.
+  Hash card = 0;     // For an element outside any row: the first words of the small box that it is in.
   Hash label = 0;    // The first words of its row.
   Hash content = 0;  // Its row without the buttons.
   // Weaker evidence that a row is the same although it has changed. Each is 0 unless it singles the row out.
@@ -28,7 +29,7 @@ struct Fingerprint {
 
   // Elements that share it are twins.
   Hash kin() const { return mix(own, scope); }
-  Hash key() const { return mix(kin(), mix(heading, in_row ? row : lead)); }
+  Hash key() const { return mix(kin(), mix(heading, in_row ? row : mix(lead, card))); }
 };
 
 // The fingerprints of one tree, computed as they are asked for. The tree must outlive it.
@@ -63,6 +64,8 @@ class Identities {
   Hash text_in(Span span) const;
   Hash label_of(Span span) const;
   Hash lead_of(NodeIndex node) const;
+  Hash card_of(NodeIndex node) const;
+  bool stays_in_card(const Fingerprint& shown, NodeIndex node);
   bool has_row(NodeIndex node, Hash row);
   bool holds_twin(NodeIndex ancestor, NodeIndex node) const;
 

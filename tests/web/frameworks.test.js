@@ -4,7 +4,8 @@ import { bundle, useHandrail } from './support.js';
 
 const { h, site, open } = useHandrail();
 const [react, vue] = [bundle('tests/web/apps/react.jsx'), bundle('tests/web/apps/vue.js')];
-const start = (script) => open(`<div id=app></div><script src="${site.file('text/javascript; charset=utf-8', script)}"></script>`);
+const start = (script) =>
+  open(`<div id=app></div><script src="${site.file('text/javascript; charset=utf-8', script)}"></script>`);
 
 test('React: fields and ARIA widgets reach the state that the application holds', async () => {
   await start(react);
@@ -25,7 +26,18 @@ test('React: fields and ARIA widgets reach the state that the application holds'
   await h.text('click', '"Rename"');
   await h.text('expand', '"Options"');
   await h.text('check', '"Pinned"');
-  assert.deepEqual(await h.eval('state'), { name: 'Zoë', day: '2031-03-09', fruit: 'plum', terms: true, dark: true, size: 'l', volume: [42], menu: 'rename', pinned: true, opened: [] });
+  assert.deepEqual(await h.eval('state'), {
+    name: 'Zoë',
+    day: '2031-03-09',
+    fruit: 'plum',
+    terms: true,
+    dark: true,
+    size: 'l',
+    volume: [42],
+    menu: 'rename',
+    pinned: true,
+    opened: [],
+  });
 });
 
 test('React: a menu button collapses again, a context menu opens, and a dialog shuts out the page', async () => {
@@ -67,7 +79,10 @@ test('Vue: refs follow rows that are keyed by position', async () => {
   assert.match(await h.text('check', 'listitem "Tea" >> checkbox'), /gone from the tree/);
   await h.text('uncheck', '"Hide done"');
   await h.text('click', remove);
-  assert.deepEqual(await h.eval('JSON.parse(JSON.stringify(state.todos))'), [{ title: 'Tea', done: true }, { title: 'Eggs', done: false }]);
+  assert.deepEqual(await h.eval('JSON.parse(JSON.stringify(state.todos))'), [
+    { title: 'Tea', done: true },
+    { title: 'Eggs', done: false },
+  ]);
 });
 
 test('masks take their values, and sortable lists their drags', async () => {

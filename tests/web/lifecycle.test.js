@@ -19,7 +19,8 @@ const orElse = (read, fallback) => {
 
 /** The processes of the browsers that run on a profile in this test's own folder. */
 const browsersOf = ({ folder }) =>
-  readdirSync('/proc').filter((id) => /^\d+$/.test(id))
+  readdirSync('/proc')
+    .filter((id) => /^\d+$/.test(id))
     .map((id) => ({ id: Number(id), line: orElse(() => readFileSync(`/proc/${id}/cmdline`, 'utf8'), '') }))
     .filter(({ line }) => line.includes(`--user-data-dir=${folder}`));
 const mainBrowserOf = (own) => browsersOf(own).find(({ line }) => !line.includes('--type='));
@@ -39,23 +40,33 @@ test('open takes a URL, a bare host or a file with an odd name', async () => {
 });
 
 test('a failed load is an error with the cause', async () => {
-  assert.match(await h.fails('NAVIGATION_FAILED', 'open', site.origin + site.add((request) => request.socket.destroy())), /ERR_EMPTY_RESPONSE|ERR_CONNECTION_RESET/);
+  assert.match(
+    await h.fails('NAVIGATION_FAILED', 'open', site.origin + site.add((request) => request.socket.destroy())),
+    /ERR_EMPTY_RESPONSE|ERR_CONNECTION_RESET/,
+  );
   assert.match(await h.fails('NAVIGATION_FAILED', 'open', `${site.origin}/missing`), /HTTP 404/);
   assert.match(await h.text('snapshot'), /No such page/);
   assert.match(await h.fails('NAVIGATION_FAILED', 'open', 'missing.html'), /no file/);
-  assert.match(await h.fails('TIMEOUT', 'open', site.origin + site.add(() => {}), '--timeout', '1500'), /did not answer/);
+  assert.match(
+    await h.fails('TIMEOUT', 'open', site.origin + site.add(() => {}), '--timeout', '1500'),
+    /did not answer/,
+  );
   assert.match(await open('<p>Fine</p>'), /Fine/);
 });
 
 test('a page that never finishes loading is shown as far as it goes', async () => {
   assert.match(await open(`<p>Here</p><img src="${site.add(() => {})}">`), /Here[^]*has not finished loading/);
-  const endless = site.add((_, response) => response.writeHead(200, { 'content-type': 'text/html' }).write(`<p>Start</p>${' '.repeat(2000)}`));
+  const endless = site.add((_, response) =>
+    response.writeHead(200, { 'content-type': 'text/html' }).write(`<p>Start</p>${' '.repeat(2000)}`),
+  );
   assert.match(await h.text('open', site.origin + endless, '--timeout', '3000'), /Start[^]*has not finished loading/);
 });
 
 test('a page that fetches its content or redirects after loading is shown with it', async () => {
   const data = site.add((_, response) => setTimeout(() => response.end('Fetched'), 200));
-  const target = site.add(`<p id=p></p><script>fetch('${data}').then((reply) => reply.text()).then((text) => p.textContent = text)</script>`);
+  const target = site.add(
+    `<p id=p></p><script>fetch('${data}').then((reply) => reply.text()).then((text) => p.textContent = text)</script>`,
+  );
   assert.match(await open(`<script>onload = () => location.replace('${target}')</script>`), /Fetched/);
 });
 
@@ -64,7 +75,8 @@ test('a frozen or crashed page is an error, and open recovers', async () => {
   assert.match(await h.fails('TIMEOUT', 'click', 'button', '--timeout', '1000'), /may have landed/);
   assert.match(await h.fails('TIMEOUT', 'snapshot', '--timeout', '500'), /does not respond/);
   assert.match(await open('<p>Back</p>'), /Back/);
-  for (const { id } of browsersOf(h).filter(({ line }) => line.includes('--type=renderer'))) process.kill(id, 'SIGKILL');
+  for (const { id } of browsersOf(h).filter(({ line }) => line.includes('--type=renderer')))
+    process.kill(id, 'SIGKILL');
   await eventually(() => h.fails('TARGET_GONE', 'snapshot'));
   assert.match(await h.text('reload'), /Back/);
   process.kill(mainBrowserOf(h).id, 'SIGKILL');
@@ -75,8 +87,11 @@ test('a frozen or crashed page is an error, and open recovers', async () => {
 test('the browser opens no port, and neither it nor its profile outlives the session or the daemon', async (t) => {
   const own = alone(t);
   await own.text('open', 'about:blank');
-  const listening = ['tcp', 'tcp6'].flatMap((table) => orElse(() => readFileSync(`/proc/net/${table}`, 'utf8'), '').split('\n'))
-    .map((line) => line.trim().split(/\s+/)).filter((fields) => fields[3] === '0A').map((fields) => `socket:[${fields[9]}]`);
+  const listening = ['tcp', 'tcp6']
+    .flatMap((table) => orElse(() => readFileSync(`/proc/net/${table}`, 'utf8'), '').split('\n'))
+    .map((line) => line.trim().split(/\s+/))
+    .filter((fields) => fields[3] === '0A')
+    .map((fields) => `socket:[${fields[9]}]`);
   const { id, line } = mainBrowserOf(own);
   const held = readdirSync(`/proc/${id}/fd`).map((fd) => orElse(() => readlinkSync(`/proc/${id}/fd/${fd}`), ''));
   assert.ok(listening.length > 0 && !held.some((socket) => listening.includes(socket)));
@@ -100,15 +115,26 @@ test('a daemon whose home is deleted ends with its browser', async (t) => {
 test('first commands at once share one daemon, and sessions keep apart', async (t) => {
   const own = alone(t);
   const page = site.origin + site.add('<p>Page</p>');
-  await Promise.all([own.text('open', page, '--session', 'a'), own.text('--session=b', 'open', page), own.text('wait', '1'), own.text('wait', '1')]);
-  assert.deepEqual((await own.data('sessions')).map(({ name }) => name), ['a', 'b']);
+  await Promise.all([
+    own.text('open', page, '--session', 'a'),
+    own.text('--session=b', 'open', page),
+    own.text('wait', '1'),
+    own.text('wait', '1'),
+  ]);
+  assert.deepEqual(
+    (await own.data('sessions')).map(({ name }) => name),
+    ['a', 'b'],
+  );
   await own.text('eval', 'document.cookie = "who=a"', '--session', 'a');
   const stuck = own.run(['eval', 'new Promise(() => {})', '--session', 'a', '--timeout', '3000']).then(() => 'a');
   const free = own.run(['eval', 'document.cookie'], { env: { HANDRAIL_SESSION: 'b' } }).then(({ out }) => out);
   assert.equal(await Promise.race([stuck, free]), '""\n');
   await stuck;
   await own.text('daemon', 'stop');
-  assert.deepEqual([browsersOf(own), await own.data('daemon', 'status'), await own.data('sessions')], [[], { running: false }, []]);
+  assert.deepEqual(
+    [browsersOf(own), await own.data('daemon', 'status'), await own.data('sessions')],
+    [[], { running: false }, []],
+  );
 });
 
 test('a daemon of another version is replaced if it is idle, and otherwise left alone', async (t) => {
@@ -141,14 +167,19 @@ test('--profile keeps logins, and a home may have a long path', async (t) => {
   const page = site.origin + site.add('');
   await own.text('open', page, '--profile', 'kept');
   await own.eval('localStorage.a = 1; document.cookie = "b=2; max-age=999"');
-  assert.match(await own.fails('BROWSER_FAILED', 'open', page, '--profile', 'kept', '--session', 'rival'), /using that profile/);
+  assert.match(
+    await own.fails('BROWSER_FAILED', 'open', page, '--profile', 'kept', '--session', 'rival'),
+    /using that profile/,
+  );
   await own.text('close');
   await own.text('open', page, '--profile', 'kept');
   assert.equal(await own.eval('localStorage.a + document.cookie'), '1b=2');
 });
 
 test('--headed opens a real window', async (t) => {
-  const display = spawn('Xvfb', ['-displayfd', '1', '-nolisten', 'tcp', '-screen', '0', '1400x900x24'], { stdio: ['ignore', 'pipe', 'ignore'] });
+  const display = spawn('Xvfb', ['-displayfd', '1', '-nolisten', 'tcp', '-screen', '0', '1400x900x24'], {
+    stdio: ['ignore', 'pipe', 'ignore'],
+  });
   const own = alone(t, { DISPLAY: '', WAYLAND_DISPLAY: '' });
   t.after(() => display.kill());
   const [number] = await once(display.stdout, 'data');
@@ -164,7 +195,12 @@ test('--cdp attaches to a running browser, and close leaves it running', async (
   t.after(chromium.stop);
   const own = alone(t);
   const frame = site.add('<button onclick="this.textContent = \'Done\'">Inner</button>');
-  await own.text('open', site.origin + site.add(`<iframe src="${site.otherOrigin}${frame}"></iframe>`), '--cdp', `http://127.0.0.1:${chromium.port}`);
+  await own.text(
+    'open',
+    site.origin + site.add(`<iframe src="${site.otherOrigin}${frame}"></iframe>`),
+    '--cdp',
+    `http://127.0.0.1:${chromium.port}`,
+  );
   await own.text('close');
   assert.deepEqual((await chromium.pages()).map(({ title }) => title).sort(), ['Test', 'about:blank']);
   assert.match(await own.text('open', '--cdp', chromium.port), /button "Inner"/);
@@ -176,8 +212,14 @@ test('--cdp attaches to a running browser, and close leaves it running', async (
 test('a wrong call says what is wrong, exits with 2 and starts nothing', async (t) => {
   const own = alone(t);
   const calls = [
-    [['snapshoot'], /Did you mean snapshot/], [['snapshot', '--ful'], /Did you mean --full/], [['click'], /needs its ref/], [['fill', 'e1', 'a', 'b'], /Quote/],
-    [['snapshot', '--depth', 'x'], /whole number/], [['get', 'e1', 'colour'], /one of text/], [['wait', '-5'], /whole number/], [['click', 'button "Open'], /not closed/],
+    [['snapshoot'], /Did you mean snapshot/],
+    [['snapshot', '--ful'], /Did you mean --full/],
+    [['click'], /needs its ref/],
+    [['fill', 'e1', 'a', 'b'], /Quote/],
+    [['snapshot', '--depth', 'x'], /whole number/],
+    [['get', 'e1', 'colour'], /one of text/],
+    [['wait', '-5'], /whole number/],
+    [['click', 'button "Open'], /not closed/],
   ];
   for (const [args, reason] of calls) assert.match(await own.fails('INVALID_ARGS', ...args), reason);
   assert.deepEqual(await own.data('daemon', 'status'), { running: false });

@@ -130,6 +130,16 @@ test('a button that its own click renames keeps its ref; one that is renamed oth
   await h.fails('STALE_REF', 'click', ref);
 });
 
+test('the only row of a list is a row too, though a button may change the status beside it', async () => {
+  await open(`<h1>Queue</h1><div><span id=who>Ada</span> <button>Approve</button></div>
+    <div><span id=state>Idle</span> <button onclick="state.textContent += ' again'">Run</button></div>`);
+  const [approve, run] = [await h.ref('button', 'Approve'), await h.ref('button', 'Run')];
+  await h.eval('who.textContent = "Bob"');
+  await h.fails('STALE_REF', 'click', approve);
+  await h.text('click', run);
+  await h.text('click', run);
+});
+
 test('filling one field of a blank row leaves the refs of its other fields good', async () => {
   await open(`<table>${'<tr><td><input aria-label=Item><td><input aria-label=Count>'.repeat(3)}</table>`);
   const [item, count] = [await h.ref('textbox', 'Item', 1), await h.ref('textbox', 'Count', 1)];
@@ -146,7 +156,9 @@ test('filling one field of a blank row leaves the refs of its other fields good'
 });
 
 test('typing beside a button leaves its ref good, but not those of the rows that the typing filters', async () => {
-  await open(`<div><input aria-label=Filter oninput="show('Dan', 'Eve', 'Flo')"><button>Apply</button></div>${shapes.divs}<button>Apply</button>`);
+  await open(
+    `<div><input aria-label=Filter oninput="show('Dan', 'Eve', 'Flo')"><button>Apply</button></div>${shapes.divs}<button>Apply</button>`,
+  );
   const [apply, ada] = [await h.ref('button', 'Apply'), await h.ref('button', 'Go')];
   await h.text('fill', 'textbox', 'x');
   await h.text('click', apply);

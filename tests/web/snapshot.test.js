@@ -164,6 +164,13 @@ test('closed roots are found however deep, and again after they are replaced', a
   assert.match(await now(), /button "Next"/);
 });
 
+test('listeners are found on both sides of a same-origin frame', async () => {
+  const part = (name) =>
+    `<div id=d>${name}</div><input aria-label=Field><script>d.addEventListener('click', () => {})</script>`;
+  const shown = unnumbered(await open(`${part('Outer')}<iframe src="${site.add(part('Inner'))}"></iframe>`));
+  assert.match(shown, /"Outer" \[clickable\].*\n- textbox.*\n.*\n.*"Inner" \[clickable\].*\n  - textbox/);
+});
+
 test('many snapshots of a page full of listeners do not crash it', async () => {
   await open(
     `${repeat(200, (at) => `<div>Item ${at}</div>`)}<script>for (const div of document.querySelectorAll('div')) div.onclick = () => {}</script>`,

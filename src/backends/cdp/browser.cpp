@@ -78,9 +78,12 @@ TabPtr Browser::new_tab(Deadline deadline) {
                          [&] { return (made = targets_.tab_of_target(string_at(created, "targetId"))) != nullptr; })) {
     throw Error(Code::timeout, "The browser did not open a tab in time", "Run `close`, then `open` again.");
   }
-  const auto held = lock();
+  auto held = lock();
   made->is_announced = true;
   targets_.set_up(*made);
+  held.unlock();
+  // A load that overtook the set-up would send no events.
+  responds(*made, deadline);
   return made;
 }
 

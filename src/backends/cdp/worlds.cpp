@@ -177,22 +177,44 @@ std::vector<int> Worlds::closed_roots(const World& world, Deadline deadline) {
   return roots;
 }
 
-bool Worlds::adopt(World& world, const std::vector<int>& nodes, Deadline deadline) {
+// A node that is resolved into a world keeps that world's frame for good, so other frames' nodes must stay out.
+// Left to itself the browser resolves a node in its own frame, and an object's id ends in its context and a serial.
+std::vector<int> Worlds::own_nodes(const World& world, const std::vector<int>& nodes, Deadline deadline) {
+  const auto context_of = [](std::string_view object) { return object.substr(0, object.rfind('.')); };
+  const std::vector<std::string> objects = resolve(world, nodes, false, deadline);
+  std::vector<int> own;
+  for (std::size_t at = 0; at < nodes.size(); ++at) {
+    if (context_of(objects[at]) == context_of(world.document)) own.push_back(nodes[at]);
+  }
+  return own;
+}
+
+// A node that has gone in the meantime gets an empty id.
+std::vector<std::string> Worlds::resolve(const World& world, const std::vector<int>& nodes, bool is_isolated,
+                                         Deadline deadline) {
   std::vector<Browser::Call> calls;
   calls.reserve(nodes.size());
   for (const int node : nodes) {
-    calls.push_back(browser_.connection().send(
-        world.session, "DOM.resolveNode",
-        {{"backendNodeId", node}, {"executionContextId", world.context}, {"objectGroup", object_group}}));
+    JsonObject params{{"backendNodeId", node}, {"objectGroup", object_group}};
+    if (is_isolated) params["executionContextId"] = world.context;
+    calls.push_back(browser_.connection().send(world.session, "DOM.resolveNode", std::move(params)));
   }
+  std::vector<std::string> objects;
+  objects.reserve(calls.size());
+  for (const Browser::Call& call : calls) {
+    const Json reply = parse_json(browser_.await_text(call, deadline)).value_or(nullptr);
+    objects.emplace_back(string_at(member(member(reply, "result"), "object"), "objectId"));
+  }
+  return objects;
+}
+
+bool Worlds::adopt(const World& world, const std::vector<int>& nodes, Deadline deadline) {
+  const std::vector<std::string> objects = resolve(world, nodes, true, deadline);
   bool matters = false;
   JsonArray arguments;
-  for (const Browser::Call& call : calls) {
-    // A node that has gone in the meantime is no loss.
-    const Json reply = parse_json(browser_.await_text(call, deadline)).value_or(nullptr);
-    const std::string_view object = string_at(member(member(reply, "result"), "object"), "objectId");
+  for (const std::string& object : objects) {
     if (!object.empty()) arguments.push_back(JsonObject{{"objectId", object}});
-    if (arguments.size() < adoptions_per_call && &call != &calls.back()) continue;
+    if (arguments.size() < adoptions_per_call && &object != &objects.back()) continue;
     const std::string function = fmt::format("(...nodes) => {}.adopt(...nodes)", browser_.targets().walker_name);
     const Json adopted = browser_.call(world.session, "Runtime.callFunctionOn",
                                        {{"functionDeclaration", function},
@@ -228,7 +250,8 @@ Json Worlds::walk_and_probe(const web::FrameId& frame, const JsonObject& options
   const auto walk_once = [&] { return evaluate(world, "walk", JsonArray(1, options)); };
   const auto walked = walk_once();
 
-  const int mentioned_roots = count_closed_roots(browser_.await_text(markup, deadline));
+  const std::string html = browser_.await_text(markup, deadline);
+  const int mentioned_roots = count_closed_roots(html);
   std::vector<int> fresh;
   std::unordered_set<int> listening;
   const Json listed = browser_.await(listeners, deadline);
@@ -241,6 +264,11 @@ Json Worlds::walk_and_probe(const web::FrameId& frame, const JsonObject& options
     return std::move(outcome_of(frame, call, deadline, OnLeaving::wait).as_object()["value"]);
   };
   Json result = result_of(walked);
+  const auto holds_frames = [&] {
+    return std::ranges::any_of(std::array{"<iframe", "<frame", "<object", "<embed"},
+                               [&](const char* tag) { return contains(html, tag); });
+  };
+  if (!fresh.empty() && holds_frames()) fresh = own_nodes(world, fresh, deadline);
   const bool has_new_roots = mentioned_roots - int_at(result, "closedRoots") != world.unexplained_roots;
   if (has_new_roots) std::ranges::copy(closed_roots(world, deadline), std::back_inserter(fresh));
   provide_sheets(frame, world, array_at(result, "missingSheets"), deadline);

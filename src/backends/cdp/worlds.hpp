@@ -43,7 +43,10 @@ class Worlds {
                   Browser::OnLeaving on_leaving);
   Json walk_and_probe(const web::FrameId& frame, const JsonObject& options, Deadline deadline);
   std::vector<int> closed_roots(const World& world, Deadline deadline);
-  bool adopt(World& world, const std::vector<int>& nodes, Deadline deadline);
+  std::vector<int> own_nodes(const World& world, const std::vector<int>& nodes, Deadline deadline);
+  std::vector<std::string> resolve(const World& world, const std::vector<int>& nodes, bool is_isolated,
+                                   Deadline deadline);
+  bool adopt(const World& world, const std::vector<int>& nodes, Deadline deadline);
   void provide_sheets(const web::FrameId& frame, const World& world, const JsonArray& urls, Deadline deadline);
 
   Browser& browser_;

@@ -94,7 +94,7 @@ void Documents::read(const FrameId& frame, const Placement& placement, Capture& 
 // NOLINTNEXTLINE(misc-no-recursion): as above.
 void Documents::read_inner(const FrameId& parent, const Node& owner, Capture& capture) {
   const Rect box = owner.bounds.value_or(Rect());
-  const Deadline deadline = capture.deadline.sparing(frame_patience).within(frame_patience);
+  const Deadline deadline = capture.deadline.within(frame_patience);
   // The focus is in the frame's document, not on its owner.
   capture.builder.innermost().flags &= ~focused;
   try {

@@ -165,6 +165,11 @@ class Performer {
     }
   }
 
+  void drag_to(Point point) {
+    driver_.drag_to(point, deadline_);
+    driver_.call(driver_.top_frame(), "nextFrame", {}, deadline_);
+  }
+
   void perform(const Drag& drag) {
     const Point from = aim(true);
     std::optional<Point> to = drop_point(drag.onto, false);
@@ -177,7 +182,7 @@ class Performer {
       throw;
     }
     // Libraries start a drag only after the pointer has gone a few pixels.
-    for (const int nudge : {3, 8}) driver_.drag_to({from.x + nudge, from.y + nudge}, deadline_);
+    for (const int nudge : {3, 8}) drag_to({from.x + nudge, from.y + nudge});
     if (!to) to = fetch_destination(drag.onto);
     if (!to) {
       driver_.end_drag(from, false, deadline_);
@@ -185,10 +190,10 @@ class Performer {
                   "Scroll until both elements are in view, then retry.");
     }
     for (int step = 1; step <= drag_steps; ++step) {
-      driver_.drag_to({from.x + (to->x - from.x) * step / drag_steps, from.y + (to->y - from.y) * step / drag_steps},
-                      deadline_);
+      drag_to({from.x + (to->x - from.x) * step / drag_steps, from.y + (to->y - from.y) * step / drag_steps});
     }
-    driver_.drag_to(*to, deadline_);
+    // Sortable lists look at the pointer on timers of their own, so it rests before it lets go.
+    for (int step = 0; step < drag_steps; ++step) drag_to(*to);
     driver_.end_drag(*to, true, deadline_);
   }
 

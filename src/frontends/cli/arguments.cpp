@@ -101,6 +101,7 @@ Words read_options(const Command& command, Words words, Request& request) {
   const std::string shield = "\x01";
   for (std::string& word : words) {
     if (!is_option(word)) word.insert(0, shield);
+    if (is_option(word) && word.find('=') == word.size() - 1) word += shield;
   }
   std::ranges::reverse(words);
   try {

@@ -1,6 +1,17 @@
 // A React application made of third-party widgets that follow the ARIA Authoring Practices, and a virtual list.
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { Accordion, Checkbox, ContextMenu, Dialog, DropdownMenu, RadioGroup, Select, Slider, Switch, Tabs } from 'radix-ui';
+import {
+  Accordion,
+  Checkbox,
+  ContextMenu,
+  Dialog,
+  DropdownMenu,
+  RadioGroup,
+  Select,
+  Slider,
+  Switch,
+  Tabs,
+} from 'radix-ui';
 import { useRef, useState } from 'react';
 import { createRoot } from 'react-dom/client';
 
@@ -14,37 +25,58 @@ function Widgets() {
   Object.assign(window.state, { name, day });
   return (
     <>
-      <label>Name <input value={name} onChange={({ target }) => setName(target.value.replace(/\d/g, ''))} /></label>
-      <label>Day <input type="date" value={day} onChange={({ target }) => setDay(target.value)} /></label>
+      <label>
+        Name <input value={name} onChange={({ target }) => setName(target.value.replace(/\d/g, ''))} />
+      </label>
+      <label>
+        Day <input type="date" value={day} onChange={({ target }) => setDay(target.value)} />
+      </label>
       <Select.Root onValueChange={record('fruit')}>
-        <Select.Trigger aria-label="Fruit"><Select.Value placeholder="Pick one" /></Select.Trigger>
+        <Select.Trigger aria-label="Fruit">
+          <Select.Value placeholder="Pick one" />
+        </Select.Trigger>
         <Select.Portal>
           <Select.Content style={popup}>
             <Select.Viewport>
               {['Apple', 'Pear', 'Plum'].map((fruit) => (
-                <Select.Item key={fruit} value={fruit.toLowerCase()}><Select.ItemText>{fruit}</Select.ItemText></Select.Item>
+                <Select.Item key={fruit} value={fruit.toLowerCase()}>
+                  <Select.ItemText>{fruit}</Select.ItemText>
+                </Select.Item>
               ))}
             </Select.Viewport>
           </Select.Content>
         </Select.Portal>
       </Select.Root>
-      <label><Checkbox.Root onCheckedChange={record('terms')}>✓</Checkbox.Root> Terms</label>
-      <Switch.Root aria-label="Dark" onCheckedChange={record('dark')}>◐</Switch.Root>
+      <label>
+        <Checkbox.Root onCheckedChange={record('terms')}>✓</Checkbox.Root> Terms
+      </label>
+      <Switch.Root aria-label="Dark" onCheckedChange={record('dark')}>
+        ◐
+      </Switch.Root>
       <RadioGroup.Root aria-label="Size" onValueChange={record('size')}>
         <RadioGroup.Item value="s">Small</RadioGroup.Item>
         <RadioGroup.Item value="l">Large</RadioGroup.Item>
       </RadioGroup.Root>
-      <Slider.Root step={2} onValueChange={record('volume')} style={{ position: 'relative', display: 'flex', width: 200, height: 20 }}>
+      <Slider.Root
+        step={2}
+        onValueChange={record('volume')}
+        style={{ position: 'relative', display: 'flex', width: 200, height: 20 }}
+      >
         <Slider.Thumb aria-label="Volume" style={{ display: 'block', width: 20, height: 20 }} />
       </Slider.Root>
       <Tabs.Root defaultValue="a">
-        <Tabs.List><Tabs.Trigger value="a">Account</Tabs.Trigger><Tabs.Trigger value="b">Billing</Tabs.Trigger></Tabs.List>
+        <Tabs.List>
+          <Tabs.Trigger value="a">Account</Tabs.Trigger>
+          <Tabs.Trigger value="b">Billing</Tabs.Trigger>
+        </Tabs.List>
         <Tabs.Content value="a">Your account</Tabs.Content>
         <Tabs.Content value="b">Your bills</Tabs.Content>
       </Tabs.Root>
       <Accordion.Root type="single" collapsible>
         <Accordion.Item value="a">
-          <Accordion.Header><Accordion.Trigger>Returns</Accordion.Trigger></Accordion.Header>
+          <Accordion.Header>
+            <Accordion.Trigger>Returns</Accordion.Trigger>
+          </Accordion.Header>
           <Accordion.Content>Within a fortnight</Accordion.Content>
         </Accordion.Item>
       </Accordion.Root>
@@ -53,13 +85,19 @@ function Widgets() {
         <DropdownMenu.Portal>
           <DropdownMenu.Content style={popup}>
             <DropdownMenu.Item onSelect={() => record('menu')('rename')}>Rename</DropdownMenu.Item>
-            <DropdownMenu.CheckboxItem checked={false} onCheckedChange={record('pinned')}>Pinned</DropdownMenu.CheckboxItem>
+            <DropdownMenu.CheckboxItem checked={false} onCheckedChange={record('pinned')}>
+              Pinned
+            </DropdownMenu.CheckboxItem>
           </DropdownMenu.Content>
         </DropdownMenu.Portal>
       </DropdownMenu.Root>
       <ContextMenu.Root>
         <ContextMenu.Trigger>A file</ContextMenu.Trigger>
-        <ContextMenu.Portal><ContextMenu.Content style={popup}><ContextMenu.Item>Duplicate</ContextMenu.Item></ContextMenu.Content></ContextMenu.Portal>
+        <ContextMenu.Portal>
+          <ContextMenu.Content style={popup}>
+            <ContextMenu.Item>Duplicate</ContextMenu.Item>
+          </ContextMenu.Content>
+        </ContextMenu.Portal>
       </ContextMenu.Root>
       <Dialog.Root>
         <Dialog.Trigger>Invite</Dialog.Trigger>
@@ -78,7 +116,12 @@ function Widgets() {
 // Keyed by slot, so that scrolling hands each row's nodes to another row.
 function VirtualList() {
   const scroller = useRef(null);
-  const list = useVirtualizer({ count: 10_000, getScrollElement: () => scroller.current, estimateSize: () => 30, overscan: 8 });
+  const list = useVirtualizer({
+    count: 10_000,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => 30,
+    overscan: 8,
+  });
   return (
     <div ref={scroller} aria-label="Tickets" style={{ height: 150, overflow: 'auto' }}>
       <div style={{ height: list.getTotalSize(), position: 'relative' }}>
@@ -92,4 +135,9 @@ function VirtualList() {
   );
 }
 
-createRoot(document.getElementById('app')).render(<><Widgets /><VirtualList /></>);
+createRoot(document.getElementById('app')).render(
+  <>
+    <Widgets />
+    <VirtualList />
+  </>,
+);

@@ -1,0 +1,80 @@
+#include "engine/options.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+
+namespace handrail::actions {
+
+constexpr std::size_t max_listed_options = 12;
+
+bool is_option(const Node& node) {
+  return node.has(selectable) || node.role == Role::radio || node.role == Role::treeitem ||
+         node.role == Role::menuitemradio || node.role == Role::menuitem || node.role == Role::menuitemcheckbox;
+}
+
+bool is_chosen(const Node& node) { return node.has(selected | checked); }
+
+std::vector<NodeIndex> options_in(const Tree& tree, NodeIndex list) {
+  std::vector<NodeIndex> options;
+  for (NodeIndex at = list + 1; at < tree[list].end; ++at) {
+    if (is_option(tree[at])) options.push_back(at);
+  }
+  return options;
+}
+
+std::string label_of(const Tree& tree, NodeIndex option) {
+  return collapse_space(tree[option].name.empty() ? tree.text_of(option, 500) : tree[option].name);
+}
+
+std::vector<NodeIndex> matching(const Tree& tree, const std::vector<NodeIndex>& options, const std::string& wanted) {
+  const std::string label = collapse_space(wanted);
+  const std::string loose = comparable(wanted);
+  std::array<std::vector<NodeIndex>, 3> found;
+  for (const NodeIndex at : options) {
+    if (label_of(tree, at) == label) found[0].push_back(at);
+    if (!wanted.empty() && tree[at].value == wanted) found[1].push_back(at);
+    if (comparable(label_of(tree, at)) == loose) found[2].push_back(at);
+  }
+  auto* const best = std::ranges::find_if(found, [](const auto& nodes) { return !nodes.empty(); });
+  return best == found.end() ? std::vector<NodeIndex>() : *best;
+}
+
+NodeIndex the_option(Session& session, View& view, const std::string& owner, const std::vector<NodeIndex>& options,
+                     const std::string& wanted) {
+  const Tree& tree = view.tree;
+  const std::vector<NodeIndex> found = matching(tree, options, wanted);
+  if (found.empty()) {
+    std::vector<std::string> labels;
+    for (const NodeIndex at : std::span(options).first(std::min(options.size(), max_listed_options))) {
+      labels.push_back(quote_brief(label_of(tree, at), 40));
+    }
+    if (options.size() > labels.size())
+      labels.push_back(fmt::format("{} more (`find --role option`)", options.size() - labels.size()));
+    throw Error(Code::element_not_found, fmt::format("{} has no option {}", owner, quote_brief(wanted)),
+                labels.empty() ? "It shows no options. Run `snapshot` to see what it does show."
+                               : "It has " + join(labels, ", ") + ".");
+  }
+  // Country lists repeat their favourites at the top: with one label and one value, they are one choice.
+  const auto is_same_choice = [&](NodeIndex at) {
+    return tree[at].has(native_choice) && tree[at].value == tree[found[0]].value;
+  };
+  if (found.size() > 1 && !std::ranges::all_of(found, is_same_choice)) {
+    throw Error(Code::ambiguous_target, fmt::format("{} has {} options {}", owner, found.size(), quote_brief(wanted)),
+                "Run `select` on one of them: " + list_candidates(session.refs, view, found));
+  }
+  if (tree[found[0]].has(disabled)) {
+    throw Error(Code::action_failed, fmt::format("The option {} is disabled", quote_brief(wanted)),
+                "Choose another one.");
+  }
+  return found[0];
+}
+
+void report_unselected(Operation& operation, const std::string& what) {
+  operation.fail(fmt::format("{} was chosen but does not show as selected", what),
+                 "Run `snapshot` to see why. The input was sent once and is not repeated.");
+}
+
+}  // namespace handrail::actions

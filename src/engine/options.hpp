@@ -1,0 +1,29 @@
+// The options of lists, comboboxes, tab lists, radio groups, trees and menus.
+#pragma once
+
+#include "engine/operation.hpp"
+
+namespace handrail::actions {
+
+bool is_option(const Node& node);
+bool is_chosen(const Node& node);
+std::vector<NodeIndex> options_in(const Tree& tree, NodeIndex list);
+std::string label_of(const Tree& tree, NodeIndex option);
+
+// By label, then by value, then by label without regard to case.
+std::vector<NodeIndex> matching(const Tree& tree, const std::vector<NodeIndex>& options, const std::string& wanted);
+// The one enabled match. Errors name the list as `owner`.
+NodeIndex the_option(Session& session, View& view, const std::string& owner, const std::vector<NodeIndex>& options,
+                     const std::string& wanted);
+
+[[noreturn]] void report_unselected(Operation& operation, const std::string& what);
+
+struct Choice {
+  std::string label;
+  bool was_sent = false;
+};
+
+// Opens a combobox or a menu button if need be, types into it if it filters, and clicks the option.
+Choice choose_from_popup(Operation& operation, const Element& box, const std::string& wanted);
+
+}  // namespace handrail::actions

@@ -1,0 +1,128 @@
+// Choosing from a list that pops up. Many such lists hide the rest of the page, their own box too, while they are open.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "engine/options.hpp"
+
+namespace handrail::actions {
+namespace {
+
+constexpr Millis popup_patience{600};
+constexpr NodeIndex max_surroundings = 40;
+
+// Boxes show their choice in many ways: as their value, in their name, in a chip beside them.
+std::string shown_around(const Element& box) {
+  const Tree& tree = box.tree();
+  NodeIndex around = box.index;
+  for (int level = 0; level < 2 && tree[tree[around].parent].end - tree[around].parent < max_surroundings; ++level)
+    around = tree[around].parent;
+  std::string shown = fmt::format("{} {}", box.node().name, box.node().value);
+  for (NodeIndex at = around; at < tree[around].end; at = is_option(tree[at]) ? tree[at].end : at + 1) {
+    if (!is_option(tree[at]) && !tree[at].has(live)) shown += fmt::format(" {}", tree[at].name);
+  }
+  return comparable(shown);
+}
+
+class Popup {
+ public:
+  Popup(Operation& operation, const Element& box, const std::string& wanted)
+      : operation_(operation),
+        start_(box),
+        wanted_(wanted),
+        is_typable_(box.node().has(editable) && !box.node().has(readonly)) {}
+
+  Choice choose() {
+    const Node& box = start_.node();
+    const bool shows_it = comparable(box.role == Role::button ? box.name : box.value) == comparable(wanted_);
+    const bool holds = shows_it && !box.has(expanded | editable) && !operation_.hides_opener();
+    const bool opened = !operation_.hides_opener() && operation_.deliver(ref_id(start_.ref), [&](const Element& now) {
+      return holds || now.node().has(expanded) ? std::nullopt : std::optional<Primitive>(Click());
+    });
+    if (holds) return {wanted_};
+    const ViewPtr view = await_options();
+    const std::vector<NodeIndex> listed = options(*view);
+    if (matching(view->tree, listed, wanted_).empty()) restore(opened);
+    Session& session = operation_.session();
+    return click(session.element(view, the_option(session, *view, start_.mention(), listed, wanted_)));
+  }
+
+ private:
+  // Those of the popup that the box names or holds; failing that, those that have appeared since the start.
+  std::vector<NodeIndex> options(View& view) const {
+    const Tree& tree = view.tree;
+    const std::optional<Element> box = operation_.follow(start_);
+    const auto popup = view.identities.find({start_.node().handle.document, box.value_or(start_).node().controls});
+    if (popup) return options_in(tree, *popup);
+    if (auto own = box ? options_in(tree, box->index) : std::vector<NodeIndex>(); !own.empty()) return own;
+    std::vector<NodeIndex> all = options_in(tree, 0);
+    std::erase_if(all, [&](NodeIndex at) {
+      if (start_.node().has(expanded)) return tree[at].role != Role::option || tree[at].has(native_choice);
+      return start_.view->identities.find(tree[at].handle).has_value();
+    });
+    return all;
+  }
+
+  ViewPtr await_options() {
+    const auto has_any = [&](const ViewPtr& view) { return !options(*view).empty(); };
+    const auto has_match = [&](const ViewPtr& view) { return !matching(view->tree, options(*view), wanted_).empty(); };
+    const bool is_open = operation_.await(has_any, is_typable_ ? Millis(0) : popup_patience);
+    if (has_match(operation_.observe()) || (is_open && !is_typable_)) return operation_.observe();
+    operation_.deliver(start_, is_typable_ ? SendKeys{keys_for(wanted_), true} : SendKeys{{{"ArrowDown", alt_key}}});
+    operation_.await(has_match);
+    operation_.carry_row();
+    return operation_.observe();
+  }
+
+  // Leaves the box as it was found.
+  void restore(bool opened) {
+    const std::optional<Element> box = operation_.follow(start_);
+    if (is_typable_ && box && box->node().value != start_.node().value)
+      operation_.deliver(start_, ReplaceText{std::string(start_.node().value)});
+    const ViewPtr view = operation_.observe();
+    if (view && opened && !options(*view).empty())
+      operation_.deliver("", [](const Element&) { return SendKeys{{{"Escape"}}}; });
+    operation_.observe();
+  }
+
+  Choice click(const Element& option) {
+    const Tree& tree = option.tree();
+    const std::string label = label_of(tree, option.index);
+    if (tree[option.node().parent].has(multiselectable) && is_chosen(option.node())) return {label};
+    const Element box_before = operation_.follow(start_).value_or(start_);
+    operation_.deliver(option, Click());
+    // An option may say more than its box then shows.
+    const NodeIndex first_part = option.node().end > option.index + 1 ? option.index + 1 : option.index;
+    const std::string title = comparable(split(tree.text_of(first_part), '\n').front());
+    const bool is_command = option.node().role == Role::menuitem || option.node().role == Role::menuitemradio;
+    const auto was_taken = [&](const ViewPtr& view) {
+      if (const auto still = operation_.follow(option)) return is_chosen(still->node());
+      const std::optional<Element> box = operation_.follow(start_);
+      if (!box || is_command) return is_command || !view->tree.conceals(start_.node().handle);
+      const std::string value = comparable(box->node().value);
+      const bool is_new = value != comparable(box_before.node().value);
+      if (value == comparable(label) || value == title ||
+          (is_new && !value.empty() && contains(comparable(label), value)))
+        return true;
+      const std::string shown = shown_around(*box);
+      return contains(shown, title) && (is_chosen(option.node()) || shown != shown_around(start_));
+    };
+    if (!operation_.await(was_taken)) report_unselected(operation_, quote_brief(label));
+    operation_.carry_row();
+    return {label, true};
+  }
+
+  Operation& operation_;
+  const Element& start_;
+  const std::string& wanted_;
+  bool is_typable_;
+};
+
+}  // namespace
+
+Choice choose_from_popup(Operation& operation, const Element& box, const std::string& wanted) {
+  return Popup(operation, box, wanted).choose();
+}
+
+}  // namespace handrail::actions
