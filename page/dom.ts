@@ -3,15 +3,15 @@
 /* eslint-disable @typescript-eslint/unbound-method -- each is applied to its receiver with call(). */
 
 // A form's fields hide its members (<input name="parentNode">) in every world, so these come from the prototypes.
-function getter<Result>(prototype: object, name: string): (this: Node) => Result {
-  return Object.getOwnPropertyDescriptor(prototype, name)?.get as (this: Node) => Result;
+function getter<Owner, Name extends keyof Owner>(prototype: Owner, name: Name): (this: Node) => Owner[Name] {
+  return Object.getOwnPropertyDescriptor(prototype, name)?.get as (this: Node) => Owner[Name];
 }
-const getFirstChild = getter<Node | null>(Node.prototype, 'firstChild');
-const getNextSibling = getter<Node | null>(Node.prototype, 'nextSibling');
-const getParent = getter<Node | null>(Node.prototype, 'parentNode');
-const getType = getter<number>(Node.prototype, 'nodeType');
-const getTag = getter<string>(Element.prototype, 'localName');
-const getShadowRoot = getter<ShadowRoot | null>(Element.prototype, 'shadowRoot');
+const getFirstChild = getter(Node.prototype, 'firstChild');
+const getNextSibling = getter(Node.prototype, 'nextSibling');
+const getParent = getter(Node.prototype, 'parentNode');
+const getType = getter(Node.prototype, 'nodeType');
+const getTag = getter(Element.prototype, 'localName');
+const getShadowRoot = getter(Element.prototype, 'shadowRoot');
 const { getAttribute, getAttributeNames } = Element.prototype;
 
 export const firstChild = (node: Node): Node | null => getFirstChild.call(node);

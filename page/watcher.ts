@@ -63,7 +63,7 @@ const hooks = {
 };
 
 function onError(event: Event): void {
-  const { message, reason } = event as Partial<ErrorEvent & PromiseRejectionEvent>;
+  const { message, reason } = event as { message?: string; reason?: unknown };
   if (errors.length < maxErrors) errors[errors.length] = message ?? `Uncaught (in promise) ${String(reason)}`;
 }
 

@@ -37,6 +37,7 @@ Reply show(Session& session, const ViewPtr& view, const OutlineOptions& part, co
   const bool cuts_text =
       part.stretch && (part.stretch->first.offset != 0 || part.stretch->second.offset != Spot::end_of_text);
   shape.in_pieces = cuts_text || (options.format == Format::text && options.budget.is_limited());
+  shape.one_level_per_line = options.format == Format::json && options.budget.depth != Budget::unlimited;
   const Outline outline = make_outline(view->tree, shape);
   Budget budget = options.budget;
   budget.in_reading_order = part.root != 0 || part.stretch.has_value();

@@ -11,7 +11,7 @@ constexpr std::size_t max_chain = 4;
 
 class Layout {
  public:
-  Layout(const Tree& tree, std::vector<Item>& items) : tree_(tree), items_(items) {}
+  Layout(const Tree& tree, std::vector<Item>& items, bool one_level) : tree_(tree), items_(items), one_level_(one_level) {}
 
   std::vector<Line> run() {
     std::vector<Line> lines{{.first = 0, .last = 1}};
@@ -108,6 +108,7 @@ class Layout {
 
   // Returns the end of the line that starts at `first`.
   std::uint32_t fill_line(std::uint32_t first) {
+    if (one_level_) return first + 1;
     std::uint32_t at = first;
     for (std::uint32_t last = flow_end(at);; last = flow_end(++at)) {
       const Glue glue = at == first ? Glue::line : Glue::chain;
@@ -139,10 +140,11 @@ class Layout {
 
   const Tree& tree_;
   std::vector<Item>& items_;
+  bool one_level_;
 };
 
 }  // namespace
 
-std::vector<Line> lay_out(const Tree& tree, std::vector<Item>& items) { return Layout(tree, items).run(); }
+std::vector<Line> lay_out(const Tree& tree, std::vector<Item>& items, bool one_level_per_line) { return Layout(tree, items, one_level_per_line).run(); }
 
 }  // namespace handrail

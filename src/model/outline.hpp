@@ -47,6 +47,8 @@ struct OutlineOptions {
   bool controls_only = false;
   // Breaks long text into pieces, so that a budget can take some and fold the rest.
   bool in_pieces = false;
+  // No line holds both a parent and its child, so that a limit on the depth of lines is one on nodes.
+  bool one_level_per_line = false;
 };
 
 // Item 0 and line 0 stand for the whole target. The tree must outlive the outline.
@@ -73,7 +75,7 @@ Outline make_outline(const Tree& tree, const OutlineOptions& options = {});
 
 // The two halves of make_outline().
 std::vector<Item> prune(const Tree& tree, const OutlineOptions& options);
-std::vector<Line> lay_out(const Tree& tree, std::vector<Item>& items);
+std::vector<Line> lay_out(const Tree& tree, std::vector<Item>& items, bool one_level_per_line);
 
 bool is_actionable(const Node& node);
 

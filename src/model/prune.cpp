@@ -176,7 +176,7 @@ std::vector<Item> prune(const Tree& tree, const OutlineOptions& options) { retur
 
 Outline make_outline(const Tree& tree, const OutlineOptions& options) {
   Outline outline{.tree = &tree, .items = prune(tree, options), .lines = {}};
-  outline.lines = lay_out(tree, outline.items);
+  outline.lines = lay_out(tree, outline.items, options.one_level_per_line);
   outline.is_cut_short = options.stretch && options.stretch->second.offset != Spot::end_of_text;
   return outline;
 }

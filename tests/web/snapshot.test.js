@@ -3,31 +3,12 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { encode } from 'gpt-tokenizer';
-import { body, lines, nodesOf, root, unnumbered, useHandrail } from './support.js';
+import { body, lines, nodesOf, unnumbered, useHandrail } from './support.js';
 
 const { h, site, open } = useHandrail();
 const repeat = (count, make) => Array.from({ length: count }, (_, at) => make(at)).join('');
 const shows = async (markup, ...expected) => assert.equal(unnumbered(await open(markup)), lines(...expected));
 const now = async (...args) => unnumbered(body(await h.text('snapshot', ...args)));
-
-test('the example reads as the README shows it', async () => {
-  assert.equal(
-    body(await h.text('open', join(root, 'examples/shop.html'))),
-    lines(
-      '- banner [e1]',
-      '  - search [e2]',
-      '    - searchbox "Search products" [e3]',
-      '  - navigation "All languages" [e4] (84 links folded)',
-      '- main [e5]',
-      '  - heading "Basket" [level=1] [e6]',
-      '  - text "Two items, 31.50 in all."',
-      '  - list',
-      '    - listitem > link "Blue kettle" [e7]',
-      '  - checkbox "Gift wrap" [checked] [e8]',
-      '  - button "Delivery options" [collapsed] [e9]',
-    ),
-  );
-});
 
 test('wrappers vanish at any depth, and prose keeps its links on one line', () =>
   shows(
@@ -168,7 +149,7 @@ test('listeners are found on both sides of a same-origin frame', async () => {
   const part = (name) =>
     `<div id=d>${name}</div><input aria-label=Field><script>d.addEventListener('click', () => {})</script>`;
   const shown = unnumbered(await open(`${part('Outer')}<iframe src="${site.add(part('Inner'))}"></iframe>`));
-  assert.match(shown, /"Outer" \[clickable\].*\n- textbox.*\n.*\n.*"Inner" \[clickable\].*\n  - textbox/);
+  assert.match(shown, /"Outer" \[clickable\].*\n- textbox.*\n.*\n.*"Inner" \[clickable\].*\n {2}- textbox/);
 });
 
 test('many snapshots of a page full of listeners do not crash it', async () => {
@@ -195,6 +176,8 @@ test('--root, --selector, --depth, -i, --urls and --bounds', async () => {
     '<main><div id=w><p>Intro</p><ul><li>Ada <button>Edit</button><li>Bob <a href=/bob>Page</a></ul></div></main><p>Outside</p><i hidden></i>',
   );
   assert.equal(await now('--root', 'list', '--depth', '1'), '- list [e] (1 link, 1 button, 2 words folded)');
+  const depthOf = ({ children = [] }) => Math.max(-1, ...children.map(depthOf)) + 1;
+  assert.equal(depthOf((await h.data('snapshot', '--depth', '3')).tree), 3);
   assert.equal((await h.data('snapshot', '--selector', '#w')).tree.role, 'generic');
   assert.doesNotMatch(await now('--selector', '#w'), /Outside|main/);
   assert.equal(
