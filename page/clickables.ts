@@ -47,7 +47,8 @@ export function settleClickable(table: Table, opening: Opening, element: Element
       content.push(inner);
     }
   }
-  if (controls > 0 && (content.length === 0 || hint === Hint.listener)) return;
+  const saysMore = content.some(({ name }) => /[\p{L}\p{N}]/u.test(name));
+  if (controls > 0 && (!saysMore || hint === Hint.listener)) return;
   if (content.length > 1 && (hint === Hint.cursor || holdsLikeItems(element))) {
     for (const inner of content) inner.flags |= Flag.delegating;
     if (hint === Hint.listener) return;

@@ -74,7 +74,7 @@ function alphabetic(value: number): string {
   return value <= 0 ? '' : alphabetic(Math.floor((value - 1) / 26)) + String.fromCharCode(97 + ((value - 1) % 26));
 }
 
-function spell(value: number, style: string): string {
+export function spell(value: number, style: string): string {
   if (style === 'none') return '';
   if (style === 'disc') return '•';
   if (style === 'decimal-leading-zero') return String(value).padStart(2, '0');

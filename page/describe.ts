@@ -1,5 +1,6 @@
 // An element's states, value and other properties.
-import { attribute, isTag, keyword, referenced } from './dom';
+import { spell } from './counters';
+import { attribute, isTag, keyword, referenced, styleOf } from './dom';
 import { Flag } from './flags';
 import { idOf } from './registry';
 import { isEditingHost, isSummary, rangeRoles } from './roles';
@@ -80,12 +81,34 @@ function levelOf(element: Element, tag: string, role: string, isTelling: boolean
   return /^h[1-6]$/.test(tag) ? tag.charAt(1) : '2';
 }
 
+// The walk meets a list's items in order, so each is numbered from the one before.
+let numbers = new WeakMap<Element, number>();
+export const forgetNumbers = (): void => void (numbers = new WeakMap());
+
+function numberOf(item: HTMLLIElement): string {
+  const list = item.parentElement;
+  if (!isTag(list, 'ol')) return '';
+  const { display, listStyleType } = styleOf(item);
+  if (display !== 'list-item' || listStyleType === 'none') return '';
+  const first = list.reversed && attribute(list, 'start') === null ? list.childElementCount : list.start;
+  const previous = numbers.get(list);
+  const next = previous === undefined ? first : previous + (list.reversed ? -1 : 1);
+  const number = attribute(item, 'value') === null ? next : item.value;
+  numbers.set(list, number);
+  return spell(number, listStyleType);
+}
+
 /** Fills in everything but the name. The row's role must be set. */
 export function describe(row: Row, element: Element, tag: string, isTelling: boolean): void {
   const role = row.role;
   row.flags |= flagsOf(element, tag, role, isTelling);
   if (isTelling || role === 'heading') row.set('l', levelOf(element, tag, role, isTelling));
   if (tag !== role && tag !== 'a' && tag !== 'div') row.set('t', tag);
+  if (tag === 'td' || tag === 'th') {
+    const { rowSpan, colSpan } = element as HTMLTableCellElement;
+    if (rowSpan > 1 || colSpan > 1) row.set('s', `${rowSpan}x${colSpan}`);
+  }
+  if (role === 'listitem' && isTag(element, 'li')) row.set('n', numberOf(element));
   if (isTelling) {
     const controlled = referenced(element, 'aria-controls')[0] ?? referenced(element, 'aria-owns')[0];
     if (controlled) row.set('c', String(idOf(controlled)));

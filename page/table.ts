@@ -18,6 +18,7 @@ export class Table {
   private joins = false;
   private run = '';
   private endsInSpace = false;
+  private runKeepsSpace = false;
   private runFlags = 0;
   private runFirst: Node | null = null;
   private runLast: Node | null = null;
@@ -36,11 +37,13 @@ export class Table {
     if (this.runFirst === null) {
       if (text === ' ' || text.trim() === '') {
         if (keepsSpace) this.run += text;
+        if (keepsSpace && text.includes('\n')) this.joins = false;
         return;
       }
       this.runFirst = source;
       this.endsInSpace = false;
       this.runFlags = flags;
+      this.runKeepsSpace = keepsSpace;
     }
     this.run += !keepsSpace && text.charCodeAt(0) === 32 && this.endsInSpace ? text.slice(1) : text;
     if (text !== '') this.endsInSpace = text.charCodeAt(text.length - 1) === 32;
@@ -52,6 +55,10 @@ export class Table {
     if (first !== null) {
       const row = new Row('text', first);
       row.name = this.run.trim();
+      // Where white space is kept, a line end beside a link ends the line, and indentation is content.
+      const lead = this.runKeepsSpace ? this.run.slice(0, this.run.length - this.run.trimStart().length) : '';
+      if (lead.includes('\n')) this.joins = false;
+      if (!this.joins) row.name = lead.slice(lead.lastIndexOf('\n') + 1) + row.name;
       row.flags = this.runFlags | (this.joins ? Flag.joinsPrevious : 0);
       if (this.range) {
         this.range.setStartBefore(first);
@@ -62,7 +69,7 @@ export class Table {
       this.rows.push(row);
       this.live++;
       this.children++;
-      this.joins = true;
+      this.joins = !this.runKeepsSpace || !this.run.includes('\n', this.run.trimEnd().length);
       this.runFirst = null;
     }
     this.run = '';

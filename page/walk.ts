@@ -2,7 +2,7 @@
 // the engine does the rest of the pruning. Reading styles is most of the cost, so each is read only where it counts.
 import { boundsOf } from './boxes';
 import { Hint, settleClickable } from './clickables';
-import { describe } from './describe';
+import { describe, forgetNumbers } from './describe';
 import {
   attribute,
   firstChild,
@@ -62,6 +62,7 @@ export class Walker {
   }
 
   walk(root: Element): Row[] {
+    forgetNumbers();
     this.enterScope(document);
     const page = this.table.open('document', document, true);
     page.row.name = document.title;
@@ -162,7 +163,7 @@ export class Walker {
     const { row } = opening;
     const text = this.table.soleText(opening);
     if (isPlain && text !== null) {
-      row.name = singleSpaced(text);
+      row.name = tidy(text);
       const title = has & Has.title ? tidy(attribute(element, 'title') ?? '') : '';
       if (title !== row.name) row.set('d', title);
     } else {

@@ -293,7 +293,7 @@ Reply Operation::finish(std::string_view action, std::string headline) {
     const bool is_new_page = latest_->tree[0].handle != before_->tree[0].handle;
     // What is in view decides how a new page is folded.
     if (is_new_page && busy_.empty())
-      session_.last_snapshot = latest_ =
+      session_.last_snapshot = session_.last_controls = latest_ =
           session_.look({.bounds = true}, Deadline(std::max(limits_.deadline.left(), reporting_reserve)));
     carry_renamed_subject();
     remember_opener();

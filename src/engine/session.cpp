@@ -33,7 +33,7 @@ void Session::bind_browser(std::unique_ptr<Backend> browser, BrowserOptions opti
 void Session::bind_other(std::unique_ptr<Backend> backend, Hash source) {
   other_ = std::move(backend);
   other_source_ = source;
-  last_view = last_snapshot = nullptr;
+  last_view = last_snapshot = last_controls = nullptr;
   opener.reset();
 }
 

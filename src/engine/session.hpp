@@ -58,6 +58,7 @@ class Session {
   Refs refs;
   ViewPtr last_view;
   ViewPtr last_snapshot;
+  ViewPtr last_controls;  // The last snapshot, even if it showed only controls.
   // A button that hid itself, with the rest of the page, by opening a popup; and that popup.
   std::optional<std::pair<Element, Handle>> opener;
 

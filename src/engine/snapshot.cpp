@@ -19,7 +19,11 @@ OutlineOptions part_named(Session& session, const ViewPtr& view, const std::stri
   OutlineOptions part;
   if (root.empty()) return part;
   if (const auto ref = parse_ref(root)) part.stretch = session.refs.resolve_stretch(*ref, *view);
-  if (!part.stretch) part.root = session.resolve(view, root).index;
+  if (part.stretch) return part;
+  const NodeIndex node = session.resolve(view, root).index;
+  if (view->tree[node].role == Role::heading)
+    return {.stretch = {{{node}, {section_end(view->tree, node) - 1, Spot::end_of_text}}}};
+  part.root = node;
   return part;
 }
 
@@ -70,7 +74,9 @@ Reply snapshot(Session& session, const SnapshotOptions& options, Deadline deadli
   OutlineOptions part = part_named(session, view, options.root);
   if (!options.selector.empty()) part.root = view->tree.first_with(selector_match).value_or(0);
   if (is_partial) return show(session, view, part, options);
-  const ViewPtr previous = std::exchange(session.last_snapshot, view);
+  // Text that a snapshot of the controls left out is still news.
+  const ViewPtr controls = std::exchange(session.last_controls, view);
+  const ViewPtr previous = options.controls_only ? controls : std::exchange(session.last_snapshot, view);
   return options.diff && previous ? show_difference(session, previous, view, options)
                                   : show(session, view, part, options);
 }
@@ -120,7 +126,12 @@ Reply find(Session& session, FindOptions options, Deadline deadline) {
   if (lines.size() < matches.size()) {
     lines.push_back(fmt::format("({} more; narrow the search or raise --limit)", matches.size() - lines.size()));
   }
-  return {.text = matches.empty() ? "no matches" : join(lines, "\n"), .data = std::move(data)};
+  if (matches.empty()) {
+    const std::string& role = options.query.role;
+    const bool is_odd = !role.empty() && !role_named(ascii_lower(role));
+    lines = {is_odd ? fmt::format("no matches ({} is not an ARIA role)", quote_brief(role)) : "no matches"};
+  }
+  return {.text = join(lines, "\n"), .data = std::move(data)};
 }
 
 }  // namespace handrail

@@ -125,6 +125,11 @@ class Folder {
         first = last;
       }
     }
+    // A line that is no dearer than the fold that would stand for it.
+    for (const std::uint32_t at : wanted) {
+      const bool is_alone = shown_[lines_[at].parent] && shown_[previous_[at]] && shown_[next_sibling(at)];
+      if (is_alone) show(at, spent_);
+    }
     if (budget_.in_reading_order) ensure_progress();
   }
 
@@ -184,6 +189,8 @@ std::string summarize(const Outline& outline, const Entry& entry) {
   kinds.reserve(counts.size());
   for (const auto& [role, count] : counts) kinds.emplace_back(count, role_name(role));
   std::ranges::sort(kinds, std::greater());
+  // Headings say that the fold is more than the rest of one section.
+  std::ranges::stable_partition(kinds, [](const auto& kind) { return kind.second == role_name(Role::heading); });
   std::vector<std::string> parts;
   for (const auto& [count, name] : kinds) {
     if (parts.size() < (words == 0 ? 3 : 2)) parts.push_back(count_of(count, name));

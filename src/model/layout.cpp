@@ -11,7 +11,8 @@ constexpr std::size_t max_chain = 4;
 
 class Layout {
  public:
-  Layout(const Tree& tree, std::vector<Item>& items, bool one_level) : tree_(tree), items_(items), one_level_(one_level) {}
+  Layout(const Tree& tree, std::vector<Item>& items, bool one_level)
+      : tree_(tree), items_(items), one_level_(one_level) {}
 
   std::vector<Line> run() {
     std::vector<Line> lines{{.first = 0, .last = 1}};
@@ -34,7 +35,7 @@ class Layout {
   bool is_leaf(std::uint32_t at) const { return items_[at].end == at + 1; }
   bool is_text(std::uint32_t at) const { return items_[at].role == Role::text; }
   bool is_plain(std::uint32_t at) const {
-    return !items_[at].wants_ref && items_[at].name.empty() && !node(at).has(all_states);
+    return !items_[at].wants_ref && items_[at].name.empty() && !node(at).has(all_states) && node(at).spans.empty();
   }
 
   bool fits(std::uint32_t first, std::uint32_t last) const {
@@ -101,7 +102,7 @@ class Layout {
 
   void mark_repeated_name(std::uint32_t at) {
     Item& item = items_[at];
-    if (is_leaf(at) || item.name.empty() || item.name != items_[at + 1].name) return;
+    if (is_leaf(at) || items_[at + 1].name_repeats || item.name.empty() || item.name != items_[at + 1].name) return;
     const bool is_titled = items_[at + 1].role == Role::heading && !is(item.role, control | dialog_box);
     item.name_repeats = is_titled || item.role == Role::heading;
   }
@@ -145,6 +146,8 @@ class Layout {
 
 }  // namespace
 
-std::vector<Line> lay_out(const Tree& tree, std::vector<Item>& items, bool one_level_per_line) { return Layout(tree, items, one_level_per_line).run(); }
+std::vector<Line> lay_out(const Tree& tree, std::vector<Item>& items, bool one_level_per_line) {
+  return Layout(tree, items, one_level_per_line).run();
+}
 
 }  // namespace handrail

@@ -24,6 +24,7 @@ struct Item {
   Glue glue = Glue::line;
   bool joins_previous = false;
   bool wants_ref = false;
+  bool is_cut = false;        // The rest of its name follows as pieces.
   bool name_repeats = false;  // A neighbour prints the same name, so the text form leaves it out.
   bool bare = false;          // Its place in the line says what it is, so the text form leaves out the role.
   std::uint32_t parent = 0;

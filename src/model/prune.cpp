@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "model/identity.hpp"
 #include "model/outline.hpp"
 
 namespace handrail {
@@ -14,6 +15,16 @@ constexpr std::size_t max_label_bytes = 300;
 bool is_text(const Node& node) { return node.role == Role::text; }
 
 bool is_shown_option(const Node& node) { return node.role != Role::option || !node.has(native_choice); }
+
+// An icon font's glyphs are private-use characters, U+E000 to U+F8FF, which say nothing to a reader.
+std::string_view without_icons(std::string_view name) {
+  const auto is_icon = [](std::string_view text) {
+    return text.size() >= 3 && text >= "\uE000" && text.substr(0, 3) <= "\uF8FF";
+  };
+  while (is_icon(name)) name = trim(name.substr(3));
+  while (name.size() >= 3 && is_icon(name.substr(name.size() - 3))) name = trim(name.substr(0, name.size() - 3));
+  return name;
+}
 
 class Pruner {
  public:
@@ -63,7 +74,7 @@ class Pruner {
     if (at == options_.root) return true;
     if (repeats_[at]) return false;
     if (is_actionable(node)) return !options_.controls_only || is_shown_option(node);
-    if (options_.controls_only) {
+    if (options_.controls_only && !context_[at]) {
       return is_delegate(at) || (has_content && (is(node.role, scope) || !node.name.empty()));
     }
     if (!node.name.empty() || !node.value.empty()) return true;
@@ -75,22 +86,40 @@ class Pruner {
   // Text inside a delegating container may be what takes the click.
   bool is_delegate(NodeIndex at) const { return is_text(tree_[at]) && tree_[at].has(delegating); }
 
-  // With controls only, equal buttons are told apart by the first text of their row.
-  void keep_row_label(NodeIndex row) {
-    for (NodeIndex at = row + 1; at < tree_[row].end; ++at) {
-      if (tree_[at].name.empty() || repeats_[at] || (keep_[at] && tree_[at].role != Role::link)) continue;
-      if (!keep_[at]) keep_[at] = keep_[row] = true;
+  // With controls only: the text without which a control has no name, or the same as another.
+  void keep_context() {
+    Identities identities(tree_);
+    for (NodeIndex at = first(); at < last(); ++at) {
+      const Node& node = tree_[at];
+      if (node.role == Role::alert) std::fill(context_.begin() + at, context_.begin() + node.end, true);
+      if (!is(node.role, control) || !is_shown_option(node)) continue;
+      const Fingerprint& print = identities.of(at);
+      const bool is_unnamed = node.name.empty();
+      if (is_unnamed && is_text(tree_[at - 1])) {
+        context_[at - 1] = true;
+      } else if (print.in_row && print.span.second - print.span.first <= max_row_nodes) {
+        keep_first_words(print.span, at);
+      }
+    }
+  }
+
+  void keep_first_words(Identities::Span row, NodeIndex subject) {
+    for (NodeIndex at = row.first; at < row.second; ++at) {
+      const Node& node = tree_[at];
+      if (node.name.empty() || repeats_[at] || (is(node.role, control) && node.role != Role::link)) continue;
+      context_[at] = at != subject;
+      if (is(tree_[row.first].role, record) && at != subject) context_[row.first] = true;
       return;
     }
   }
 
   void decide() {
+    context_.assign(tree_.size(), false);
+    if (options_.controls_only) keep_context();
     std::vector<bool> has_content(tree_.size());
     for (NodeIndex at = last(); at-- > first();) {
-      const Node& node = tree_[at];
       keep_[at] = is_wanted(at, has_content[at]);
-      if (options_.controls_only && has_content[at] && is(node.role, record) && node.end - at < 40) keep_row_label(at);
-      if (keep_[at] || has_content[at]) has_content[node.parent] = true;
+      if (keep_[at] || has_content[at]) has_content[tree_[at].parent] = true;
     }
   }
 
@@ -121,8 +150,13 @@ class Pruner {
     const auto index = static_cast<std::uint32_t>(items_.size());
     Item item{.spot = {at}, .role = node.role, .joins_previous = joins, .parent = open_.back(), .name = node.name};
     if (node.role != Role::option) item.value = node.value;
+    item.name = without_icons(item.name);
+    const Node& outer = tree_[items_[open_.back()].spot.node];
+    item.name_repeats =
+        node.role == Role::heading && is(outer.role, named_by_content) && contains(outer.name, node.name);
     item.wants_ref = (is_actionable(node) && is_shown_option(node)) || is(node.role, scope) || is_delegate(at);
     const std::string_view more_name = take_excess(item.name, is_text(node) ? max_piece_bytes : max_label_bytes);
+    item.is_cut = !more_name.empty() && !is_text(node);
     const std::string_view more_value = take_excess(item.value, max_label_bytes);
     std::uint32_t parent = item.parent;
     if (is_in_stretch(item.spot)) {
@@ -160,6 +194,7 @@ class Pruner {
   const Tree& tree_;
   const OutlineOptions& options_;
   std::vector<bool> repeats_;
+  std::vector<bool> context_;
   std::vector<bool> keep_;
   std::vector<Item> items_;
   std::vector<std::uint32_t> open_;

@@ -140,6 +140,15 @@ std::vector<NodeIndex> find_nodes(const Tree& tree, const Query& query) {
   return query.text ? with_text(tree, query, std::move(nodes), mode) : nodes;
 }
 
+NodeIndex section_end(const Tree& tree, NodeIndex heading) {
+  NodeIndex around = tree[heading].parent;
+  while (around != 0 && !is(tree[around].role, landmark | dialog_box | record)) around = tree[around].parent;
+  for (NodeIndex at = tree[heading].end; at < tree[around].end; ++at) {
+    if (tree[at].role == Role::heading && tree[at].level <= tree[heading].level) return at;
+  }
+  return tree[around].end;
+}
+
 std::vector<NodeIndex> nearest_nodes(const Tree& tree, std::optional<Role> role, std::string_view name,
                                      std::size_t count) {
   constexpr std::size_t compared_bytes = 60;

@@ -17,6 +17,9 @@ struct Query {
 // In document order.
 std::vector<NodeIndex> find_nodes(const Tree& tree, const Query& query);
 
+// One past what a heading heads: up to the next heading that is not below it, within its landmark or record.
+NodeIndex section_end(const Tree& tree, NodeIndex heading);
+
 // The nodes most like one that is missing, best first.
 std::vector<NodeIndex> nearest_nodes(const Tree& tree, std::optional<Role> role, std::string_view name,
                                      std::size_t count);

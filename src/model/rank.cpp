@@ -1,6 +1,9 @@
 #include "model/rank.hpp"
 
 #include <algorithm>
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include "model/hash.hpp"
 
 namespace handrail {
 namespace {
@@ -8,6 +11,8 @@ namespace {
 constexpr std::size_t long_run = 16;
 constexpr std::size_t kept_of_run = 5;
 constexpr std::size_t catalogue_run = 60;
+constexpr NodeIndex catalogue_options = 30;
+constexpr NodeIndex max_card_nodes = 60;
 
 // What a line inherits from the lines around it.
 struct Setting {
@@ -51,13 +56,32 @@ void mark_runs(const Outline& outline, std::uint32_t parent, std::vector<Setting
   end_run();
 }
 
+// Cards have no line of their own once their wrapper is pruned, so their runs are found in the tree: among wrappers
+// that begin alike, and among controls that share a name.
+std::vector<bool> repeated_nodes(const Tree& tree) {
+  std::vector<bool> repeated(tree.size());
+  boost::unordered_flat_map<Hash, std::size_t> totals;
+  const auto kind_of = [&](NodeIndex at) -> Hash {
+    const Node& node = tree[at];
+    if (node.role == Role::button || is(node.role, field)) return node.name.empty() ? 0 : hash_of(node.name);
+    if (node.role != Role::generic || node.end - at < 4 || node.end - at > max_card_nodes) return 0;
+    Hash kind = node.parent;
+    for (NodeIndex inner = at + 1; inner < at + 4; ++inner) kind = mix(kind, static_cast<Hash>(tree[inner].role));
+    return kind;
+  };
+  for (NodeIndex at = 1; at < tree.size(); ++at) ++totals[kind_of(at)];
+  boost::unordered_flat_map<Hash, std::size_t> seen;
+  for (NodeIndex at = 1; at < tree.size(); ++at) {
+    const Hash kind = kind_of(at);
+    repeated[at] = (kind != 0 && totals[kind] >= long_run && seen[kind]++ >= kept_of_run) || repeated[tree[at].parent];
+  }
+  return repeated;
+}
+
 Rank rank_item(const Node& node, const Setting& setting, bool in_view, Rank otherwise) {
   if (node.has(focused) || is(node.role, dialog_box) || node.role == Role::alert) return Rank::urgent;
   if (setting.in_catalogue) return Rank::catalogue;
-  if (setting.in_run) {
-    if (in_view) return Rank::run_in_view;
-    return node.role == Role::heading ? Rank::subheading : Rank::run;
-  }
+  if (setting.in_run) return in_view ? Rank::run_in_view : Rank::run;
   if (setting.in_dialog) return Rank::urgent;
   if (is(node.role, landmark) || (node.role == Role::heading && node.level == 1)) return Rank::landmark;
   if (in_view) return Rank::in_view;
@@ -71,6 +95,7 @@ Rank rank_item(const Node& node, const Setting& setting, bool in_view, Rank othe
 
 std::vector<Rank> rank_lines(const Outline& outline) {
   const std::vector<bool> in_view = outline.tree->in_view();
+  const std::vector<bool> repeated = repeated_nodes(*outline.tree);
   std::vector<Setting> settings(outline.lines.size());
   std::vector<Rank> ranks(outline.lines.size(), Rank::catalogue);
   mark_runs(outline, 0, settings);
@@ -78,11 +103,14 @@ std::vector<Rank> rank_lines(const Outline& outline) {
     Setting& setting = settings[at];
     for (const Item& item : outline.items_of(outline.lines[at])) {
       const Node& node = outline.node_of(item);
+      setting.in_run |= repeated[item.spot.node];
       const bool is_above = node.bounds && node.bounds->y < 0;
       const Rank rank = rank_item(node, setting, in_view[item.spot.node], is_above ? Rank::above : Rank::below);
       // Only the start of a long text is known to be where its box is.
       ranks[at] = std::min(ranks[at], item.spot.offset > 4000 ? std::max(rank, Rank::below) : rank);
       setting.in_dialog |= is(item.role, dialog_box) || item.role == Role::alert;
+      setting.in_catalogue |=
+          node.role == Role::combobox && node.has(native_choice) && node.end - item.spot.node > catalogue_options;
       setting.in_navigation |= item.role == Role::navigation;
       setting.in_page_frame |= item.role == Role::banner || item.role == Role::contentinfo || item.role == Role::search;
     }

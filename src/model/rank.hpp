@@ -18,7 +18,7 @@ enum class Rank : std::uint8_t {
   below,
   above,
   run,        // Deep in a long run of like siblings.
-  catalogue,  // A very long run of links in a navigation: folded whatever the budget.
+  catalogue,  // A very long run of links in a navigation, or of options in a closed list: folded whatever the budget.
 };
 
 std::vector<Rank> rank_lines(const Outline& outline);

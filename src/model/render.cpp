@@ -29,13 +29,17 @@ void append_detail(std::string& out, std::string_view key, std::string_view text
 
 // A link's title seldom adds to its name, and a page has thousands of them.
 bool is_description_useful(const Node& node) {
-  return !node.description.empty() && !node.has(description_shown) && (node.role != Role::link || node.name.size() < 2);
+  return !node.description.empty() && !node.has(description_shown) &&
+         (node.role != Role::link || comparable(head(node.name, 12)).size() < 2);
 }
 
 void append_details(std::string& out, const Node& node, std::string_view value, const Style& style) {
   if (node.level != 0 && node.role == Role::heading) out += fmt::format(" [level={}]", node.level);
   if (!node.format.empty()) out += fmt::format(" [type={}]", printable(abbreviate(node.format, 20)));
-  append_detail(out, "value", value);
+  if (!node.spans.empty()) out += fmt::format(" [span={}]", printable(abbreviate(node.spans, 12)));
+  if (node.role == Role::listitem && !node.position.empty()) out += " #" + printable(abbreviate(node.position, 12));
+  const bool is_cut = !value.empty() && value.size() < node.value.size() && !value.ends_with("…");
+  append_detail(out, "value", is_cut ? std::string(value) + "…" : value);
   if (value.empty() && !node.placeholder.empty()) {
     append_detail(out, "placeholder", abbreviate(node.placeholder, max_detail_bytes));
   }
@@ -61,6 +65,7 @@ void append_item(std::string& out, const Outline& outline, const Item& item, Ref
   if (!item.name.empty() && !item.name_repeats) {
     out += ' ';
     append_quoted(out, item.name);
+    if (item.is_cut) out.insert(out.size() - 1, "…");
   }
   if (!item.bare && item.spot.offset == 0) append_details(out, outline.node_of(item), item.value, style);
   append_ref(out, ref);
@@ -213,6 +218,8 @@ JsonObject node_json(const Node& node) {
   add("placeholder", node.placeholder);
   add("type", node.format);
   add("url", node.url);
+  add("span", node.spans);
+  add("position", node.position);
   add("native_role", node.native_role);
   if (const auto states = state_names(node.flags); !states.empty()) {
     json["states"] = JsonArray(states.begin(), states.end());

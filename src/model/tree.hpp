@@ -97,7 +97,8 @@ struct Node {
   std::string_view url{};
   std::string_view native_role{};
   std::string_view format{};    // What a field takes, where that is not free text: "date", "color".
-  std::string_view position{};  // A range's number, when `value` is its wording.
+  std::string_view position{};  // A range's number, when `value` is its wording; a numbered list item's.
+  std::string_view spans{};     // For a cell that takes more than one place: rows, an x, columns.
   std::optional<Rect> bounds{};
 
   bool has(std::uint32_t any_of) const { return (flags & any_of) != 0; }

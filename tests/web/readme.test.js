@@ -8,7 +8,9 @@ const { h } = useHandrail();
 
 test("the README's session runs as printed", async () => {
   cpSync(join(root, 'examples'), join(h.folder, 'examples'), { recursive: true });
-  const [, ...steps] = /```console\n([^]*?)```/.exec(readFileSync(join(root, 'README.md'), 'utf8'))[1].split('$ handrail ');
+  const [, ...steps] = /```console\n([^]*?)```/
+    .exec(readFileSync(join(root, 'README.md'), 'utf8'))[1]
+    .split('$ handrail ');
   assert.ok(steps.length > 3);
   for (const step of steps) {
     const [command, ...reply] = step.trimEnd().split('\n');

@@ -40,6 +40,64 @@ test('tables read as rows, and layout tables as their content', () =>
     '- text "layout"',
   ));
 
+test('spans, list numbers and the layout of code show', () =>
+  shows(
+    `<table><tr><th>Item<th>Price<tr><td rowspan=2>Tea<td>5<tr><td>9</table><ol start=4 type=a><li>four<li>five</ol><pre>  f(\n<a href=#>g</a>\n  )</pre>`,
+    '- table [e]',
+    '  - row columnheader "Item" | "Price"',
+    '  - row cell [span=2x1] "Tea" | "5"',
+    '  - row "9"',
+    '- list',
+    '  - listitem #d "four"',
+    '  - listitem #e "five"',
+    '- text "  f("',
+    '- link "g" [e]',
+    '- text "  )"',
+  ));
+
+test('icon glyphs, a heading inside a link and a long closed list cost no tokens', () =>
+  shows(
+    `<style>i::before{content:"\\f00d"}</style><button title=Remove><i></i></button><a href=#><i></i> <h3>Title</h3></a><select>${repeat(70, (at) => `<option>${at}`)}</select>`,
+    '- button [description="Remove"] [e]',
+    '- link "Title" [e] > heading [level=3] [e]',
+    '- combobox [value="0"] [e] (70 options folded)',
+  ));
+
+test('cards fold whole, and a form after them keeps its place', async () => {
+  const shown = await open(
+    `${repeat(300, (at) => `<div><h3>Product ${at}</h3><p>$${at}.99</p><button>Add</button></div>`)}<form><input aria-label=Mail></form>`,
+  );
+  assert.match(shown, /textbox "Mail"/);
+  assert.ok(
+    shown.match(/folded/g).length <= 2 && shown.match(/heading "/g).length >= shown.match(/button "Add"/g).length,
+    shown,
+  );
+  assert.equal(
+    await now('--root', 'heading "Product 250"'),
+    lines('- heading "Product 250" [level=3] [e]', '- text "$250.99"', '- button "Add" [e]'),
+  );
+});
+
+test('-i keeps what tells controls apart, and leaves text changes for --diff', async () => {
+  await open(
+    '<p id=p>Intro</p><b>Date:</b><input><div><h3>Pot</h3><p>Blue</p><button>Add</button></div><div><h3>Mug</h3><button>Add</button></div><p role=alert>Declined</p>',
+  );
+  await h.eval('p.textContent = "News"');
+  assert.equal(
+    await now('-i'),
+    lines(
+      '- text "Date:"',
+      '- textbox [e]',
+      '- heading "Pot" [level=3] [e]',
+      '- button "Add" [e]',
+      '- heading "Mug" [level=3] [e]',
+      '- button "Add" [e]',
+      '- alert "Declined"',
+    ),
+  );
+  assert.equal(await h.text('snapshot', '--diff'), '~ text "News"');
+});
+
 test('values, states and descriptions show', () =>
   shows(
     `<input aria-label=Mail value=a@b.c required aria-invalid=true title="Work address"><input aria-label=Day type=date>

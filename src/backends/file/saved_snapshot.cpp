@@ -36,7 +36,9 @@ Node node_of(const Json& json) {
             .placeholder = string_at(json, "placeholder"),
             .url = string_at(json, "url"),
             .native_role = string_at(json, "native_role"),
-            .format = string_at(json, "type")};
+            .format = string_at(json, "type"),
+            .position = string_at(json, "position"),
+            .spans = string_at(json, "span")};
   const auto role = role_named(string_at(json, "role"));
   node.role = role.value_or(Role::generic);
   if (!role && node.native_role.empty()) node.native_role = string_at(json, "role");
@@ -67,7 +69,7 @@ class SavedSnapshot : public Backend {
     std::uint32_t count = 0;
     const auto open = [&](Node node) {
       for (std::string_view* text : {&node.name, &node.value, &node.description, &node.placeholder, &node.url,
-                                     &node.native_role, &node.format}) {
+                                     &node.native_role, &node.format, &node.position, &node.spans}) {
         *text = builder.keep(std::string(*text));
       }
       node.handle = {document_, ++count};

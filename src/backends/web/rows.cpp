@@ -76,6 +76,9 @@ Row take_row(std::string_view& table, TreeBuilder& builder) {
       case 'p':
         node.placeholder = text;
         break;
+      case 's':
+        node.spans = text;
+        break;
       case 't':
         node.native_role = text;
         break;
