@@ -134,6 +134,13 @@ async function isMoving(target: Node): Promise<boolean> {
   return false;
 }
 
+/** With the button down: a new point if the target has moved from under the old one. */
+export function follow(target: Node, pressed: Point): Point | { gone: boolean } {
+  const hit = elementAt(pressed.x, pressed.y);
+  if (hit && reaches(hit, target)) return { gone: false };
+  return search(target).point ?? { gone: boxesOf(target).length === 0 };
+}
+
 /** Where something dragged is let go: no scrolling, and null if the target is out of view. */
 export function dropPoint(target: Node, midDrag: boolean): Point | Obstacle | null {
   // What is being dragged may itself lie over the target.
@@ -193,4 +200,11 @@ export function overlayOn(field: Element): Obstacle | undefined {
   const isNear = shared !== document.body && shared !== null && around.indexOf(shared) <= 3;
   const isFixed = layers.some((element) => getComputedStyle(element).position === 'fixed');
   return layers.length === 0 || (isNear && !isFixed) ? undefined : coveredBy(cover, field);
+}
+
+/** A list that neither pointer nor keyboard reaches is only the store of a widget, which would not follow it. */
+export function standInFor(list: HTMLSelectElement): Obstacle | undefined {
+  const isReached = [...pointsOn(list)].some(({ x, y }) => list.contains(elementAt(x, y)));
+  if (list.tabIndex >= 0 || (isReached && list.offsetWidth > 2)) return undefined;
+  return { obstacle: 'refused', detail: 'it is hidden, and the widget beside it takes its place: select in that one' };
 }

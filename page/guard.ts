@@ -40,6 +40,8 @@ export function arm(input: 'pointer' | 'keys', allows: (event: Event) => boolean
   guard = { types, allows, verdict: 'unseen', until: performance.now() + lifetimeMs };
 }
 
+export const hasLanded = (): boolean => guard?.verdict === 'landed';
+
 export function disarm(): Verdict {
   const verdict = guard?.verdict ?? 'unseen';
   guard = undefined;

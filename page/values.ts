@@ -12,6 +12,9 @@ export const secretMask = '••••';
 
 // "Show password" turns the field into a plain one; what it holds is a password all the same.
 const secrets = new WeakSet<Element>();
+// Some pages do that by putting another field in its place, which is known by its value.
+const holders = new Map<string, Element>();
+const maxHolders = 100;
 
 export function isTextField(element: Element): element is TextField {
   return isTag(element, 'textarea') || (isTag(element, 'input') && !valuelessTypes.has(element.type));
@@ -25,8 +28,9 @@ export function isSecret(element: Element): boolean {
     element.type === 'password' ||
     keyword(element, 'autocomplete').endsWith('-password') ||
     !['', 'none'].includes(masked);
-  if (secret) secrets.add(element);
-  return secret;
+  const isStandIn = holders.get(element.value)?.checkVisibility() === false;
+  if (secret || isStandIn) secrets.add(element);
+  return secret || isStandIn;
 }
 
 export function markSecret(element: Element): void {
@@ -35,10 +39,15 @@ export function markSecret(element: Element): void {
 
 export const holdsText = (element: Element, text: string): boolean => isTextField(element) && element.value === text;
 
-// innerText puts a blank line between paragraphs, which nobody typed.
+// innerText puts blank lines between paragraphs, which nobody typed.
 function editorText(editor: HTMLElement): string {
-  const text = editor.innerText.replaceAll('\u00a0', ' ').replace(/[\u200b\ufeff]/g, '');
-  return (editor.querySelector('p') ? text.replaceAll('\n\n', '\n') : text).replace(/\n+$/, '');
+  const blocks = [...editor.children] as HTMLElement[];
+  const isParagraphs = blocks.length === editor.childNodes.length && blocks.some((block) => isTag(block, 'p'));
+  const text = isParagraphs ? blocks.map((block) => block.innerText.replace(/\n$/, '')).join('\n') : editor.innerText;
+  return text
+    .replaceAll('\u00a0', ' ')
+    .replace(/[\u200b\ufeff]/g, '')
+    .replace(/\n+$/, '');
 }
 
 export function rangePosition(element: Element, role: string): string {
@@ -53,7 +62,12 @@ export function rangePosition(element: Element, role: string): string {
 }
 
 export function valueOf(element: Element, role: string): string {
-  if (isTextField(element)) return isSecret(element) && element.value ? secretMask : element.value;
+  if (isTextField(element)) {
+    if (!isSecret(element) || element.value === '') return element.value;
+    if (holders.size >= maxHolders) holders.clear();
+    holders.set(element.value, element);
+    return secretMask;
+  }
   if (isTag(element, 'select')) return [...element.selectedOptions].map((option) => option.label).join(', ');
   if (isTag(element, 'option')) return element.value === element.label ? '' : element.value;
   if (isTag(element, 'input')) return [...(element.files ?? [])].map((file) => file.name).join(', ');

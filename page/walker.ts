@@ -1,13 +1,25 @@
 // What the web back end can call inside a document. Every argument and result is plain JSON, except where a
 // driver hands over nodes that only it can find.
-import { aim, dropPoint, lift, type Obstacle, overlayOn, type Point, reaches, scrollTo } from './aim';
+import {
+  aim,
+  dropPoint,
+  follow,
+  lift,
+  type Obstacle,
+  overlayOn,
+  type Point,
+  reaches,
+  scrollTo,
+  standInFor,
+} from './aim';
 import { annotate } from './annotate';
 import { topmost } from './boxes';
 import { catchUp, hasChanged, nextFrame, untilAnimationsEnd, untilChange, watchFromNow } from './changes';
+import { describe } from './describe';
 import { closedRoots, elementAt, isElement, isShadowRoot, tagOf } from './dom';
 import { choose, controlOf, hasFocus, isPicked, moveCaretToEnd, objectionTo, pick, selectAll, takeFocus } from './edit';
 import { refreshGenerated } from './generated';
-import { arm, disarm } from './guard';
+import { arm, disarm, hasLanded } from './guard';
 import { forgetLabels } from './names';
 import { beginWalk, documentToken, endWalk, idOf, listening, nodeOf } from './registry';
 import { controlRoles, forgetRoles, roleOf } from './roles';
@@ -100,6 +112,8 @@ function guardKeys(element: Element, target: Target): void {
   arm('keys', () => hasFocus(element) && rowText(target) === text);
 }
 
+let aimedAt: Point = { x: 0, y: 0 };
+
 const calls = {
   walk,
   disarm,
@@ -134,11 +148,33 @@ const calls = {
     const text = rowText(target);
     const point = await aim(node);
     if ('obstacle' in point || !guarded) return point;
+    aimedAt = point;
     arm('pointer', () => {
       const hit = elementAt(point.x, point.y);
       return hit !== null && reaches(hit, node) && rowText(target) === text;
     });
     return point;
+  },
+
+  follow(target: Target): object {
+    const node = find(target);
+    if (!hasLanded()) return {};
+    return node ? follow(node, aimedAt) : { gone: true };
+  },
+
+  commit(target: Target): void {
+    const field = find(target) as HTMLElement | undefined;
+    if (!field || !hasFocus(field) || field.matches('[role=combobox],[aria-autocomplete]')) return;
+    field.blur();
+    field.focus();
+  },
+
+  flagsOf(target: Target): number | null {
+    const node = find(target);
+    if (!node || !isElement(node)) return null;
+    const [control, row] = [controlOf(node), new Row('', node)];
+    describe(row, control, tagOf(control), true);
+    return row.flags;
   },
 
   dropPoint(target: Target, midDrag: boolean): Point | Obstacle | null {
@@ -197,7 +233,8 @@ const calls = {
     const chosen = options.flatMap((id) => nodeOf(id) ?? []);
     const list = element.closest('select');
     if (!list || chosen.length !== options.length) return changed;
-    const obstacle = overlayOn(list);
+    const overlay = overlayOn(list);
+    const obstacle = standInFor(list) ?? overlay;
     if (!obstacle) choose(list, chosen);
     return obstacle;
   }),

@@ -40,9 +40,9 @@ Json checked_text(const Command& command, const Param& param, const Json& given,
   return Json(os::absolute_path(text, folder));
 }
 
+// NOLINTBEGIN(misc-no-recursion): batches do not nest.
 // A mistake in the last step must be found before the first one runs.
-Json checked_step(const Command& batch, const Json& step,
-                  const std::string& folder) {  // NOLINT(misc-no-recursion): batches do not nest.
+Json checked_step(const Command& batch, const Json& step, const std::string& folder) {
   const Json& args = member(step, "args");
   if (string_at(step, "command").empty() || (!args.is_null() && !args.is_object())) {
     misuse(batch, R"(A step is {"command": NAME, "args": {…}}, not )" + abbreviate(to_json_text(step), 100));
@@ -55,8 +55,7 @@ Json checked_step(const Command& batch, const Json& step,
   return JsonObject{{"command", command.name}, {"args", given}, {"time", time_allowed(command, checked).count()}};
 }
 
-Json checked_value(const Command& command, const Param& param, const Json& given,
-                   const std::string& folder) {  // NOLINT(misc-no-recursion)
+Json checked_value(const Command& command, const Param& param, const Json& given, const std::string& folder) {
   if (param.type == Type::integer) return checked_integer(command, param, given);
   if (param.type == Type::flag) {
     if (!given.is_bool() && given != "true" && given != "false") misuse(command, label(param) + " is true or false");
@@ -74,8 +73,7 @@ Json checked_value(const Command& command, const Param& param, const Json& given
 
 }  // namespace
 
-Args::Args(const Command& command, const JsonObject& given, const std::string& folder)
-    : values_(JsonObject()) {  // NOLINT(misc-no-recursion)
+Args::Args(const Command& command, const JsonObject& given, const std::string& folder) : values_(JsonObject()) {
   const std::vector<Param> params = params_of(command);
   for (const auto& entry : given) {
     std::string name(entry.key() == "ref_id" ? "ref" : entry.key());
@@ -94,6 +92,8 @@ Args::Args(const Command& command, const JsonObject& given, const std::string& f
       misuse(command, fmt::format("`{}` needs its {}", command.name, param.name));
   }
 }
+
+// NOLINTEND(misc-no-recursion)
 
 std::optional<std::string> Args::optional_text(std::string_view name) const {
   return has(name) ? std::optional(text(name)) : std::nullopt;

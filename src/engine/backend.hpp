@@ -80,6 +80,7 @@ struct ScrollPosition {
 struct Outcome {
   std::optional<Obstacle> obstacle{};
   ScrollPosition scroll{};
+  bool was_cut_short = false;  // The element took the press of a click, and was gone before the release.
 };
 
 // Something that happened outside the tree.
@@ -124,6 +125,11 @@ class Backend {
 
   // Compares a secure field's value, which never leaves the back end.
   virtual bool holds_secret(Handle field, std::string_view text, Deadline deadline) = 0;
+
+  // The flags of an element that the last capture concealed, where they can still be read.
+  virtual std::optional<std::uint32_t> flags_of_concealed(Handle /*element*/, Deadline /*deadline*/) {
+    return std::nullopt;
+  }
 
   // A PNG file's bytes.
   virtual std::string screenshot(const ScreenshotOptions& options, Deadline deadline) = 0;

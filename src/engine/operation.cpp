@@ -77,12 +77,12 @@ Element Operation::find_opener(std::string_view target) {
   return find(target);
 }
 
-bool Operation::hides_opener() const {
+bool Operation::hides_subject() const {
   return latest_ && subject_.view && latest_->tree.conceals(subject_.node().handle);
 }
 
 void Operation::remember_opener() {
-  if (!hides_opener() || !subject_.node().has(collapsed)) return;
+  if (!hides_subject() || !subject_.node().has(collapsed)) return;
   const Tree& tree = latest_->tree;
   for (NodeIndex at = 1; at < tree.size(); ++at) {
     const bool is_popup =
@@ -259,6 +259,14 @@ void Operation::carry_renamed_subject() {
   const Fingerprint& now = latest_->identities.of(*node);
   if (was.scope != now.scope || was.heading != now.heading) return;
   const bool is_renamed = was.own != now.own;
+  // The action changed its own row after the first words, and no other row.
+  if (was.in_row && !is_renamed && was.drift[2] != 0 && was.drift[2] == now.drift[2]) {
+    for (NodeIndex at = was.span.first; at < was.span.second; ++at) {
+      const Node& shown = subject_.tree()[at];
+      const auto same = latest_->identities.find(shown.handle);
+      if (same && latest_->tree[*same].name == shown.name) session_.refs.carry(*subject_.view, at, *latest_, *same);
+    }
+  }
   bool is_same = !now.in_row;
   if (was.in_row) {
     is_same = is_renamed && was.drift[0] != 0 && (now.in_row ? was.content == now.content : was.lead == now.lead);
@@ -304,7 +312,7 @@ Reply Operation::finish(std::string_view action, std::string headline) {
   if (const auto now = subject_now()) {
     data["post_state"] = post_state(now->node());
   } else if (subject_.ref != 0) {
-    const bool is_open = hides_opener() && session_.opener && session_.opener->first.ref == subject_.ref;
+    const bool is_open = hides_subject() && session_.opener && session_.opener->first.ref == subject_.ref;
     const JsonArray states = is_open ? JsonArray{"expanded", "hidden"} : JsonArray{latest_ ? "gone" : "unknown"};
     data["post_state"] = {{"role", role_name(subject_.node().role)}, {"states", states}};
   }

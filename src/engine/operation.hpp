@@ -32,7 +32,8 @@ class Operation {
   // As find(), but also takes the ref of a button whose own popup has hidden it. That is then the subject, as it
   // was last seen.
   Element find_opener(std::string_view target);
-  bool hides_opener() const;
+  // Whether the subject still exists in the latest view, but hidden.
+  bool hides_subject() const;
 
   // For an effect that a back end brings about by itself. Changes are told against the last view.
   void begin_without_subject();

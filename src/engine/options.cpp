@@ -20,7 +20,8 @@ bool is_chosen(const Node& node) { return node.has(selected | checked); }
 std::vector<NodeIndex> options_in(const Tree& tree, NodeIndex list) {
   std::vector<NodeIndex> options;
   for (NodeIndex at = list + 1; at < tree[list].end; ++at) {
-    if (is_option(tree[at])) options.push_back(at);
+    // A widget may keep a native list inside it as its store.
+    if (is_option(tree[at]) && tree[at].has(native_choice) == tree[list].has(native_choice)) options.push_back(at);
   }
   return options;
 }
@@ -53,6 +54,10 @@ NodeIndex the_option(Session& session, View& view, const std::string& owner, con
     }
     if (options.size() > labels.size())
       labels.push_back(fmt::format("{} more (`find --role option`)", options.size() - labels.size()));
+    NodeIndex scroller = options.empty() ? 0 : options.front();
+    while (scroller != 0 && !tree[scroller].has(scrollable | native_choice)) scroller = tree[scroller].parent;
+    if (tree[scroller].has(scrollable))
+      labels.push_back(fmt::format("and perhaps more after `scroll e{} down`", session.refs.assign(view, scroller)));
     throw Error(Code::element_not_found, fmt::format("{} has no option {}", owner, quote_brief(wanted)),
                 labels.empty() ? "It shows no options. Run `snapshot` to see what it does show."
                                : "It has " + join(labels, ", ") + ".");

@@ -30,6 +30,8 @@ Reply click(Operation& operation, std::string_view target, Click click) {
     }
     return click;
   });
+  if (operation.outcome().was_cut_short)
+    operation.note("it took the press, but was gone before the release: no click event reached it");
   return operation.finish("click", fmt::format("{} {}", verb_of(click), operation.subject().mention()));
 }
 

@@ -36,14 +36,17 @@ class Popup {
   Choice choose() {
     const Node& box = start_.node();
     const bool shows_it = comparable(box.role == Role::button ? box.name : box.value) == comparable(wanted_);
-    const bool holds = shows_it && !box.has(expanded | editable) && !operation_.hides_opener();
-    const bool opened = !operation_.hides_opener() && operation_.deliver(ref_id(start_.ref), [&](const Element& now) {
+    const bool holds = shows_it && !box.has(expanded | editable) && !operation_.hides_subject();
+    const bool opened = !operation_.hides_subject() && operation_.deliver(ref_id(start_.ref), [&](const Element& now) {
       return holds || now.node().has(expanded) ? std::nullopt : std::optional<Primitive>(Click());
     });
     if (holds) return {wanted_};
     const ViewPtr view = await_options();
     const std::vector<NodeIndex> listed = options(*view);
-    if (matching(view->tree, listed, wanted_).empty()) restore(opened);
+    if (matching(view->tree, listed, wanted_).empty()) {
+      restore(opened);
+      if (has_chip()) return {wanted_};
+    }
     Session& session = operation_.session();
     return click(session.element(view, the_option(session, *view, start_.mention(), listed, wanted_)));
   }
@@ -75,6 +78,16 @@ class Popup {
     return operation_.observe();
   }
 
+  // A box of several choices takes each off its list, and shows it just before the place to type.
+  bool has_chip() const {
+    const Tree& tree = start_.tree();
+    for (NodeIndex at = tree[start_.index].parent + 1; is_typable_ && at < start_.index; ++at) {
+      const bool is_near = tree[tree[start_.index].parent].end - tree[start_.index].parent < max_surroundings;
+      if (is_near && !tree[at].has(labelling) && !is_option(tree[at]) && tree[at].name == wanted_) return true;
+    }
+    return false;
+  }
+
   // Leaves the box as it was found.
   void restore(bool opened) {
     const std::optional<Element> box = operation_.follow(start_);
@@ -84,6 +97,7 @@ class Popup {
     if (view && opened && !options(*view).empty())
       operation_.deliver("", [](const Element&) { return SendKeys{{{"Escape"}}}; });
     operation_.observe();
+    operation_.carry_row();
   }
 
   Choice click(const Element& option) {
@@ -110,6 +124,10 @@ class Popup {
     };
     if (!operation_.await(was_taken)) report_unselected(operation_, quote_brief(label));
     operation_.carry_row();
+    if (const auto box = operation_.follow(start_);
+        box && !box->node().value.empty() && comparable(box->node().value) != comparable(label)) {
+      operation_.note("the box now shows " + quote_brief(box->node().value));
+    }
     return {label, true};
   }
 

@@ -37,6 +37,7 @@ class Selection {
       choose_in_place();
     }
     std::vector<std::string> labels;
+    labels.reserve(labels_.size());
     for (const std::string& label : labels_) labels.push_back(quote_brief(label));
     return operation_.finish("select", fmt::format("{} {} in {}", sent_ ? "selected" : "already selected:",
                                                    join(labels, ", "), operation_.subject().mention()));

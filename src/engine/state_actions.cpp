@@ -15,10 +15,10 @@ bool is_radio(const Node& node) { return node.role == Role::radio || node.role =
 Reply conclude(Operation& operation, bool sent, std::string_view action, std::string_view state) {
   const std::string who = operation.subject().mention();
   if (!sent) return operation.finish(action, fmt::format("{} is already {}", who, state));
-  const bool is_behind_popup = action == "expand" && operation.hides_opener();
-  if (!operation.subject_now() && !is_behind_popup)
-    operation.note("it is gone from the tree, so its state could not be read back");
-  return operation.finish(action, fmt::format("{} {}", state, who));
+  const bool is_known = operation.subject_now() || (action == "expand" && operation.hides_subject());
+  if (is_known) return operation.finish(action, fmt::format("{} {}", state, who));
+  return operation.finish(
+      action, fmt::format("{} took the {} and is gone from the tree, so its state is not confirmed", who, action));
 }
 
 [[noreturn]] void report_unmoved(Operation& operation, std::string_view state) {
@@ -96,6 +96,14 @@ Reply set_checked(Operation& operation, std::string_view target, bool wanted) {
     report_unmoved(operation, state);
   }
   if (!operation.confirm(holds)) report_unmoved(operation, state);
+  // A menu closes on its item whether or not that took the click.
+  if (operation.hides_subject()) {
+    const auto flags =
+        operation.session().backend().flags_of_concealed(operation.subject().node().handle, operation.deadline());
+    if (flags && is_on({.flags = *flags}) != wanted) report_unmoved(operation, state);
+    if (flags)
+      return operation.finish(wanted ? "check" : "uncheck", fmt::format("{} {}", state, operation.subject().mention()));
+  }
   return conclude(operation, sent, wanted ? "check" : "uncheck", state);
 }
 
@@ -103,9 +111,9 @@ Reply set_expanded(Operation& operation, std::string_view target, bool wanted) {
   const std::string_view state = wanted ? "expanded" : "collapsed";
   const auto holds = [&](const Element& element) { return element.node().has(expanded) == wanted; };
   operation.find_opener(target);
-  if (operation.hides_opener()) {
+  if (operation.hides_subject()) {
     if (!wanted) operation.deliver("", [](const Element&) { return SendKeys{{{"Escape"}}}; });
-    const auto is_back = [&](const ViewPtr&) { return !operation.hides_opener(); };
+    const auto is_back = [&](const ViewPtr&) { return !operation.hides_subject(); };
     if (!wanted && !(operation.await(is_back) && operation.confirm(holds))) report_unmoved(operation, state);
     return conclude(operation, !wanted, wanted ? "expand" : "collapse", state);
   }

@@ -15,7 +15,8 @@ namespace {
 // A page that undoes an edit does so within a render or two.
 constexpr Millis readback_patience{250};
 constexpr std::size_t max_retyped_bytes = 64;
-constexpr double max_steps_at_once = 500;
+constexpr double max_steps_at_once = 300;
+constexpr Millis stepping_reserve{1500};
 
 bool is_stepped(const Node& node) {
   return (node.role == Role::slider || node.role == Role::spinbutton) && !node.has(editable);
@@ -47,6 +48,11 @@ Reply step_to(Operation& operation, const std::string& text) {
   double step = 0;
   const auto distance = [&] { return std::abs(*goal - position); };
   while (distance() > 1e-9 && distance() >= step / 2 + 1e-9) {
+    if (step != 0 && operation.deadline().left() < stepping_reserve) {
+      operation.fail(
+          fmt::format("{} had got to {} on its way to {} when time ran out", subject.mention(), position, *goal),
+          "Repeat the command, with a longer --timeout.");
+    }
     const double presses = step == 0 ? 1 : std::clamp(std::round(distance() / step), 1.0, max_steps_at_once);
     const bool is_slider = subject.node().role == Role::slider;
     const auto moved = [&](const Element& now) { return position_of(now.node()).value_or(position) != position; };
@@ -157,7 +163,7 @@ Reply press(Operation& operation, std::string_view target, std::string_view chor
   operation.deliver(target, [&](const Element& element) {
     const auto node = element.index != 0 ? element.index : element.tree().first_with(focused);
     receiver = node ? " in " + operation.session().element(element.view, *node).mention() : "";
-    return keys;
+    return Primitive(keys);
   });
   return operation.finish("press", fmt::format("pressed {}{}", printable(chord), receiver));
 }

@@ -44,6 +44,16 @@ bool is_container(const Node& node) {
 
 bool names_a_thing(std::string_view before, std::string_view digits, std::string_view after) {
   const bool is_fraction = after.size() > 1 && contains(".,:", after.substr(0, 1)) && is_digit(after[1]);
+  const auto is_linked = [](std::string_view marks, std::string_view text, std::size_t mark, std::size_t digit) {
+    return text.size() > 1 && contains(marks, text.substr(mark, 1)) && is_digit(text[digit]);
+  };
+  const bool follows_colon = is_linked(":", before, before.size() - 1, before.size() - 2);
+  // Dates and times of day name things. A time with seconds is a clock that runs.
+  const bool has_seconds =
+      (after.size() > 4 && after[0] == ':' && after[3] == ':') ||
+      (follows_colon && (after.starts_with(':') || (before.size() > 4 && before[before.size() - 4] == ':')));
+  const bool is_date = is_linked("-/", before, before.size() - 1, before.size() - 2) || is_linked("-/", after, 0, 1);
+  if (is_date || (!has_seconds && (follows_colon || is_linked(":", after, 0, 1)))) return true;
   if (is_fraction) return false;
   if (digits.size() >= 4) return true;
   if (before.empty()) return false;
@@ -139,7 +149,7 @@ void Identities::inherit_scopes() {
     // A dialog that asks "Delete Alice?" is not the one that asks "Delete Bob?", and a nested row is its parent's.
     const bool is_outer_row =
         is(node.role, record) && tree_[node.end - 1].parent != at && is(tree_[tree_[node.end - 1].parent].role, record);
-    if (is(node.role, dialog_box) || is_outer_row) inner.scope = mix(inner.scope, label_of({at + 1, node.end}));
+    if (is(node.role, dialog_box) || is_outer_row) inner.scope = mix(inner.scope, label_of({at + 1, node.end}, false));
     if (is(node.role, dialog_box) || node.role == Role::navigation || node.role == Role::contentinfo) {
       inner.heading = 0;
       inner.in_frame = true;
@@ -158,12 +168,12 @@ Hash Identities::text_in(Span span) const {
   return text_prefix_[last] - text_prefix_[first] * powers_[texts_before_[last] - texts_before_[first]];
 }
 
-Hash Identities::label_of(Span span) const {
+Hash Identities::label_of(Span span, bool reads_fields) const {
   Hash label = 0;
   for (NodeIndex at = span.first; at < std::min(span.second, span.first + max_row_nodes); ++at) {
     const Node& node = tree_[at];
     const std::string_view text = is(node.role, field) ? typed_text(node) : node.name;
-    if (text.empty() || is_command(node)) continue;
+    if (text.empty() || is_command(node) || (is(node.role, field) && !reads_fields)) continue;
     // A number before the first words is as likely an id as a count.
     if (has_letter(text)) return mix(label, steady_hash(text));
     label = mix(label, hash_of(text));
@@ -173,7 +183,8 @@ Hash Identities::label_of(Span span) const {
 
 Hash Identities::lead_of(NodeIndex node) const {
   const NodeIndex around = surroundings_of(node);
-  for (NodeIndex at = node; at-- > around && node - at <= max_flat_reach;) {
+  const NodeIndex first = std::max(around, node - std::min(node, max_flat_reach));
+  for (NodeIndex at = node; at-- > first;) {
     if (tree_[at].role == Role::text) return steady_hash(tree_[at].name);
     if (tree_[at].role == Role::heading) break;
   }
@@ -260,6 +271,7 @@ void Identities::compute_twins(NodeIndex first) {
     if (is_container(tree_[node])) continue;
     const NodeIndex row = row_of(node);
     print.in_row = twins.size() > 1 || row != node || is_record(tree_[node]);
+    print.is_alone = twins.size() == 1;
     print.lead = lead_of(node);
     const NodeIndex around = print.in_row ? 0 : surroundings_of(node);
     const Span span = print.in_row ? extent_of(node, text_precedes, text_follows) : Span{around, tree_[around].end};
@@ -267,7 +279,7 @@ void Identities::compute_twins(NodeIndex first) {
     print.row = text_in(span);
     if (!print.in_row && is(tree_[node].role, control)) print.card = card_of(node);
     if (!print.in_row) continue;
-    print.label = label_of(span);
+    print.label = label_of(span, true);
     Hash steady = 0;
     for (NodeIndex at = span.first; at < std::min(span.second, span.first + max_row_nodes); ++at) {
       const Hash text = text_hash(tree_[at]);
@@ -319,13 +331,15 @@ bool Identities::still_fits(const Fingerprint& shown, NodeIndex node) {
   if (now.kin() != shown.kin() || !stays_in_card(shown, node)) return false;
   // A heading that was added above an element does not make it another one.
   const bool heading_remains = shown.heading == 0 || std::ranges::binary_search(headings_, shown.heading);
-  const bool is_alone = previous_twin_[node] == 0 && next_twin_[node] == 0;
+  const bool is_alone = now.is_alone;
   if (now.heading != shown.heading && !(is_alone && heading_remains)) return false;
   if (!shown.in_row && (!now.in_row || (shown.lead != 0 && now.lead == shown.lead))) return true;
   if (has_row(node, shown.row)) return true;
   // A twin that appears in another part of the page says nothing about this element.
   if (!shown.in_row) return !holds_twin(tree_[row_of(node)].parent, node);
-  for (std::size_t kind = 0; kind < shown.drift.size(); ++kind) {
+  // The same first words do not make the same record, so they vouch only for what has a name of its own.
+  const bool names_itself = is_alone && shown.is_alone && !is_command(tree_[node]);
+  for (std::size_t kind = 0; kind < (names_itself ? 3 : 2); ++kind) {
     if (shown.drift[kind] != 0 && shown.drift[kind] == now.drift[kind]) return true;
   }
   return false;

@@ -24,8 +24,9 @@ struct Fingerprint {
   // Weaker evidence that a row is the same although it has changed. Each is 0 unless it singles the row out.
   std::array<Hash, 3> drift{};
   std::pair<NodeIndex, NodeIndex> span{};  // The nodes that `row` was made of, in the tree that it was made from.
-  bool in_row = false;  // It has twins or lies in a record, so its name alone does not say which it is.
-  bool unique = true;   // No other element had the same fingerprint.
+  bool in_row = false;   // It has twins or lies in a record, so its name alone does not say which it is.
+  bool is_alone = true;  // It has no twins.
+  bool unique = true;    // No other element had the same fingerprint.
 
   // Elements that share it are twins.
   Hash kin() const { return mix(own, scope); }
@@ -62,7 +63,7 @@ class Identities {
   Span extent_of(NodeIndex node, bool text_precedes, bool text_follows) const;
   NodeIndex surroundings_of(NodeIndex node) const;
   Hash text_in(Span span) const;
-  Hash label_of(Span span) const;
+  Hash label_of(Span span, bool reads_fields) const;
   Hash lead_of(NodeIndex node) const;
   Hash card_of(NodeIndex node) const;
   bool stays_in_card(const Fingerprint& shown, NodeIndex node);

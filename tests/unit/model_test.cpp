@@ -107,6 +107,9 @@ TEST(Identity, MasksQuantitiesButNotIdentifiers) {
   EXPECT_NE(mask_quantities("Ticket #4 open"), mask_quantities("Ticket #5 open"));
   EXPECT_NE(mask_quantities("Step 2 of 5"), mask_quantities("Step 3 of 5"));
   EXPECT_EQ(mask_quantities("Basket (2), total: 4.50"), mask_quantities("Basket (13), total: 19.00"));
+  EXPECT_NE(mask_quantities("Due 2031-01-05"), mask_quantities("Due 2031-02-05"));
+  EXPECT_NE(mask_quantities("Ada, 10:00"), mask_quantities("Ada, 15:00"));
+  EXPECT_EQ(mask_quantities("Up: 10:00:59"), mask_quantities("Up: 11:01:00"));
   EXPECT_EQ(mask_quantities("Seen 3 times"), mask_quantities("Seen 4 times"));
 }
 

@@ -71,6 +71,35 @@ test('a password is not echoed, whether it is kept, refused or sent in an addres
   );
 });
 
+test('a password stays masked in a field that takes its place', async () => {
+  await open(
+    `<div id=box><input type=password aria-label=P></div><button onclick="box.innerHTML = '<input aria-label=P value=' + box.firstChild.value + '>'">Show</button>`,
+  );
+  await h.text('fill', '"P"', 'heron-97');
+  assert.doesNotMatch((await h.text('click', '"Show"')) + (await h.text('snapshot')), /heron/);
+});
+
+test('a field that judges on change does so once, before the value is read back', async () => {
+  await open(
+    '<input aria-label=Count id=f onchange="changes++; this.value = Math.min(10, this.value)"><script>changes = 0</script>',
+  );
+  await h.text('fill', '"Count"', '7');
+  assert.deepEqual(await h.eval('[document.activeElement.id, f.blur(), changes]'), ['f', null, 1]);
+  assert.match(await h.fails('ACTION_FAILED', 'fill', '"Count"', '100'), /holds "10"/);
+});
+
+test('an editor of paragraphs reads back its blank lines', async () => {
+  await open('<div contenteditable aria-label=E><p>old</p></div>');
+  assert.equal((await h.data('fill', '"E"', 'one\n\ntwo')).post_state.value, 'one\n\ntwo');
+});
+
+test('a list that only backs a widget, and a menu item that closes unchecked, are no success', async () => {
+  await open(`<select aria-label=Store tabindex=-1 style="position:absolute;clip-path:inset(50%)"><option>A<option>B</select>
+    <div role=menu id=menu><div role=menuitemcheckbox aria-checked=false onclick="menu.hidden = true">Locked</div></div>`);
+  assert.match(await h.fails('ACTION_FAILED', 'select', '"Store"', 'B'), /widget/);
+  await h.fails('ACTION_FAILED', 'check', '"Locked"');
+});
+
 test('ARIA sliders and spin buttons are stepped to their value', async () => {
   const stepper = (role, up, down) => `<div role=${role} tabindex=0 aria-label=${role} aria-valuenow=10
     onkeydown="this.ariaValueNow = Math.min(90, +this.ariaValueNow + ({ ${up}: 5, ${down}: -5 }[event.key] ?? 0)); this.ariaValueText = this.ariaValueNow + ' degrees'">x</div>`;

@@ -30,6 +30,15 @@ test('what covers an element is named, with a ref that works', async () => {
   await h.text('click', 'button');
 });
 
+test('a click lands on a button that the press pushes away, and says when the element went instead', async () => {
+  await open(`<input aria-label=Mail onblur="hint.hidden = false"><p id=hint hidden>Bad mail</p><br><button onclick="log.push('sent')">Send</button>
+    <button onmousedown="this.hidden = true">Shy</button>${logging}`);
+  await h.text('fill', 'textbox', 'x');
+  await h.text('click', '"Send"');
+  assert.deepEqual(await log(), ['sent']);
+  assert.match(await h.text('click', '"Shy"'), /no click event reached it/);
+});
+
 test('a click on a card avoids the button at its centre', async () => {
   await open(`<div style="cursor:pointer;width:200px;height:200px;display:grid;place-items:center" onclick="log.push(event.target.localName)" aria-label=Card>
     <button style="position:absolute;width:120px;height:120px">Delete</button>text</div>${logging}`);

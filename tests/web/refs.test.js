@@ -64,12 +64,12 @@ test('rows that differ only in a number are different rows', async () => {
   await h.fails('STALE_REF', 'click', ref);
 });
 
-test('a row is still itself when its price ticks, its status changes or hovering adds a button', async () => {
+test('a row is still itself when its price ticks, its own button changes it, or hovering adds a button', async () => {
   await open(
     `<style>li:not(:hover) .more{display:none}</style><ul>${['Tea', 'Oats', 'Rye']
       .map(
         (name) =>
-          `<li><div>${name}</div><div class=p>1.00</div><div class=s>open</div><button onclick="hits.push('${name}')">Buy</button><button class=more>More</button>`,
+          `<li><div>${name}</div><div class=p>1.00</div><div class=s>open</div><button onclick="hits.push('${name}'); this.previousSibling.textContent += ' more'">Buy</button><button class=more>More</button>`,
       )
       .join('')}</ul><script>hits = []</script>`,
   );
@@ -77,9 +77,9 @@ test('a row is still itself when its price ticks, its status changes or hovering
   await h.eval('document.querySelectorAll(".p").forEach((price, at) => price.textContent = `${at + 2}.75`)');
   await h.text('click', oats);
   await h.text('click', oats);
-  await h.eval('document.querySelectorAll(".s")[1].textContent = "ordered"');
-  await h.text('click', oats);
-  assert.deepEqual(await hits(), ['Oats', 'Oats', 'Oats']);
+  await h.eval('document.querySelectorAll(".s")[1].textContent = "another lot"');
+  await h.fails('STALE_REF', 'click', oats);
+  assert.deepEqual(await hits(), ['Oats', 'Oats']);
 });
 
 test('among identical buttons, a ref holds only as long as its own node', async () => {
@@ -138,6 +138,13 @@ test('the only row of a list is a row too, though a button may change the status
   await h.fails('STALE_REF', 'click', approve);
   await h.text('click', run);
   await h.text('click', run);
+});
+
+test("filling a dialog's only field leaves its button's ref good", async () => {
+  await open('<div role=dialog aria-label=Rename><input aria-label=Name><button>Save</button></div>');
+  const save = await h.ref('button', 'Save');
+  await h.text('fill', 'textbox', 'Taxes');
+  await h.text('click', save);
 });
 
 test('filling one field of a blank row leaves the refs of its other fields good', async () => {

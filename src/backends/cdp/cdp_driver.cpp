@@ -62,12 +62,18 @@ class CdpDriver : public web::Driver {
     return worlds_.walk(frame, options, deadline);
   }
 
+  std::vector<std::string> listeners_of(const FrameId& frame, std::uint32_t element, Deadline deadline) override {
+    return worlds_.listeners_of(frame, element, deadline);
+  }
+
   void begin_action(Deadline deadline) override { settler_.begin_action(deadline); }
   std::string settle(Deadline deadline) override { return settler_.settle(deadline); }
   void abandon_action() override { settler_.end_action(false); }
 
   void move_pointer(Point to, Deadline deadline) override { input_.move(to, deadline); }
-  void click(Point at, const Click& click, Deadline deadline) override { input_.click(at, click, deadline); }
+  void click(Point at, const Click& click, const std::function<Point()>& follow, Deadline deadline) override {
+    input_.click(at, click, follow, deadline);
+  }
   void begin_drag(Point at, Deadline deadline) override { input_.begin_drag(at, deadline); }
   void drag_to(Point to, Deadline deadline) override { input_.drag_to(to, deadline); }
   void end_drag(Point at, bool drops, Deadline deadline) override { input_.end_drag(at, drops, deadline); }

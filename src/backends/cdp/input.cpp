@@ -123,10 +123,18 @@ void Input::move(web::Point to, Deadline deadline) {
   dispatch("Input.dispatchMouseEvent", {mouse_event("mouseMoved", to, {}, false)}, deadline);
 }
 
-void Input::click(web::Point at, const Click& click, Deadline deadline) {
+void Input::click(web::Point at, const Click& click, const std::function<web::Point()>& follow, Deadline deadline) {
+  const std::string session = browser_.tab()->session;
+  Click each{click.button, 1, click.modifiers};
   // A move on its own waits for the next frame; with a press behind it, it is handled at once.
-  std::vector<JsonObject> events{mouse_event("mouseMoved", at, click, false)};
-  for (Click each{click.button, 1, click.modifiers}; each.count <= click.count; ++each.count) {
+  if (!dispatch("Input.dispatchMouseEvent",
+                {mouse_event("mouseMoved", at, each, false), mouse_event("mousePressed", at, each, true)}, deadline)) {
+    return browser_.connection().post(session, "Input.dispatchMouseEvent",
+                                      mouse_event("mouseReleased", at, each, false));
+  }
+  at = follow();
+  std::vector<JsonObject> events{mouse_event("mouseReleased", at, each, false)};
+  while (++each.count <= click.count) {
     events.push_back(mouse_event("mousePressed", at, each, true));
     events.push_back(mouse_event("mouseReleased", at, each, false));
   }
@@ -172,8 +180,8 @@ void Input::end_drag(web::Point at, bool drops, Deadline deadline) {
 }
 
 void Input::press(const std::vector<Chord>& keys, Deadline deadline) {
+  std::vector<JsonObject> events;
   for (const Chord& chord : keys) {
-    std::vector<JsonObject> events;
     unsigned held = 0;
     for (const auto& [bit, name] : modifier_keys) {
       if ((chord.modifiers & bit) != 0) events.push_back(key_event(name, held |= bit, true));
@@ -182,7 +190,10 @@ void Input::press(const std::vector<Chord>& keys, Deadline deadline) {
     for (const auto& [bit, name] : modifier_keys) {
       if ((chord.modifiers & bit) != 0) events.push_back(key_event(name, held &= ~bit, false));
     }
-    if (dispatch("Input.dispatchKeyEvent", std::move(events), deadline) || &chord == &keys.back()) continue;
+    const bool is_last = &chord == &keys.back();
+    // A run of one arrow goes at once, as if it were held down.
+    if (!is_last && chord.key.starts_with("Arrow") && *(&chord + 1) == chord) continue;
+    if (dispatch("Input.dispatchKeyEvent", std::exchange(events, {}), deadline) || is_last) continue;
     throw Error(Code::action_failed, "The keys were cut short by a dialog or by the end of the tab",
                 "Run `snapshot` to see how far they got.");
   }

@@ -11,7 +11,7 @@ class Input {
   explicit Input(Browser& browser) : browser_(browser) {}
 
   void move(web::Point to, Deadline deadline);
-  void click(web::Point at, const Click& click, Deadline deadline);
+  void click(web::Point at, const Click& click, const std::function<web::Point()>& follow, Deadline deadline);
   void begin_drag(web::Point at, Deadline deadline);
   void drag_to(web::Point to, Deadline deadline);
   void end_drag(web::Point at, bool drops, Deadline deadline);

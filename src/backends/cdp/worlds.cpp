@@ -147,6 +147,16 @@ std::optional<web::FrameId> Worlds::frame_in(const web::FrameId& parent, std::ui
   return frame;
 }
 
+std::vector<std::string> Worlds::listeners_of(const web::FrameId& frame, std::uint32_t element, Deadline deadline) {
+  const NodeId id = identify(frame, "node", element, deadline);
+  const std::string object = resolve(world_in(frame, deadline), {id.node}, false, deadline).front();
+  const Json listed = browser_.call(id.session, "DOMDebugger.getEventListeners", {{"objectId", object}}, deadline);
+  browser_.connection().post(id.session, "Runtime.releaseObjectGroup", {{"objectGroup", object_group}});
+  std::vector<std::string> types;
+  for (const Json& listener : array_at(listed, "listeners")) types.emplace_back(string_at(listener, "type"));
+  return types;
+}
+
 std::vector<int> Worlds::closed_roots(const World& world, Deadline deadline) {
   std::vector<int> roots;
   std::vector<JsonObject> frontier{{{"objectId", world.document}}};

@@ -16,6 +16,8 @@ class Worlds {
   Json walk(const web::FrameId& frame, const JsonObject& options, Deadline deadline);
   std::optional<web::FrameId> frame_in(const web::FrameId& parent, std::uint32_t element, Deadline deadline);
 
+  std::vector<std::string> listeners_of(const web::FrameId& frame, std::uint32_t element, Deadline deadline);
+
   struct NodeId {
     std::string session;
     int node = 0;

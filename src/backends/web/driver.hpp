@@ -1,6 +1,8 @@
 // What the web back end needs of a browser protocol. Everything refers to the current tab.
 #pragma once
 
+#include <functional>
+
 #include "base/error.hpp"
 #include "engine/browsing.hpp"
 
@@ -30,6 +32,9 @@ class Driver : public Browsing {
   // Calls `walk`, after handing over what only the protocol can find: closed shadow roots and click listeners.
   virtual Json walk(const FrameId& frame, const JsonObject& options, Deadline deadline) = 0;
 
+  // The types of event that the element itself listens for.
+  virtual std::vector<std::string> listeners_of(const FrameId& frame, std::uint32_t element, Deadline deadline) = 0;
+
   // Starts noting what the coming input sets off. settle() waits for that, and stops noting.
   virtual void begin_action(Deadline deadline) = 0;
   virtual std::string settle(Deadline deadline) = 0;
@@ -37,7 +42,8 @@ class Driver : public Browsing {
 
   // Real input, in the viewport's coordinates. Input that raises a dialog has been delivered.
   virtual void move_pointer(Point to, Deadline deadline) = 0;
-  virtual void click(Point at, const Click& click, Deadline deadline) = 0;
+  // `follow` is asked, while the button is first down, where to go on.
+  virtual void click(Point at, const Click& click, const std::function<Point()>& follow, Deadline deadline) = 0;
   virtual void begin_drag(Point at, Deadline deadline) = 0;
   virtual void drag_to(Point to, Deadline deadline) = 0;
   virtual void end_drag(Point at, bool drops, Deadline deadline) = 0;

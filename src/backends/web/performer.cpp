@@ -30,7 +30,7 @@ class Performer {
       driver_.abandon_action();
       return {.obstacle = obstructed.obstacle};
     }
-    return {.scroll = scrolled_};
+    return outcome_;
   }
 
  private:
@@ -127,10 +127,22 @@ class Performer {
     }
   }
 
+  // The press takes the focus from a field, whose error message may then push the element from under the pointer.
+  Point release_point(Point pressed) {
+    try {
+      const Json answer = ask(target_, "follow");
+      outcome_.was_cut_short = flag_at(answer, "gone");
+      return member(answer, "x").is_null() ? pressed : lift(target_.element, point_of(answer), false);
+    } catch (const std::exception&) {
+      // Whatever is wrong, the button must come up.
+      return pressed;
+    }
+  }
+
   void perform(const Click& click) {
     const Point point = aim(true);
     driver_.begin_action(deadline_);
-    driver_.click(point, click, deadline_);
+    driver_.click(point, click, [&] { return release_point(point); }, deadline_);
     require_landing();
   }
 
@@ -145,7 +157,7 @@ class Performer {
 
   void perform(const Scroll& scroll) {
     const Json answer = ask_to_edit("scroll", {scroll.vertical, scroll.sign, scroll.pixels});
-    scrolled_ = {int_at(answer, "moved"), int_at(answer, "position"), int_at(answer, "extent")};
+    outcome_.scroll = {int_at(answer, "moved"), int_at(answer, "position"), int_at(answer, "extent")};
   }
 
   std::optional<Point> drop_point(const Target& onto, bool mid_drag) {
@@ -197,6 +209,20 @@ class Performer {
     driver_.end_drag(*to, true, deadline_);
   }
 
+  // A field that acts on `change` has not had its say until the focus has left it. One that acts on the focus leaving
+  // may close, and is left alone.
+  void commit() {
+    try {
+      const FrameId& frame = documents_.holding(target_.element).frame;
+      const std::vector<std::string> types =
+          driver_.listeners_of(frame, target_.element.element, deadline_.within(Millis(1000)));
+      const auto hears = [&](const char* type) { return std::ranges::count(types, type) != 0; };
+      if (hears("change") && !hears("blur") && !hears("focusout"))
+        driver_.call(frame, "commit", JsonArray(1, target_json(documents_, target_)), deadline_);
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the text has landed; reading it back tells the rest.
+    }
+  }
+
   void perform(const ReplaceText& replace) {
     if (target_.is_secure) driver_.remember_secret(replace.text);
     check_frames();
@@ -209,6 +235,7 @@ class Performer {
     }
     // A field that ignores the text raises no event; reading the value back is what tells.
     if (lift_guards().front() == "swallowed") throw Obstructed({});
+    commit();
   }
 
   void perform(const SendKeys& keys) {
@@ -226,6 +253,7 @@ class Performer {
     }
     driver_.press_keys(keys.keys, deadline_);
     require_landing();
+    if (keys.replaces_text) commit();
   }
 
   void perform(const Choose& choose) {
@@ -248,7 +276,7 @@ class Performer {
   const Target& target_;
   Deadline deadline_;
   std::vector<FrameId> guarded_;
-  ScrollPosition scrolled_;
+  Outcome outcome_;
 };
 
 }  // namespace

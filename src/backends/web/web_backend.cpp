@@ -38,6 +38,12 @@ class WebBackend : public Backend {
                          deadline) == Json(true);
   }
 
+  std::optional<std::uint32_t> flags_of_concealed(Handle element, Deadline deadline) override {
+    const Json flags = try_call(documents_.holding(element).frame, "flagsOf",
+                                JsonArray(1, target_json(documents_, {element, {}})), deadline);
+    return flags.is_number() ? std::optional(static_cast<std::uint32_t>(number_of(flags))) : std::nullopt;
+  }
+
   std::string screenshot(const ScreenshotOptions& options, Deadline deadline) override {
     const FrameId top = driver_->top_frame();
     const Json scrolled = driver_->call(top, "scrollOffset", {}, deadline);

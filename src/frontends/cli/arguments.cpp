@@ -26,7 +26,8 @@ bool is_option(std::string_view word) {
 Words::const_iterator find_command(const Words& words) {
   for (auto word = words.begin(); word != words.end(); ++word) {
     if (!is_option(*word)) return word;
-    if ((*word == "--session" || *word == "--timeout" || *word == "--file") && ++word == words.end()) break;
+    const bool takes_value = *word == "--session" || *word == "--timeout" || *word == "--file";
+    if (takes_value && word + 1 != words.end()) ++word;
   }
   return words.end();
 }
