@@ -48,7 +48,9 @@ constexpr auto flags = std::to_array<const char*>({
 
 constexpr std::string_view features_flag = "--disable-features=";
 constexpr std::string_view disabled_features =
-    "OptimizationHints,MediaRouter,Translate,AutofillServerCommunication,NetworkTimeServiceQuerying,PaintHolding";
+    "OptimizationHints,MediaRouter,Translate,AutofillServerCommunication,NetworkTimeServiceQuerying,"
+    // Each holds a page back until its next frame: from taking input after a load, and from its tasks after input.
+    "PaintHolding,DeferRendererTasksAfterInput";
 
 std::string setting(const Environment& environment, std::string_view name) {
   const auto found = environment.find(name);
