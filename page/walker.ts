@@ -22,7 +22,7 @@ import { refreshGenerated } from './generated';
 import { arm, disarm, hasLanded } from './guard';
 import { forgetLabels } from './names';
 import { beginWalk, documentToken, endWalk, idOf, listening, nodeOf } from './registry';
-import { controlRoles, forgetRoles, roleOf } from './roles';
+import { forgetRoles } from './roles';
 import { Row, serialize } from './rows';
 import { scroll } from './scroll';
 import { provideSheet } from './stylesheets';
@@ -127,7 +127,7 @@ const calls = {
   control: (id: number): Element => controlOf(nodeOf(id) as Element),
   scrollOffset: (): Point => ({ x: scrollX, y: scrollY }),
 
-  /** Takes closed roots and listening elements. Says whether the last walk would have differed with them. */
+  /** Takes closed roots and listening elements. Says whether any of the roots is new. */
   adopt(...nodes: Node[]): boolean {
     let matters = false;
     for (const node of nodes.filter(({ ownerDocument }) => ownerDocument === document)) {
@@ -135,7 +135,6 @@ const calls = {
         matters ||= !closedRoots.has(node.host);
         closedRoots.set(node.host, node);
       } else if (isElement(node)) {
-        matters ||= !controlRoles.has(roleOf(node, tagOf(node), true)) && node !== document.body;
         listening.add(node);
       }
     }

@@ -249,41 +249,47 @@ void Worlds::provide_sheets(const web::FrameId& frame, const World& world, const
   }
 }
 
-// The two probes travel with the walk. Only when they bring news that matters is the walk repeated.
-Json Worlds::walk_and_probe(const web::FrameId& frame, const JsonObject& options, Deadline deadline) {
-  World& world = world_in(frame, deadline);
-  Connection& connection = browser_.connection();
-  const auto markup =
-      connection.send(world.session, "DOM.getOuterHTML", {{"objectId", world.document}, {"includeShadowDOM", true}});
-  const auto listeners = connection.send(world.session, "DOMDebugger.getEventListeners",
-                                         {{"objectId", world.document}, {"depth", -1}, {"pierce", true}});
-  const auto walk_once = [&] { return evaluate(world, "walk", JsonArray(1, options)); };
-  const auto walked = walk_once();
-
-  const std::string html = browser_.await_text(markup, deadline);
-  const int mentioned_roots = count_closed_roots(html);
+std::vector<int> Worlds::new_listeners(World& world, const Json& listed) {
   std::vector<int> fresh;
   std::unordered_set<int> listening;
-  const Json listed = browser_.await(listeners, deadline);
   for (const Json& listener : array_at(listed, "listeners")) {
     const int node = int_at(listener, "backendNodeId");
     if (is_click(string_at(listener, "type")) && listening.insert(node).second && !world.adopted.contains(node))
       fresh.push_back(node);
   }
-  const auto result_of = [&](const Browser::Call& call) {
-    return std::move(outcome_of(frame, call, deadline, OnLeaving::wait).as_object()["value"]);
-  };
-  Json result = result_of(walked);
-  const auto holds_frames = [&] {
-    return std::ranges::any_of(std::array{"<iframe", "<frame", "<object", "<embed"},
-                               [&](const char* tag) { return contains(html, tag); });
-  };
-  if (!fresh.empty() && holds_frames()) fresh = own_nodes(world, fresh, deadline);
-  const bool has_new_roots = mentioned_roots - int_at(result, "closedRoots") != world.unexplained_roots;
-  if (has_new_roots) std::ranges::copy(closed_roots(world, deadline), std::back_inserter(fresh));
-  provide_sheets(frame, world, array_at(result, "missingSheets"), deadline);
-  if (!fresh.empty() && adopt(world, fresh, deadline)) result = result_of(walk_once());
   world.adopted = std::move(listening);
+  return fresh;
+}
+
+// The page writes out its markup while the listeners are on their way here, so it is never idle. Only new closed
+// roots make it walk twice.
+Json Worlds::walk_and_probe(const web::FrameId& frame, const JsonObject& options, Deadline deadline) {
+  World& world = world_in(frame, deadline);
+  Connection& connection = browser_.connection();
+  const auto listeners = connection.send(world.session, "DOMDebugger.getEventListeners",
+                                         {{"objectId", world.document}, {"depth", -1}, {"pierce", true}});
+  const auto markup_call =
+      connection.send(world.session, "DOM.getOuterHTML", {{"objectId", world.document}, {"includeShadowDOM", true}});
+  std::string markup;
+  if (std::vector<int> fresh = new_listeners(world, browser_.await(listeners, deadline)); !fresh.empty()) {
+    // Should this be cut short, all of them are handed over again.
+    std::unordered_set<int> adopted = std::exchange(world.adopted, {});
+    markup = browser_.await_text(markup_call, deadline);
+    const auto is_in_markup = [&](const char* tag) { return contains(markup, tag); };
+    if (std::ranges::any_of(std::array{"<iframe", "<frame", "<object", "<embed"}, is_in_markup))
+      fresh = own_nodes(world, fresh, deadline);
+    adopt(world, fresh, deadline);
+    world.adopted = std::move(adopted);
+  }
+  const auto walk_once = [&] {
+    return std::move(outcome_of(frame, evaluate(world, "walk", JsonArray(1, options)), deadline, OnLeaving::wait)
+                         .as_object()["value"]);
+  };
+  Json result = walk_once();
+  provide_sheets(frame, world, array_at(result, "missingSheets"), deadline);
+  const int mentioned_roots = count_closed_roots(markup.empty() ? browser_.await_text(markup_call, deadline) : markup);
+  const bool has_new_roots = mentioned_roots - int_at(result, "closedRoots") != world.unexplained_roots;
+  if (has_new_roots && adopt(world, closed_roots(world, deadline), deadline)) result = walk_once();
   world.unexplained_roots = mentioned_roots - int_at(result, "closedRoots");
   return result;
 }

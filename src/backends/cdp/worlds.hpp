@@ -44,6 +44,7 @@ class Worlds {
   Json outcome_of(const web::FrameId& frame, const Browser::Call& call, Deadline deadline,
                   Browser::OnLeaving on_leaving);
   Json walk_and_probe(const web::FrameId& frame, const JsonObject& options, Deadline deadline);
+  static std::vector<int> new_listeners(World& world, const Json& listed);
   std::vector<int> closed_roots(const World& world, Deadline deadline);
   std::vector<int> own_nodes(const World& world, const std::vector<int>& nodes, Deadline deadline);
   std::vector<std::string> resolve(const World& world, const std::vector<int>& nodes, bool is_isolated,
