@@ -37,6 +37,7 @@ std::string without_lone_surrogates(std::string_view text) {
 std::optional<Json> parse_strictly(std::string_view text, std::string* problem) {
   boost::json::parse_options options;
   options.max_depth = max_json_depth;
+  options.allow_trailing_commas = true;
   boost::json::parser parser({}, options);
   boost::json::error_code failure;
   const std::size_t read = parser.write(text, failure);

@@ -28,6 +28,15 @@ void require_writable(const Element& element) {
               "If it opens a picker, `click` it and choose there.");
 }
 
+// An older kind of combobox is a wrapper around its field.
+std::string field_of(Operation& operation, std::string_view target) {
+  const Element box = operation.find(target);
+  for (NodeIndex at = box.index + 1; box.node().role == Role::combobox && at < box.node().end; ++at) {
+    if (box.tree()[at].has(editable)) return ref_id(operation.session().element(box.view, at).ref);
+  }
+  return std::string(target);
+}
+
 std::optional<double> position_of(const Node& node) {
   return parse_number(node.position.empty() ? node.value : node.position);
 }
@@ -94,16 +103,17 @@ Reply step_to(Operation& operation, const std::string& text) {
 }  // namespace
 
 Reply fill(Operation& operation, std::string_view target, const std::string& text) {
-  const bool sent = operation.deliver(target, [&](const Element& element) -> std::optional<Primitive> {
-    const Node& node = element.node();
-    require_writable(element);
-    if (is_stepped(node)) return std::nullopt;
-    if (node.has(editable) || node.role == Role::textbox || node.role == Role::searchbox) return ReplaceText{text};
-    const bool is_list = node.role == Role::combobox || node.role == Role::listbox;
-    const std::string_view instead = node.has(checkable) ? "check" : "click";
-    unsupported(element, "takes no text",
-                fmt::format("Use `{}`, or pass the ref of a text field.", is_list ? "select" : instead));
-  });
+  const bool sent =
+      operation.deliver(field_of(operation, target), [&](const Element& element) -> std::optional<Primitive> {
+        const Node& node = element.node();
+        require_writable(element);
+        if (is_stepped(node)) return std::nullopt;
+        if (node.has(editable) || node.role == Role::textbox || node.role == Role::searchbox) return ReplaceText{text};
+        const bool is_list = node.role == Role::combobox || node.role == Role::listbox;
+        const std::string_view instead = node.has(checkable) ? "check" : "click";
+        unsupported(element, "takes no text",
+                    fmt::format("Use `{}`, or pass the ref of a text field.", is_list ? "select" : instead));
+      });
   if (!sent) return step_to(operation, text);
 
   Readback result = Readback::exact;

@@ -100,6 +100,12 @@ test('a list that only backs a widget, and a menu item that closes unchecked, ar
   await h.fails('ACTION_FAILED', 'check', '"Locked"');
 });
 
+test('fill reaches the field inside a combobox that only wraps it', async () => {
+  await open('<div role=combobox aria-label=City aria-expanded=false><input id=f></div>');
+  await h.text('fill', 'combobox', 'Oslo');
+  assert.equal(await h.eval('f.value'), 'Oslo');
+});
+
 test('ARIA sliders and spin buttons are stepped to their value', async () => {
   const stepper = (role, up, down) => `<div role=${role} tabindex=0 aria-label=${role} aria-valuenow=10
     onkeydown="this.ariaValueNow = Math.min(90, +this.ariaValueNow + ({ ${up}: 5, ${down}: -5 }[event.key] ?? 0)); this.ariaValueText = this.ariaValueNow + ' degrees'">x</div>`;

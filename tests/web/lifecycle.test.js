@@ -105,6 +105,17 @@ test('the browser opens no port, and neither it nor its profile outlives the ses
   assert.ok(!existsSync(join(own.home, 'run/scratch')));
 });
 
+test('the browser asks for nothing that the page did not', async (t) => {
+  const own = alone(t);
+  const log = join(own.folder, 'net.json');
+  own.env.HANDRAIL_BROWSER_ARGS += ` --log-net-log=${log}`;
+  await own.text('open', site.origin + site.add('<form><input name=email><input type=password></form>'));
+  await own.text('wait', '3000');
+  await own.text('close');
+  const hosts = [...readFileSync(log, 'utf8').matchAll(/"url":"https?:\/\/([^/:"]+)/g)].map(([, host]) => host);
+  assert.deepEqual([...new Set(hosts)], ['127.0.0.1']);
+});
+
 test('a daemon whose home is deleted ends with its browser', async (t) => {
   const own = alone(t);
   await own.text('open', 'about:blank');

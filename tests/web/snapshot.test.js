@@ -394,6 +394,7 @@ test('a saved snapshot reads like the page, however it was saved, and leaves the
     `\ufeff${pretty}`,
     Buffer.from(`\ufeff${pretty}`, 'utf16le'),
     Buffer.from(`\ufeff${json}`, 'utf16le').swap16(),
+    json.replace('"role":"heading"', '"role":"Heading "').replace('"level":1', '"level":"1"').replace(/}$/, ',}'),
     `$ handrail snapshot\n${json}\n$ `,
   ]) {
     writeFileSync(path, bytes);

@@ -34,6 +34,7 @@ constexpr auto flags = std::to_array<const char*>({
     "--disable-field-trial-config",
     "--metrics-recording-only",
     "--no-pings",
+    R"(--gaia-config-contents={"urls":{"list_accounts_url":{"url":"data:,"}}})",
     // A keyring would ask for its password.
     "--password-store=basic",
     // A tab behind another must keep its timers and frames.

@@ -39,10 +39,11 @@ Node node_of(const Json& json) {
             .format = string_at(json, "type"),
             .position = string_at(json, "position"),
             .spans = string_at(json, "span")};
-  const auto role = role_named(string_at(json, "role"));
+  const auto role = role_named(comparable(string_at(json, "role")));
   node.role = role.value_or(Role::generic);
   if (!role && node.native_role.empty()) node.native_role = string_at(json, "role");
-  node.level = static_cast<std::uint8_t>(std::clamp(int_at(json, "level"), 0, 255));
+  const long long level = parse_integer(string_at(json, "level")).value_or(int_at(json, "level"));
+  node.level = static_cast<std::uint8_t>(std::clamp(level, 0LL, 255LL));
   for (const Json& state : array_at(json, "states")) node.flags |= state_named(string_of(state)).value_or(Flag{});
   if (flag_at(json, "inline")) node.flags |= joins_previous;
   if (flag_at(json, "description_shown")) node.flags |= description_shown;

@@ -167,7 +167,7 @@ void append_steps(std::string_view script, JsonArray& steps) {
     for (const Json& step : array_of(*list)) steps.push_back(step_from(step));
     return;
   }
-  for (const std::string_view line : split(script, '\n')) {
+  for (const std::string_view line : split(script, contains(script, "\n") ? '\n' : '\r')) {
     if (!trim(line).empty() && !trim(line).starts_with('#')) steps.push_back(step_from(split_words(trim(line))));
   }
 }
