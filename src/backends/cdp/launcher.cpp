@@ -35,6 +35,8 @@ constexpr auto flags = std::to_array<const char*>({
     "--metrics-recording-only",
     "--no-pings",
     R"(--gaia-config-contents={"urls":{"list_accounts_url":{"url":"data:,"}}})",
+    // With more room for young objects, a walk of a large page is not interrupted to collect them.
+    "--js-flags=--min-semi-space-size=32",
     // A keyring would ask for its password.
     "--password-store=basic",
     // A tab behind another must keep its timers and frames.
