@@ -31,6 +31,12 @@ bool is_disabled(const Element& element) {
   return tree[at].has(disabled);
 }
 
+// The same node in a later view, if it still has the same name.
+std::optional<NodeIndex> unchanged_in(const View& later, const Node& node) {
+  const auto now = later.identities.find(node.handle);
+  return now && later.tree[*now].name == node.name ? now : std::nullopt;
+}
+
 JsonObject post_state(const Node& node) {
   const auto names = state_names(node.flags);
   JsonArray states(names.begin(), names.end());
@@ -232,10 +238,7 @@ void Operation::carry_row() {
   if (!latest_ || subject_.ref == 0) return;
   View& before = *subject_.view;
   const NodeIndex field = subject_.index;
-  const auto unchanged = [&](NodeIndex was) {
-    const auto now = latest_->identities.find(before.tree[was].handle);
-    return now && latest_->tree[*now].name == before.tree[was].name ? now : std::nullopt;
-  };
+  const auto unchanged = [&](NodeIndex was) { return unchanged_in(*latest_, before.tree[was]); };
   const NodeIndex last = std::min(before.tree.size(), field + max_row_nodes);
   for (NodeIndex was = field - std::min(field - 1, max_row_nodes); was < last; ++was) {
     const Fingerprint& print = before.identities.of(was);
@@ -262,9 +265,8 @@ void Operation::carry_renamed_subject() {
   // The action changed its own row after the first words, and no other row.
   if (was.in_row && !is_renamed && was.drift[2] != 0 && was.drift[2] == now.drift[2]) {
     for (NodeIndex at = was.span.first; at < was.span.second; ++at) {
-      const Node& shown = subject_.tree()[at];
-      const auto same = latest_->identities.find(shown.handle);
-      if (same && latest_->tree[*same].name == shown.name) session_.refs.carry(*subject_.view, at, *latest_, *same);
+      const auto same = unchanged_in(*latest_, subject_.tree()[at]);
+      if (same) session_.refs.carry(*subject_.view, at, *latest_, *same);
     }
   }
   bool is_same = !now.in_row;
