@@ -1,22 +1,31 @@
 cmake_minimum_required(VERSION 3.25)
-project(handrail VERSION 0.1.0 LANGUAGES CXX)
+project(handrail VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "See and operate user interfaces through their accessibility trees")
 
-option(HANDRAIL_TESTS "Build the unit tests" ${PROJECT_IS_TOP_LEVEL})
+option(HANDRAIL_TESTS "Build the unit tests" OFF)
 option(HANDRAIL_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(HANDRAIL_INSTALL "Make the rules that install and package handrail" ${PROJECT_IS_TOP_LEVEL})
 
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+# The program and the shared library are linked from the same objects.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 
-# The client starts once per step of an agent, and each shared library adds to every start.
-set(Boost_USE_STATIC_LIBS ON)
-find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS json)
+# The client starts once per step of an agent, and each shared library adds to every start. So Boost.JSON and fmt are
+# compiled from their headers, in src/base.
+find_package(Boost 1.81 CONFIG REQUIRED)
 find_package(fmt REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(Threads REQUIRED)
 find_library(UTF8PROC_LIBRARY NAMES libutf8proc.a utf8proc REQUIRED)
-find_program(ESBUILD esbuild HINTS ${PROJECT_SOURCE_DIR}/node_modules/.bin REQUIRED)
+include(cmake/find_esbuild.cmake)
 
 add_compile_options(-Wall -Wextra -ffunction-sections -fdata-sections)
 if(HANDRAIL_SANITIZE)
@@ -33,21 +42,37 @@ add_custom_command(
   COMMENT "Bundling the in-page code")
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
-list(FILTER sources EXCLUDE REGEX "/src/main\\.cpp$")
+file(GLOB library_sources CONFIGURE_DEPENDS src/library/*.cpp)
+list(REMOVE_ITEM sources ${PROJECT_SOURCE_DIR}/src/main.cpp ${library_sources})
 add_library(handrail_core STATIC ${sources} ${PROJECT_BINARY_DIR}/scripts.cpp)
-target_include_directories(handrail_core PUBLIC src)
-target_link_libraries(handrail_core PUBLIC Boost::json Threads::Threads ${UTF8PROC_LIBRARY} PRIVATE CLI11::CLI11)
-# Only fmt's headers: src/base/format.cpp compiles the rest.
+target_include_directories(handrail_core PUBLIC src include)
+target_link_libraries(handrail_core PUBLIC Boost::headers Threads::Threads ${UTF8PROC_LIBRARY} PRIVATE CLI11::CLI11)
 target_include_directories(handrail_core SYSTEM PUBLIC $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
 set_source_files_properties(src/commands/response.cpp PROPERTIES COMPILE_DEFINITIONS HANDRAIL_VERSION="${PROJECT_VERSION}")
-# Neither is on a hot path, and they are the slowest to compile.
-set_source_files_properties(src/backends/cdp/websocket.cpp src/frontends/cli/arguments.cpp PROPERTIES COMPILE_OPTIONS -O1)
+# None is on a hot path, and they are the slowest to compile.
+set_source_files_properties(src/backends/cdp/websocket.cpp src/frontends/cli/arguments.cpp src/frontends/http/exchange.cpp
+                            PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 
-add_executable(handrail src/main.cpp)
-target_link_libraries(handrail PRIVATE handrail_core)
-target_link_options(handrail PRIVATE LINKER:--build-id LINKER:--gc-sections)
+add_executable(handrail_program src/main.cpp)
+add_executable(handrail::program ALIAS handrail_program)
+set_target_properties(handrail_program PROPERTIES OUTPUT_NAME handrail EXPORT_NAME program)
+target_link_libraries(handrail_program PRIVATE handrail_core)
+target_link_options(handrail_program PRIVATE LINKER:--build-id LINKER:--gc-sections)
 if(NOT HANDRAIL_SANITIZE)
-  target_link_options(handrail PRIVATE -static-libstdc++ -static-libgcc)
+  target_link_options(handrail_program PRIVATE -static-libstdc++ -static-libgcc)
+endif()
+
+add_library(handrail SHARED ${library_sources})
+add_library(handrail::handrail ALIAS handrail)
+set_target_properties(handrail PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+target_compile_features(handrail PUBLIC cxx_std_20)
+target_include_directories(handrail PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_libraries(handrail PRIVATE handrail_core)
+target_link_options(handrail PRIVATE LINKER:--gc-sections LINKER:--no-undefined
+                    LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
+
+if(HANDRAIL_INSTALL)
+  include(cmake/packages.cmake)
 endif()
 
 if(HANDRAIL_TESTS)

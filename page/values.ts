@@ -1,4 +1,4 @@
-// What fields hold. A secret's value stays in this file.
+// What fields hold. A secret's value never goes into a row.
 import { attribute, isHtml, isTag, keyword } from './dom';
 import { isEditingHost, rangeRoles } from './roles';
 

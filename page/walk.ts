@@ -50,6 +50,7 @@ export class Walker {
   /** Open modal dialogs, which make everything outside them inert. */
   readonly modals: Element[] = [];
   readonly shadowRoots: ShadowRoot[] = [];
+  matched = false;
   matchedHidden = false;
   private readonly table: Table;
   private readonly focused = focusedElement();
@@ -71,7 +72,8 @@ export class Walker {
     this.descend(root);
     this.table.endRun();
     this.table.close(page, true, true);
-    this.matchedHidden = this.selected !== null && !this.table.rows.some((row) => row.flags & Flag.selectorMatch);
+    this.matched = this.selected !== null && this.table.rows.some((row) => row.flags & Flag.selectorMatch);
+    this.matchedHidden = this.selected !== null && !this.matched;
     return this.table.rows;
   }
 

@@ -16,7 +16,7 @@ import { annotate } from './annotate';
 import { topmost } from './boxes';
 import { catchUp, hasChanged, nextFrame, untilAnimationsEnd, untilChange, watchFromNow } from './changes';
 import { describe } from './describe';
-import { closedRoots, elementAt, isElement, isShadowRoot, tagOf } from './dom';
+import { closedRoots, elementAt, isElement, isShadowRoot, isTag, tagOf } from './dom';
 import { choose, controlOf, hasFocus, isPicked, moveCaretToEnd, objectionTo, pick, selectAll, takeFocus } from './edit';
 import { refreshGenerated } from './generated';
 import { arm, disarm, hasLanded } from './guard';
@@ -25,6 +25,7 @@ import { beginWalk, documentToken, endWalk, idOf, listening, nodeOf } from './re
 import { forgetRoles } from './roles';
 import { Row, serialize } from './rows';
 import { scroll } from './scroll';
+import { firstMatch, isValidSelector, markupOf, revealedSecrets } from './source';
 import { provideSheet } from './stylesheets';
 import { holdsText } from './values';
 import { TooDeep, Walker, type WalkOptions } from './walk';
@@ -37,15 +38,6 @@ interface Target {
 }
 
 const changed: Obstacle = { obstacle: 'changed' };
-
-function isValidSelector(selector: string): boolean {
-  try {
-    new DocumentFragment().querySelector(selector);
-    return true;
-  } catch {
-    return false;
-  }
-}
 
 function readRows(options: WalkOptions): { rows: Row[]; walker: Walker } {
   let walker = new Walker(options);
@@ -71,11 +63,12 @@ function walk(options: WalkOptions): object {
     const { rows, walker } = readRows(options);
     const table = serialize(rows, idOf);
     watchFromNow(walker.shadowRoots);
-    const { matchedHidden } = walker;
+    const { matched, matchedHidden } = walker;
     return {
       token: documentToken,
       table,
       concealed: endWalk(),
+ matched,
       matchedHidden,
       missingSheets,
       closedRoots: closedRoots.size,
@@ -126,6 +119,20 @@ const calls = {
   node: (id: number): Node | undefined => nodeOf(id),
   control: (id: number): Element => controlOf(nodeOf(id) as Element),
   scrollOffset: (): Point => ({ x: scrollX, y: scrollY }),
+  source: (id: number): string => markupOf(nodeOf(id) as Node),
+  revealedSecrets,
+
+  /** An empty selector names the document. */
+  select(selector: string): object {
+    if (selector === '') return { token: documentToken, element: idOf(document) };
+    if (!isValidSelector(selector)) return { failure: 'selector' };
+    const match = firstMatch(selector);
+    if (!match) return { token: documentToken };
+    const control = controlOf(match);
+    const maxFiles = isTag(control, 'input') && control.type === 'file' ? (control.multiple ? Infinity : 1) : 0;
+    const disabled = control.matches(':disabled');
+    return { token: documentToken, element: idOf(match), takesFile: maxFiles > 0, takesMany: maxFiles > 1, disabled };
+  },
 
   /** Takes closed roots and listening elements. Says whether any of the roots is new. */
   adopt(...nodes: Node[]): boolean {

@@ -9,8 +9,8 @@ namespace {
 class AllBackends : public Backends {
  public:
   std::unique_ptr<Backend> browser(const BrowserOptions& options, const Environment& environment,
-                                   Deadline deadline) override {
-    return web::make_backend(cdp::make_driver(options, environment, deadline));
+                                   const PolicyPtr& policy, Deadline deadline) override {
+    return web::make_backend(cdp::make_driver(options, environment, policy, deadline));
   }
 
   std::unique_ptr<Backend> saved_file(std::string_view bytes, const std::string& path) override {

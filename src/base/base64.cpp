@@ -12,4 +12,10 @@ std::string decode_base64(std::string_view text) {
   return bytes;
 }
 
+std::string encode_base64(std::string_view bytes) {
+  std::string text(base64::encoded_size(bytes.size()), '\0');
+  base64::encode(text.data(), bytes.data(), bytes.size());
+  return text;
+}
+
 }  // namespace handrail

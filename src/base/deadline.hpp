@@ -1,8 +1,9 @@
-// The moment by which a blocking call must return.
+// The moment by which a blocking call must return. Cancelling a request makes that moment now.
 #pragma once
 
 #include <algorithm>
 #include <chrono>
+#include <stop_token>
 
 namespace handrail {
 
@@ -11,20 +12,33 @@ using Clock = std::chrono::steady_clock;
 
 class Deadline {
  public:
-  explicit Deadline(Millis from_now) : at_(Clock::now() + from_now) {}
+  // `cancel` must outlive this and all that is derived from it.
+  explicit Deadline(Millis from_now, const std::stop_token* cancel = nullptr)
+      : at_(Clock::now() + from_now), cancel_(cancel) {}
 
   Clock::time_point at() const { return at_; }
-  bool passed() const { return Clock::now() >= at_; }
-  Millis left() const { return std::max(Millis(0), std::chrono::ceil<Millis>(at_ - Clock::now())); }
+  std::stop_token cancellation() const { return cancel_ != nullptr ? *cancel_ : std::stop_token(); }
+  bool is_cancelled() const { return cancel_ != nullptr && cancel_->stop_requested(); }
+  bool passed() const { return left() == Millis(0); }
+  Millis left() const {
+    return is_cancelled() ? Millis(0) : std::max(Millis(0), std::chrono::ceil<Millis>(at_ - Clock::now()));
+  }
 
   // This deadline, or `limit` from now if that is sooner.
-  Deadline within(Millis limit) const { return Deadline(std::min(limit, left())); }
+  Deadline within(Millis limit) const { return Deadline(std::min(limit, left()), cancel_); }
 
   // An earlier deadline that keeps `reserve`, or at most half of what is left, for what must follow.
-  Deadline sparing(Millis reserve) const { return Deadline(left() - std::min(reserve, left() / 2)); }
+  Deadline sparing(Millis reserve) const { return Deadline(left() - std::min(reserve, left() / 2), cancel_); }
+
+  // For work that must not stop halfway, such as a press and its release: cancelling does not shorten it.
+  Deadline firm() const { return Deadline(std::chrono::ceil<Millis>(at_ - Clock::now())); }
+
+  // Blocks until it has passed.
+  void await() const;
 
  private:
   Clock::time_point at_;
+  const std::stop_token* cancel_;
 };
 
 }  // namespace handrail

@@ -1,34 +1,29 @@
 #include "base/error.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "base/text.hpp"
 
 namespace handrail {
+namespace {
 
-std::string_view code_name(Code code) {
-  static constexpr auto names = std::to_array<std::string_view>({
-      "INVALID_ARGS",
-      "NO_TARGET",
-      "ELEMENT_NOT_FOUND",
-      "STALE_REF",
-      "AMBIGUOUS_TARGET",
-      "ACTION_FAILED",
-      "ACTION_NOT_SUPPORTED",
-      "TIMEOUT",
-      "DIALOG_OPEN",
-      "NAVIGATION_FAILED",
-      "SCRIPT_ERROR",
-      "BROWSER_NOT_FOUND",
-      "BROWSER_FAILED",
-      "TARGET_GONE",
-      "FILE_ERROR",
-      "LIMIT_EXCEEDED",
-      "DAEMON_ERROR",
-      "INTERNAL",
-  });
-  static_assert(names.size() == static_cast<std::size_t>(Code::internal) + 1);
-  return names[static_cast<std::size_t>(code)];
+constexpr auto names = std::to_array<std::string_view>({
+    "INVALID_ARGS",     "NO_TARGET",         "ELEMENT_NOT_FOUND",    "STALE_REF",
+    "AMBIGUOUS_TARGET", "ACTION_FAILED",     "ACTION_NOT_SUPPORTED", "TIMEOUT",
+    "DIALOG_OPEN",      "NAVIGATION_FAILED", "SCRIPT_ERROR",         "BROWSER_NOT_FOUND",
+    "BROWSER_FAILED",   "TARGET_GONE",       "FILE_ERROR",           "LIMIT_EXCEEDED",
+    "DAEMON_ERROR",     "INTERNAL",          "POLICY_DENIED",
+});
+static_assert(names.size() == static_cast<std::size_t>(Code::policy_denied) + 1);
+
+}  // namespace
+
+std::string_view code_name(Code code) { return names[static_cast<std::size_t>(code)]; }
+
+Code code_named(std::string_view name) {
+  const auto* const found = std::ranges::find(names, name);
+  return found == names.end() ? Code::internal : static_cast<Code>(found - names.begin());
 }
 
 Error as_error(const std::exception& exception) {

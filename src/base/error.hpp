@@ -1,49 +1,12 @@
-// The one list of error codes, and the exception that carries them.
+// Errors inside handrail. Text from a screen enters one only through quote() or printable().
 #pragma once
 
-#include <cstdint>
-#include <exception>
-#include <string>
-#include <string_view>
+#include "handrail/error.hpp"
 
 namespace handrail {
 
-enum class Code : std::uint8_t {
-  invalid_args,
-  no_target,
-  element_not_found,
-  stale_ref,
-  ambiguous_target,
-  action_failed,
-  action_not_supported,
-  timeout,
-  dialog_open,
-  navigation_failed,
-  script_error,
-  browser_not_found,
-  browser_failed,
-  target_gone,
-  file_error,
-  limit_exceeded,
-  daemon_error,
-  internal,
-};
-
-// The name on the wire, such as "STALE_REF".
-std::string_view code_name(Code code);
-
-// The code is for programs, the message says what happened, the suggestion says what to do next.
-// Text from a screen enters either only through quote() or printable().
-struct Error : std::exception {
-  Error(Code code, std::string message, std::string suggestion)
-      : code(code), message(std::move(message)), suggestion(std::move(suggestion)) {}
-
-  const char* what() const noexcept override { return message.c_str(); }
-
-  Code code;
-  std::string message;
-  std::string suggestion;
-};
+// The reverse of code_name(). A name from a newer handrail is Code::internal.
+Code code_named(std::string_view name);
 
 // Any exception as an Error: one that is not already an Error is a fault in handrail.
 Error as_error(const std::exception& exception);

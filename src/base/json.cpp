@@ -34,10 +34,7 @@ std::string without_lone_surrogates(std::string_view text) {
   return out;
 }
 
-std::optional<Json> parse_strictly(std::string_view text, std::string* problem) {
-  boost::json::parse_options options;
-  options.max_depth = max_json_depth;
-  options.allow_trailing_commas = true;
+std::optional<Json> parse_once(std::string_view text, const boost::json::parse_options& options, std::string* problem) {
   boost::json::parser parser({}, options);
   boost::json::error_code failure;
   const std::size_t read = parser.write(text, failure);
@@ -48,23 +45,38 @@ std::optional<Json> parse_strictly(std::string_view text, std::string* problem) 
   return std::nullopt;
 }
 
+std::optional<Json> parse_with(std::string_view text, std::size_t max_depth, bool is_lenient, std::string* problem) {
+  boost::json::parse_options options;
+  options.max_depth = max_depth;
+  options.allow_trailing_commas = is_lenient;
+  if (auto value = parse_once(text, options, nullptr)) return value;
+  return parse_once(without_lone_surrogates(text), options, problem);
+}
+
 // Boost's own writer prints 1.5 as 1.5E0, and passes controls and invalid UTF-8 through.
-void append_json(std::string& out, const Json& value) {  // NOLINT(misc-no-recursion): bounded by max_json_depth.
+// `margin` starts each line; without one, all is on one line.
+// NOLINTNEXTLINE(misc-no-recursion): bounded by max_json_depth.
+void append_json(std::string& out, const Json& value, std::string_view margin) {
+  const std::string inner = margin.empty() ? std::string() : std::string(margin) + "  ";
   if (const auto* object = value.if_object()) {
     out += '{';
     for (const auto& entry : *object) {
       if (&entry != object->begin()) out += ',';
+      out += inner;
       append_quoted(out, entry.key());
-      out += ':';
-      append_json(out, entry.value());
+      out += margin.empty() ? ":" : ": ";
+      append_json(out, entry.value(), inner);
     }
+    if (!object->empty()) out += margin;
     out += '}';
   } else if (const auto* array = value.if_array()) {
     out += '[';
     for (const Json& element : *array) {
       if (&element != array->begin()) out += ',';
-      append_json(out, element);
+      out += inner;
+      append_json(out, element, inner);
     }
+    if (!array->empty()) out += margin;
     out += ']';
   } else if (value.is_string()) {
     append_quoted(out, value.get_string());
@@ -84,8 +96,13 @@ void append_json(std::string& out, const Json& value) {  // NOLINT(misc-no-recur
 }  // namespace
 
 std::optional<Json> parse_json(std::string_view text, std::string* problem) {
-  if (auto value = parse_strictly(text, nullptr)) return value;
-  return parse_strictly(without_lone_surrogates(text), problem);
+  return parse_with(text, max_json_depth, true, problem);
+}
+
+std::optional<Json> parse_json_message(std::string_view bytes, std::string& problem) {
+  std::optional<Json> value = parse_with(decode_text_file(bytes), max_message_depth, false, &problem);
+  if (contains(problem, "too deep")) problem = fmt::format("it nests more than {} levels deep", max_message_depth);
+  return value;
 }
 
 Json parse_json_file(std::string_view bytes, std::string_view source, std::string_view suggestion) {
@@ -106,7 +123,13 @@ Json parse_json_file(std::string_view bytes, std::string_view source, std::strin
 
 std::string to_json_text(const Json& value) {
   std::string out;
-  append_json(out, value);
+  append_json(out, value, "");
+  return out;
+}
+
+std::string to_indented_json(const Json& value) {
+  std::string out;
+  append_json(out, value, "\n");
   return out;
 }
 

@@ -34,6 +34,9 @@ std::string collapse_space(std::string_view text);
 // compared.
 std::string comparable(std::string_view text);
 std::string ascii_lower(std::string_view text);
+std::string replaced(std::string_view text, std::string_view from, std::string_view to);
+// Turns each %XX into its byte.
+std::string percent_decoded(std::string_view text);
 bool contains(std::string_view text, std::string_view part);
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string join(std::span<const std::string> parts, std::string_view separator);

@@ -76,7 +76,15 @@ Reply upload(Operation& operation, const std::string& target, const Args& args) 
   const std::vector<std::string> paths = args.texts("files");
   // A browser takes a missing file for an empty one.
   for (const std::string& path : paths) os::require_readable(path);
-  return actions::upload(operation, target, paths);
+  if (!args.has("selector")) return actions::upload(operation, target, paths);
+  const std::string selector = args.text("selector");
+  if (!target.empty() || trim(selector).empty())
+    misuse(command_named("upload"), "`upload` takes one ref or one selector");
+  operation.session().look({}, operation.deadline());
+  operation.begin_without_subject();
+  operation.session().browsing().give_files(selector, paths, operation.deadline());
+  return operation.finish("upload",
+                          fmt::format("gave {} to {}", count_of(paths.size(), "file"), quote_brief(selector)));
 }
 
 Reply dialog(Operation& operation, const std::string& /*target*/, const Args& args) {
@@ -97,15 +105,20 @@ Reply batch(Context& context) {
   const JsonArray& steps = context.args.steps("steps");
   std::vector<std::string> texts;
   JsonArray results;
+  std::vector<std::string> images;
   const auto so_far = [&](std::size_t completed) {
     return Reply{join(texts, "\n"),
-                 JsonObject{{"results", results}, {"completed", completed}, {"total", steps.size()}}};
+                 JsonObject{{"results", results}, {"completed", completed}, {"total", steps.size()}},
+                 {},
+                 images};
   };
   for (const Json& step : steps) {
     Request request = context.request;
     request.command = string_at(step, "command");
     request.args = member(step, "args").as_object();
-    Response response = context.host.run_in(context.session, request, context.deadline);
+    request.tab.clear();
+    Response response = context.host.run_in(context.session, request, context.caller, context.deadline);
+    std::ranges::move(response.reply.images, std::back_inserter(images));
     results.push_back(envelope(response));
     const std::size_t number = results.size();
     if (const auto& error = response.error) {
@@ -117,6 +130,8 @@ Reply batch(Context& context) {
           so_far(number - 1));
     }
     texts.push_back(fmt::format("{}. {}", number, text_of(response)));
+    if (context.caller.on_progress)
+      context.caller.on_progress({static_cast<int>(number), static_cast<int>(steps.size()), request.command});
   }
   return so_far(steps.size());
 }
@@ -229,6 +244,7 @@ std::vector<Command> act_commands() {
             {"pixels", Type::integer, Place::optional, "How far; most of a screenful by default.", {}, 1, "--amount"},
             {"selector", Type::text, Place::option, "A CSS selector in place of the ref."}},
        .example = "scroll down 600",
+       .effect = Effect::browses,
        .run = acting<scroll>},
       {.name = "menu",
        .area = area,
@@ -240,7 +256,9 @@ std::vector<Command> act_commands() {
        .area = area,
        .summary = "Give files to a file field, to a button that asks for them, or to an open file chooser.",
        .params = {{"ref", Type::target, Place::optional, "The field or the button."},
-                  {"files", Type::paths, Place::required, "The files."}},
+                  {"files", Type::paths, Place::required, "The files."},
+                  {"selector", Type::text, Place::option,
+                   "A CSS selector in place of the ref. The field may be hidden."}},
        .example = "upload e5 photo.jpg",
        .run = acting<upload>},
       {.name = "dialog",
@@ -262,6 +280,7 @@ std::vector<Command> act_commands() {
        .params = {{"steps", Type::steps, Place::required,
                    R"(Command lines, or a JSON array of {"command", "args"}. With none, standard input is read.)"}},
        .example = "batch 'fill e3 kettle' 'press Enter'",
+       .effect = Effect::reads,
        .may_launch = true,
        .run = batch},
   };

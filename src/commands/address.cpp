@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "os/files.hpp"
+#include "policy/policy.hpp"
 
 namespace handrail {
 namespace {
@@ -39,9 +40,7 @@ bool speaks_plain_http(std::string_view host) {
          host.ends_with(".local");
 }
 
-}  // namespace
-
-std::string url_for(std::string_view given, const std::string& folder) {
+std::string completed(std::string_view given, const std::string& folder, const Policy* policy) {
   given = trim(given);
   const std::string lower = ascii_lower(given);
   if (given.empty() || lower.starts_with("javascript:")) {
@@ -58,11 +57,21 @@ std::string url_for(std::string_view given, const std::string& folder) {
   const std::string path = os::absolute_path(before_query, folder);
   if (!before_query.empty() && os::exists(path)) return file_url(path) + std::string(given.substr(before_query.size()));
   if (looks_like_file(before_query)) {
+    // Whether a file exists out there is not the caller's to learn.
+    if (policy != nullptr) refuse_on(policy->objection_to_path(path));
     throw Error(Code::navigation_failed, fmt::format("There is no file {}", printable(path)),
                 "Check the path. For a site, start with https://.");
   }
   return fmt::format("{}://{}", speaks_plain_http(before_query.substr(0, before_query.find('/'))) ? "http" : "https",
                      given);
+}
+
+}  // namespace
+
+std::string url_for(std::string_view given, const std::string& folder, const Policy* policy) {
+  std::string url = completed(given, folder, policy);
+  if (policy != nullptr) refuse_on(policy->objection_to_url(url));
+  return url;
 }
 
 }  // namespace handrail

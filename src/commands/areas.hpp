@@ -8,12 +8,23 @@ namespace handrail {
 std::vector<Command> target_commands();
 std::vector<Command> look_commands();
 std::vector<Command> act_commands();
+std::vector<Command> page_commands();
 std::vector<Command> run_commands();
 
 // The parameters that shape a snapshot, and their reading.
 std::vector<Param> with_snapshot_params(std::vector<Param> params);
 SnapshotOptions snapshot_options(const Context& context);
 
+// --headed, --profile, --cdp and --browser.
+std::vector<Param> with_browser_params(std::vector<Param> params);
+BrowserOptions browser_options(const Args& args, const std::string& folder);
+// The session's browser is kept unless the caller asks for one of another kind.
+Browsing& ensure_browser(Context& context);
+
 Operation start_operation(const Context& context);
+
+// Text from a screen, for a reply. Several lines stay several lines, but each is quoted, so that none can pass for a
+// line of a snapshot.
+std::string as_lines(std::string_view text);
 
 }  // namespace handrail

@@ -13,6 +13,7 @@ namespace {
 
 constexpr long long max_integer = 1'000'000'000;
 constexpr std::size_t max_steps = 1000;
+constexpr std::string_view example_lead = "For example: handrail ";
 
 std::string label(const Param& param) {
   return param.place == Place::option ? fmt::format("--{}", param.name) : std::string(param.name);
@@ -108,7 +109,7 @@ std::vector<std::string> Args::texts(std::string_view name) const {
 const std::vector<Command>& commands() {
   static const std::vector<Command> table = [] {
     std::vector<Command> all;
-    for (const auto area : {target_commands, look_commands, act_commands, run_commands})
+    for (const auto area : {target_commands, look_commands, act_commands, page_commands, run_commands})
       std::ranges::move(area(), std::back_inserter(all));
     return all;
   }();
@@ -126,6 +127,7 @@ const Command& command_named(std::string_view name) {
 
 std::vector<Param> params_of(const Command& command) {
   std::vector<Param> params = command.params;
+  if (command.reach == Reach::server) return params;
   params.push_back({.name = "timeout", .type = Type::integer, .help = "The deadline, in milliseconds.", .minimum = 1});
   return params;
 }
@@ -140,7 +142,12 @@ Millis time_allowed(const Command& command, const Args& args) {
 void misuse(const Command& command, const std::string& message, const std::string& suggestion) {
   throw Error(
       Code::invalid_args, message,
-      fmt::format("{}For example: handrail {}. See `handrail {} --help`.", suggestion, command.example, command.name));
+      fmt::format("{}{}{}. See `handrail {} --help`.", suggestion, example_lead, command.example, command.name));
+}
+
+std::string with_example(const std::string& suggestion, const std::string& example) {
+  const std::size_t at = suggestion.rfind(example_lead);
+  return at == std::string::npos ? suggestion : suggestion.substr(0, at) + example;
 }
 
 std::string did_you_mean(std::string_view given, const std::vector<std::string_view>& known, std::string_view prefix) {

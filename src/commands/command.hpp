@@ -1,6 +1,7 @@
 // The command table. Parsing, help, the reference and every front end derive from it.
 #pragma once
 
+#include "commands/response.hpp"
 #include "engine/operation.hpp"
 
 namespace handrail {
@@ -59,12 +60,32 @@ struct Request {
   Format format = Format::text;
   std::string folder = "/";
   Environment environment{};
+  std::string tab{};          // An id or a number: made current first, within the same turn.
+  BrowserOptions browser{};   // What to start or attach to where the arguments do not say.
+  PolicyPtr policy{};         // Null: anything goes.
+  bool takes_images = false;  // A screenshot comes in the reply, and is saved only if it has a path.
 };
+
+struct Progress {
+  int steps_done = 0;
+  int steps = 1;
+  std::string last_step{};
+};
+
+// Whoever waits for a request.
+struct Caller {
+  std::stop_token cancel{};
+  std::function<void(const Progress&)> on_progress{};
+};
+
+// Has a request carried out, wherever the front end does that.
+using Dispatch = std::function<Printout(Request)>;
 
 struct Context {
   Host& host;
   Session& session;
   const Request& request;
+  const Caller& caller;
   const Args& args;
   Deadline deadline;
 };
@@ -73,6 +94,13 @@ enum class Reach : std::uint8_t {
   session,  // Runs in a session of the daemon, which is started for it.
   daemon,   // Asks the daemon if one is running.
   local,    // Runs in the caller's process.
+  server,   // Is a front end itself, which only the command line starts.
+};
+
+enum class Effect : std::uint8_t {
+  reads,
+  browses,  // Changes what is shown, as following a link does.
+  changes,
 };
 
 struct Command {
@@ -81,6 +109,7 @@ struct Command {
   std::string_view summary;
   std::vector<Param> params{};
   std::string_view example{};
+  Effect effect = Effect::changes;
   Reach reach = Reach::session;
   Millis timeout{8000};
   bool may_launch = false;  // It needs the caller's environment.
@@ -90,7 +119,7 @@ struct Command {
 const std::vector<Command>& commands();
 // Fails with Code::invalid_args, naming the nearest command.
 const Command& command_named(std::string_view name);
-// The command's own parameters, and `timeout`.
+// The command's own parameters, and `timeout` unless it is a server.
 std::vector<Param> params_of(const Command& command);
 
 // The longest that a request may take.
@@ -98,6 +127,8 @@ Millis time_allowed(const Command& command, const Args& args);
 
 // `suggestion` ends with the command's example.
 [[noreturn]] void misuse(const Command& command, const std::string& message, const std::string& suggestion = "");
+// For a caller that has no command line: `suggestion` with `example` in place of the one that misuse() gave it.
+std::string with_example(const std::string& suggestion, const std::string& example);
 // "Did you mean x? ", or nothing.
 std::string did_you_mean(std::string_view given, const std::vector<std::string_view>& known,
                          std::string_view prefix = "");

@@ -5,11 +5,28 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "commands/areas.hpp"
+#include "commands/guard.hpp"
+#include "policy/policy.hpp"
 
 namespace handrail {
 namespace {
 
 constexpr std::size_t max_name_bytes = 100;
+
+// Puts the session's browser in the state that the request presumes.
+void prepare(Context& context, const Command& command) {
+  const Request& request = context.request;
+  Session& session = context.session;
+  if (command.reach != Reach::session || command.name == "close") return;
+  if (!session.has_target() && !request.browser.cdp.empty() && !command.may_launch)
+    ensure_browser(context).navigate("", context.deadline);
+  Browsing* browser = session.has_target() ? session.backend().browsing() : nullptr;
+  // Looking on from the command line lifts no policy, and reading a page does not cut it off from its files.
+  const bool sets_policy = command.effect != Effect::reads || (request.policy && !request.policy->hosts.empty());
+  if (browser != nullptr && sets_policy) browser->confine(request.policy, context.deadline);
+  if (!request.tab.empty()) session.browsing().use_tab(request.tab);
+}
 
 }  // namespace
 
@@ -20,21 +37,31 @@ std::shared_ptr<Host::Seat> Host::seat_for(const std::string& name) {
   }
   const std::scoped_lock lock(mutex_);
   // A closed session keeps its seat if it gave refs, so that it never gives their numbers again.
-  std::erase_if(seats_, [](const auto& entry) {
-    return entry.second.use_count() == 1 && !entry.second->info && entry.second->session.refs.is_unused();
-  });
+  std::erase_if(seats_,
+                [](const auto& entry) { return !is_taken(entry.second) && entry.second->session.refs.is_unused(); });
+  const auto is_other = [&](const auto& entry) { return entry.first != name && is_taken(entry.second); };
+  if (std::cmp_greater_equal(std::ranges::count_if(seats_, is_other), max_sessions)) {
+    throw Error(Code::limit_exceeded, fmt::format("{} sessions are open, which is the limit", max_sessions),
+                "`sessions` lists them; `close` one.");
+  }
   std::shared_ptr<Seat>& seat = seats_[name];
   if (!seat) seat = std::make_shared<Seat>();
   return seat;
 }
 
-Response Host::run_in(Session& session, const Request& request, std::optional<Deadline> limit) {
+Response Host::run_in(Session& session, const Request& request, const Caller& caller, std::optional<Deadline> limit) {
   Response response{.command = request.command};
   try {
     const Command& command = command_named(request.command);
     const Args args(command, request.args, request.folder);
     const Millis allowed = time_allowed(command, args);
-    Context context{*this, session, request, args, limit ? limit->within(allowed) : Deadline(allowed)};
+    Context context{*this,  session, request,
+                    caller, args,    limit ? limit->within(allowed) : Deadline(allowed, &caller.cancel)};
+    if (command.reach == Reach::server)
+      throw Error(Code::invalid_args, fmt::format("`{}` is a server", command.name), "Start it from the command line.");
+    if (request.policy) enforce(*request.policy, command, args, request.folder);
+    if (context.deadline.is_cancelled()) throw Error(Code::timeout, "The command was cancelled", "Send it again.");
+    prepare(context, command);
     response.reply = command.run(context);
     // Events wait for a reply that has a place for them.
     if (session.has_target() && (request.format == Format::text || response.reply.data.is_object())) {
@@ -49,16 +76,17 @@ Response Host::run_in(Session& session, const Request& request, std::optional<De
   return response;
 }
 
-Response Host::run_seated(const Request& request, Deadline deadline) {
+Response Host::run_seated(const Request& request, const Caller& caller, Deadline deadline) {
   const std::shared_ptr<Seat> seat = seat_for(request.session);
-  const std::unique_lock turn(seat->turn, deadline.at());
+  std::unique_lock turn(seat->turn, std::try_to_lock);
+  while (!turn && !deadline.passed()) static_cast<void>(turn.try_lock_for(deadline.within(poll_interval).left()));
   if (!turn) {
     throw Error(Code::timeout, fmt::format("The session {} is busy with another command", printable(request.session)),
                 "Retry when that one is done, or use another --session.");
   }
   if (stopped_) throw Error(Code::daemon_error, "The daemon is stopping", "Retry.");
   Session& session = seat->session;
-  Response response = run_in(session, request);
+  Response response = run_in(session, request, caller);
   const std::scoped_lock lock(mutex_);
   seat->info.reset();
   if (session.has_target()) {
@@ -68,16 +96,29 @@ Response Host::run_seated(const Request& request, Deadline deadline) {
   return response;
 }
 
-Response Host::execute(const Request& request) {
+Response Host::execute(const Request& request, const Caller& caller) {
   try {
     const Command& command = command_named(request.command);
     if (command.reach == Reach::session)
-      return run_seated(request, Deadline(time_allowed(command, Args(command, request.args, request.folder))));
+      return run_seated(request, caller,
+                        Deadline(time_allowed(command, Args(command, request.args, request.folder)), &caller.cancel));
     Session none;
-    return run_in(none, request);
+    return run_in(none, request, caller);
   } catch (const std::exception& exception) {
     return {.command = request.command, .error = as_error(exception)};
   }
+}
+
+void Host::dissolve(const std::string& name) {
+  std::unique_lock lock(mutex_);
+  const auto found = seats_.find(name);
+  if (found == seats_.end()) return;
+  const std::shared_ptr<Seat> seat = found->second;
+  lock.unlock();
+  const std::scoped_lock turn(seat->turn);
+  seat->session.close();
+  lock.lock();
+  seats_.erase(name);
 }
 
 std::vector<SessionInfo> Host::sessions() {
@@ -91,8 +132,7 @@ std::vector<SessionInfo> Host::sessions() {
 
 bool Host::is_idle() {
   const std::scoped_lock lock(mutex_);
-  return std::ranges::all_of(seats_,
-                             [](const auto& entry) { return entry.second.use_count() == 1 && !entry.second->info; });
+  return std::ranges::none_of(seats_, [](const auto& entry) { return is_taken(entry.second); });
 }
 
 void Host::stop() {

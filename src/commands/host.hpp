@@ -10,6 +10,9 @@
 
 namespace handrail {
 
+// Each may have a browser.
+constexpr std::size_t max_sessions = 32;
+
 struct SessionInfo {
   std::string name;
   std::string title;
@@ -21,9 +24,11 @@ class Host {
   Host(Backends& backends, bool is_daemon) : backends_(backends), is_daemon_(is_daemon) {}
 
   // Never throws.
-  Response execute(const Request& request);
+  Response execute(const Request& request, const Caller& caller = {});
   // For a caller that already has the session's turn.
-  Response run_in(Session& session, const Request& request, std::optional<Deadline> limit = {});
+  Response run_in(Session& session, const Request& request, const Caller& caller, std::optional<Deadline> limit = {});
+  // Closes a session whose name will not be used again, and forgets it.
+  void dissolve(const std::string& name);
 
   std::vector<SessionInfo> sessions();
   // Whether stopping would take nothing from anyone.
@@ -42,8 +47,9 @@ class Host {
     std::optional<SessionInfo> info;  // Guarded by the host's mutex, so that listing waits for nobody.
   };
 
+  static bool is_taken(const std::shared_ptr<Seat>& seat) { return seat.use_count() > 1 || seat->info; }
   std::shared_ptr<Seat> seat_for(const std::string& name);
-  Response run_seated(const Request& request, Deadline deadline);
+  Response run_seated(const Request& request, const Caller& caller, Deadline deadline);
 
   Backends& backends_;
   bool is_daemon_;

@@ -1,7 +1,8 @@
 // Commands that read a target and leave it as it is.
 #include <fmt/core.h>
 
-#include <thread>
+#include <algorithm>
+#include <array>
 
 #include "base/text.hpp"
 #include "commands/areas.hpp"
@@ -13,6 +14,9 @@
 
 namespace handrail {
 namespace {
+
+// Models refuse a larger one, and with it the whole conversation.
+constexpr int max_image_side = 8000;
 
 Param file_param() {
   return {"file", Type::path, Place::option, "Make a snapshot saved with --json the session's target."};
@@ -53,14 +57,6 @@ Reply run_find(Context& context) {
       .style = style_of(args)};
   if (args.has("limit")) options.limit = args.integer("limit");
   return find(context.session, options, context.deadline);
-}
-
-// Several lines stay several lines, but each is quoted, so that none can pass for a line of a snapshot.
-std::string as_lines(std::string_view text) {
-  if (!contains(text, "\n") && !text.starts_with("- ") && !text.starts_with("! ")) return printable(text);
-  std::vector<std::string> lines;
-  for (const std::string_view line : split(text, '\n')) lines.push_back(quote(line));
-  return join(lines, "\n");
 }
 
 Json property_of(const Element& element, const std::string& property) {
@@ -108,20 +104,36 @@ Reply run_is(Context& context) {
 
 Reply run_screenshot(Context& context) {
   const Args& args = context.args;
-  Picture picture =
-      screenshot(context.session, {args.text("ref"), args.flag("full"), args.flag("annotate")}, context.deadline);
+  const bool is_shown = context.request.takes_images;
+  PictureOptions options{args.text("ref"), args.flag("full"), args.flag("annotate")};
+  if (is_shown) options.max_side = max_image_side;
+  Picture picture = screenshot(context.session, options, context.deadline);
   std::string path = args.text("path");
-  if (path.empty()) {
+  if (path.empty() && !is_shown) {
     const auto now =
         std::chrono::duration_cast<std::chrono::microseconds>(std::chrono::system_clock::now().time_since_epoch());
     path = fmt::format("{}/{}.png", os::private_folder("screenshots"), now.count());
   }
-  os::write_file(path, picture.png);
-  JsonObject data{{"path", path}, {"format", "png"}, {"width", picture.width}, {"height", picture.height}};
-  std::string text = fmt::format("saved {}x{} to {}", picture.width, picture.height, printable(path));
-  for (const std::string& line : picture.legend) text += "\n- " + line;
+  JsonObject data{{"format", "png"}, {"width", picture.width}, {"height", picture.height}};
+  Reply reply{fmt::format("a picture of {}x{}", picture.width, picture.height)};
+  if (!path.empty()) {
+    os::write_file(path, picture.png);
+    data["path"] = path;
+    reply.text = fmt::format("saved {}x{} to {}", picture.width, picture.height, printable(path));
+  }
+  for (const std::string& line : picture.legend) reply.text += "\n- " + line;
   if (args.flag("annotate")) data["marks"] = std::move(picture.marks);
-  return {text, std::move(data)};
+  reply.data = std::move(data);
+  if (is_shown) reply.images.push_back(std::move(picture.png));
+  return reply;
+}
+
+Reply wait_for_load(Context& context) {
+  const std::string busy = context.session.browsing().await_load(context.deadline);
+  if (!busy.empty())
+    throw Error(Code::timeout, "Waited in vain: " + busy,
+                "Run `snapshot` to see what is there, or allow more time with --timeout.");
+  return {"the page has loaded", JsonObject{{"loaded", true}}};
 }
 
 Reply wait(Context& context) {
@@ -129,11 +141,12 @@ Reply wait(Context& context) {
   const Condition condition{args.optional_text("text"), args.text("ref"), args.text("state"), args.text("url"),
                             args.flag("gone")};
   const bool has_condition = condition.text || !condition.element.empty() || !condition.url.empty();
-  if (has_condition == args.has("ms"))
-    misuse(command_named("wait"), "`wait` takes either milliseconds, or an element, --text or --url");
+  if (std::ranges::count(std::array{has_condition, args.has("ms"), args.flag("load")}, true) != 1)
+    misuse(command_named("wait"), "`wait` takes either milliseconds, or --load, or an element, --text or --url");
   if (args.has("state") && !args.has("ref")) misuse(command_named("wait"), "--state needs an element");
   if (has_condition) return wait_for(context.session, condition, context.deadline);
-  std::this_thread::sleep_for(Millis(args.integer("ms")));
+  if (args.flag("load")) return wait_for_load(context);
+  context.deadline.within(Millis(args.integer("ms"))).await();
   return {fmt::format("waited {} ms", args.integer("ms")), JsonObject{{"waited_ms", args.integer("ms")}}};
 }
 
@@ -144,6 +157,13 @@ std::vector<Param> with_style_params(std::vector<Param> params) {
 }
 
 }  // namespace
+
+std::string as_lines(std::string_view text) {
+  if (!contains(text, "\n") && !text.starts_with("- ") && !text.starts_with("! ")) return printable(text);
+  std::vector<std::string> lines;
+  for (const std::string_view line : split(text, '\n')) lines.push_back(quote(line));
+  return join(lines, "\n");
+}
 
 std::vector<Param> with_snapshot_params(std::vector<Param> params) {
   params.insert(
@@ -178,6 +198,7 @@ std::vector<Command> look_commands() {
             {"diff", Type::flag, Place::option, "Show only what changed since the last snapshot."},
             file_param()}),
        .example = "snapshot --root e4",
+       .effect = Effect::reads,
        .run = run_snapshot},
       {.name = "find",
        .area = area,
@@ -196,6 +217,7 @@ std::vector<Command> look_commands() {
              1},
             file_param()}),
        .example = "find --role button --name save",
+       .effect = Effect::reads,
        .run = run_find},
       {.name = "get",
        .area = area,
@@ -208,6 +230,7 @@ std::vector<Command> look_commands() {
                    {"text", "value", "bounds", "actions", "name", "title", "role", "states", "url"}},
                   file_param()},
        .example = "get e3 value",
+       .effect = Effect::reads,
        .run = get},
       {.name = "is",
        .area = area,
@@ -217,6 +240,7 @@ std::vector<Command> look_commands() {
                    "visible, hidden, enabled, unchecked, editable, or any state that snapshots show."},
                   file_param()},
        .example = "is e8 checked",
+       .effect = Effect::reads,
        .run = run_is},
       {.name = "screenshot",
        .area = area,
@@ -232,6 +256,7 @@ std::vector<Command> look_commands() {
                   {"full", Type::flag, Place::option, "The whole page.", {}, 0, "--full-page"},
                   {"annotate", Type::flag, Place::option, "Draw the controls' refs on it, and list them."}},
        .example = "screenshot page.png --annotate",
+       .effect = Effect::reads,
        .run = run_screenshot},
       {.name = "wait",
        .area = area,
@@ -241,8 +266,10 @@ std::vector<Command> look_commands() {
                   {"state", Type::text, Place::option, "A state for that element to be in, as for `is`."},
                   {"text", Type::text, Place::option, "Text to be shown, in any case."},
                   {"url", Type::text, Place::option, "A part of the address, with * for any characters."},
+                  {"load", Type::flag, Place::option, "The page to finish a load that is under way."},
                   {"gone", Type::flag, Place::option, "Wait for the opposite.", {}, 0, "--absent"}},
        .example = "wait --text Saving --gone",
+       .effect = Effect::reads,
        .run = wait},
   };
 }

@@ -18,6 +18,8 @@ struct PartialFailure : Error {
   Reply done;
 };
 
+JsonObject error_json(const Error& error);
+std::string error_text(const Error& error);
 // Takes the data out of `response`.
 JsonObject envelope(Response& response);
 // The reply and its events, without the error.
@@ -28,10 +30,17 @@ struct Printout {
   std::string out;
   std::string err;
   int status = 0;
+  // For callers that are programs.
+  std::optional<Error> error{};
+  std::vector<std::string> images{};
 };
 
 Printout print(Response response, Format format);
 
+// Of a printout in JSON. Throws its error, if it has one.
+Json data_in(const Printout& printout);
+
+std::string_view release_version();
 // The release, and which build of it: "0.1.0+3f2a…".
 std::string full_version();
 

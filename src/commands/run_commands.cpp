@@ -49,22 +49,58 @@ Reply doctor(Context& context) {
   return reply;
 }
 
+std::vector<Param> with_server_params(std::vector<Param> params) {
+  params.insert(
+      params.end(),
+      {{"tools", Type::texts, Place::option, "MCP tool sets, with commas: core (the default), cremote."},
+       {"allow-hosts", Type::texts, Place::option,
+        "Let pages reach only these hosts, with commas: example.org, *.example.org, localhost:3000."},
+       {"allow-folders", Type::paths, Place::option,
+        "A folder whose files may be opened, uploaded and written; repeat it for more. The current one by default."},
+       {"read-only", Type::flag, Place::option,
+        "Let clients open and read pages, but not act, run scripts or write."}});
+  return with_browser_params(std::move(params));
+}
+
 }  // namespace
 
 std::vector<Command> run_commands() {
   constexpr std::string_view area = "Run";
   return {
+      {.name = "mcp",
+       .area = area,
+       .summary = "Serve the Model Context Protocol on standard input and output.",
+       .params = with_server_params({}),
+       .example = "mcp --allow-hosts example.org",
+       .reach = Reach::server},
+      {.name = "serve",
+       .area = area,
+       .summary = "Serve every command, MCP and cremote's API over HTTP.",
+       .params = with_server_params({{"port", Type::integer, Place::option, "8989 by default; 0 takes a free one."},
+                                     {"host",
+                                      Type::text,
+                                      Place::option,
+                                      "The IP address to listen on; loopback by default. Any other needs a token.",
+                                      {},
+                                      0,
+                                      "--listen"},
+                                     {"token-file", Type::path, Place::option,
+                                      "Holds the token that clients must send. HANDRAIL_TOKEN does the same."}}),
+       .example = "serve --port 8989",
+       .reach = Reach::server},
       {.name = "daemon",
        .area = area,
        .summary = "Show the daemon's status, or stop it with all its browsers.",
        .params = {{"action", Type::text, Place::required, "Which.", {"status", "stop"}}},
        .example = "daemon status",
+       .effect = Effect::reads,
        .reach = Reach::daemon,
        .run = daemon},
       {.name = "doctor",
        .area = area,
        .summary = "Check that everything needed is here, and say how to get what is not.",
        .example = "doctor",
+       .effect = Effect::reads,
        .reach = Reach::local,
        .timeout = Millis(15'000),
        .may_launch = true,

@@ -28,29 +28,9 @@ std::optional<std::pair<int, int>> viewport_of(const Context& context) {
   return std::pair(static_cast<int>(side(0)), static_cast<int>(side(1)));
 }
 
-// The session's browser is kept unless the caller asks for one of another kind.
-Browsing& ensure_browser(Context& context) {
-  const Args& args = context.args;
-  BrowserOptions wanted{args.text("browser"), args.text("profile"), args.text("cdp"), args.flag("headed")};
-  if (contains(wanted.browser, "/")) wanted.browser = os::absolute_path(wanted.browser, context.request.folder);
-  if (!wanted.cdp.empty() && wanted != BrowserOptions{.cdp = wanted.cdp}) {
-    throw Error(Code::invalid_args, "--cdp attaches to a browser that is already set up",
-                "Leave out --headed, --profile and --browser.");
-  }
-  Session& session = context.session;
-  const std::optional<BrowserOptions> running = session.browser_options();
-  const auto agrees = [&](auto BrowserOptions::* option) {
-    return wanted.*option == BrowserOptions().*option || wanted.*option == running.value_or(wanted).*option;
-  };
-  if (running && agrees(&BrowserOptions::browser) && agrees(&BrowserOptions::profile) && agrees(&BrowserOptions::cdp) &&
-      agrees(&BrowserOptions::headed)) {
-    session.resume_browser();
-    return session.browsing();
-  }
-  // A profile serves one browser at a time.
-  if (running && !wanted.profile.empty() && running->profile == wanted.profile) session.close();
-  session.bind_browser(context.host.backends().browser(wanted, context.request.environment, context.deadline), wanted);
-  return session.browsing();
+std::string url_given(const Context& context) {
+  const Request& request = context.request;
+  return context.args.has("url") ? url_for(context.args.text("url"), request.folder, request.policy.get()) : "";
 }
 
 Json read_state(const std::string& path) {
@@ -72,8 +52,9 @@ Json read_state(const std::string& path) {
 
 Reply open(Context& context) {
   const Args& args = context.args;
-  if (!args.has("url") && !args.has("cdp")) misuse(command_named("open"), "`open` needs a URL, a host or a file");
-  const std::string url = args.has("url") ? url_for(args.text("url"), context.request.folder) : "";
+  if (!args.has("url") && !args.has("cdp") && context.request.browser.cdp.empty())
+    misuse(command_named("open"), "`open` needs a URL, a host or a file");
+  const std::string url = url_given(context);
   const auto viewport = viewport_of(context);
   const Json state = args.has("state") ? read_state(args.text("state")) : Json();
   Browsing& browser = ensure_browser(context);
@@ -94,12 +75,20 @@ Reply travel(Context& context) {
 Reply tabs(Context& context) {
   std::vector<std::string> lines;
   JsonArray data;
-  for (const auto& [number, title, url, current] : context.session.browsing().tabs(context.deadline)) {
+  for (const auto& [number, id, title, url, current, last_use] : context.session.browsing().tabs(context.deadline)) {
     lines.push_back(fmt::format("{} {} {}{}", number, quote_brief(title), printable(abbreviate(url, 300)),
                                 current ? " [current]" : ""));
-    data.push_back({{"tab", number}, {"title", title}, {"url", url}, {"current", current}});
+    data.push_back(
+        {{"tab", number}, {"id", id}, {"title", title}, {"url", url}, {"current", current}, {"last_use", last_use}});
   }
   return {join(lines, "\n"), std::move(data)};
+}
+
+TabInfo current_tab(const Context& context) {
+  for (TabInfo& each : context.session.browsing().tabs(context.deadline)) {
+    if (each.current) return std::move(each);
+  }
+  throw Error(Code::target_gone, "No tab is open", "Run `open URL`, or `tabs` and `tab N`.");
 }
 
 Reply tab(Context& context) {
@@ -108,22 +97,28 @@ Reply tab(Context& context) {
   if (args.has("url") && action != "new")
     misuse(command_named("tab"), fmt::format("{} is not a tab's number", quote_brief(args.text("url"))));
   if (action.empty() && !args.has("number")) misuse(command_named("tab"), "`tab` needs a number, `new` or `close`");
-  Browsing& browser = context.session.browsing();
   if (action == "close") {
-    int number = args.integer("number");
-    for (const TabInfo& each : browser.tabs(context.deadline))
-      number = number == 0 && each.current ? each.number : number;
-    browser.close_tab(number, context.deadline);
+    const int number = args.has("number") ? args.integer("number") : current_tab(context).number;
+    context.session.browsing().close_tab(number, context.deadline);
     return tabs(context);
   }
   if (action == "new") {
-    const std::string url = args.has("url") ? url_for(args.text("url"), context.request.folder) : "";
-    browser.open_tab(context.deadline);
+    const std::string url = url_given(context);
+    const bool was_running = context.session.browser_options().has_value();
+    Browsing& browser = ensure_browser(context);
+    // A browser that has just been started has a new tab already.
+    if (was_running || !context.request.browser.cdp.empty()) browser.open_tab(context.deadline);
     browser.navigate(url, context.deadline);
   } else {
-    browser.switch_tab(args.integer("number"), context.deadline);
+    context.session.browsing().switch_tab(args.integer("number"), context.deadline);
   }
-  return arrive(context.session, snapshot_options(context), context.deadline);
+  Reply reply = arrive(context.session, snapshot_options(context), context.deadline);
+  if (reply.data.is_object()) {
+    const TabInfo now = current_tab(context);
+    reply.data.get_object()["tab"] = now.number;
+    reply.data.get_object()["id"] = now.id;
+  }
+  return reply;
 }
 
 Reply state(Context& context) {
@@ -171,17 +166,13 @@ std::vector<Command> target_commands() {
       {.name = "open",
        .area = area,
        .summary = "Open a page, starting a browser if need be, and show its snapshot.",
-       .params = with_snapshot_params(
+       .params = with_snapshot_params(with_browser_params(
            {{"url", Type::text, Place::optional,
              "A URL, a bare host or a file. With --cdp it may be left out, for the tab in front."},
-            {"headed", Type::flag, Place::option, "Show the browser's window."},
-            {"profile", Type::path, Place::option, "Keep the browser's profile in this folder."},
-            {"cdp", Type::text, Place::option,
-             "Attach to a running browser: its port, or its http:// or ws:// address."},
-            {"browser", Type::text, Place::option, "chromium, chrome, or a program's name or path."},
             {"viewport", Type::text, Place::option, "WIDTHxHEIGHT; 1280x720 by default."},
-            {"state", Type::path, Place::option, "Load cookies and storage from this file first."}}),
+            {"state", Type::path, Place::option, "Load cookies and storage from this file first."}})),
        .example = "open examples/shop.html",
+       .effect = Effect::browses,
        .timeout = load_timeout,
        .may_launch = true,
        .run = open},
@@ -190,6 +181,7 @@ std::vector<Command> target_commands() {
        .summary = "Go back one page, and show it.",
        .params = with_snapshot_params({}),
        .example = "back",
+       .effect = Effect::browses,
        .timeout = load_timeout,
        .run = travel<-1>},
       {.name = "forward",
@@ -197,6 +189,7 @@ std::vector<Command> target_commands() {
        .summary = "Go forward one page, and show it.",
        .params = with_snapshot_params({}),
        .example = "forward",
+       .effect = Effect::browses,
        .timeout = load_timeout,
        .run = travel<1>},
       {.name = "reload",
@@ -204,9 +197,15 @@ std::vector<Command> target_commands() {
        .summary = "Load the page again, and show it.",
        .params = with_snapshot_params({}),
        .example = "reload",
+       .effect = Effect::browses,
        .timeout = load_timeout,
        .run = travel<0>},
-      {.name = "tabs", .area = area, .summary = "List the tabs.", .example = "tabs", .run = tabs},
+      {.name = "tabs",
+       .area = area,
+       .summary = "List the tabs.",
+       .example = "tabs",
+       .effect = Effect::reads,
+       .run = tabs},
       {.name = "tab",
        .area = area,
        .summary = "Go to a tab and show it, open a new one, or close one.",
@@ -220,7 +219,9 @@ std::vector<Command> target_commands() {
              1},
             {"url", Type::text, Place::optional, "What a new tab opens."}}),
        .example = "tab 2",
+       .effect = Effect::browses,
        .timeout = load_timeout,
+       .may_launch = true,
        .run = tab},
       {.name = "state",
        .area = area,
@@ -235,12 +236,14 @@ std::vector<Command> target_commands() {
        .area = area,
        .summary = "List the sessions that have something open.",
        .example = "sessions",
+       .effect = Effect::reads,
        .reach = Reach::daemon,
        .run = sessions},
       {.name = "close",
        .area = area,
        .summary = "End the session and its browser. A browser reached with --cdp keeps running.",
        .example = "close",
+       .effect = Effect::browses,
        .run = close},
   };
 }

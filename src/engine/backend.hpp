@@ -99,6 +99,7 @@ struct ScreenshotOptions {
   std::optional<Rect> area{};
   bool whole_page = false;
   std::vector<Mark> marks{};
+  int max_side = 16384;  // The most that every graphics back end can make. The rest is cut off.
 };
 
 // Styles and properties change without a sign, so every wait also looks again this often.

@@ -9,11 +9,28 @@
 
 namespace handrail {
 
+struct Policy;
+using PolicyPtr = std::shared_ptr<const Policy>;
+
 struct TabInfo {
   int number = 0;  // Never reused within a browser.
+  std::string id;  // The browser's own.
   std::string title;
   std::string url;
   bool current = false;
+  int last_use = 0;  // Higher for a tab that was current later; 0 if it never was.
+};
+
+// A part of the browser's own accessibility tree.
+struct NativeQuery {
+  enum class Kind : std::uint8_t { full, partial, search };
+
+  Kind kind = Kind::full;
+  std::string selector{};
+  int depth = 0;  // 0 is no limit.
+  bool with_relatives = true;
+  std::string name{};
+  std::string role{};
 };
 
 class Browsing {
@@ -27,11 +44,25 @@ class Browsing {
   virtual void navigate(const std::string& url, Deadline deadline) = 0;
   virtual void reload(Deadline deadline) = 0;
   virtual void traverse_history(int steps, Deadline deadline) = 0;
+  // Waits for a load that is under way, if any. Returns what is still going on at the deadline, or nothing.
+  virtual std::string await_load(Deadline deadline) = 0;
+  // Blocks every later request that `policy` does not allow. Null lifts that, but for hosts given at launch.
+  virtual void confine(const PolicyPtr& policy, Deadline deadline) = 0;
 
   virtual std::vector<TabInfo> tabs(Deadline deadline) = 0;
   virtual void open_tab(Deadline deadline) = 0;
   virtual void switch_tab(int number, Deadline deadline) = 0;
   virtual void close_tab(int number, Deadline deadline) = 0;
+  // Makes a tab current by its id or its number, and waits for nothing.
+  virtual void use_tab(const std::string& id) = 0;
+
+  // Until the tab has another page, what follows applies to the frame that `selector` matches in the present one.
+  // An empty selector goes back to the page.
+  virtual void enter_frame(const std::string& selector, Deadline deadline) = 0;
+  // Of the first element that matches, shown or not. An empty selector means the document.
+  virtual std::string source(const std::string& selector, Deadline deadline) = 0;
+  virtual void give_files(const std::string& selector, const std::vector<std::string>& paths, Deadline deadline) = 0;
+  virtual JsonArray native_nodes(const NativeQuery& query, Deadline deadline) = 0;
 
   virtual Json evaluate(const std::string& script, Deadline deadline) = 0;
   // Returns the dialog that was answered, as it was announced.
@@ -72,7 +103,7 @@ class Backends {
 
   // The environment is the caller's, which may be newer than the daemon's.
   virtual std::unique_ptr<Backend> browser(const BrowserOptions& options, const Environment& environment,
-                                           Deadline deadline) = 0;
+                                           const PolicyPtr& policy, Deadline deadline) = 0;
   virtual std::unique_ptr<Backend> saved_file(std::string_view bytes, const std::string& path) = 0;
   virtual std::vector<Check> diagnose(const Environment& environment, Deadline deadline) = 0;
 };

@@ -122,8 +122,11 @@ bool Operation::deliver(std::string_view target, const Plan& plan, const std::op
     if (primitive && if_unfocusable && is_unfocusable) primitive = if_unfocusable;
     if (primitive && needs_enabled(*primitive) && is_disabled(element)) {
       outcome_ = {.obstacle = Obstacle{.kind = Obstacle::Kind::disabled}};
+    } else if (limits_.deadline.is_cancelled()) {
+      throw Error(Code::timeout, "The command was cancelled", "Run `snapshot` to see where things stand.");
     } else {
-      outcome_ = primitive ? session_.backend().perform(element.target(), *primitive, limits_.deadline) : Outcome();
+      outcome_ =
+          primitive ? session_.backend().perform(element.target(), *primitive, limits_.deadline.firm()) : Outcome();
     }
     const std::optional<Obstacle>& obstacle = outcome_.obstacle;
     if (!obstacle) {

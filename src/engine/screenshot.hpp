@@ -9,6 +9,7 @@ struct PictureOptions {
   std::string target;  // Empty for the viewport.
   bool whole_page = false;
   bool annotate = false;
+  int max_side = ScreenshotOptions().max_side;
 };
 
 struct Picture {

@@ -13,6 +13,7 @@ struct Reply {
   std::string text{};
   Json data{};
   std::vector<Event> events{};
+  std::vector<std::string> images{};  // PNG files' bytes, for a caller that takes them.
 };
 
 // An element of one capture.

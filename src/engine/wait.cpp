@@ -88,7 +88,7 @@ Reply wait_for(Session& session, const Condition& condition, Deadline deadline) 
   if (!condition.state.empty()) parse_state(condition.state);
   const auto start = Clock::now();
   for (;;) {
-    const ViewPtr view = session.look({}, Deadline(std::max(deadline.left(), last_look)));
+    const ViewPtr view = session.look({}, deadline.left() > last_look ? deadline : Deadline(last_look));
     const auto elapsed = std::chrono::duration_cast<Millis>(Clock::now() - start).count();
     if (const auto node = witness(session, view, condition)) {
       JsonObject data{{"found", true}, {"elapsed_ms", elapsed}};

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <csignal>
 #include <cstdlib>
 #include <filesystem>
 
@@ -41,6 +42,13 @@ void make_private(const std::string& path) {
   if (!S_ISDIR(status.st_mode)) fail("use", path, "it is not a folder", advice);
 }
 
+// A zombie still takes signals, but has no program any more.
+bool has_ended(pid_t process) {
+  std::error_code failure;
+  static_cast<void>(fs::read_symlink(fmt::format("/proc/{}/exe", process), failure));
+  return failure == std::errc::no_such_file_or_directory || kill(process, 0) != 0;
+}
+
 Stream open_regular(const std::string& path, std::size_t& size) {
   // Without O_NONBLOCK, opening a pipe would wait for a writer.
   Stream file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
@@ -74,9 +82,19 @@ std::string private_folder(std::string_view name) {
 }
 
 std::string unique_folder(const std::string& parent) {
-  std::string path = parent + "/XXXXXX";
+  std::string path = fmt::format("{}/{}-XXXXXX", parent, getpid());
   if (mkdtemp(path.data()) == nullptr) fail("create a folder in", parent, last_failure());
   return path;
+}
+
+void remove_unique_folders(const std::string& parent) noexcept {
+  std::error_code failure;
+  for (fs::directory_iterator at(parent, failure); at != fs::directory_iterator(); at.increment(failure)) {
+    const std::string name = at->path().filename();
+    const auto owner = static_cast<pid_t>(parse_integer(name.substr(0, name.find('-'))).value_or(0));
+    if (owner <= 0 || owner == getpid() || has_ended(owner)) remove_folder(at->path());
+  }
+  rmdir(parent.c_str());
 }
 
 void remove_folder(const std::string& path) noexcept {
@@ -100,6 +118,18 @@ std::string absolute_path(std::string_view path, const std::string& base) {
 }
 
 bool exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
+
+bool is_folder(const std::string& path) {
+  std::error_code ignored;
+  return fs::is_directory(path, ignored);
+}
+
+std::string real_path(const std::string& path) {
+  std::error_code failure;
+  std::string real = fs::weakly_canonical(path, failure);
+  if (real.size() > 1 && real.ends_with('/')) real.pop_back();
+  return failure ? "" : real;
+}
 
 void require_readable(const std::string& path) {
   std::size_t size = 0;

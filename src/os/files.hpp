@@ -12,14 +12,19 @@ constexpr std::size_t max_file_bytes = std::size_t{256} << 20;
 std::string home_folder();
 // A folder under it, made if need be, that only this user can enter.
 std::string private_folder(std::string_view name);
-// A new, empty folder inside `parent`.
+// A new, empty folder inside `parent`, which belongs to this process.
 std::string unique_folder(const std::string& parent);
+// Removes those of this process and of processes that have ended, and then `parent` if it is empty.
+void remove_unique_folders(const std::string& parent) noexcept;
 void remove_folder(const std::string& path) noexcept;
 
 std::string current_folder();
 // `path` as seen from the folder `base`.
 std::string absolute_path(std::string_view path, const std::string& base);
 bool exists(const std::string& path);
+bool is_folder(const std::string& path);
+// With links followed as far as the path exists. Empty if they go round in a circle.
+std::string real_path(const std::string& path);
 
 std::string read_file(const std::string& path);
 // Fails unless `path` is a file that can be read.

@@ -66,7 +66,13 @@ Environment environment() {
 int process_id() { return getpid(); }
 bool is_root() { return geteuid() == 0; }
 bool is_input_a_terminal() { return isatty(STDIN_FILENO) == 1; }
-std::string own_executable() { return std::filesystem::read_symlink("/proc/self/exe"); }
+
+std::string own_executable() {
+  // A server may outlive an upgrade, and must still start a daemon of its own build.
+  constexpr auto self = "/proc/self/exe";
+  const std::string path = std::filesystem::read_symlink(self);
+  return path.ends_with(" (deleted)") ? self : path;
+}
 
 std::string build_id() {
   std::string id;
@@ -138,6 +144,11 @@ Process::~Process() {
   // Until the child is reaped its id cannot pass to anyone else, so this reaches only its group.
   kill(-id_, SIGKILL);
   waitpid(id_, nullptr, 0);
+}
+
+void Process::release() {
+  // A caller that lives on must not collect zombies.
+  std::thread([id = std::exchange(id_, 0)] { waitpid(id, nullptr, 0); }).detach();
 }
 
 bool Process::await_exit(Deadline deadline) const {

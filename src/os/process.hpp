@@ -43,7 +43,7 @@ class Process {
   ~Process();
 
   bool await_exit(Deadline deadline) const;
-  void release() { id_ = 0; }
+  void release();
 
  private:
   int id_ = 0;

@@ -52,7 +52,9 @@ Transfer Stream::read(std::string& buffer, Deadline deadline) const {
 
 Transfer Stream::write(std::string_view bytes, Deadline deadline) const {
   while (!bytes.empty()) {
-    const ssize_t count = ::write(descriptor_, bytes.data(), bytes.size());
+    // A program that links the library may not have turned SIGPIPE off.
+    ssize_t count = send(descriptor_, bytes.data(), bytes.size(), MSG_NOSIGNAL);
+    if (count < 0 && errno == ENOTSOCK) count = ::write(descriptor_, bytes.data(), bytes.size());
     if (count >= 0) {
       bytes.remove_prefix(static_cast<std::size_t>(count));
     } else if (errno != EAGAIN && errno != EINTR) {
@@ -64,7 +66,14 @@ Transfer Stream::write(std::string_view bytes, Deadline deadline) const {
   return Transfer::done;
 }
 
+bool Stream::has_hung_up() const { return await(descriptor_, POLLRDHUP, Deadline(Millis(0))); }
+
 void Stream::shut_down() const { shutdown(descriptor_, SHUT_RDWR); }
+void Stream::stop_reading() const { shutdown(descriptor_, SHUT_RD); }
+void Stream::stop_writing() const { shutdown(descriptor_, SHUT_WR); }
+
+Stream standard_input() { return Stream(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3)); }
+Stream standard_output() { return Stream(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3)); }
 
 std::pair<Stream, Stream> stream_pair() {
   std::array<int, 2> ends{};

@@ -30,12 +30,20 @@ class Stream {
   Transfer read(std::string& buffer, Deadline deadline) const;
   Transfer write(std::string_view bytes, Deadline deadline) const;
   bool await_input(Deadline deadline) const;
-  // For a socket: ends both directions, and wakes a thread that is reading.
+
+  // For sockets. Ending the reading direction wakes a thread that is reading.
+  bool has_hung_up() const;
   void shut_down() const;
+  void stop_reading() const;
+  void stop_writing() const;
 
  private:
   int descriptor_ = -1;
 };
+
+// These may block.
+Stream standard_input();
+Stream standard_output();
 
 // Two connected sockets. The first does not block; the second does, for a child process.
 std::pair<Stream, Stream> stream_pair();

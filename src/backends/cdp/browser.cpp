@@ -22,8 +22,9 @@ Refusal::Refusal(std::string_view message)
     : Error(Code::action_failed, "The browser refused: " + printable(abbreviate(message, 300)),
             "Run `snapshot`, then retry.") {}
 
-Browser::Browser(const BrowserOptions& options, const Environment& environment, Deadline deadline)
-    : launched_(options.cdp.empty() ? std::make_unique<LaunchedBrowser>(options, environment) : nullptr),
+Browser::Browser(const BrowserOptions& options, const Environment& environment, const PolicyPtr& policy,
+                 Deadline deadline)
+    : launched_(options.cdp.empty() ? std::make_unique<LaunchedBrowser>(options, environment, policy) : nullptr),
       is_shared_(options.headed || is_attached()),
       connection_(launched_ ? launched_->take_transport() : websocket_transport(options.cdp, deadline)),
       targets_(connection_, !is_attached()) {
@@ -32,11 +33,13 @@ Browser::Browser(const BrowserOptions& options, const Environment& environment, 
   if (!is_attached()) {
     targets_.viewport = {1280, 720};
     targets_.download_folder = os::private_folder("downloads");
+    if (policy && !policy->hosts.empty()) targets_.fence.set_lasting(policy);
   }
   connection_.start(
       [this](auto method, const auto& params, auto session) { targets_.handle(method, params, session); });
   try {
-    greet(deadline);
+    greet(deadline.firm());
+    confine(policy, deadline);
   } catch (const Error&) {
     connection_.close();
     if (launched_) throw launched_->explain_failure();
@@ -59,7 +62,7 @@ void Browser::greet(Deadline deadline) {
   if (is_attached()) return;
   connection_.await(deadline, [&] { return !targets_.tabs.empty(); });
   const auto held = lock();
-  if (!targets_.tabs.empty()) targets_.current = targets_.tabs.front();
+  if (!targets_.tabs.empty()) targets_.make_current(targets_.tabs.front());
   tab();
 }
 
@@ -85,6 +88,17 @@ TabPtr Browser::new_tab(Deadline deadline) {
   // A load that overtook the set-up would send no events.
   responds(*made, deadline);
   return made;
+}
+
+void Browser::confine(const PolicyPtr& policy, Deadline deadline) {
+  auto held = lock();
+  if (!targets_.fence.set(policy)) return;
+  for (const auto& [session, tab] : targets_.sessions) {
+    if (tab->is_set_up) targets_.fence.apply(session);
+  }
+  const Call call = targets_.fence.apply("");
+  held.unlock();
+  if (connection_.await(deadline.firm(), [&] { return call.is_answered(); })) result_of(call.take());
 }
 
 void Browser::explain_silence(const std::string& session, OnLeaving on_leaving) {

@@ -15,7 +15,7 @@ class Browser {
  public:
   using Call = Connection::Call;
 
-  Browser(const BrowserOptions& options, const Environment& environment, Deadline deadline);
+  Browser(const BrowserOptions& options, const Environment& environment, const PolicyPtr& policy, Deadline deadline);
   Browser(const Browser&) = delete;
   Browser& operator=(const Browser&) = delete;
   ~Browser();
@@ -24,6 +24,7 @@ class Browser {
   TabPtr tab();
   // Makes a blank tab, without making it current.
   TabPtr new_tab(Deadline deadline);
+  void confine(const PolicyPtr& policy, Deadline deadline);
 
   // What a wait does when the tab starts for another document, which holds back the reply until it arrives.
   enum class OnLeaving : std::uint8_t { wait, give_up };

@@ -4,6 +4,7 @@
 
 #include "backends/cdp/evaluate.hpp"
 #include "backends/cdp/input.hpp"
+#include "backends/cdp/native_tree.hpp"
 #include "backends/cdp/navigator.hpp"
 #include "backends/cdp/storage.hpp"
 #include "base/base64.hpp"
@@ -15,17 +16,17 @@ namespace {
 using web::FrameId;
 using web::Point;
 
-// The largest picture that every graphics back end can make.
-constexpr int max_picture_side = 16384;
-
 class CdpDriver : public web::Driver {
  public:
-  CdpDriver(const BrowserOptions& options, const Environment& environment, Deadline deadline)
-      : browser_(options, environment, deadline) {}
+  CdpDriver(const BrowserOptions& options, const Environment& environment, const PolicyPtr& policy, Deadline deadline)
+      : browser_(options, environment, policy, deadline) {}
 
   void navigate(const std::string& url, Deadline deadline) override { navigator_.navigate(url, deadline); }
   void reload(Deadline deadline) override { navigator_.reload(deadline); }
   void traverse_history(int steps, Deadline deadline) override { navigator_.traverse_history(steps, deadline); }
+  std::string await_load(Deadline deadline) override { return settler_.await_any_load(deadline); }
+  void confine(const PolicyPtr& policy, Deadline deadline) override { browser_.confine(policy, deadline); }
+  void use_tab(const std::string& id) override { navigator_.use_tab(id); }
   std::vector<TabInfo> tabs(Deadline deadline) override { return navigator_.tabs(deadline); }
   void open_tab(Deadline deadline) override { navigator_.open_tab(deadline); }
   void switch_tab(int number, Deadline deadline) override { navigator_.switch_tab(number, deadline); }
@@ -35,7 +36,12 @@ class CdpDriver : public web::Driver {
   }
 
   Json evaluate(const std::string& script, Deadline deadline) override {
-    return cdp::evaluate(browser_, script, deadline);
+    const std::optional<FrameId> frame = entered_frame(deadline);
+    return cdp::evaluate(browser_, frame ? worlds_.realm_of(*frame, deadline) : Realm{browser_.tab()->session}, script,
+                         deadline);
+  }
+  JsonArray native_nodes(const NativeQuery& query, Deadline deadline) override {
+    return cdp::native_nodes(browser_, worlds_, select(query.selector, deadline), query, deadline);
   }
   JsonObject export_storage(Deadline deadline) override { return cdp::export_storage(browser_, deadline); }
   void import_storage(const Json& storage, Deadline deadline) override {
@@ -51,7 +57,13 @@ class CdpDriver : public web::Driver {
     }
   }
 
-  FrameId top_frame() override { return browser_.tab()->target; }
+  FrameId top_frame() override {
+    const auto held = browser_.lock();
+    const TabPtr tab = browser_.tab();
+    // A page can be there without a request: from before the policy, or out of the back-forward cache.
+    refuse_on(browser_.targets().fence.objection_to_host(tab->url));
+    return tab->target;
+  }
   std::optional<FrameId> frame_in(const FrameId& parent, std::uint32_t element, Deadline deadline) override {
     return worlds_.frame_in(parent, element, deadline);
   }
@@ -97,17 +109,17 @@ class CdpDriver : public web::Driver {
     }
   }
 
-  std::string screenshot(const std::optional<Rect>& area, bool whole_page, Deadline deadline) override {
+  std::string screenshot(const std::optional<Rect>& area, bool whole_page, int max_side, Deadline deadline) override {
     JsonObject params{{"format", "png"}, {"optimizeForSpeed", true}};
     if (area || whole_page) {
       const Json metrics = browser_.call_tab("Page.getLayoutMetrics", {}, deadline);
       const Json& content = member(metrics, "cssContentSize");
       const Json& view = member(metrics, "cssLayoutViewport");
       Rect clip = area.value_or(Rect{0, 0, int_at(content, "width"), int_at(content, "height")});
-      if (clip.height > max_picture_side || clip.width > max_picture_side) {
-        clip = {clip.x, clip.y, std::min(clip.width, max_picture_side), std::min(clip.height, max_picture_side)};
+      if (clip.height > max_side || clip.width > max_side) {
+        clip = {clip.x, clip.y, std::min(clip.width, max_side), std::min(clip.height, max_side)};
         const auto held = browser_.lock();
-        browser_.targets().add_event({"note", fmt::format("the picture is cut off at {} pixels", max_picture_side)});
+        browser_.targets().add_event({"note", fmt::format("the picture is cut off at {} pixels", max_side)});
       }
       params["clip"] = {{"x", clip.x}, {"y", clip.y}, {"width", clip.width}, {"height", clip.height}, {"scale", 1}};
       const Rect viewport{int_at(view, "pageX"), int_at(view, "pageY"), int_at(view, "clientWidth"),
@@ -164,14 +176,14 @@ class CdpDriver : public web::Driver {
 }  // namespace
 
 std::unique_ptr<web::Driver> make_driver(const BrowserOptions& options, const Environment& environment,
-                                         Deadline deadline) {
-  return std::make_unique<CdpDriver>(options, environment, deadline);
+                                         const PolicyPtr& policy, Deadline deadline) {
+  return std::make_unique<CdpDriver>(options, environment, policy, deadline);
 }
 
 std::vector<Check> diagnose(const Environment& environment, Deadline deadline) {
   try {
     const std::string path = find_browser("", environment);
-    auto driver = std::make_unique<CdpDriver>(BrowserOptions(), environment, deadline);
+    auto driver = std::make_unique<CdpDriver>(BrowserOptions(), environment, nullptr, deadline);
     const std::string product = driver->product(deadline);
     web::make_backend(std::move(driver))->capture({}, deadline);
     const std::string_view sandbox = os::is_root() ? ", without its sandbox because this is root" : "";

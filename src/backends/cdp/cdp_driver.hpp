@@ -6,7 +6,7 @@
 namespace handrail::cdp {
 
 std::unique_ptr<web::Driver> make_driver(const BrowserOptions& options, const Environment& environment,
-                                         Deadline deadline);
+                                         const PolicyPtr& policy, Deadline deadline);
 
 // Finds a browser, starts it and reads a page with it.
 std::vector<Check> diagnose(const Environment& environment, Deadline deadline);

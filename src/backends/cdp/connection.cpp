@@ -77,7 +77,7 @@ void Connection::post(std::string_view session, std::string_view method, JsonObj
 
 bool Connection::await(Deadline deadline, const std::function<bool()>& holds) {
   Lock held = lock();
-  changed_.wait_until(held, deadline.at(), [&] { return closed_ || holds(); });
+  changed_.wait_until(held, deadline.cancellation(), deadline.at(), [&] { return closed_ || holds(); });
   return holds();
 }
 

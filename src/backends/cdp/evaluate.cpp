@@ -28,16 +28,19 @@ Json unless_thrown(const Json& reply) {
               "Correct the script, then retry.");
 }
 
-Json run(Browser& browser, const std::string& script, Deadline deadline) {
+Json run(Browser& browser, const Realm& realm, const std::string& script, Deadline deadline) {
+  const auto call = [&](std::string_view method, JsonObject params) {
+    return browser.call(realm.session, method, std::move(params), deadline);
+  };
   // As in the console: `await` works at the top, and a name may be declared again.
   const auto attempt = [&](const std::string& expression) {
-    return browser.call_tab("Runtime.evaluate",
-                            {{"expression", expression},
-                             {"replMode", true},
-                             {"awaitPromise", true},
-                             {"userGesture", true},
-                             {"objectGroup", object_group}},
-                            deadline);
+    JsonObject params{{"expression", expression},
+                      {"replMode", true},
+                      {"awaitPromise", true},
+                      {"userGesture", true},
+                      {"objectGroup", object_group}};
+    if (realm.context != 0) params["contextId"] = realm.context;
+    return call("Runtime.evaluate", std::move(params));
   };
   const bool may_be_object = trim(script).starts_with('{') && trim(script).ends_with('}');
   Json reply = attempt(may_be_object ? "(" + script + ")" : script);
@@ -45,8 +48,7 @@ Json run(Browser& browser, const std::string& script, Deadline deadline) {
   if (is_syntax_error(reply) && contains(script, "return")) reply = attempt("(async () => {" + script + "\n})()");
   Json value = unless_thrown(reply);
   if (string_at(value, "subtype") == "promise") {
-    value = unless_thrown(
-        browser.call_tab("Runtime.awaitPromise", {{"promiseObjectId", string_at(value, "objectId")}}, deadline));
+    value = unless_thrown(call("Runtime.awaitPromise", {{"promiseObjectId", string_at(value, "objectId")}}));
   }
   const std::string_view object = string_at(value, "objectId");
   if (object.empty())
@@ -59,13 +61,11 @@ Json run(Browser& browser, const std::string& script, Deadline deadline) {
   const std::string_view as_data =
       kind == "map" || kind == "set" ? "[...this]" : "Array.isArray(this) ? this : this.toJSON?.() ?? this";
   try {
-    return member(
-        unless_thrown(browser.call_tab("Runtime.callFunctionOn",
-                                       {{"functionDeclaration", fmt::format("function () {{ return {} }}", as_data)},
-                                        {"objectId", object},
-                                        {"returnByValue", true}},
-                                       deadline)),
-        "value");
+    return member(unless_thrown(call("Runtime.callFunctionOn",
+                                     {{"functionDeclaration", fmt::format("function () {{ return {} }}", as_data)},
+                                      {"objectId", object},
+                                      {"returnByValue", true}})),
+                  "value");
   } catch (const Refusal&) {
     throw Error(Code::script_error, "The script ran, but its result is circular or nested too deeply for JSON",
                 "Return only the parts that you need.");
@@ -74,11 +74,11 @@ Json run(Browser& browser, const std::string& script, Deadline deadline) {
 
 }  // namespace
 
-Json evaluate(Browser& browser, const std::string& script, Deadline deadline) {
+Json evaluate(Browser& browser, const Realm& realm, const std::string& script, Deadline deadline) {
   const TabPtr tab = browser.tab();
   try {
-    Json result = run(browser, script, deadline);
-    browser.connection().post(tab->session, "Runtime.releaseObjectGroup", {{"objectGroup", object_group}});
+    Json result = run(browser, realm, script, deadline);
+    browser.connection().post(realm.session, "Runtime.releaseObjectGroup", {{"objectGroup", object_group}});
     return result;
   } catch (const Refusal& refusal) {
     throw Error(Code::script_error, "The script did not finish. " + refusal.message,
@@ -89,7 +89,7 @@ Json evaluate(Browser& browser, const std::string& script, Deadline deadline) {
     if (browser.responds(*tab, Deadline(Millis(300)))) {
       throw Error(Code::timeout, "The script's promise did not settle in time", "Allow more time with --timeout.");
     }
-    browser.connection().post(tab->session, "Runtime.terminateExecution");
+    browser.connection().post(realm.session, "Runtime.terminateExecution");
     throw Error(Code::timeout, "The page did not finish the script in time, and what it was running has been stopped",
                 "Allow more time with --timeout, or run `reload`.");
   }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "backends/cdp/fence.hpp"
 #include "base/text.hpp"
 #include "os/files.hpp"
 
@@ -71,8 +72,15 @@ std::vector<std::string> extra_flags(std::string_view text) {
   return found;
 }
 
+bool names_proxy(const Environment& environment) {
+  const auto is_set = [&](const char* name) { return !setting(environment, name).empty(); };
+  return contains(setting(environment, "HANDRAIL_BROWSER_ARGS"), "proxy") ||
+         std::ranges::any_of(
+             std::array{"all_proxy", "ALL_PROXY", "http_proxy", "HTTP_PROXY", "https_proxy", "HTTPS_PROXY"}, is_set);
+}
+
 std::vector<std::string> command_line(const std::string& program, const std::string& profile, bool headed,
-                                      const Environment& environment) {
+                                      const Environment& environment, const PolicyPtr& policy) {
   std::vector<std::string> command{program, "--user-data-dir=" + profile};
   command.insert(command.end(), flags.begin(), flags.end());
   if (!headed) command.insert(command.end(), {"--headless", "--mute-audio", "--hide-scrollbars"});
@@ -81,6 +89,8 @@ std::vector<std::string> command_line(const std::string& program, const std::str
     command.emplace_back(
         "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4");
   if (os::is_root()) command.emplace_back("--no-sandbox");
+  // The user's own proxy is their only way out, and stays.
+  if (policy && !names_proxy(environment)) std::ranges::copy(confining_flags(*policy), std::back_inserter(command));
   // Only the last such flag counts.
   std::string features = fmt::format("{}{}", features_flag, disabled_features);
   for (const std::string& flag : extra_flags(setting(environment, "HANDRAIL_BROWSER_ARGS"))) {
@@ -118,7 +128,7 @@ std::string find_browser(const std::string& wanted, const Environment& environme
               "Install one (Debian: `sudo apt-get install chromium`), or set HANDRAIL_BROWSER to its path.");
 }
 
-LaunchedBrowser::LaunchedBrowser(const BrowserOptions& options, const Environment& environment)
+LaunchedBrowser::LaunchedBrowser(const BrowserOptions& options, const Environment& environment, const PolicyPtr& policy)
     : program_(find_browser(options.browser, environment)), keeps_profile_(!options.profile.empty()) {
   if (options.headed && setting(environment, "DISPLAY").empty() && setting(environment, "WAYLAND_DISPLAY").empty()) {
     throw Error(Code::browser_failed, "--headed needs a display, and DISPLAY is not set",
@@ -131,9 +141,9 @@ LaunchedBrowser::LaunchedBrowser(const BrowserOptions& options, const Environmen
   scratch_ = os::unique_folder(is_snap ? snap_folder : os::private_folder("run/scratch"));
   auto [ours, theirs] = os::stream_pair();
   try {
-    process_.emplace(os::Launch{
-        command_line(program_, keeps_profile_ ? options.profile : scratch_ + "/profile", options.headed, environment),
-        environment, scratch_ + "/browser.log", &theirs});
+    process_.emplace(os::Launch{command_line(program_, keeps_profile_ ? options.profile : scratch_ + "/profile",
+                                             options.headed, environment, policy),
+                                environment, scratch_ + "/browser.log", &theirs});
   } catch (const Error& error) {
     os::remove_folder(scratch_);
     throw Error(Code::browser_failed, error.message, error.suggestion);

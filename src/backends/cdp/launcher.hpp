@@ -15,7 +15,7 @@ std::string find_browser(const std::string& wanted, const Environment& environme
 // A browser that ends with this object, and takes its temporary profile along.
 class LaunchedBrowser {
  public:
-  LaunchedBrowser(const BrowserOptions& options, const Environment& environment);
+  LaunchedBrowser(const BrowserOptions& options, const Environment& environment, const PolicyPtr& policy);
   LaunchedBrowser(const LaunchedBrowser&) = delete;
   LaunchedBrowser& operator=(const LaunchedBrowser&) = delete;
   ~LaunchedBrowser();

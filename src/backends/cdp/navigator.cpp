@@ -42,13 +42,14 @@ class Commanded {
 
 void Navigator::make_current(const TabPtr& tab) {
   const auto held = browser_.lock();
-  browser_.targets().set_up(*tab);
-  browser_.targets().current = tab;
+  browser_.targets().make_current(tab);
   browser_.connection().post("", "Target.activateTarget", {{"targetId", tab->target}});
 }
 
 // The current tab, freed of its dialog or pending load; or, if it is stuck or has crashed, a new one in its place.
 TabPtr Navigator::usable_tab(Deadline deadline) {
+  // A tab that is given no time to answer would pass for stuck.
+  deadline = deadline.firm();
   Connection& connection = browser_.connection();
   auto held = browser_.lock();
   TabPtr old = browser_.targets().current;
@@ -78,13 +79,17 @@ void Navigator::load(const TabPtr& tab, std::string_view method, JsonObject para
   Connection& connection = browser_.connection();
   const Deadline patience = deadline.sparing(reading_reserve);
   auto held = browser_.lock();
+  refuse_on(browser_.targets().fence.objection_to(address));
   const std::string url = browser_.targets().shown(address);
   const int commits = tab->load.commits;
   tab->load.failure.clear();
   tab->load.status = 0;
+  tab->load.blocked.reset();
   held.unlock();
   const auto call = connection.send(tab->session, method, std::move(params));
-  const auto has_ended = [&] { return tab->load.commits != commits || tab->closed || tab->dialog; };
+  const auto has_ended = [&] {
+    return tab->load.commits != commits || tab->closed || tab->dialog || tab->load.blocked;
+  };
   Json reply;
   if (connection.await(patience, [&] { return call.is_answered(); })) {
     try {
@@ -108,6 +113,8 @@ void Navigator::load(const TabPtr& tab, std::string_view method, JsonObject para
   }
   const std::string busy = failure.empty() ? settler_.await_load(tab, patience) : "";
   held.lock();
+  if (const auto& blocked = tab->load.blocked)
+    throw Error(blocked->code, fmt::format("{} leads elsewhere: {}", url, blocked->message), blocked->suggestion);
   if (tab->load.status >= 400) fail_load(url, fmt::format("HTTP {}", tab->load.status));
   if (!failure.empty() || !tab->load.failure.empty()) fail_load(url, failure.empty() ? tab->load.failure : failure);
   if (!busy.empty()) browser_.targets().add_event({"busy", "still busy: " + busy});
@@ -161,8 +168,8 @@ std::vector<TabInfo> Navigator::tabs(Deadline deadline) {
     const TabPtr tab = browser_.targets().tab_of_target(string_at(info, "targetId"));
     if (!tab) continue;
     tab->is_announced = true;
-    found.push_back({tab->number, secrets.mask(string_at(info, "title")), secrets.mask(string_at(info, "url")),
-                     tab == browser_.targets().current});
+    found.push_back({tab->number, tab->target, secrets.mask(string_at(info, "title")),
+                     secrets.mask(string_at(info, "url")), tab == browser_.targets().current, tab->last_use});
   }
   std::ranges::sort(found, {}, &TabInfo::number);
   return found;
@@ -175,6 +182,17 @@ TabPtr Navigator::numbered(int number) {
   if (found == all.rend())
     throw Error(Code::target_gone, fmt::format("There is no tab {}", number), "Run `tabs` to list them.");
   return *found;
+}
+
+void Navigator::use_tab(const std::string& id) {
+  const auto held = browser_.lock();
+  const auto& all = browser_.targets().tabs;
+  const auto found = std::ranges::find_if(all.rbegin(), all.rend(), [&](const TabPtr& tab) {
+    return tab->target == id || std::to_string(tab->number) == id;
+  });
+  if (found == all.rend())
+    throw Error(Code::target_gone, fmt::format("There is no tab {}", quote_brief(id)), "Run `tabs` to list them.");
+  if (*found != browser_.targets().current) make_current(*found);
 }
 
 void Navigator::open_tab(Deadline deadline) { make_current(browser_.new_tab(deadline)); }

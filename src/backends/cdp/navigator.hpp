@@ -18,6 +18,7 @@ class Navigator {
   void open_tab(Deadline deadline);
   void switch_tab(int number, Deadline deadline);
   void close_tab(int number, Deadline deadline);
+  void use_tab(const std::string& id);
   std::string answer_dialog(bool accept, const std::optional<std::string>& text, Deadline deadline);
 
  private:

@@ -120,6 +120,18 @@ std::string Settler::await_load(const TabPtr& tab, Deadline deadline) {
   }
 }
 
+std::string Settler::await_any_load(Deadline deadline) {
+  const TabPtr tab = browser_.tab();
+  // A form that a script has just sent starts on its way in a later task.
+  try_next_frame(deadline);
+  for (;;) {
+    std::string busy = await_load(tab, deadline);
+    if (busy.empty() || deadline.passed()) return busy;
+    browser_.connection().await(deadline, [&] { return !tab->load.in_progress || tab->closed || tab->dialog; });
+    browser_.tab();
+  }
+}
+
 void Settler::try_next_frame(Deadline deadline) {
   try {
     worlds_.call(browser_.tab()->target, "nextFrame", {}, deadline.within(start_patience));

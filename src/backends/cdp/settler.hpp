@@ -18,6 +18,8 @@ class Settler {
   // Each returns what is still going on, or nothing.
   std::string settle(Deadline deadline);
   std::string await_load(const TabPtr& tab, Deadline deadline);
+  // Of the current tab, for as long as the deadline allows.
+  std::string await_any_load(Deadline deadline);
 
  private:
   std::string follow_consequences(const TabPtr& tab, Deadline deadline);

@@ -33,18 +33,19 @@ Json run_isolated(Browser& browser, const Tab& tab, std::string_view script, Dea
 // request leaves the browser. The current tab serves where it can, since session storage belongs to a tab.
 class Visitor {
  public:
-  Visitor(Browser& browser, Deadline deadline) : browser_(browser), deadline_(deadline), current_(browser.tab()) {}
+  Visitor(Browser& browser, Deadline deadline)
+      : browser_(browser), deadline_(deadline.firm()), current_(browser.tab()) {}
   Visitor(const Visitor&) = delete;
   Visitor& operator=(const Visitor&) = delete;
 
   ~Visitor() {
     if (!spare_) return;
     Connection& connection = browser_.connection();
+    stub("");
     if (spare_ != current_) {
       connection.post("", "Target.closeTarget", {{"targetId", spare_->target}});
       connection.await(deadline_, [&] { return spare_->closed; });
     } else {
-      connection.post(spare_->session, "Fetch.disable");
       connection.post(spare_->session, "Network.setBypassServiceWorker", {{"bypass", false}});
       if (load("about:blank")) connection.post(spare_->session, "Page.resetNavigationHistory");
     }
@@ -60,8 +61,8 @@ class Visitor {
     if (is_there) return run_isolated(browser_, *current_, script, deadline_);
     if (!spare_) {
       spare_ = is_blank ? current_ : browser_.new_tab(deadline_);
+      stub(spare_->session);
       browser_.call(spare_->session, "Network.setBypassServiceWorker", {{"bypass", true}}, deadline_);
-      browser_.call(spare_->session, "Fetch.enable", {}, deadline_);
     }
     if (!load(origin + "/"))
       throw Error(Code::timeout, fmt::format("The storage of {} could not be reached", printable(origin)),
@@ -70,6 +71,11 @@ class Visitor {
   }
 
  private:
+  void stub(const std::string& session) {
+    const auto held = browser_.lock();
+    browser_.targets().fence.stub(session);
+  }
+
   bool load(const std::string& url) {
     auto held = browser_.lock();
     const int commits = spare_->load.commits;

@@ -30,6 +30,7 @@ std::string Dialog::wording() const {
 
 Targets::Targets(Connection& connection, bool owns_browser)
     : walker_name(fmt::format("handrail{:x}{:x}", std::random_device()(), std::random_device()())),
+      fence(connection),
       connection_(connection),
       owns_browser_(owns_browser) {}
 
@@ -84,6 +85,7 @@ void Targets::set_up_session(const std::string& session) {
   post("Emulation.setFocusEmulationEnabled", {{"enabled", true}});
   post("Target.setAutoAttach", {{"autoAttach", true}, {"waitForDebuggerOnStart", true}, {"flatten", true}});
   if (intercepts_choosers) post("Page.setInterceptFileChooserDialog", {{"enabled", true}});
+  if (fence.is_up()) fence.apply(session);
 }
 
 void Targets::apply_viewport(const Tab& tab) {
@@ -97,6 +99,12 @@ void Targets::set_up(Tab& tab) {
   if (std::exchange(tab.is_set_up, true)) return;
   set_up_session(tab.session);
   apply_viewport(tab);
+}
+
+void Targets::make_current(const TabPtr& tab) {
+  set_up(*tab);
+  tab->last_use = ++last_use_;
+  current = tab;
 }
 
 void Targets::on_attached(const Json& params, std::string_view parent) {
@@ -139,12 +147,30 @@ void Targets::on_detached(std::string_view session) {
   tab->closed = true;
   std::erase(tabs, tab);
   if (tab != current) return;
-  const auto next = std::ranges::find(tabs.rbegin(), tabs.rend(), true, &Tab::is_set_up);
-  current = next == tabs.rend() ? nullptr : *next;
+  const auto next = std::ranges::max_element(
+      tabs, {}, [](const TabPtr& each) { return std::tuple(each->is_set_up, each->last_use, each->number); });
+  current = next != tabs.end() && (*next)->is_set_up ? *next : nullptr;
   add_event(
       {"tab",
        fmt::format("tab {} closed{}", tab->number, current ? fmt::format("; now in tab {}", current->number) : ""),
        {{"tab", tab->number}, {"closed", true}}});
+}
+
+void Targets::on_paused(const Json& params, std::string_view session) {
+  const TabPtr tab = tab_of_target(string_at(params, "frameId"));
+  const bool is_ours = owns_browser_ || !session.empty() || (tab && tab->is_set_up);
+  const std::optional<Error> objection = fence.answer(params, session, is_ours);
+  if (!objection) return;
+  if (tab && string_at(params, "resourceType") == "Document") {
+    tab->load.blocked = objection;
+    if (is_navigating_by_command && tab == current) return;
+    add_event({"blocked", fmt::format("tab {} was kept from leaving: {}", tab->number, objection->message)});
+    return;
+  }
+  // A page may ask a hundred hosts, which must not crowd out what matters.
+  const std::string text = "a request was blocked: " + objection->message;
+  if (std::ranges::count(events_, text, &Event::text) == 0 && std::ranges::count(events_, "blocked", &Event::type) < 3)
+    add_event({"blocked", text});
 }
 
 void Targets::on_download(std::string_view method, const Json& params) {
@@ -279,6 +305,7 @@ void Targets::handle(std::string_view method, const Json& params, std::string_vi
     const TabPtr tab = tab_of_target(string_at(member(params, "targetInfo"), "targetId"));
     if (tab && tab->load.commits == 0) tab->url = string_at(member(params, "targetInfo"), "url");
   }
+  if (method == "Fetch.requestPaused") return on_paused(params, session);
   if (method.starts_with("Browser.download")) return on_download(method, params);
   const auto found = sessions.find(session);
   if (found == sessions.end()) return;
@@ -289,14 +316,6 @@ void Targets::handle(std::string_view method, const Json& params, std::string_vi
     on_prompt(method, params, session, tab);
   } else if (method == "Page.windowOpen") {
     if (tabs.back()->is_announced) tab_requested = Clock::now();
-  } else if (method == "Fetch.requestPaused") {
-    // Only storage.cpp intercepts requests, to visit an origin without contacting it.
-    const JsonArray headers(1, JsonObject{{"name", "Content-Type"}, {"value", "text/html"}});
-    connection_.post(session, "Fetch.fulfillRequest",
-                     {{"requestId", string_at(params, "requestId")},
-                      {"responseCode", 200},
-                      {"responseHeaders", headers},
-                      {"body", ""}});
   } else if (method == "Input.dragIntercepted") {
     drag_data = member(params, "data");
   } else if (method == "Inspector.targetCrashed") {

@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "backends/cdp/connection.hpp"
+#include "backends/cdp/fence.hpp"
 #include "backends/web/secrets.hpp"
 #include "engine/backend.hpp"
 
@@ -38,6 +38,7 @@ struct Load {
   std::string url{};
   std::string failure{};
   int status = 0;
+  std::optional<Error> blocked{};
 };
 
 struct Request {
@@ -51,6 +52,7 @@ struct Tab {
   std::string target;  // Also the id of its main frame.
   std::string session;
   std::string url;
+  int last_use = 0;
   bool is_set_up = false;
   bool is_announced = true;
   bool crashed = false;
@@ -76,6 +78,7 @@ class Targets {
 
   void handle(std::string_view method, const Json& params, std::string_view session);
   void set_up(Tab& tab);
+  void make_current(const TabPtr& tab);
   void apply_viewport(const Tab& tab);
   TabPtr tab_of_target(std::string_view target) const;
   std::vector<Event> take_events();
@@ -95,6 +98,7 @@ class Targets {
   std::set<std::string, std::less<>> origins;
   std::map<std::string, Download, std::less<>> downloads;
   web::Secrets secrets;
+  Fence fence;
   std::string download_folder;
   std::optional<Clock::time_point> tab_requested;
   std::optional<std::pair<int, int>> viewport;
@@ -109,6 +113,7 @@ class Targets {
   void set_up_session(const std::string& session);
   void on_attached(const Json& params, std::string_view parent);
   void on_detached(std::string_view session);
+  void on_paused(const Json& params, std::string_view session);
   void on_download(std::string_view method, const Json& params);
   void on_navigation(std::string_view method, const Json& params, Tab& tab);
   void on_commit(const Json& params, Tab& tab);
@@ -118,6 +123,7 @@ class Targets {
   Connection& connection_;
   bool owns_browser_;
   int last_number_ = 0;
+  int last_use_ = 0;
   std::vector<Event> events_;
 };
 

@@ -135,6 +135,15 @@ Worlds::NodeId Worlds::identify(const web::FrameId& frame, std::string_view func
   }
 }
 
+Realm Worlds::realm_of(const web::FrameId& frame, Deadline deadline) {
+  const World& world = world_in(frame, deadline);
+  // Only Runtime.enable would announce it, which pages can detect. An object's id is "isolate.context.serial".
+  const std::vector<std::string_view> parts = split(world.document, '.');
+  const auto context = parts.size() == 3 ? parse_integer(parts[1]) : std::nullopt;
+  if (!context) throw web::DocumentGone();
+  return {world.session, static_cast<int>(*context)};
+}
+
 std::optional<web::FrameId> Worlds::frame_in(const web::FrameId& parent, std::uint32_t element, Deadline deadline) {
   web::FrameId frame = world_in(parent, deadline).frames[element];
   // An <iframe> that is moved gets a new frame, and the old one's world goes.

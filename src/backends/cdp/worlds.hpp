@@ -8,6 +8,11 @@
 
 namespace handrail::cdp {
 
+struct Realm {
+  std::string session;
+  int context = 0;  // 0 is that of the session's top frame.
+};
+
 class Worlds {
  public:
   explicit Worlds(Browser& browser) : browser_(browser) {}
@@ -25,6 +30,9 @@ class Worlds {
   };
   // The protocol's id of the node that a function of the walker returns.
   NodeId identify(const web::FrameId& frame, std::string_view function, std::uint32_t element, Deadline deadline);
+
+  // The page's own world in a frame.
+  Realm realm_of(const web::FrameId& frame, Deadline deadline);
 
  private:
   struct World {

@@ -19,6 +19,7 @@ constexpr std::size_t max_remembered_documents = 4000;
 struct Documents::Capture {
   const CaptureOptions& options;
   Deadline deadline;
+  std::optional<FrameId> selectors_in;
   TreeBuilder builder{};
   bool has_match = false;
   bool has_hidden_match = false;
@@ -41,15 +42,13 @@ std::uint32_t Documents::number_for(const std::string& token) {
 
 Json Documents::walk(const FrameId& frame, const Capture& capture, Deadline deadline) {
   const CaptureOptions& options = capture.options;
+  const bool seeks = !capture.has_match && capture.selectors_in.value_or(frame) == frame;
   const JsonObject request{{"bounds", options.bounds},
                            {"urls", options.urls},
-                           {"selector", capture.has_match ? "" : options.selector},
+                           {"selector", seeks ? options.selector : ""},
                            {"isolate", comparable(options.isolate)}};
   Json result = driver_.walk(frame, request, deadline);
-  if (string_at(result, "failure") == "selector") {
-    throw Error(Code::invalid_args, fmt::format("{} is not a valid CSS selector", quote_brief(options.selector)),
-                "Correct it, or use --root with a ref or a locator.");
-  }
+  if (string_at(result, "failure") == "selector") reject_selector(options.selector);
   if (string_at(result, "failure") == "depth") {
     throw Error(Code::limit_exceeded, fmt::format("The page nests more than {} levels deep", max_tree_depth),
                 "Read what you need of it with `eval`.");
@@ -63,6 +62,8 @@ void Documents::read(const FrameId& frame, const Placement& placement, Capture& 
   const std::string token(string_at(result, "token"));
   const std::uint32_t document = number_for(token);
   documents_[document] = {frame, token, placement.owner};
+  // A document's own match wins over any in its frames.
+  capture.has_match = capture.has_match || flag_at(result, "matched");
   capture.has_hidden_match = capture.has_hidden_match || flag_at(result, "matchedHidden");
   TreeBuilder& builder = capture.builder;
   for (const Json& element : array_at(result, "concealed")) {
@@ -83,7 +84,6 @@ void Documents::read(const FrameId& frame, const Placement& placement, Capture& 
       node.bounds->x += placement.offset.x;
       node.bounds->y += placement.offset.y;
     }
-    capture.has_match = capture.has_match || node.has(selector_match);
     builder.open(node);
     ends.push_back(builder.depth() == 1 ? std::string::npos : at + 1 + size);
     if (node.role == Role::iframe) read_inner(frame, node, capture);
@@ -110,7 +110,9 @@ void Documents::read_inner(const FrameId& parent, const Node& owner, Capture& ca
 }
 
 Tree Documents::capture(const CaptureOptions& options, Deadline deadline) {
-  Capture capture{.options = options, .deadline = deadline};
+  Capture capture{.options = options,
+                  .deadline = deadline,
+                  .selectors_in = options.selector.empty() ? std::nullopt : driver_.entered_frame(deadline)};
   documents_.clear();
   for (;;) {
     try {

@@ -21,8 +21,27 @@ struct DocumentGone : Error {
       : Error(Code::stale_ref, "The page navigated during the command", "Run `snapshot` for current refs.") {}
 };
 
+// An element that a selector matched, or a document.
+struct Selected {
+  FrameId frame;
+  std::uint32_t element = 0;
+  Json facts;
+};
+
+[[noreturn]] void reject_selector(std::string_view selector);
+
 class Driver : public Browsing {
  public:
+  // These are the same for every protocol, and are in selectors.cpp.
+  void enter_frame(const std::string& selector, Deadline deadline) override;
+  std::string source(const std::string& selector, Deadline deadline) override;
+  void give_files(const std::string& selector, const std::vector<std::string>& paths, Deadline deadline) override;
+  // Empty unless a frame has been entered.
+  std::optional<FrameId> entered_frame(Deadline deadline);
+  // In the entered frame, or else the page. Fails with Code::element_not_found.
+  Selected select(const std::string& selector, Deadline deadline);
+
+  // Fails with Code::policy_denied while the tab shows a host that is not allowed.
   virtual FrameId top_frame() = 0;
   // The frame that an <iframe> of `parent` holds.
   virtual std::optional<FrameId> frame_in(const FrameId& parent, std::uint32_t element, Deadline deadline) = 0;
@@ -54,7 +73,7 @@ class Driver : public Browsing {
                          Deadline deadline) = 0;
 
   // `area` is in the page's coordinates.
-  virtual std::string screenshot(const std::optional<Rect>& area, bool whole_page, Deadline deadline) = 0;
+  virtual std::string screenshot(const std::optional<Rect>& area, bool whole_page, int max_side, Deadline deadline) = 0;
 
   virtual std::vector<Event> take_events() = 0;
   virtual bool is_alive() = 0;
@@ -62,6 +81,18 @@ class Driver : public Browsing {
   // Every address that leaves the back end passes through this.
   virtual std::string masked(std::string_view address) = 0;
   virtual void remember_secret(std::string_view secret) = 0;
+
+ private:
+  // Selectors rather than frames, which a page may replace at any time.
+  struct FramePath {
+    std::string page;  // The top document's token.
+    std::vector<std::string> selectors;
+  };
+
+  Selected select_in(const FrameId& frame, const std::string& selector, Deadline deadline);
+  FrameId frame_at(const FrameId& parent, const std::string& selector, Deadline deadline);
+
+  std::map<FrameId, FramePath> entered_;  // By the tab's top frame.
 };
 
 std::unique_ptr<Backend> make_backend(std::unique_ptr<Driver> driver);

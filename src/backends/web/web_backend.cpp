@@ -15,15 +15,14 @@ class WebBackend : public Backend {
   }
 
   Outcome perform(const Target& target, const Primitive& primitive, Deadline deadline) override {
-    acted_in_ = documents_.holding(target.element).frame;
+    const FrameId& frame = documents_.holding(target.element).frame;
+    acted_in_ = frame == driver_->top_frame() ? "" : frame;
     return web::perform(*driver_, documents_, target, primitive, deadline);
   }
 
   std::string settle(Deadline deadline) override {
     // Timers are watched in the top document alone; an inner one gets a frame's time, and its messages a task's.
-    if (const FrameId frame = std::exchange(acted_in_, ""); !frame.empty() && frame != driver_->top_frame()) {
-      try_call(frame, "nextFrame", {}, deadline);
-    }
+    if (const FrameId frame = std::exchange(acted_in_, ""); !frame.empty()) try_call(frame, "nextFrame", {}, deadline);
     return driver_->settle(deadline);
   }
 
@@ -52,7 +51,7 @@ class WebBackend : public Backend {
       area->x += int_at(scrolled, "x");
       area->y += int_at(scrolled, "y");
     }
-    if (options.marks.empty()) return driver_->screenshot(area, options.whole_page, deadline);
+    if (options.marks.empty()) return driver_->screenshot(area, options.whole_page, options.max_side, deadline);
     JsonArray marks;
     for (const auto& [label, box] : options.marks) {
       marks.push_back({{"label", label}, {"x", box.x}, {"y", box.y}, {"width", box.width}, {"height", box.height}});
@@ -60,7 +59,7 @@ class WebBackend : public Backend {
     const auto erase_marks = [&] { try_call(top, "annotate", JsonArray(1, JsonArray()), Deadline(Millis(1000))); };
     driver_->call(top, "annotate", JsonArray(1, marks), deadline);
     try {
-      std::string png = driver_->screenshot(area, options.whole_page, deadline);
+      std::string png = driver_->screenshot(area, options.whole_page, options.max_side, deadline);
       erase_marks();
       return png;
     } catch (const Error&) {
@@ -85,7 +84,7 @@ class WebBackend : public Backend {
 
   std::unique_ptr<Driver> driver_;
   Documents documents_;
-  FrameId acted_in_;
+  FrameId acted_in_;  // Empty for the top frame.
 };
 
 }  // namespace

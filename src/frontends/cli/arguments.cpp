@@ -15,6 +15,15 @@ namespace {
 
 using Words = std::vector<std::string>;
 
+// Text that merely starts with a dash, or that CLI11 reads as a separator, is kept from it.
+constexpr std::string_view shield = "\x01";
+
+std::string unshielded(std::string_view word) { return std::string(word.substr(word.starts_with(shield) ? 1 : 0)); }
+
+void append_to(Json& list, std::string_view word) {
+  (list.is_array() ? list.get_array() : list.emplace_array()).emplace_back(word);
+}
+
 bool is_option(std::string_view word) {
   const std::string_view name = word.substr(0, word.find('='));
   const std::size_t dashes = name.starts_with("--") ? 2 : 1;
@@ -73,7 +82,7 @@ void assign_positionals(const Command& command, const Words& words, JsonObject& 
     if (!param->is_list()) {
       value = word;
     } else {
-      (value.is_array() ? value.get_array() : value.emplace_array()).emplace_back(word);
+      append_to(value, word);
     }
   }
 }
@@ -88,18 +97,22 @@ Words read_options(const Command& command, Words words, Request& request) {
   parser.add_option("--session", request.session);
   std::vector<std::string_view> names{"json", "session"};
   for (const Param& param : params_of(command)) {
-    if (param.is_list()) continue;
+    if (param.is_list() && param.place != Place::option) continue;
     names.push_back(param.name);
     const std::string spellings = fmt::format("--{}{}{}", param.name, param.alias.empty() ? "" : ",", param.alias);
     const auto store = [&request, name = param.name](const auto& value) { request.args[name] = value; };
     if (param.type == Type::flag) {
       parser.add_flag_function(spellings, [store](std::int64_t count) { store(count > 0); });
+    } else if (param.is_list()) {
+      const auto append = [&request, name = param.name](const std::string& value) {
+        append_to(request.args[name], unshielded(value));
+      };
+      parser.add_option_function<std::string>(spellings, append)->trigger_on_parse();
     } else {
       parser.add_option_function<std::string>(spellings, store);
     }
   }
-  // Text that merely starts with a dash, or that CLI11 reads as a separator, is kept from it.
-  const std::string shield = "\x01";
+
   for (std::string& word : words) {
     if (!is_option(word)) word.insert(0, shield);
     if (is_option(word) && word.find('=') == word.size() - 1) word += shield;
@@ -110,9 +123,6 @@ Words read_options(const Command& command, Words words, Request& request) {
   } catch (const CLI::ParseError& error) {
     misuse(command, printable(error.what()));
   }
-  const auto unshielded = [&](std::string_view word) {
-    return std::string(word.substr(word.starts_with(shield) ? 1 : 0));
-  };
   request.session = unshielded(request.session);
   for (auto& entry : request.args) {
     if (entry.value().is_string()) entry.value() = unshielded(string_of(entry.value()));

@@ -4,12 +4,13 @@
 #include <cerrno>
 #include <cstdio>
 
-#include "commands/host.hpp"
 #include "frontends/cli/arguments.hpp"
 #include "frontends/cli/help.hpp"
 #include "frontends/daemon/client.hpp"
 #include "frontends/daemon/server.hpp"
 #include "frontends/daemon/wire.hpp"
+#include "frontends/http/server.hpp"
+#include "frontends/mcp/stdio.hpp"
 #include "os/files.hpp"
 #include "os/process.hpp"
 
@@ -28,18 +29,13 @@ std::string read_input() {
 }
 
 Printout carry_out(Request request, Backends& backends) {
-  const Command& command = command_named(request.command);
   request.folder = os::current_folder();
-  Environment environment = os::environment();
-  if (request.session.empty()) request.session = environment["HANDRAIL_SESSION"];
-  if (request.session.empty()) request.session = Request().session;
-  if (command.may_launch) request.environment = std::move(environment);
-  const Args args(command, request.args, request.folder);
-  if (command.reach != Reach::local) {
-    const bool starts_daemon = command.reach == Reach::session && command.name != "close";
-    if (auto printout = daemon::ask(request, time_allowed(command, args), starts_daemon)) return std::move(*printout);
-  }
-  return print(Host(backends, false).execute(request), request.format);
+  // Servers on standard input inherit one environment, and must not share a session through it.
+  if (request.session.empty() && request.command != "mcp") request.session = daemon::usual_session();
+  if (command_named(request.command).reach != Reach::server) return daemon::Client(backends).run(std::move(request));
+  Gateway gateway(request, backends);
+  if (request.command == "mcp") mcp::serve_stdio(gateway);
+  http::serve(gateway, request.format);
 }
 
 Printout respond(const std::vector<std::string>& words, Backends& backends) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
+#include "commands/host.hpp"
 #include "frontends/daemon/server.hpp"
 #include "frontends/daemon/wire.hpp"
 #include "os/files.hpp"
@@ -16,13 +17,25 @@ constexpr Millis start_patience{8000};
 // The daemon keeps the deadline itself; this only covers one that has frozen.
 constexpr Millis slack{4000};
 
+}  // namespace
+
+std::string usual_session() {
+  const std::string named = os::environment()["HANDRAIL_SESSION"];
+  return named.empty() ? Request().session : named;
+}
+
 // Several clients may do this at once: the daemons race for a lock, and the losers leave.
-os::Stream start_and_connect(const std::string& folder, Deadline deadline) {
+os::Stream Client::start_and_connect(const std::string& folder, Deadline deadline) const {
   const std::string log = folder + "/daemon.log";
   os::Environment environment = os::environment();
   environment["HANDRAIL_HOME"] = os::home_folder();
+  const std::string program = program_.empty() ? os::own_executable() : os::find_program(program_, environment["PATH"]);
+  if (program.empty()) {
+    throw Error(Code::daemon_error, fmt::format("No daemon is running, and {} was not found", quote_brief(program_)),
+                "Install handrail, or give the program's path.");
+  }
   while (!deadline.passed()) {
-    os::Process process({{os::own_executable(), std::string(serve_argument)}, environment, log});
+    os::Process process({{program, std::string(serve_argument)}, environment, log});
     for (bool has_left = false; !has_left && !deadline.passed();) {
       has_left = process.await_exit(deadline.within(Millis(1)));
       if (os::Stream stream = os::connect_local(folder); stream.is_open()) {
@@ -39,17 +52,18 @@ os::Stream start_and_connect(const std::string& folder, Deadline deadline) {
               "End that handrail process, then retry.");
 }
 
-}  // namespace
-
-std::optional<Printout> ask(const Request& request, Millis time_allowed, bool starts_daemon) {
+std::optional<Printout> Client::ask(const Request& request, const Caller& caller, Millis time_allowed,
+                                    bool starts_daemon) const {
   const std::string folder = run_folder();
   for (const Deadline start(start_patience); !start.passed();) {
     os::Stream stream = os::connect_local(folder);
     if (!stream.is_open() && !starts_daemon) return std::nullopt;
     if (!stream.is_open()) stream = start_and_connect(folder, start);
     const Deadline deadline(time_allowed + slack);
-    const bool was_sent = send_request(stream, request, deadline);
-    std::optional<Answer> answer = was_sent ? receive_answer(stream, deadline) : std::nullopt;
+    // The answer is still awaited, so that the session is free for the caller's next request.
+    const std::stop_callback hang_up(caller.cancel, [&] { stream.stop_writing(); });
+    const bool was_sent = send_request(stream, request, program_.empty() ? full_version() : "", deadline);
+    std::optional<Answer> answer = was_sent ? receive_answer(stream, caller, deadline) : std::nullopt;
     if (!answer && deadline.passed()) {
       throw Error(Code::timeout, "The daemon did not answer",
                   "Run `snapshot` to see whether the command took effect, or end the handrail process.");
@@ -63,6 +77,45 @@ std::optional<Printout> ask(const Request& request, Millis time_allowed, bool st
   }
   throw Error(Code::daemon_error, "Daemons of different versions keep replacing each other",
               "Give each version a HANDRAIL_HOME of its own.");
+}
+
+Printout Client::run(Request request, const Caller& caller) const {
+  try {
+    const Command& command = command_named(request.command);
+    if (command.may_launch) request.environment = os::environment();
+    const Args args(command, request.args, request.folder);
+    if (command.reach == Reach::session || command.reach == Reach::daemon) {
+      const bool starts_daemon = command.reach == Reach::session && command.name != "close";
+      if (auto printout = ask(request, caller, time_allowed(command, args), starts_daemon)) return std::move(*printout);
+    }
+    return print(Host(backends_, false).execute(request, caller), request.format);
+  } catch (const std::exception& exception) {
+    return print({.command = request.command, .error = as_error(exception)}, request.format);
+  }
+}
+
+void Lease::renew() {
+  const std::scoped_lock lock(mutex_);
+  if (stream_.is_open() && !stream_.has_hung_up()) return;
+  const std::string folder = run_folder();
+  for (const Deadline start(start_patience); !start.passed();) {
+    stream_ = os::connect_local(folder);
+    if (!stream_.is_open()) stream_ = client_.start_and_connect(folder, start);
+    send_request(stream_, {.command = std::string(lease_command), .session = session_}, full_version(), start);
+    const std::optional<Answer> answer = receive_answer(stream_, {}, start);
+    if (answer && answer->printout.error) throw Error(*answer->printout.error);
+    if (answer && !answer->retry) return;
+    stream_.await_input(start);
+  }
+  throw Error(Code::daemon_error, "The daemon did not answer", "End the handrail daemon's process, then retry.");
+}
+
+void Lease::end() {
+  const std::scoped_lock lock(mutex_);
+  if (!stream_.is_open()) return;
+  stream_.stop_writing();
+  stream_.await_input(Deadline(slack));
+  stream_ = {};
 }
 
 }  // namespace handrail::daemon

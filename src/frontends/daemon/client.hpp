@@ -1,13 +1,54 @@
-// Sends a request to the daemon.
+// Has a request carried out, by the daemon where it takes one.
 #pragma once
+
+#include <mutex>
 
 #include "commands/command.hpp"
 #include "commands/response.hpp"
+#include "os/stream.hpp"
 
 namespace handrail::daemon {
 
-// Empty if no daemon is running and `starts_daemon` is false. A request is never sent twice to a daemon that may
-// have run it. Fails with Code::daemon_error or Code::timeout.
-std::optional<Printout> ask(const Request& request, Millis time_allowed, bool starts_daemon);
+// HANDRAIL_SESSION, or the default.
+std::string usual_session();
+
+class Client {
+ public:
+  // With no `program`, this process is handrail itself, and accepts only a daemon of its own build.
+  explicit Client(Backends& backends, std::string program = "") : backends_(backends), program_(std::move(program)) {}
+
+  // Gives the request this process's environment if it needs one. A request is never sent twice to a daemon that may
+  // have run it. Never throws.
+  Printout run(Request request, const Caller& caller = {}) const;
+
+ private:
+  std::optional<Printout> ask(const Request& request, const Caller& caller, Millis time_allowed,
+                              bool starts_daemon) const;
+  os::Stream start_and_connect(const std::string& folder, Deadline deadline) const;
+
+  friend class Lease;
+  Backends& backends_;
+  std::string program_;
+};
+
+// Ties a session to this object, or to this process should it be killed.
+class Lease {
+ public:
+  Lease(const Client& client, std::string session) : client_(client), session_(std::move(session)) {}
+  Lease(const Lease&) = delete;
+  Lease& operator=(const Lease&) = delete;
+  ~Lease() { end(); }
+
+  // To be called before the session is used: a daemon that has ended took the lease along.
+  void renew();
+  // Returns once the session is closed.
+  void end();
+
+ private:
+  const Client& client_;
+  std::string session_;
+  std::mutex mutex_;
+  os::Stream stream_;
+};
 
 }  // namespace handrail::daemon

@@ -25,7 +25,7 @@ class Server {
 
   [[noreturn]] void run() {
     // Temporary profiles of a daemon that was killed.
-    os::remove_folder(scratch_);
+    os::remove_unique_folders(scratch_);
     os::on_stop_request([this] { quit(); });
     for (Deadline idle(idle_lifetime); listener_.is_reachable() && !idle.passed();) {
       os::Stream client = listener_.accept(Deadline(Millis(1000)));
@@ -40,7 +40,8 @@ class Server {
     const std::optional<Letter> letter = receive_request(client, Deadline(client_patience));
     if (!letter) return;
     const Request& request = letter->request;
-    const bool is_foreign = letter->version != full_version() && request.command != "daemon";
+    const bool is_foreign =
+        !letter->version.empty() && letter->version != full_version() && request.command != "daemon";
     if (host_.is_stopped() || (is_foreign && host_.is_idle())) quit(&client, {.retry = true});
     Response response{.command = request.command};
     if (is_foreign) {
@@ -48,12 +49,38 @@ class Server {
                         fmt::format("The daemon is handrail {} and has open sessions, but this program is {}",
                                     full_version(), printable(letter->version)),
                         "Run `handrail daemon stop`, which closes those sessions, then retry."};
+    } else if (request.command == lease_command) {
+      return hold_lease(client, request.session);
     } else {
-      response = host_.execute(request);
+      response = execute(client, request);
     }
     const Answer answer{print(std::move(response), request.format)};
     if (request.command == "daemon" && host_.is_stopped()) quit(&client, answer);
     send_answer(client, answer, Deadline(client_patience));
+  }
+
+  // A client says nothing more after its request, so whatever comes next is the end of it.
+  static void await_hang_up(const os::Stream& client) {
+    while (!client.await_input(Deadline(idle_lifetime))) {
+    }
+  }
+
+  Response execute(const os::Stream& client, const Request& request) {
+    const std::stop_source cancel;
+    const std::jthread watcher([&] {
+      await_hang_up(client);
+      cancel.request_stop();
+    });
+    const auto report = [&](const Progress& progress) { send_progress(client, progress, Deadline(client_patience)); };
+    Response response = host_.execute(request, {cancel.get_token(), report});
+    client.stop_reading();
+    return response;
+  }
+
+  void hold_lease(const os::Stream& client, const std::string& session) {
+    send_answer(client, {}, Deadline(client_patience));
+    await_hang_up(client);
+    host_.dissolve(session);
   }
 
   // Other threads may be in the middle of commands, so nothing is destroyed.
@@ -62,7 +89,7 @@ class Server {
     const std::scoped_lock only_once(quitting_);
     listener_.close();
     host_.stop();
-    os::remove_folder(scratch_);
+    os::remove_unique_folders(scratch_);
     std::_Exit(0);
   }
 

@@ -1,0 +1,56 @@
+#include "commands/guard.hpp"
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "policy/policy.hpp"
+
+namespace handrail {
+namespace {
+
+[[noreturn]] void deny(const std::string& message, const std::string& suggestion) {
+  throw Error(Code::policy_denied, message, suggestion);
+}
+
+void enforce_read_only(const Command& command, const Args& args) {
+  constexpr auto advice = "Open pages and read them instead. Only the server's owner can lift --read-only.";
+  // An open dialog would otherwise keep the page from being read.
+  const bool only_dismisses = command.name == "dialog" && args.text("answer") == "dismiss";
+  if (command.effect == Effect::changes && !only_dismisses)
+    deny(fmt::format("This server is read-only, and `{}` can change things", command.name), advice);
+  if (args.has("profile") || (command.name == "open" && args.has("state")))
+    deny("This server is read-only, and loads no other profile or state", advice);
+  if (args.has("path")) deny("This server is read-only, and writes no files", "Leave out the path.");
+}
+
+void enforce_one(const Policy& policy, const Command& command, const Args& args) {
+  if (policy.read_only) enforce_read_only(command, args);
+  constexpr auto by_owner = "Only the server's owner can do that, from the command line.";
+  if (args.has("browser") && args.text("browser") != "chromium" && args.text("browser") != "chrome")
+    deny("This server does not run " + quote_brief(args.text("browser")), "Pass chromium or chrome, or leave it out.");
+  if (policy.confines()) {
+    if (args.has("cdp")) deny("A confined server attaches to no other browser", by_owner);
+    if (command.name == "state" && args.text("action") == "save")
+      deny("A confined server does not give out the cookies of every site", by_owner);
+    if (command.name == "daemon" && args.text("action") == "stop")
+      deny("A confined server does not stop the daemon", by_owner);
+  }
+  for (const Param& param : command.params) {
+    if (param.type == Type::path && args.has(param.name)) refuse_on(policy.objection_to_path(args.text(param.name)));
+    if (param.type != Type::paths) continue;
+    for (const std::string& path : args.texts(param.name)) refuse_on(policy.objection_to_path(path));
+  }
+}
+
+}  // namespace
+
+void enforce(const Policy& policy, const Command& command, const Args& args, const std::string& folder) {
+  enforce_one(policy, command, args);
+  // Before the first step runs.
+  for (const Json& step : args.steps("steps")) {
+    const Command& inner = command_named(string_at(step, "command"));
+    enforce_one(policy, inner, Args(inner, member(step, "args").as_object(), folder));
+  }
+}
+
+}  // namespace handrail

@@ -1,0 +1,15 @@
+// Parameters as JSON Schema, in the few keywords that every model's API takes.
+#pragma once
+
+#include "commands/command.hpp"
+
+namespace handrail {
+
+// `max_refs` for `max-refs`.
+std::string json_name(std::string_view name);
+// Without a description.
+JsonObject schema_of(const Param& param);
+// Fails with Code::internal: front ends ask only for what the table has.
+Param param_of(std::string_view command, std::string_view name);
+
+}  // namespace handrail

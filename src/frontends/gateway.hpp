@@ -1,0 +1,35 @@
+// What `mcp` and `serve` share: their settings, and the way of their clients' requests to the daemon.
+#pragma once
+
+#include "frontends/daemon/client.hpp"
+
+namespace handrail {
+
+class Gateway {
+ public:
+  // `start` is the server's own command line. Without a session in it, the gateway has one of its own, which ends
+  // with it. Fails with Code::invalid_args.
+  Gateway(const Request& start, Backends& backends);
+
+  // Holds the request to the policy. An empty session is the gateway's. Any thread may call it; it never throws.
+  Printout run(Request request, const Caller& caller = {});
+  void close() { lease_.end(); }
+
+  const Args& args() const { return args_; }
+  const Policy& policy() const { return *policy_; }
+
+ private:
+  Args args_;
+  std::string folder_;
+  PolicyPtr policy_;
+  BrowserOptions browser_;
+  bool owns_session_;
+  std::string session_;
+  daemon::Client client_;
+  daemon::Lease lease_;
+};
+
+// The entries of a list option, each of which may hold several with commas.
+std::vector<std::string> comma_separated(const Args& args, std::string_view name);
+
+}  // namespace handrail

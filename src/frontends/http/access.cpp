@@ -1,0 +1,89 @@
+#include "frontends/http/access.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "os/files.hpp"
+#include "os/process.hpp"
+
+namespace handrail::http {
+namespace {
+
+constexpr std::size_t min_token_bytes = 16;
+
+// "host:port" as {host, ":port"}.
+std::pair<std::string_view, std::string_view> split_port(std::string_view authority) {
+  const std::size_t colon = authority.find(':', authority.starts_with('[') ? authority.find(']') : 0);
+  return {authority.substr(0, colon), authority.substr(std::min(colon, authority.size()))};
+}
+
+bool is_loopback(std::string_view authority) {
+  const auto [host, port] = split_port(authority);
+  if (port.find_first_not_of("0123456789", 1) != std::string_view::npos) return false;
+  return host == "localhost" || host == "[::1]" ||
+         (host.starts_with("127.") && host.find_first_not_of("0123456789.") == std::string_view::npos);
+}
+
+// Another port of this machine is another origin: it is where the pages under test come from.
+bool is_own_origin(std::string_view origin, std::string_view host) {
+  constexpr std::string_view scheme = "http://";
+  if (!origin.starts_with(scheme)) return false;
+  origin.remove_prefix(scheme.size());
+  return origin == host ||
+         (is_loopback(origin) && is_loopback(host) && split_port(origin).second == split_port(host).second);
+}
+
+// Takes as long wherever the two differ.
+bool is_same_secret(std::string_view given, std::string_view secret) {
+  std::size_t difference = given.size() ^ secret.size();
+  for (std::size_t at = 0; at < given.size(); ++at)
+    difference |= static_cast<unsigned char>(given[at] ^ secret[at % secret.size()]);
+  return difference == 0;
+}
+
+[[noreturn]] void forbid(const std::string& message, const std::string& suggestion) {
+  throw Rejection(403, Code::policy_denied, message, suggestion);
+}
+
+}  // namespace
+
+std::string token_of(const Args& args) {
+  const bool is_filed = args.has("token-file");
+  const std::string given =
+      is_filed ? decode_text_file(os::read_file(args.text("token-file"))) : os::environment()["HANDRAIL_TOKEN"];
+  const std::string_view token = trim(given);
+  if (token.empty() && !is_filed) return "";
+  if (token.size() < min_token_bytes || !std::ranges::all_of(token, [](char c) { return c > ' ' && c <= '~'; })) {
+    throw Error(Code::invalid_args,
+                fmt::format("The token in {} is not one word of at least {} ASCII characters",
+                            is_filed ? printable(args.text("token-file")) : "HANDRAIL_TOKEN", min_token_bytes),
+                "Make one with `openssl rand -hex 24`.");
+  }
+  return std::string(token);
+}
+
+void Access::admit(Exchange& exchange, bool is_own_user) const {
+  const std::string host = ascii_lower(exchange.header("host").value_or(""));
+  // Elsewhere the server cannot know its names, and the token keeps out a page that has borrowed one.
+  if (is_loopback_only && !is_loopback(host))
+    forbid(fmt::format("The host {} is not this server", quote_brief(host)), "Use localhost or 127.0.0.1.");
+  const std::optional<std::string> origin = exchange.header("origin");
+  const std::string site = exchange.header("sec-fetch-site").value_or("none");
+  if ((origin && !is_own_origin(ascii_lower(*origin), host)) || (site != "none" && site != "same-origin"))
+    forbid("Web pages of other origins may not use this server", "Call it from a program, without an Origin header.");
+  if (token.empty()) {
+    if (!is_own_user) forbid("This server belongs to another user", "Start your own, or have its owner set a token.");
+    return;
+  }
+  const std::string credentials = exchange.header("authorization").value_or("");
+  constexpr std::string_view scheme = "bearer ";
+  if (!ascii_lower(credentials).starts_with(scheme) ||
+      !is_same_secret(trim(std::string_view(credentials).substr(scheme.size())), token)) {
+    exchange.add_header("WWW-Authenticate", "Bearer");
+    throw Rejection(401, Code::policy_denied, "The token is missing or wrong", "Send `Authorization: Bearer TOKEN`.");
+  }
+}
+
+}  // namespace handrail::http

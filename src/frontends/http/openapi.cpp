@@ -1,0 +1,116 @@
+#include "frontends/http/openapi.hpp"
+
+#include <fmt/core.h>
+
+#include "commands/schema.hpp"
+#include "compat/cremote.hpp"
+
+namespace handrail::http {
+namespace {
+
+constexpr std::string_view skeleton = R"json({
+  "openapi": "3.1.0",
+  "info": {
+    "title": "handrail",
+    "description": "See and operate user interfaces through their accessibility trees. MCP is served at /mcp.",
+    "license": {"name": "Apache 2.0", "identifier": "Apache-2.0"}
+  },
+  "servers": [{"url": "/"}],
+  "security": [{}, {"token": []}],
+  "paths": {
+    "/command": {"post": {
+      "operationId": "cremote_command",
+      "tags": ["cremote"],
+      "summary": "Run one of cremote's actions. Timeouts are in seconds.",
+      "requestBody": {"required": true, "content": {"application/json": {"schema": {"$ref": "#/components/schemas/CremoteRequest"}}}},
+      "responses": {"200": {"$ref": "#/components/responses/Cremote"}, "400": {"description": "The body is not a JSON object."}}
+    }},
+    "/status": {"get": {
+      "operationId": "cremote_status",
+      "tags": ["cremote"],
+      "summary": "List the tabs.",
+      "responses": {"200": {"$ref": "#/components/responses/Cremote"}}
+    }}
+  },
+  "components": {
+    "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
+    "responses": {
+      "Success": {"description": "The command succeeded.", "content": {
+        "application/json": {"schema": {"$ref": "#/components/schemas/Envelope"}},
+        "text/plain": {"schema": {"type": "string"}}
+      }},
+      "Failure": {"description": "400: a wrong call. 401, 403: not allowed. 422: the command failed. 500: handrail did.", "content": {
+        "application/json": {"schema": {"$ref": "#/components/schemas/Envelope"}},
+        "text/plain": {"schema": {"type": "string"}}
+      }},
+      "Cremote": {"description": "The outcome, good or bad.", "content": {"application/json": {"schema": {
+        "type": "object",
+        "required": ["success"],
+        "properties": {"success": {"type": "boolean"}, "data": {}, "error": {"type": "string"}}
+      }}}}
+    },
+    "schemas": {
+      "CremoteRequest": {"type": "object", "required": ["action"], "properties": {"params": {"type": "object"}}},
+      "Envelope": {
+        "type": "object",
+        "required": ["version", "ok", "command"],
+        "properties": {
+          "version": {"type": "string"},
+          "ok": {"type": "boolean"},
+          "command": {"type": "string"},
+          "data": {},
+          "error": {
+            "type": "object",
+            "required": ["code", "message", "suggestion"],
+            "properties": {"code": {"type": "string"}, "message": {"type": "string"}, "suggestion": {"type": "string"}}
+          }
+        }
+      }
+    }
+  }
+})json";
+
+JsonObject wrapped(std::string_view key, Json value) {
+  JsonObject object;
+  object[key] = std::move(value);
+  return object;
+}
+
+JsonObject operation_of(const Command& command) {
+  JsonObject properties;
+  JsonArray required;
+  for (const Param& param : params_of(command)) {
+    JsonObject schema = schema_of(param);
+    schema["description"] = param.type == Type::steps ? "The commands, each with its arguments." : param.help;
+    if (param.type == Type::integer) schema["minimum"] = param.minimum;
+    if (param.place == Place::required) required.emplace_back(json_name(param.name));
+    properties[json_name(param.name)] = std::move(schema);
+  }
+  properties["session"] = {{"type", "string"}, {"description", "The session; by default, the server's."}};
+  JsonObject schema{{"type", "object"}, {"properties", std::move(properties)}, {"additionalProperties", false}};
+  if (!required.empty()) schema["required"] = required;
+  const JsonObject body{{"required", !required.empty()},
+                        {"content", wrapped("application/json", wrapped("schema", std::move(schema)))}};
+  return {{"operationId", command.name},
+          {"tags", JsonArray(1, Json(command.area))},
+          {"summary", command.summary},
+          {"requestBody", body},
+          {"responses", JsonObject{{"200", wrapped("$ref", "#/components/responses/Success")},
+                                   {"default", wrapped("$ref", "#/components/responses/Failure")}}}};
+}
+
+}  // namespace
+
+JsonObject openapi_document() {
+  JsonObject document = parse_json(skeleton).value().as_object();
+  document["info"].as_object()["version"] = release_version();
+  for (const Command& command : commands()) {
+    if (command.reach == Reach::server) continue;
+    document["paths"].as_object()[fmt::format("/v1/{}", command.name)] = wrapped("post", operation_of(command));
+  }
+  document["components"].at("schemas").at("CremoteRequest").at("properties").as_object()["action"] =
+      schema_of({.name = "action", .choices = cremote::action_names()});
+  return document;
+}
+
+}  // namespace handrail::http

@@ -1,0 +1,10 @@
+// The server's description, from the command table.
+#pragma once
+
+#include "base/json.hpp"
+
+namespace handrail::http {
+
+JsonObject openapi_document();
+
+}  // namespace handrail::http

@@ -1,0 +1,90 @@
+#include "frontends/http/server.hpp"
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+#include <semaphore>
+#include <thread>
+
+#include "base/text.hpp"
+#include "frontends/http/access.hpp"
+#include "frontends/http/routes.hpp"
+#include "os/process.hpp"
+#include "os/tcp.hpp"
+
+namespace handrail::http {
+namespace {
+
+constexpr int default_port = 8989;
+constexpr int max_port = 65535;
+constexpr int max_connections = 128;
+// How long a connection may stay silent: before it has shown that it may be here, and after.
+constexpr Millis first_patience{5000};
+constexpr Millis idle_patience{120'000};
+
+void attend(os::Stream stream, const Access& access, Routes& routes) {
+  const bool is_own_user = access.token.empty() && os::is_own_user(stream);
+  Exchange exchange(std::move(stream));
+  for (bool is_known = false;;) {
+    bool is_admitted = false;
+    try {
+      if (!exchange.next(is_known ? idle_patience : first_patience)) return;
+      access.admit(exchange, is_own_user);
+      is_known = is_admitted = true;
+      routes.answer(exchange);
+    } catch (const Rejection& rejection) {
+      if (!is_admitted) exchange.end_after_reply();
+      refuse(exchange, rejection);
+    } catch (const std::exception& exception) {
+      const Error error = as_error(exception);
+      refuse(exchange, {500, error.code, error.message, error.suggestion});
+    }
+  }
+}
+
+void turn_away(os::Stream stream) {
+  Exchange exchange(std::move(stream), Millis(20));
+  exchange.add_header("Retry-After", "1");
+  refuse(exchange,
+         {503, Code::limit_exceeded, fmt::format("{} connections are open, which is the limit", max_connections),
+          "Close some, then retry."});
+}
+
+std::string url_of(const std::string& host, int port) {
+  const std::string shown = host == "localhost" ? "127.0.0.1" : host;
+  return fmt::format("http://{}:{}", contains(shown, ":") ? "[" + shown + "]" : shown, port);
+}
+
+}  // namespace
+
+void serve(Gateway& gateway, Format format) {
+  const Args& args = gateway.args();
+  const int port = args.integer("port", default_port);
+  if (port > max_port) misuse(command_named("serve"), fmt::format("--port is at most {}", max_port));
+  const std::string host = args.optional_text("host").value_or("localhost");
+  const Access access{token_of(args), os::is_loopback(host)};
+  if (!access.is_loopback_only && access.token.empty()) {
+    throw Error(Code::invalid_args, fmt::format("Listening on {} needs a token", quote_brief(host)),
+                "Set HANDRAIL_TOKEN or pass --token-file; `openssl rand -hex 24` makes one. Or leave out --host.");
+  }
+  Routes routes(gateway);
+  const os::TcpListener listener(host, port);
+  os::on_stop_request([] { std::_Exit(0); });
+  const std::string url = url_of(host, listener.port());
+  const Reply ready{"listening on " + url, JsonObject{{"url", url}, {"port", listener.port()}}};
+  os::standard_output().write(print({.command = "serve", .reply = ready}, format).out, Deadline(first_patience));
+  for (std::counting_semaphore<max_connections> room(max_connections);;) {
+    os::Stream stream = listener.accept();
+    if (!stream.is_open()) continue;
+    if (!room.try_acquire()) {
+      turn_away(std::move(stream));
+      continue;
+    }
+    std::thread([&, stream = std::move(stream)]() mutable {
+      attend(std::move(stream), access, routes);
+      room.release();
+    }).detach();
+  }
+}
+
+}  // namespace handrail::http

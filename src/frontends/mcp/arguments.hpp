@@ -1,0 +1,17 @@
+// From the arguments that models write to requests. They fill in every field, or use a neighbour's name for one.
+#pragma once
+
+#include "commands/command.hpp"
+
+namespace handrail::mcp {
+
+// Leaves out what is blank.
+Request request_for(std::string_view command, const JsonObject& arguments);
+
+// `{action, …}`, or `{steps: [{action, …}]}` as a batch. Fails with Code::invalid_args.
+Request action_request(const JsonObject& arguments);
+
+// The commands that `act` offers.
+std::vector<std::string_view> action_names(bool read_only);
+
+}  // namespace handrail::mcp

@@ -1,0 +1,31 @@
+// The tools that MCP clients see. Each translates its arguments to commands, and takes their types from the table.
+#pragma once
+
+#include "commands/command.hpp"
+
+namespace handrail::mcp {
+
+struct Tool {
+  std::string_view name;
+  std::string description;
+  JsonObject properties;  // But for `session`, which every tool has.
+  std::vector<std::string_view> required{};
+  Effect effect = Effect::reads;
+  std::string_view example{};  // Its arguments, for the suggestion after a wrong call.
+  // Throws Error. The session is already taken out of the arguments, and seen to by `dispatch`.
+  std::function<Printout(const JsonObject& arguments, const Dispatch& dispatch)> call{};
+};
+
+// `read_only` leaves out the actions that such a server would refuse.
+std::vector<Tool> core_tools(bool read_only);
+std::vector<Tool> cremote_tools(bool read_only);
+
+// The tools of the named sets, or of `core` if there are none. Fails with Code::invalid_args.
+std::vector<Tool> tools_of(std::vector<std::string> sets, bool read_only);
+
+// An entry of tools/list.
+JsonObject describe(const Tool& tool);
+// The result of tools/call. Never throws.
+JsonObject call(const Tool& tool, JsonObject arguments, const Dispatch& dispatch);
+
+}  // namespace handrail::mcp

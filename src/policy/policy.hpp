@@ -1,0 +1,45 @@
+// What a server's clients may reach. The command line has no policy: its user can already do all of this.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "base/error.hpp"
+
+namespace handrail {
+
+// `example.org`, `*.example.org` or `[::1]`, with or without a port.
+struct HostPattern {
+  // Fails with Code::invalid_args. A URL stands for its host and port.
+  explicit HostPattern(std::string_view given);
+
+  bool matches(std::string_view host, int port) const;
+  std::string text() const;
+  bool operator==(const HostPattern&) const = default;
+
+  std::string name;
+  int only_port = 0;
+};
+
+struct Policy {
+  std::vector<std::string> folders{};  // Real paths.
+  std::vector<HostPattern> hosts{};    // None: any host.
+  bool read_only = false;
+
+  // Whether more than files is restricted.
+  bool confines() const { return read_only || !hosts.empty(); }
+
+  // Each gives an error with Code::policy_denied, or nothing.
+  std::optional<Error> objection_to_path(const std::string& path) const;
+  std::optional<Error> objection_to_url(std::string_view url) const;
+  // Only for being on another host: what is not on the network passes.
+  std::optional<Error> objection_to_host(std::string_view url) const;
+
+  bool operator==(const Policy&) const = default;
+};
+
+inline void refuse_on(const std::optional<Error>& objection) {
+  if (objection) throw Error(*objection);
+}
+
+}  // namespace handrail
