@@ -16,7 +16,10 @@ export default [
       '@typescript-eslint/prefer-literal-enum-member': ['error', { allowBitwiseExpressions: true }],
     },
   },
-  { files: ['tests/web/*.js'], languageOptions: { globals: globals('process Buffer URL fetch setTimeout') } },
+  {
+    files: ['tests/*/*.js'],
+    languageOptions: { globals: globals('process AbortController AbortSignal Buffer URL fetch setTimeout') },
+  },
   {
     files: ['tests/web/apps/*.{js,jsx}'],
     languageOptions: { globals: globals('window document'), parserOptions: { ecmaFeatures: { jsx: true } } },

@@ -1,15 +1,16 @@
 // Measures handrail beside its peers, one tool after another, on the same pages in the same browser.
-// Usage: scripts/bench [--only TOOL] [--runs N]
+// Usage: scripts/bench [--only TOOL] [--runs N] [--part pages|servers]
 import { encode } from 'gpt-tokenizer';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { servePages, snapshotPages } from './pages';
+import { reportServers } from './servers';
 import { starters, type Tool } from './tools';
 
 const { values: options } = parseArgs({
-  options: { only: { type: 'string' }, runs: { type: 'string', default: '7' } },
+  options: { only: { type: 'string' }, runs: { type: 'string', default: '7' }, part: { type: 'string' } },
 });
 const runs = Number(options.runs);
 const stepPages = ['/counter-3000', '/counter-tiny'];
@@ -79,12 +80,9 @@ function report(title: string, kind: string, pages: string[], results: Map<strin
   if (kind !== 'step') console.log(`| Geometric mean |${' |'.repeat(names.length)} ${mean.toFixed(2)} |`);
 }
 
-const root = process.cwd();
-const scratch = mkdtempSync(join(tmpdir(), 'handrail-bench-'));
-const { origin, server } = await servePages(root);
-const results = new Map<string, Figures>();
-const sizes: Figures = new Map();
-try {
+async function reportPages(root: string, scratch: string, origin: string): Promise<void> {
+  const results = new Map<string, Figures>();
+  const sizes: Figures = new Map();
   for (const [name, start] of Object.entries(starters(root, scratch))) {
     if (name !== 'handrail' && options.only !== undefined && name !== options.only) continue;
     console.error(`measuring ${name}`);
@@ -95,17 +93,26 @@ try {
       await tool.close();
     }
   }
+  report(
+    'Full snapshot after the body was replaced, in ms. Ratio: fastest peer over handrail.',
+    'fresh',
+    snapshotPages,
+    results,
+    sizes,
+  );
+  report('Tokens of the full snapshot. Ratio: handrail over smallest peer.', 'tokens', snapshotPages, results, sizes);
+  report('A click and its outcome, in ms. Ratio: fastest peer over handrail.', 'step', stepPages, results, sizes);
+}
+
+const root = process.cwd();
+const scratch = mkdtempSync(join(tmpdir(), 'handrail-bench-'));
+const { origin, server } = await servePages(root);
+const wants = (part: string): boolean => (options.part ?? part) === part;
+console.log(`${cpus().length} cores of ${cpus()[0]?.model ?? 'an unknown processor'}; medians of ${runs} runs`);
+try {
+  if (wants('pages')) await reportPages(root, scratch, origin);
+  if (wants('servers')) await reportServers(root, scratch, origin, runs, options.only);
 } finally {
   server.close();
   rmSync(scratch, { recursive: true, force: true, maxRetries: 10 });
 }
-console.log(`${cpus().length} cores of ${cpus()[0]?.model ?? 'an unknown processor'}; medians of ${runs} runs`);
-report(
-  'Full snapshot after the body was replaced, in ms. Ratio: fastest peer over handrail.',
-  'fresh',
-  snapshotPages,
-  results,
-  sizes,
-);
-report('Tokens of the full snapshot. Ratio: handrail over smallest peer.', 'tokens', snapshotPages, results, sizes);
-report('A click and its outcome, in ms. Ratio: fastest peer over handrail.', 'step', stepPages, results, sizes);

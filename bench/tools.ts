@@ -44,11 +44,13 @@ function quietChromium(scratch: string): string {
   return path;
 }
 
-async function connect(
-  script: string,
-  args: string[],
-  scratch: string,
-): Promise<{ call: (name: string, args: object) => Promise<string>; client: Client }> {
+export interface Connection {
+  call: (name: string, args: object) => Promise<string>;
+  client: Client;
+  pid: number;
+}
+
+async function connect(command: string, args: string[], scratch: string, more: object = {}): Promise<Connection> {
   const client = new Client({ name: 'bench', version: '1' });
   const env = {
     PATH: process.env.PATH ?? '',
@@ -56,23 +58,56 @@ async function connect(
     CI: '1',
     CHROME_DEVTOOLS_MCP_NO_USAGE_STATISTICS: '1',
     CHROME_DEVTOOLS_MCP_NO_UPDATE_CHECKS: '1',
+    ...more,
   };
-  await client.connect(
-    new StdioClientTransport({
-      command: process.execPath,
-      args: [script, ...args],
-      env,
-      cwd: scratch,
-      stderr: 'ignore',
-    }),
-  );
-  const call = async (name: string, parameters: object): Promise<string> => {
+  const transport = new StdioClientTransport({ command, args, env, cwd: scratch, stderr: 'ignore' });
+  await client.connect(transport);
+  return { call: callerOf(client), client, pid: transport.pid ?? 0 };
+}
+
+export function callerOf(client: Client): Connection['call'] {
+  return async (name, parameters) => {
     const result = await client.callTool({ name, arguments: { ...parameters } });
     const text = (result.content as { text?: string }[]).map((part) => part.text ?? '').join('\n');
     if (result.isError) throw new Error(`${name}: ${text}`);
     return text;
   };
-  return { call, client };
+}
+
+export const handrailEnvironment = (scratch: string): Record<string, string> => ({
+  HANDRAIL_HOME: join(scratch, 'handrail'),
+  HANDRAIL_BROWSER: quietChromium(scratch),
+});
+
+export function mcpServers(root: string, scratch: string) {
+  const browser = quietChromium(scratch);
+  const peer = (name: string, args: string[]) => () =>
+    connect(
+      process.execPath,
+      [join(root, 'bench/node_modules/.bin', name), '--headless', '--isolated', ...args],
+      scratch,
+    );
+  const env = handrailEnvironment(scratch);
+  return {
+    handrail: () => connect(join(root, 'build/bin/handrail'), ['mcp'], scratch, env),
+    'playwright-mcp': peer('playwright-mcp', [
+      '--executable-path',
+      browser,
+      '--viewport-size',
+      '1280x720',
+      '--snapshot-mode',
+      'none',
+    ]),
+    'chrome-devtools-mcp': peer('chrome-devtools-mcp', [
+      '--executablePath',
+      browser,
+      '--viewport',
+      '1280x720',
+      '--no-usage-statistics',
+      '--no-performance-crux',
+      '--no-page-id-routing',
+    ]),
+  };
 }
 
 export function starters(root: string, scratch: string): Record<string, () => Promise<Tool>> {
@@ -80,7 +115,7 @@ export function starters(root: string, scratch: string): Record<string, () => Pr
   const modules = join(root, 'bench/node_modules');
 
   const handrail = (): Promise<Tool> => {
-    const env = { ...process.env, HANDRAIL_HOME: join(scratch, 'handrail'), HANDRAIL_BROWSER: browser };
+    const env = { ...process.env, ...handrailEnvironment(scratch) };
     const call = (...args: string[]): Promise<string> => run(join(root, 'build/bin/handrail'), args, env);
     return Promise.resolve({
       name: 'handrail',
@@ -111,17 +146,7 @@ export function starters(root: string, scratch: string): Record<string, () => Pr
   };
 
   const playwright = async (): Promise<Tool> => {
-    const args = [
-      '--headless',
-      '--isolated',
-      '--executable-path',
-      browser,
-      '--viewport-size',
-      '1280x720',
-      '--snapshot-mode',
-      'none',
-    ];
-    const { call, client } = await connect(join(modules, '.bin/playwright-mcp'), args, scratch);
+    const { call, client } = await mcpServers(root, scratch)['playwright-mcp']();
     return {
       name: 'playwright-mcp',
       open: (url) => call('browser_navigate', { url }),
@@ -134,18 +159,7 @@ export function starters(root: string, scratch: string): Record<string, () => Pr
   };
 
   const devtools = async (): Promise<Tool> => {
-    const args = [
-      '--headless',
-      '--isolated',
-      '--executablePath',
-      browser,
-      '--viewport',
-      '1280x720',
-      '--no-usage-statistics',
-      '--no-performance-crux',
-      '--no-page-id-routing',
-    ];
-    const { call, client } = await connect(join(modules, '.bin/chrome-devtools-mcp'), args, scratch);
+    const { call, client } = await mcpServers(root, scratch)['chrome-devtools-mcp']();
     return {
       name: 'chrome-devtools-mcp',
       open: (url) => call('navigate_page', { type: 'url', url }),

@@ -68,7 +68,7 @@ function walk(options: WalkOptions): object {
       token: documentToken,
       table,
       concealed: endWalk(),
- matched,
+      matched,
       matchedHidden,
       missingSheets,
       closedRoots: closedRoots.size,

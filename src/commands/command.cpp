@@ -65,9 +65,14 @@ Json checked_value(const Command& command, const Param& param, const Json& given
   if (!param.is_list()) return checked_text(command, param, given, folder);
   JsonArray list = given.is_array() ? given.get_array() : JsonArray(1, given);
   if (list.size() > max_steps) misuse(command, fmt::format("{} has more than {} entries", label(param), max_steps));
-  for (Json& entry : list) {
-    entry =
-        param.type == Type::steps ? checked_step(command, entry, folder) : checked_text(command, param, entry, folder);
+  for (std::size_t at = 0; at < list.size(); ++at) {
+    const bool is_step = param.type == Type::steps;
+    try {
+      list[at] = is_step ? checked_step(command, list[at], folder) : checked_text(command, param, list[at], folder);
+    } catch (Error& error) {
+      if (is_step) error.message = fmt::format("Step {} is wrong, so none was run: {}", at + 1, error.message);
+      throw;
+    }
   }
   return list.empty() ? Json() : Json(std::move(list));
 }

@@ -6,12 +6,10 @@
 #include <utility>
 
 #include "base/text.hpp"
-#include "commands/command.hpp"
 
 namespace handrail::cli {
-namespace {
 
-constexpr std::string_view common_notes =
+const std::string_view common_notes =
     "A REF is a ref from a snapshot (e5 or @e5), or a locator that matches one element: 'button \"Save\"', or\n"
     "'row \"Ada\" >> button \"Edit\"'. Every action replies with what it changed.\n\n"
     "Every command takes `--json` (print one JSON envelope), `--session NAME` (or HANDRAIL_SESSION) and\n"
@@ -20,7 +18,8 @@ constexpr std::string_view common_notes =
 std::string placeholder(const Param& param) {
   if (!param.choices.empty()) return join(std::vector<std::string>(param.choices.begin(), param.choices.end()), "|");
   if (param.type == Type::target) return "REF";
-  if (param.type == Type::path) return "PATH";
+  if (param.type == Type::path || (param.type == Type::paths && param.place == Place::option)) return "PATH";
+  if (param.is_list() && param.place == Place::option) return "LIST";
   if (param.place == Place::option && param.type == Type::integer) return "N";
   std::string name(param.name);
   std::ranges::transform(name, name.begin(),
@@ -43,6 +42,8 @@ std::string usage(const Command& command) {
   return line;
 }
 
+namespace {
+
 std::string overview() {
   std::string text =
       "handrail: see and operate user interfaces through their accessibility trees.\n\nUsage: handrail COMMAND "
@@ -52,7 +53,10 @@ std::string overview() {
     if (std::exchange(area, command.area) != command.area) text += fmt::format("\n{}\n", area);
     text += fmt::format("  {:11} {}\n", command.name, command.summary);
   }
-  return fmt::format("{}\n{}`handrail COMMAND --help` shows a command's arguments.\n", text, common_notes);
+  return fmt::format(
+      "{}\n{}`handrail COMMAND --help` shows a command's arguments; `handrail help bash|zsh|fish` prints "
+      "completions.\n",
+      text, common_notes);
 }
 
 std::string command_help(const Command& command) {
@@ -67,8 +71,10 @@ std::string reference() {
   std::string_view area;
   for (const Command& command : commands()) {
     if (std::exchange(area, command.area) != command.area) text += fmt::format("\n## {}\n", area);
-    text += fmt::format("\n### {}\n\n`{}`\n\n{} The default deadline is {} s.\n\n", command.name, usage(command),
-                        command.summary, command.timeout.count() / 1000);
+    text += fmt::format("\n### {}\n\n`{}`\n\n{}", command.name, usage(command), command.summary);
+    if (command.reach != Reach::server)
+      text += fmt::format(" The default deadline is {} s.", command.timeout.count() / 1000);
+    text += "\n\n";
     if (!command.params.empty()) text += "| Argument | Meaning |\n|---|---|\n";
     for (const Param& param : command.params) {
       std::vector<std::string> parts;
@@ -85,7 +91,12 @@ std::string reference() {
 
 std::string help_text(const std::string& topic) {
   if (topic.empty()) return overview();
-  return topic == "markdown" ? reference() : command_help(command_named(topic));
+  if (topic == "markdown") return reference();
+  if (topic == "man") return manual_page();
+  if (topic == "bash") return bash_completions();
+  if (topic == "zsh") return zsh_completions();
+  if (topic == "fish") return fish_completions();
+  return command_help(command_named(topic));
 }
 
 }  // namespace handrail::cli
