@@ -293,6 +293,9 @@ export class Walker {
       return true;
     }
     if (keyword(element, 'aria-hidden') !== 'true' || tag === 'body' || tag === 'html') return false;
+    // An icon that a selector names can be clicked, although it says nothing.
+    if ((element === this.selected || pinned.has(element)) && (tag === 'svg' || element.childElementCount === 0))
+      return false;
     // Browsers ignore aria-hidden around the focus.
     return !this.focused || !lineage(this.focused).includes(element);
   }

@@ -89,7 +89,7 @@ Reply upload(Operation& operation, const std::string& target, const Args& args) 
 
 Reply dialog(Operation& operation, const std::string& /*target*/, const Args& args) {
   const bool accepts = args.text("answer") == "accept";
-  if (!accepts && args.has("text")) misuse(command_named("dialog"), "Only `accept` takes text");
+  if (!accepts && !args.text("text").empty()) misuse(command_named("dialog"), "Only `accept` takes text");
   operation.begin_without_subject();
   const std::string answered =
       operation.session().browsing().answer_dialog(accepts, args.optional_text("text"), operation.deadline());
@@ -271,7 +271,7 @@ std::vector<Command> act_commands() {
       {.name = "eval",
        .area = area,
        .summary = "Run JavaScript in the page's own world, await it, and print the result as JSON.",
-       .params = {{"script", Type::text, Place::required, "An expression or statements."}},
+       .params = {{"script", Type::text, Place::required, "An expression, statements, or a function to call."}},
        .example = "eval document.title",
        .run = eval},
       {.name = "batch",

@@ -84,14 +84,18 @@ Args::Args(const Command& command, const JsonObject& given, const std::string& f
   for (const auto& entry : given) {
     std::string name(entry.key() == "ref_id" ? "ref" : entry.key());
     std::ranges::replace(name, '_', '-');
-    const auto param = std::ranges::find(params, name, &Param::name);
+    const auto param =
+        std::ranges::find_if(params, [&](const Param& each) { return each.name == name || each.alias == "--" + name; });
     if (param == params.end()) {
       std::vector<std::string_view> names;
-      std::ranges::transform(params, std::back_inserter(names), &Param::name);
+      for (const Param& each : params) {
+        if (!given.contains(each.name)) names.push_back(each.name);
+      }
       misuse(command, fmt::format("`{}` has no argument {}", command.name, quote_brief(name)),
              did_you_mean(name, names));
     }
-    if (!entry.value().is_null()) values_.get_object()[name] = checked_value(command, *param, entry.value(), folder);
+    if (!entry.value().is_null())
+      values_.get_object()[param->name] = checked_value(command, *param, entry.value(), folder);
   }
   for (const Param& param : params) {
     if (param.place == Place::required && !has(param.name))
@@ -150,9 +154,17 @@ void misuse(const Command& command, const std::string& message, const std::strin
       fmt::format("{}{}{}. See `handrail {} --help`.", suggestion, example_lead, command.example, command.name));
 }
 
-std::string with_example(const std::string& suggestion, const std::string& example) {
-  const std::size_t at = suggestion.rfind(example_lead);
-  return at == std::string::npos ? suggestion : suggestion.substr(0, at) + example;
+std::string with_argument_names(const std::string& suggestion) {
+  const std::size_t lead = suggestion.rfind(example_lead);
+  if (lead == std::string::npos) return suggestion;
+  const std::string_view example = std::string_view(suggestion).substr(lead + example_lead.size());
+  const Command& command = command_named(example.substr(0, example.find_first_of(" .")));
+  std::vector<std::string> names;
+  for (const Param& param : params_of(command)) {
+    const std::string choices = join(std::vector<std::string>(param.choices.begin(), param.choices.end()), "|");
+    names.push_back(replaced(param.name, "-", "_") + (choices.empty() ? "" : " (" + choices + ")"));
+  }
+  return fmt::format("{}`{}` takes {}.", suggestion.substr(0, lead), command.name, join(names, ", "));
 }
 
 std::string did_you_mean(std::string_view given, const std::vector<std::string_view>& known, std::string_view prefix) {

@@ -127,8 +127,8 @@ Millis time_allowed(const Command& command, const Args& args);
 
 // `suggestion` ends with the command's example.
 [[noreturn]] void misuse(const Command& command, const std::string& message, const std::string& suggestion = "");
-// For a caller that has no command line: `suggestion` with `example` in place of the one that misuse() gave it.
-std::string with_example(const std::string& suggestion, const std::string& example);
+// For a caller that has no command line: `suggestion` with the arguments' names in place of misuse()'s example.
+std::string with_argument_names(const std::string& suggestion);
 // "Did you mean x? ", or nothing.
 std::string did_you_mean(std::string_view given, const std::vector<std::string_view>& known,
                          std::string_view prefix = "");

@@ -124,6 +124,9 @@ Reply run_screenshot(Context& context) {
   for (const std::string& line : picture.legend) reply.text += "\n- " + line;
   if (args.flag("annotate")) data["marks"] = std::move(picture.marks);
   reply.data = std::move(data);
+  if (const std::string lower = ascii_lower(path);
+      lower.ends_with(".jpg") || lower.ends_with(".jpeg") || lower.ends_with(".webp"))
+    reply.events.push_back({"note", "the file is a PNG, whatever its name says"});
   if (is_shown) reply.images.push_back(std::move(picture.png));
   return reply;
 }
@@ -142,7 +145,8 @@ Reply wait(Context& context) {
                             args.flag("gone")};
   const bool has_condition = condition.text || !condition.element.empty() || !condition.url.empty();
   if (std::ranges::count(std::array{has_condition, args.has("ms"), args.flag("load")}, true) != 1)
-    misuse(command_named("wait"), "`wait` takes either milliseconds, or --load, or an element, --text or --url");
+    misuse(command_named("wait"), "`wait` takes either milliseconds, or --load, or an element, --text or --url",
+           "To limit a wait, use --timeout. ");
   if (args.has("state") && !args.has("ref")) misuse(command_named("wait"), "--state needs an element");
   if (has_condition) return wait_for(context.session, condition, context.deadline);
   if (args.flag("load")) return wait_for_load(context);

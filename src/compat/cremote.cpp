@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 
 #include "base/text.hpp"
 #include "compat/cremote_call.hpp"
@@ -62,6 +61,15 @@ Json element_of(const Call& call) {
   return member(call.run_when_there("snapshot", {{"selector", call.required("selector")}, {"depth", 1}}), "tree");
 }
 
+// handrail tells of a load that failed in an event, for which cremote's reply has no place.
+void require_arrival(const Json& data) {
+  for (const Json& event : array_at(data, "events")) {
+    if (string_at(event, "failure").empty()) continue;
+    throw Error(Code::navigation_failed, "The action was sent, but led nowhere: " + text_at(event, "failure"),
+                "Use load-url to go on.");
+  }
+}
+
 Json open_tab(Call& call) { return member(call.run("tab", {{"action", "new"}, {"max-refs", 1}}), "id"); }
 
 Json load_url(Call& call) {
@@ -75,7 +83,7 @@ Json close_tab(Call& call) {
 }
 
 Json wait_navigation(Call& call) {
-  call.run("wait", {{"load", true}});
+  require_arrival(call.run("wait", {{"load", true}}));
   return nullptr;
 }
 
@@ -86,7 +94,7 @@ Json get_element(Call& call) {
 }
 
 Json click_element(Call& call) {
-  call.run("click", {{"ref", member(element_of(call), "ref_id")}});
+  require_arrival(call.run("click", {{"ref", member(element_of(call), "ref_id")}}));
   return nullptr;
 }
 
@@ -98,6 +106,7 @@ Json submit_form(Call& call) {
     throw Error(Code::action_failed, fmt::format("{} was not submitted: {}", quote_brief(selector), quote_brief(why)),
                 "Pass a form whose fields are valid.");
   }
+  require_arrival(outcome);
   return wait_navigation(call);
 }
 
@@ -111,8 +120,10 @@ Json fill_form(Call& call) {
     return std::ranges::count(array_at(abilities, "value"), Json(action)) != 0;
   };
   if (!can("fill") && (can("check") || can("uncheck"))) {
-    static constexpr auto off = std::to_array<std::string_view>({"", "false", "0", "no", "off", "unchecked"});
-    call.run(std::ranges::count(off, ascii_lower(value)) != 0 ? "uncheck" : "check", {{"ref", ref}});
+    call.run(call.flag("value", false) ? "check" : "uncheck", {{"ref", ref}});
+  } else if (!can("fill") && can("select") && value.empty()) {
+    const std::string option = fmt::format(R"(:is({}) option[value=""])", call.text("selector"));
+    call.run("select", {{"ref", member(member(call.run("snapshot", {{"selector", option}}), "tree"), "ref_id")}});
   } else if (!can("fill") && can("select")) {
     call.run("select", {{"ref", ref}, {"options", value}}, true);
   } else {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/text.hpp"
@@ -53,8 +54,10 @@ std::string Call::required(std::string_view name) const {
 bool Call::flag(std::string_view name, bool fallback) const {
   const std::string given = ascii_lower(trim(text(name)));
   if (given.empty()) return fallback;
-  if (given != "true" && given != "false" && given != "1" && given != "0") reject(name, "true or false");
-  return given == "true" || given == "1";
+  const auto is_among = [&](std::string_view words) { return std::ranges::count(split(words, ' '), given) != 0; };
+  if (is_among("true 1 yes on checked")) return true;
+  if (!is_among("false 0 no off unchecked")) reject(name, "true or false");
+  return false;
 }
 
 std::optional<long long> Call::integer(std::string_view name) const {

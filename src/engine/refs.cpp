@@ -20,7 +20,9 @@ constexpr std::size_t max_candidates = 5;
 
 std::optional<Ref> parse_ref(std::string_view text) {
   text = trim(text);
-  if (text.starts_with('[') && text.ends_with(']')) text = text.substr(1, text.size() - 2);
+  // Also a whole line of a snapshot, which ends in its ref.
+  if (const std::size_t open = text.rfind('['); open != std::string_view::npos && text.ends_with(']'))
+    text = text.substr(open + 1, text.size() - open - 2);
   if (text.starts_with('@')) text.remove_prefix(1);
   if (text.size() < 2 || text[0] != 'e' || !std::ranges::all_of(text.substr(1), is_digit)) return std::nullopt;
   constexpr long long largest = std::numeric_limits<Ref>::max();

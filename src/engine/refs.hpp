@@ -24,7 +24,7 @@ class View {
 
 using ViewPtr = std::shared_ptr<View>;
 
-// "e5", "@e5" or "[e5]".
+// "e5", "@e5", or anything that ends in "[e5]".
 std::optional<Ref> parse_ref(std::string_view text);
 
 class Refs {

@@ -45,6 +45,8 @@ class Selection {
 
  private:
   Reply select_itself() {
+    if (const Element box = operation_.find(target_); box.node().role == Role::combobox)
+      unsupported(box, "cannot be selected itself", "Name one of its options after the ref.");
     const std::string holder =
         is_option(operation_.find(target_).node())
             ? std::string(target_)

@@ -56,6 +56,7 @@ Reply show(Session& session, const ViewPtr& view, const OutlineOptions& part, co
   Json* children = tree.if_contains("children");
   data["tree"] =
       part.root != 0 && children != nullptr ? std::move(children->as_array().front()) : Json(std::move(tree));
+  if (part.root != 0) data["tree"].as_object()["ref_id"] = ref_id(session.refs.assign(*view, part.root));
   return {.data = std::move(data)};
 }
 

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "base/error.hpp"
@@ -12,6 +13,8 @@ namespace {
 
 // Beyond this a double skips whole numbers.
 constexpr double max_exact = 9'007'199'254'740'992.0;
+
+constexpr std::array type_names{"null", "a boolean", "a number", "a string", "an array", "an object"};
 
 bool is_whole(double number) { return std::trunc(number) == number && std::abs(number) <= max_exact; }
 
@@ -71,7 +74,7 @@ const Wanted& Value::get(std::string_view wanted) const {
   static const Wanted empty{};
   if (is_null()) return empty;
   if (const auto* held = std::get_if<Wanted>(&value_)) return *held;
-  throw Error(Code::invalid_args, fmt::format("{} is not {}", abbreviate(to_json(), 60), wanted),
+  throw Error(Code::invalid_args, fmt::format("The value is {}, not {}", type_names.at(value_.index()), wanted),
               "Check its type first.");
 }
 

@@ -134,6 +134,28 @@ test('page actions fill, upload, click and submit', async (t) => {
   assert.equal((await server.action('find', { text: 'cv.txt' })).length, 1);
 });
 
+test('icons take clicks, and an action that leads nowhere fails', async (t) => {
+  const server = await serveFor(t, h);
+  const url =
+    page(`<button onclick="document.title = 'hit'"><i aria-hidden=true>X</i> Close</button><input type=checkbox>
+    <select><option value="">None<option selected>One</select><a href=http://nowhere.invalid>Link</a><form action=http://nowhere.invalid></form>`);
+  await server.action('load-url', { url });
+  await server.action('click-element', { selector: 'i' });
+  await server.action('fill-form', { selector: 'select', value: '' });
+  assert.equal(
+    await server.action('eval-js', { code: "document.title + document.querySelector('select').selectedIndex" }),
+    'hit0',
+  );
+  assert.match(await server.refusal('fill-form', { selector: 'input', value: 'banana' }), /true or false/);
+  for (const [action, selector] of [
+    ['click-element', 'a'],
+    ['submit-form', 'form'],
+  ]) {
+    await server.action('load-url', { url });
+    assert.match(await server.refusal(action, { selector }), /led nowhere.*NAME_NOT_RESOLVED/);
+  }
+});
+
 test('switch-iframe scopes selectors, scripts and trees, until the page is another', async (t) => {
   const server = await serveFor(t, h);
   const named = (name, more = '') =>

@@ -97,7 +97,7 @@ test('a failed step says what was done, and a wrong one runs nothing', async (t)
   );
   assert.match(
     await mcp.fails('act', { steps: [add, { action: 'click' }] }),
-    /Step 2 is wrong.*needs its ref\nFor example: act {/,
+    /Step 2 is wrong.*needs its ref\n`click` takes ref, double/,
   );
   assert.match(await mcp.fails('act', { action: 'clik', ref: 'e1' }), /Did you mean click/);
   assert.match(await mcp.fails('act', { action: 'daemon' }), /There is no action/);
@@ -115,6 +115,12 @@ test('arguments are taken as models write them', async (t) => {
   assert.match(await mcp.text('snapshot', { root: '', full: false }), /value="Ada"[^]*value="M"[^]*"1"/);
   await mcp.text('act', { ...blanks, action: 'fill', ref: 'e1' });
   assert.equal(await mcp.text('get', { ref: 'e1', property: 'value' }), '(empty)');
+  assert.match(await mcp.fails('act', { action: 'check', ref: 'e1', checked: false }), /no argument "checked"/);
+  assert.match(await mcp.fails('navigate', { action: 'close_tab', number: 0 }), /from 1/);
+  await mcp.text('act', { action: 'focus', ref: 'button "Add" [e3]' });
+  for (const script of ['() => 6 * 7', 'async () => { return 42; };', 'function () { return 42 }'])
+    assert.equal(await mcp.text('eval', { script }), '42');
+  assert.match(await mcp.text('eval', { script: 'window.f = () => 42' }), /=>/);
   await mcp.text('eval', { script: 'setTimeout(() => (out.textContent = prompt("Who?")))' });
   await eventually(() => mcp.text('act', { action: 'dialog', answer: 'accept', text: 'Grace' }));
   await mcp.text('wait', { text: 'Grace' });

@@ -17,6 +17,17 @@ bool is_syntax_error(const Json& reply) {
   return string_at(member(thrown, "exception"), "className") == "SyntaxError" && !contains(description, "\n    at ");
 }
 
+// Other tools take a function to call, so that is what people and models write.
+bool is_whole_script(const Json& value, std::string_view script) {
+  const std::string_view source = string_at(value, "description");
+  const std::size_t at = script.find(source);
+  const auto is_filler = [](std::string_view text) {
+    return text.find_first_not_of("(); \t\r\n") == std::string_view::npos;
+  };
+  return string_at(value, "type") == "function" && at != std::string_view::npos && is_filler(script.substr(0, at)) &&
+         is_filler(script.substr(at + source.size()));
+}
+
 Json unless_thrown(const Json& reply) {
   const Json& thrown = member(reply, "exceptionDetails");
   if (!thrown.is_object()) return member(reply, "result");
@@ -42,11 +53,20 @@ Json run(Browser& browser, const Realm& realm, const std::string& script, Deadli
     if (realm.context != 0) params["contextId"] = realm.context;
     return call("Runtime.evaluate", std::move(params));
   };
-  const bool may_be_object = trim(script).starts_with('{') && trim(script).ends_with('}');
-  Json reply = attempt(may_be_object ? "(" + script + ")" : script);
-  if (may_be_object && is_syntax_error(reply)) reply = attempt(script);
+  // Alone, these would be read as a block and as a declaration that lacks its name.
+  const std::string bare = replaced(head(trim(script), 40), " ", "");
+  const bool needs_brackets =
+      (bare.starts_with('{') || bare.starts_with("function(") || bare.starts_with("asyncfunction(")) &&
+      trim(script).ends_with('}');
+  Json reply = attempt(needs_brackets ? "(" + script + ")" : script);
+  if (needs_brackets && is_syntax_error(reply)) reply = attempt(script);
   if (is_syntax_error(reply) && contains(script, "return")) reply = attempt("(async () => {" + script + "\n})()");
   Json value = unless_thrown(reply);
+  if (is_whole_script(value, script)) {
+    value = unless_thrown(call("Runtime.callFunctionOn", {{"functionDeclaration", "function () { return (0, this)() }"},
+                                                          {"objectId", string_at(value, "objectId")},
+                                                          {"userGesture", true}}));
+  }
   if (string_at(value, "subtype") == "promise") {
     value = unless_thrown(call("Runtime.awaitPromise", {{"promiseObjectId", string_at(value, "objectId")}}));
   }

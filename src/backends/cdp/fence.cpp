@@ -18,6 +18,8 @@ bool Fence::set(PolicyPtr policy) {
 
 Connection::Call Fence::apply(std::string_view session) {
   const bool is_stubbed = !session.empty() && session == stubbed_;
+  // Pages that are loaded ahead make no request that the browser would ask about.
+  if (!session.empty()) connection_.post(session, "Page.setPrerenderingAllowed", {{"isAllowed", !is_up()}});
   if (!is_up() && !is_stubbed) return connection_.send(session, "Fetch.disable");
   const bool watches_all = is_stubbed || lasting_ || !policy_->hosts.empty();
   return connection_.send(session, "Fetch.enable",

@@ -225,7 +225,7 @@ std::string Navigator::answer_dialog(bool accept, const std::optional<std::strin
   const std::optional<Dialog> dialog = tab->dialog;
   if (!dialog)
     throw Error(Code::action_failed, "No dialog is open", "A dialog in the page itself is answered with `click`.");
-  if (text && dialog->type != "prompt")
+  if (text && !text->empty() && dialog->type != "prompt")
     throw Error(Code::action_not_supported, "The " + dialog->wording() + " takes no text",
                 "Run `dialog accept` alone.");
   tab->dialog.reset();

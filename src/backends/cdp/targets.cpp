@@ -164,7 +164,9 @@ void Targets::on_paused(const Json& params, std::string_view session) {
   if (tab && string_at(params, "resourceType") == "Document") {
     tab->load.blocked = objection;
     if (is_navigating_by_command && tab == current) return;
-    add_event({"blocked", fmt::format("tab {} was kept from leaving: {}", tab->number, objection->message)});
+    add_event({"blocked",
+               fmt::format("tab {} was kept from leaving: {}", tab->number, objection->message),
+               {{"failure", objection->message}}});
     return;
   }
   // A page may ask a hundred hosts, which must not crowd out what matters.
@@ -214,7 +216,10 @@ void Targets::on_commit(const Json& params, Tab& tab) {
   if (&tab != current.get() || is_navigating_by_command) return;
   std::string outcome = load.status >= 400 ? fmt::format(" (HTTP {})", load.status) : "";
   if (!unreachable.empty()) outcome = fmt::format(" (failed: {})", printable(load.failure));
-  add_event({"navigation", "navigated to " + shown(tab.url) + outcome, {{"url", secrets.mask(tab.url)}}});
+  Event event{"navigation", "navigated to " + shown(tab.url) + outcome, {{"url", secrets.mask(tab.url)}}};
+  if (!unreachable.empty())
+    event.details["failure"] = fmt::format("{} did not load: {}", shown(tab.url), printable(load.failure));
+  add_event(std::move(event));
 }
 
 void Targets::on_navigation(std::string_view method, const Json& params, Tab& tab) {

@@ -35,9 +35,10 @@ constexpr std::string_view skeleton = R"json({
   "components": {
     "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
     "responses": {
-      "Success": {"description": "The command succeeded.", "content": {
+      "Success": {"description": "The command succeeded. Only a screenshot can be an image.", "content": {
         "application/json": {"schema": {"$ref": "#/components/schemas/Envelope"}},
-        "text/plain": {"schema": {"type": "string"}}
+        "text/plain": {"schema": {"type": "string"}},
+        "image/png": {}
       }},
       "Failure": {"description": "400: a wrong call. 401, 403: not allowed. 422: the command failed. 500: handrail did.", "content": {
         "application/json": {"schema": {"$ref": "#/components/schemas/Envelope"}},

@@ -68,7 +68,12 @@ void Routes::answer_command(Exchange& exchange) {
   if (body.is_object()) request.args = std::move(body.get_object());
   request.args.erase("session");
   const Format format = request.format;
-  const Printout printout = run(exchange, std::move(request));
+  const std::string command = request.command;
+  Printout printout = run(exchange, std::move(request));
+  if (std::optional<Error> error = printout.error; error && error->code == Code::invalid_args) {
+    error->suggestion = with_argument_names(error->suggestion);
+    printout = print({.command = command, .error = error}, format);
+  }
   if (!printout.error && !printout.images.empty()) return exchange.respond(200, "image/png", printout.images.back());
   exchange.respond(status_of(printout.error), format == Format::json ? json_type : text_type,
                    printout.out + printout.err);
@@ -90,8 +95,8 @@ void Routes::answer_cremote(Exchange& exchange) {
                                              params.is_object() ? params.get_object() : JsonObject(), dispatch);
     if (!data.is_null()) reply["data"] = std::move(data);
   } catch (const Error& error) {
-    const std::string_view advice =
-        error.code == Code::no_target ? "Send open-tab or load-url first." : std::string_view(error.suggestion);
+    const std::string advice =
+        error.code == Code::no_target ? "Send open-tab or load-url first." : with_argument_names(error.suggestion);
     reply = {{"success", false}, {"error", fmt::format("{}. {}", error.message, advice)}};
   }
   exchange.respond(200, std::move(reply));

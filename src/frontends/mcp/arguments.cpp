@@ -33,11 +33,19 @@ constexpr auto synonyms = std::to_array<Synonym>({
     {"dialog", "text", "answer"},
 });
 
-bool is_blank(const Command& command, std::string_view name, const Json& value) {
-  // Filling a field with nothing clears it.
-  if (value == Json("")) return command.name != "fill" || (name != "text" && name != "value");
-  if (value.is_number()) return number_of(value) == 0 && name != "text" && name != "value" && name != "options";
-  return value.is_null() || value == Json(false) || value == Json(JsonArray());
+bool is_parameter(std::string_view name) {
+  return std::ranges::any_of(commands(), [&](const Command& command) {
+    return std::ranges::count(params_of(command), replaced(name, "_", "-"), &Param::name) != 0;
+  });
+}
+
+bool is_blank(std::string_view command, std::string_view name, const Json& value) {
+  // Nothing is a field's value and a prompt's answer; 0 is a value too, and as a tab must not mean the current one.
+  const bool is_content = name == "text" || name == "value" || name == "options";
+  if (value == Json("")) return !is_content || (command != "fill" && command != "dialog");
+  if (value.is_number()) return number_of(value) == 0 && !is_content && (command != "tab" || name != "number");
+  // An invented `checked: false` means something, and must be refused.
+  return value.is_null() || value == Json(JsonArray()) || (value == Json(false) && is_parameter(name));
 }
 
 Request single_action(const Json& given) {
@@ -61,7 +69,7 @@ Request single_action(const Json& given) {
 Request request_for(std::string_view command, const JsonObject& arguments) {
   Request request{.command = std::string(command)};
   for (const auto& entry : arguments) {
-    if (!is_blank(command_named(command), entry.key(), entry.value())) request.args.insert(entry);
+    if (!is_blank(command, entry.key(), entry.value())) request.args.insert(entry);
   }
   for (const auto& [of, given, meant] : synonyms) {
     if (of != command || !request.args.contains(given)) continue;

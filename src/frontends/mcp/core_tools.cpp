@@ -54,8 +54,7 @@ Tool open_tool() {
                 .description = "Open a web page, starting a browser if needed. Replies with a snapshot: the page as an "
                                "outline of roles and names, where [e5] is an element's ref for the other tools.",
                 .properties = std::move(properties),
-                .required = {"url"},
-                .example = R"({"url":"example.org"})"});
+                .required = {"url"}});
 }
 
 Tool act_tool(bool read_only) {
@@ -67,7 +66,8 @@ Tool act_tool(bool read_only) {
   if (!read_only) {
     step = fields_of("press", {{"key"}}, fields_of("select", {{"options"}}, step));
     properties = fields_of("drag", {{"to"}}, fields_of("upload", {{"files"}}, step));
-    properties = fields_of("click", {{"count"}, {"modifiers"}}, fields_of("screenshot", {{"path"}}, properties));
+    properties = fields_of("click", {{"count"}, {"modifiers", "Such as Control+Shift."}},
+                           fields_of("screenshot", {{"path"}}, properties));
   }
   step["action"] = {{"type", "string"}};
   step["direction"] = {{"type", "string"}};
@@ -82,13 +82,13 @@ Tool act_tool(bool read_only) {
                     "instead of clicking it."
                   : "Act on an element. It checks the effect and replies with what changed (+ added, - removed, ~ "
                     "changed, ! event), so no snapshot is needed afterwards. ref is a ref (e5) or a unique locator "
-                    "(button \"Save\"). Arguments: fill (ref, text) replaces a value; type (text) adds keystrokes; "
+                    "(button \"Save\"). Arguments: click (ref; count: 2 double-clicks); fill (ref, text) replaces a "
+                    "value; type (text) adds keystrokes; "
                     "press (key: Enter, Control+a); select (ref, options: labels); scroll (direction, or only ref to "
                     "reveal it); drag (ref, to); upload (ref, files); menu (ref) right-clicks; dialog (answer, text) "
                     "answers an alert or prompt; wait (text); screenshot (path) saves a file; the rest (ref).",
           .properties = std::move(properties),
           .effect = read_only ? Effect::browses : Effect::changes,
-          .example = R"({"action":"fill","ref":"e3","text":"tea"})",
           .call = [](const JsonObject& arguments, const Dispatch& dispatch) {
             return dispatch(action_request(arguments));
           }};
@@ -100,7 +100,6 @@ Tool screenshot_tool() {
           .properties = fields_of(
               "screenshot",
               {{"ref", "Only this element."}, {"full", "The whole page."}, {"annotate", "Draw the refs on it."}}),
-          .example = R"({"full":true})",
           .call = [](const JsonObject& arguments, const Dispatch& dispatch) {
             Request request = request_for("screenshot", arguments);
             // Clients run a read-only tool without asking.
@@ -114,19 +113,22 @@ Tool screenshot_tool() {
 
 Tool navigate_tool() {
   const std::vector<std::string_view> ways{"back", "forward", "reload", "tab", "new_tab", "close_tab", "close"};
-  return {.name = "navigate",
-          .description =
-              "Go back, forward or reload; go to a tab (number); open a new_tab (url); close_tab (number, or "
-              "the current one); or close the session and its browser.",
-          .properties = fields_of("tab", {{"number"}, {"url"}}, {{"action", one_of(ways)}}),
-          .required = {"action"},
-          .effect = Effect::changes,
-          .example = R"({"action":"tab","number":2})",
-          .call = [ways](JsonObject arguments, const Dispatch& dispatch) {
-            const std::string_view way = chosen(arguments, "action", ways);
-            arguments["action"] = way.ends_with("_tab") ? way.substr(0, way.find('_')) : "";
-            return dispatch(request_for(way.ends_with("tab") ? "tab" : way, arguments));
-          }};
+  return {
+      .name = "navigate",
+      .description =
+          "Go back, forward or reload; go to a tab (number); open a new_tab (url); close_tab (number, or "
+          "the current one); or close the session and its browser.",
+      .properties = fields_of("tab", {{"number", "From list; the first is 1."}, {"url"}}, {{"action", one_of(ways)}}),
+      .required = {"action"},
+      .effect = Effect::changes,
+      .call = [ways](JsonObject arguments, const Dispatch& dispatch) {
+        if (string_of(arguments["action"]).empty() && arguments.contains("url"))
+          return dispatch(request_for("open", arguments));
+        const std::string_view way = chosen(arguments, "action", ways);
+        if (way == "new_tab") arguments.erase("number");
+        arguments["action"] = way.ends_with("_tab") ? way.substr(0, way.find('_')) : "";
+        return dispatch(request_for(way.ends_with("tab") ? "tab" : way, arguments));
+      }};
 }
 
 Tool list_tool() {
@@ -135,7 +137,6 @@ Tool list_tool() {
           .description = "List what is open.",
           .properties = {{"what", one_of(kinds)}},
           .required = {"what"},
-          .example = R"({"what":"tabs"})",
           .call = [kinds](JsonObject arguments, const Dispatch& dispatch) {
             const std::string_view kind = chosen(arguments, "what", kinds);
             arguments.erase("what");
@@ -160,8 +161,7 @@ std::vector<Tool> core_tools(bool read_only) {
                                                   {"diff", "Only changes since the last snapshot."},
                                                   {"urls", "Show where links lead."},
                                                   {"full", "Fold nothing; can be huge."},
-                                                  {"max-tokens"}}),
-             .example = R"({"root":"e4"})"}),
+                                                  {"max-tokens"}})}),
       plain({.name = "find",
              .description = "Search the whole page, folded parts and frames too. Gives each match a ref. Pass at least "
                             "one of text, role and name.",
@@ -171,14 +171,13 @@ std::vector<Tool> core_tools(bool read_only) {
                                               {"exact"},
                                               {"root", "Only within this ref."},
                                               {"urls"},
-                                              {"limit"}}),
-             .example = R"({"role":"button","name":"save"})"}),
+                                              {"limit"}})}),
       act_tool(read_only),
       plain({.name = "get",
-             .description = "Read one property, in full, of an element or (without ref) the page.",
+             .description = "Read one property of an element or (without ref) the page. Nothing is cut, so a whole "
+                            "page's text can be huge.",
              .properties = fields_of("get", {{"ref"}, {"property"}}),
-             .required = {"property"},
-             .example = R"({"ref":"e3","property":"value"})"}),
+             .required = {"property"}}),
       plain({.name = "wait",
              .description = "Wait for text, an element or an address to appear, or for ms. Actions already wait for "
                             "the page to settle.",
@@ -188,14 +187,12 @@ std::vector<Tool> core_tools(bool read_only) {
                                               {"url", "Part of it."},
                                               {"gone", "Wait for it to disappear."},
                                               {"ms"},
-                                              {"timeout", "Milliseconds; 8000 by default. Any tool takes it."}}),
-             .example = R"({"text":"Saved"})"}),
+                                              {"timeout", "Milliseconds; 8000 by default. Any tool takes it."}})}),
       screenshot_tool(),
       plain({.name = "eval",
              .description = "Run JavaScript in the page and get the result as JSON. For input, prefer act.",
-             .properties = fields_of("eval", {{"script", "Such as document.title."}}),
-             .required = {"script"},
-             .example = R"({"script":"document.title"})"}),
+             .properties = fields_of("eval", {{"script", "An expression, statements or a function."}}),
+             .required = {"script"}}),
       std::move(navigate),
       list_tool(),
   };

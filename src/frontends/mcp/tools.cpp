@@ -69,7 +69,7 @@ JsonObject call(const Tool& tool, JsonObject arguments, const Dispatch& dispatch
   Printout printout = outcome_of(tool, std::move(arguments), dispatch);
   std::string& text = printout.out;
   if (std::optional<Error>& error = printout.error) {
-    error->suggestion = with_example(error->suggestion, fmt::format("For example: {} {}", tool.name, tool.example));
+    error->suggestion = with_argument_names(error->suggestion);
     text += error_text(*error);
   }
   if (text.ends_with('\n')) text.pop_back();

@@ -11,7 +11,6 @@ struct Tool {
   JsonObject properties;  // But for `session`, which every tool has.
   std::vector<std::string_view> required{};
   Effect effect = Effect::reads;
-  std::string_view example{};  // Its arguments, for the suggestion after a wrong call.
   // Throws Error. The session is already taken out of the arguments, and seen to by `dispatch`.
   std::function<Printout(const JsonObject& arguments, const Dispatch& dispatch)> call{};
 };
