@@ -70,7 +70,7 @@ void assign_positionals(const Command& command, const Words& words, JsonObject& 
       if (!is_open(each) || each.place == Place::required) return is_open(each);
       if (words.size() - at <= needed) return false;
       if (each.type == Type::target)
-        return is_target(word) || (needed == 1 && !command.params.back().is_list() && at == 0);
+        return is_target(word) || (needed == 1 && std::ranges::none_of(command.params, &Param::is_list) && at == 0);
       if (each.type == Type::integer) return parse_integer(word).has_value();
       return each.choices.empty() || std::ranges::count(each.choices, word) != 0;
     });
