@@ -46,7 +46,7 @@ file(GLOB library_sources CONFIGURE_DEPENDS src/library/*.cpp)
 list(REMOVE_ITEM sources ${PROJECT_SOURCE_DIR}/src/main.cpp ${library_sources})
 add_library(handrail_core STATIC ${sources} ${PROJECT_BINARY_DIR}/scripts.cpp)
 target_include_directories(handrail_core PUBLIC src include)
-target_link_libraries(handrail_core PUBLIC Boost::headers Threads::Threads ${UTF8PROC_LIBRARY} PRIVATE CLI11::CLI11)
+target_link_libraries(handrail_core PUBLIC Boost::headers Threads::Threads ${UTF8PROC_LIBRARY} ${CMAKE_DL_LIBS} PRIVATE CLI11::CLI11)
 target_include_directories(handrail_core SYSTEM PUBLIC $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
 set_source_files_properties(src/commands/response.cpp PROPERTIES COMPILE_DEFINITIONS HANDRAIL_VERSION="${PROJECT_VERSION}")
 # None is on a hot path, and they are the slowest to compile.

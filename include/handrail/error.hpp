@@ -32,6 +32,10 @@ enum class Code : std::uint8_t {
   daemon_error,
   internal,
   policy_denied,
+  app_not_found,
+  window_not_found,
+  perm_denied,
+  platform_not_supported,
 };
 
 // The name on the wire, such as "STALE_REF".

@@ -1,5 +1,8 @@
 #include "backends/all.hpp"
 
+#include <algorithm>
+
+#include "backends/atspi/desktop.hpp"
 #include "backends/cdp/cdp_driver.hpp"
 #include "backends/file/saved_snapshot.hpp"
 
@@ -13,12 +16,18 @@ class AllBackends : public Backends {
     return web::make_backend(cdp::make_driver(options, environment, policy, deadline));
   }
 
+  std::unique_ptr<Desktop> desktop(const Environment& environment, Deadline deadline) override {
+    return atspi::make_desktop(environment, deadline);
+  }
+
   std::unique_ptr<Backend> saved_file(std::string_view bytes, const std::string& path) override {
     return file::read_saved_snapshot(bytes, path);
   }
 
   std::vector<Check> diagnose(const Environment& environment, Deadline deadline) override {
-    return cdp::diagnose(environment, deadline);
+    std::vector<Check> checks = cdp::diagnose(environment, deadline);
+    std::ranges::move(atspi::diagnose(environment, deadline), std::back_inserter(checks));
+    return checks;
   }
 };
 

@@ -9,13 +9,31 @@ namespace handrail {
 namespace {
 
 constexpr auto names = std::to_array<std::string_view>({
-    "INVALID_ARGS",     "NO_TARGET",         "ELEMENT_NOT_FOUND",    "STALE_REF",
-    "AMBIGUOUS_TARGET", "ACTION_FAILED",     "ACTION_NOT_SUPPORTED", "TIMEOUT",
-    "DIALOG_OPEN",      "NAVIGATION_FAILED", "SCRIPT_ERROR",         "BROWSER_NOT_FOUND",
-    "BROWSER_FAILED",   "TARGET_GONE",       "FILE_ERROR",           "LIMIT_EXCEEDED",
-    "DAEMON_ERROR",     "INTERNAL",          "POLICY_DENIED",
+    "INVALID_ARGS",
+    "NO_TARGET",
+    "ELEMENT_NOT_FOUND",
+    "STALE_REF",
+    "AMBIGUOUS_TARGET",
+    "ACTION_FAILED",
+    "ACTION_NOT_SUPPORTED",
+    "TIMEOUT",
+    "DIALOG_OPEN",
+    "NAVIGATION_FAILED",
+    "SCRIPT_ERROR",
+    "BROWSER_NOT_FOUND",
+    "BROWSER_FAILED",
+    "TARGET_GONE",
+    "FILE_ERROR",
+    "LIMIT_EXCEEDED",
+    "DAEMON_ERROR",
+    "INTERNAL",
+    "POLICY_DENIED",
+    "APP_NOT_FOUND",
+    "WINDOW_NOT_FOUND",
+    "PERM_DENIED",
+    "PLATFORM_NOT_SUPPORTED",
 });
-static_assert(names.size() == static_cast<std::size_t>(Code::policy_denied) + 1);
+static_assert(names.size() == static_cast<std::size_t>(Code::platform_not_supported) + 1);
 
 }  // namespace
 

@@ -9,6 +9,7 @@ std::vector<Command> target_commands();
 std::vector<Command> look_commands();
 std::vector<Command> act_commands();
 std::vector<Command> page_commands();
+std::vector<Command> desktop_commands();
 std::vector<Command> run_commands();
 
 // The parameters that shape a snapshot, and their reading.
@@ -20,6 +21,9 @@ std::vector<Param> with_browser_params(std::vector<Param> params);
 BrowserOptions browser_options(const Args& args, const std::string& folder);
 // The session's browser is kept unless the caller asks for one of another kind.
 Browsing& ensure_browser(Context& context);
+
+// Binds the session to --app or --window, if the request has one or wants the desktop anyway.
+void bind_desktop(const Context& context);
 
 Operation start_operation(const Context& context);
 

@@ -118,8 +118,13 @@ std::vector<std::string> Args::texts(std::string_view name) const {
 const std::vector<Command>& commands() {
   static const std::vector<Command> table = [] {
     std::vector<Command> all;
-    for (const auto area : {target_commands, look_commands, act_commands, page_commands, run_commands})
+    for (const auto area :
+         {target_commands, look_commands, act_commands, page_commands, desktop_commands, run_commands})
       std::ranges::move(area(), std::back_inserter(all));
+    for (Command& command : all) {
+      const bool is_for_pages = command.name == "eval" || command.name == "dialog" || command.name == "upload";
+      command.takes_target = command.takes_target || command.area == "Look" || (command.area == "Act" && !is_for_pages);
+    }
     return all;
   }();
   return table;
@@ -137,6 +142,12 @@ const Command& command_named(std::string_view name) {
 std::vector<Param> params_of(const Command& command) {
   std::vector<Param> params = command.params;
   if (command.reach == Reach::server) return params;
+  if (command.takes_target) {
+    params.push_back({.name = "app", .help = "Make this desktop application the target: a name or a process id."});
+    params.push_back({.name = "window",
+                      .help = "Make this window the target: an id, a title, or `focused`.",
+                      .alias = "--window-id"});
+  }
   params.push_back({.name = "timeout", .type = Type::integer, .help = "The deadline, in milliseconds.", .minimum = 1});
   return params;
 }

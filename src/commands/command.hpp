@@ -60,10 +60,11 @@ struct Request {
   Format format = Format::text;
   std::string folder = "/";
   Environment environment{};
-  std::string tab{};          // An id or a number: made current first, within the same turn.
-  BrowserOptions browser{};   // What to start or attach to where the arguments do not say.
-  PolicyPtr policy{};         // Null: anything goes.
-  bool takes_images = false;  // A screenshot comes in the reply, and is saved only if it has a path.
+  std::string tab{};           // An id or a number: made current first, within the same turn.
+  BrowserOptions browser{};    // What to start or attach to where the arguments do not say.
+  PolicyPtr policy{};          // Null: anything goes.
+  bool wants_desktop = false;  // A session whose target is elsewhere turns to the window that has the focus.
+  bool takes_images = false;   // A screenshot comes in the reply, and is saved only if it has a path.
 };
 
 struct Progress {
@@ -112,14 +113,15 @@ struct Command {
   Effect effect = Effect::changes;
   Reach reach = Reach::session;
   Millis timeout{8000};
-  bool may_launch = false;  // It needs the caller's environment.
+  bool may_launch = false;    // It needs the caller's environment.
+  bool takes_target = false;  // --app and --window.
   Reply (*run)(Context&) = nullptr;
 };
 
 const std::vector<Command>& commands();
 // Fails with Code::invalid_args, naming the nearest command.
 const Command& command_named(std::string_view name);
-// The command's own parameters, and `timeout` unless it is a server.
+// The command's own parameters, then those that it shares: the target's, and `timeout` unless it is a server.
 std::vector<Param> params_of(const Command& command);
 
 // The longest that a request may take.

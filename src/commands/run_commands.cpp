@@ -38,13 +38,16 @@ Reply doctor(Context& context) {
   checks.insert(checks.begin(), check_home());
   std::vector<std::string> lines;
   JsonArray data;
-  for (const auto& [name, ok, detail, fix, code] : checks) {
+  for (const auto& [name, ok, detail, fix, code, is_optional] : checks) {
     lines.push_back(fmt::format("{:7} {}: {}", ok ? "ok" : "missing", name, detail));
-    data.push_back({{"name", name}, {"ok", ok}, {"detail", detail}, {"fix", fix}});
+    if (!ok && is_optional)
+      lines.push_back(
+          fmt::format("{:7} Web pages work without it. {}", "", replaced(fix, " `doctor` checks the set-up.", "")));
+    data.push_back({{"name", name}, {"ok", ok}, {"detail", detail}, {"fix", fix}, {"optional", is_optional}});
   }
   Reply reply{join(lines, "\n"), JsonObject{{"checks", std::move(data)}}};
   for (const Check& check : checks) {
-    if (!check.ok) throw PartialFailure({check.code, check.detail, check.fix}, std::move(reply));
+    if (!check.ok && !check.is_optional) throw PartialFailure({check.code, check.detail, check.fix}, std::move(reply));
   }
   return reply;
 }

@@ -15,6 +15,8 @@ class Browsing;
 
 struct CaptureOptions {
   bool bounds = false;
+  // For a snapshot that will be folded: it must tell what is in view, and may leave what is far from it `unread`.
+  bool is_sketch = false;
   bool urls = false;
   std::string selector{};  // Its first match is flagged `selector_match`; no match is an error.
   std::string isolate{};   // Text that is being sought: an element that shows just that should get its own node.
@@ -29,10 +31,16 @@ struct Target {
 
 enum class Button : std::uint8_t { left, middle, right };
 
+// What a click is for. Where elements are `invokable`, it picks the accessibility action that stands in for the
+// pointer.
+enum class Purpose : std::uint8_t { press, toggle, select, expand, collapse };
+
 struct Click {
   Button button = Button::left;
   int count = 1;
   unsigned modifiers = 0;
+  Purpose purpose = Purpose::press;
+  bool by_input = false;  // The accessibility action had no effect.
 };
 struct Hover {};
 struct Focus {};
@@ -47,6 +55,7 @@ struct ReplaceText {
 struct SendKeys {
   std::vector<Chord> keys;
   bool replaces_text = false;
+  std::string text{};  // Set where only the text that they type matters, so that it may be inserted instead.
 };
 struct Choose {
   std::vector<Handle> options;
@@ -74,7 +83,7 @@ struct Obstacle {
 struct ScrollPosition {
   int moved = 0;
   int position = 0;
-  int extent = 0;
+  int extent = 0;  // -1 where the position cannot be read.
 };
 
 struct Outcome {
@@ -100,6 +109,15 @@ struct ScreenshotOptions {
   bool whole_page = false;
   std::vector<Mark> marks{};
   int max_side = 16384;  // The most that every graphics back end can make. The rest is cut off.
+};
+
+struct WindowInfo {
+  std::string id;
+  std::string title;
+  std::string app;
+  int pid = 0;
+  std::optional<Rect> bounds{};
+  bool is_focused = false;
 };
 
 // Styles and properties change without a sign, so every wait also looks again this often.
@@ -137,6 +155,9 @@ class Backend {
 
   virtual std::vector<Event> take_events() { return {}; }
   virtual bool is_alive() { return true; }
+  // On a desktop: which window was in front at the last capture.
+  virtual std::optional<WindowInfo> front_window() { return std::nullopt; }
+  virtual bool is_on_desktop() const { return false; }
   // Null unless the target is a browser.
   virtual Browsing* browsing() { return nullptr; }
 };

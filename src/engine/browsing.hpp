@@ -9,6 +9,7 @@
 
 namespace handrail {
 
+class Desktop;
 struct Policy;
 using PolicyPtr = std::shared_ptr<const Policy>;
 
@@ -92,6 +93,7 @@ struct Check {
   std::string detail;
   std::string fix{};
   Code code = Code::internal;
+  bool is_optional = false;  // Only some targets need it.
 };
 
 class Backends {
@@ -104,6 +106,7 @@ class Backends {
   // The environment is the caller's, which may be newer than the daemon's.
   virtual std::unique_ptr<Backend> browser(const BrowserOptions& options, const Environment& environment,
                                            const PolicyPtr& policy, Deadline deadline) = 0;
+  virtual std::unique_ptr<Desktop> desktop(const Environment& environment, Deadline deadline) = 0;
   virtual std::unique_ptr<Backend> saved_file(std::string_view bytes, const std::string& path) = 0;
   virtual std::vector<Check> diagnose(const Environment& environment, Deadline deadline) = 0;
 };

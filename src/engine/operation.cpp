@@ -83,6 +83,13 @@ Element Operation::find_opener(std::string_view target) {
   return find(target);
 }
 
+std::string Operation::keys_receiver() {
+  if (written_field_ == 0) return "";
+  unused_look_ = session_.look({}, limits_.deadline);
+  const bool is_reachable = session_.refs.locate(written_field_, *unused_look_).has_value();
+  return is_reachable ? ref_id(written_field_) : "";
+}
+
 bool Operation::hides_subject() const {
   return latest_ && subject_.view && latest_->tree.conceals(subject_.node().handle);
 }
@@ -155,7 +162,7 @@ void Operation::give_up(const Element& element, const Obstacle& obstacle) {
     case Obstacle::Kind::covered: {
       const ViewPtr view = session_.look({}, limits_.deadline);
       const auto node = view->identities.find(obstacle.cover);
-      const std::string cover = node ? session_.element(view, *node).mention() : "an element";
+      const std::string cover = node ? session_.element(view, *node).mention() : "something";
       throw refusal(fmt::format("is covered by {} ({})", cover, detail),
                     "Close what covers it, with its own button or `press Escape`, then retry.");
     }
@@ -318,12 +325,15 @@ Reply Operation::finish(std::string_view action, std::string headline) {
     data["post_state"] = post_state(now->node());
   } else if (subject_.ref != 0) {
     const bool is_open = hides_subject() && session_.opener && session_.opener->first.ref == subject_.ref;
-    const JsonArray states = is_open ? JsonArray{"expanded", "hidden"} : JsonArray{latest_ ? "gone" : "unknown"};
+    const JsonArray states = is_open ? JsonArray{"expanded", "hidden"}
+                                     : JsonArray{latest_ || (blocker_ && is_closure(*blocker_)) ? "gone" : "unknown"};
     data["post_state"] = {{"role", role_name(subject_.node().role)}, {"states", states}};
   }
   data["changes"] = std::move(changes.json);
   if (!busy_.empty()) notes_.push_back({"busy", "still busy: " + busy_});
-  if (blocker_ && blocker_->code != Code::dialog_open)
+  const bool has_closed = blocker_ && is_closure(*blocker_);
+  if (has_closed) notes_.push_back({"closed", blocker_->message});
+  if (blocker_ && !has_closed && blocker_->code != Code::dialog_open)
     notes_.push_back({"busy", "the result could not be read: " + blocker_->message});
   reply.events.insert(reply.events.end(), changes.announcements.begin(), changes.announcements.end());
   reply.events.insert(reply.events.end(), notes_.begin(), notes_.end());

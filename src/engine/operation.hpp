@@ -18,7 +18,8 @@ class Operation {
   // the wrong kind. It runs again after each obstacle.
   using Plan = std::function<std::optional<Primitive>(const Element&)>;
 
-  Operation(Session& session, Limits limits, Format format) : session_(session), limits_(limits), format_(format) {}
+  Operation(Session& session, Limits limits, Format format)
+      : session_(session), limits_(limits), format_(format), written_field_(std::exchange(session.written_field, 0)) {}
 
   // Delivers at most one primitive to a ref, a locator or, if `target` is empty, the whole target. Returns whether
   // it did. The first element that an operation addresses is its subject.
@@ -55,6 +56,9 @@ class Operation {
   // Text that the caller typed does not make a row another row.
   void carry_row();
 
+  // Where keys go that name no element: `Session::written_field` if it is still there, else nothing.
+  std::string keys_receiver();
+
   Session& session() { return session_; }
   Deadline deadline() const { return limits_.deadline; }
   const Outcome& outcome() const { return outcome_; }
@@ -77,6 +81,7 @@ class Operation {
   Session& session_;
   Limits limits_;
   Format format_;
+  Ref written_field_;
   Element subject_;
   ViewPtr unused_look_;
   ViewPtr before_;

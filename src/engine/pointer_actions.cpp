@@ -64,16 +64,18 @@ Reply scroll(Operation& operation, std::string_view target, Scroll scroll) {
   const auto words = scroll.vertical ? std::to_array({"up", "top", "down", "bottom"})
                                      : std::to_array({"left", "left edge", "right", "right edge"});
   const std::size_t side = scroll.sign > 0 ? 2 : 0;
-  const bool at_end = now.moved == 0 || (scroll.sign > 0 ? now.position >= now.extent - 1 : now.position == 0);
-  std::string headline =
-      now.moved == 0 ? fmt::format("did not scroll: already at the end ({})", words[side + 1])
-                     : fmt::format("scrolled {} {} px, to {} of {}", words[side], now.moved, now.position, now.extent);
+  const bool is_placed = now.extent >= 0;
+  const bool at_end =
+      now.moved == 0 || (is_placed && (scroll.sign > 0 ? now.position >= now.extent - 1 : now.position == 0));
+  std::string headline = now.moved == 0 ? fmt::format("did not scroll: already at the end ({})", words[side + 1])
+                                        : fmt::format("scrolled {} {} px", words[side], now.moved);
+  if (now.moved != 0 && is_placed) headline += fmt::format(", to {} of {}", now.position, now.extent);
   if (at_end && now.moved != 0) headline += fmt::format(": reached the end ({})", words[side + 1]);
   Reply reply = operation.finish("scroll", headline);
   JsonObject& data = reply.data.as_object();
   data["moved"] = now.moved;
-  data["position"] = now.position;
-  data["extent"] = now.extent;
+  if (is_placed) data["position"] = now.position;
+  if (is_placed) data["extent"] = now.extent;
   data["at_end"] = at_end;
   return reply;
 }

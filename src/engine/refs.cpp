@@ -164,7 +164,8 @@ void Refs::reject(Ref ref, View& view) {
     const bool is_renamed = view.identities.of(*node).own != binding.anchor.print.own;
     why = is_renamed ? "now reads as something else" : "now stands in another row or under another heading";
   } else if (!tree.has_document(handle.document)) {
-    why = "belongs to another page or tab";
+    why = tree[0].has(invokable) ? "belongs to a window that has closed, or is outside the target"
+                                 : "belongs to another page or tab";
   }
   const auto nearest = nearest_nodes(tree, binding.role, binding.name, max_candidates);
   if (!nearest.empty() && !tree.conceals(handle))

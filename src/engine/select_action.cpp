@@ -53,7 +53,8 @@ class Selection {
             : holder_ref(operation_, target_, selectable, "cannot be selected itself; name one of its options");
     sent_ = operation_.deliver(holder, [](const Element& element) -> std::optional<Primitive> {
       if (is_chosen(element.node())) return std::nullopt;
-      return element.node().has(native_choice) ? Primitive(Choose{{element.node().handle}}) : Click();
+      return element.node().has(native_choice) ? Primitive(Choose{{element.node().handle}})
+                                               : Click{.purpose = Purpose::select};
     });
     const std::string who = operation_.subject().mention();
     if (!operation_.confirm([](const Element& now) { return is_chosen(now.node()); }))
@@ -107,7 +108,8 @@ class Selection {
       const auto holds = [&](const Element& now) { return is_chosen(now.node()) == goal.second; };
       const auto plan = [&](const Element& now) {
         return holds(now) ? std::nullopt
-                          : std::optional<Primitive>(Click{.modifiers = is_multiple ? unsigned{control_key} : 0U});
+                          : std::optional<Primitive>(Click{.modifiers = is_multiple ? unsigned{control_key} : 0U,
+                                                           .purpose = Purpose::select});
       };
       if (!operation_.deliver(ref_id(goal.first.ref), plan)) continue;
       sent_ = true;

@@ -11,7 +11,7 @@ namespace handrail {
 Backend& Session::backend() {
   if (!has_target()) {
     throw Error(Code::no_target, "This session has nothing open",
-                "Run `open URL`, or pass --file with a saved snapshot.");
+                "Run `open URL`, or pass --app NAME (`apps` lists them) or --file with a saved snapshot.");
   }
   return other_ ? *other_ : *browser_;
 }
@@ -19,7 +19,10 @@ Backend& Session::backend() {
 Browsing& Session::browsing() {
   Browsing* browsing = backend().browsing();
   if (browsing == nullptr) {
-    throw Error(Code::action_not_supported, "This session's target is not a browser", "Run `open URL` first.");
+    throw Error(Code::action_not_supported, "This session's target is not a browser",
+                backend().is_on_desktop()
+                    ? "On the desktop, use `snapshot`, `click` and `press`. For a page, run `open URL` first."
+                    : "Run `open URL` first.");
   }
   return *browsing;
 }
@@ -35,6 +38,7 @@ void Session::bind_other(std::unique_ptr<Backend> backend, Hash source) {
   other_source_ = source;
   last_view = last_snapshot = last_controls = nullptr;
   opener.reset();
+  written_field = 0;
 }
 
 void Session::resume_browser() {
@@ -47,6 +51,7 @@ std::optional<BrowserOptions> Session::browser_options() const {
 
 void Session::close() {
   bind_browser(nullptr, {});
+  desktop.reset();
   refs.forget();
 }
 
@@ -59,7 +64,13 @@ ViewPtr Session::look_for(std::string_view target, CaptureOptions options, Deadl
     const Locator::Step step = parse_locator(target).steps.back();
     if (step.role.empty() || step.role == "text") options.isolate = step.name.value_or("");
   }
-  return look(options, deadline);
+  try {
+    return look(options, deadline);
+  } catch (const Error& error) {
+    const std::optional<Ref> ref = parse_ref(target);
+    if (!ref || !refs.is_known(*ref) || !is_closure(error)) throw;
+    throw Error(Code::stale_ref, fmt::format("e{} is gone. {}", *ref, error.message), error.suggestion);
+  }
 }
 
 Element Session::resolve(const ViewPtr& view, std::string_view target) {

@@ -1,7 +1,7 @@
 // One caller's target and refs. One thread uses it at a time.
 #pragma once
 
-#include "engine/browsing.hpp"
+#include "engine/desktop.hpp"
 #include "engine/refs.hpp"
 
 namespace handrail {
@@ -56,12 +56,16 @@ class Session {
   Element resolve(const ViewPtr& view, std::string_view target);
   Element element(const ViewPtr& view, NodeIndex node) { return {view, node, refs.assign(*view, node)}; }
 
+  std::unique_ptr<Desktop> desktop;
+  Hash desktop_number = 0;  // Two desktops may name their applications alike.
   Refs refs;
   ViewPtr last_view;
   ViewPtr last_snapshot;
   ViewPtr last_controls;  // The last snapshot, even if it showed only controls.
   // A button that hid itself, with the rest of the page, by opening a popup; and that popup.
   std::optional<std::pair<Element, Handle>> opener;
+  // A field that the last action wrote to without moving the focus. Keys that name no element are meant for it.
+  Ref written_field = 0;
 
  private:
   std::unique_ptr<Backend> browser_;

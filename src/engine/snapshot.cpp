@@ -52,6 +52,10 @@ Reply show(Session& session, const ViewPtr& view, const OutlineOptions& part, co
   if (options.format == Format::text) return {.text = render_text(outline, folding, refs, options.style)};
   const Node& root = view->tree[0];
   JsonObject data{{"title", root.name}, {"url", root.url}};
+  if (const std::optional<WindowInfo> window = session.backend().front_window()) {
+    data["app"] = window->app;
+    data["window"] = JsonObject{{"id", window->id}, {"title", window->title}};
+  }
   JsonObject tree = render_json(outline, folding, refs);
   Json* children = tree.if_contains("children");
   data["tree"] =
@@ -67,7 +71,8 @@ Reply snapshot(Session& session, const SnapshotOptions& options, Deadline deadli
   }
   const bool is_json = options.format == Format::json;
   const CaptureOptions capture{
-      .bounds = is_json || options.style.bounds || (options.budget.is_limited() && !is_partial),
+      .bounds = is_json || options.style.bounds || (options.diff && options.budget.is_limited()),
+      .is_sketch = options.budget.is_limited() && !is_partial && !options.diff,
       .urls = options.style.urls,
       .selector = options.selector};
   const ViewPtr view =
@@ -78,8 +83,10 @@ Reply snapshot(Session& session, const SnapshotOptions& options, Deadline deadli
   // Text that a snapshot of the controls left out is still news.
   const ViewPtr controls = std::exchange(session.last_controls, view);
   const ViewPtr previous = options.controls_only ? controls : std::exchange(session.last_snapshot, view);
-  return options.diff && previous ? show_difference(session, previous, view, options)
-                                  : show(session, view, part, options);
+  // What a sketch left unread would all seem new.
+  return options.diff && previous && !previous->tree.first_with(unread)
+             ? show_difference(session, previous, view, options)
+             : show(session, view, part, options);
 }
 
 Reply arrive(Session& session, const SnapshotOptions& options, Deadline deadline) {
@@ -129,7 +136,7 @@ Reply find(Session& session, FindOptions options, Deadline deadline) {
   }
   if (matches.empty()) {
     const std::string& role = options.query.role;
-    const bool is_odd = !role.empty() && !role_named(ascii_lower(role));
+    const bool is_odd = !role.empty() && !view->tree[0].has(invokable) && !role_named(ascii_lower(role));
     lines = {is_odd ? fmt::format("no matches ({} is not an ARIA role)", quote_brief(role)) : "no matches"};
   }
   return {.text = join(lines, "\n"), .data = std::move(data)};

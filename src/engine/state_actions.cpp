@@ -37,6 +37,10 @@ std::optional<NodeIndex> state_holder(const Element& element, std::uint32_t flag
     if (tree[outer].has(flags) && tree[outer].role != Role::group && node.role != Role::group) return outer;
     if (is(tree[outer].role, control) || tree[outer].role == Role::group) break;
   }
+  // A tree stands for its selected row.
+  for (NodeIndex at = element.index; node.role == Role::tree && at < node.end; ++at) {
+    if (tree[at].has(selected) && tree[at].has(flags)) return at;
+  }
   // A group's own switch comes first in it; anywhere else there must be just one.
   if (node.role == Role::group && node.end > element.index + 1 && tree[element.index + 1].has(flags))
     return element.index + 1;
@@ -64,7 +68,8 @@ Reply focus(Operation& operation, std::string_view target) {
     return node && element.tree().encloses(element.index, *node);
   };
   const bool sent = operation.deliver(target, [&](const Element& element) {
-    return has_focus(element) ? std::nullopt : std::optional<Primitive>(Focus());
+    // An element can have the focus of a window that is behind others.
+    return has_focus(element) && !element.node().has(invokable) ? std::nullopt : std::optional<Primitive>(Focus());
   });
   if (!operation.confirm(has_focus, fallback_patience)) report_unmoved(operation, "focused");
   return conclude(operation, sent, "focus", "focused");
@@ -79,7 +84,7 @@ Reply set_checked(Operation& operation, std::string_view target, bool wanted) {
     if (holds(element)) return std::nullopt;
     if (!wanted && is_radio(element.node()))
       unsupported(element, "cannot be unchecked", "Check another one of its group.");
-    return Click();
+    return Click{.purpose = Purpose::toggle};
   };
   const bool sent = operation.deliver(holder_ref(operation, target, checkable, "cannot be checked"), plan);
   // From mixed, one click leads to either state, and the other is one click further.
@@ -118,10 +123,12 @@ Reply set_expanded(Operation& operation, std::string_view target, bool wanted) {
     return conclude(operation, !wanted, wanted ? "expand" : "collapse", state);
   }
   const std::string holder = holder_ref(operation, target, expandable, "does not expand or collapse");
+  Click click{.purpose = wanted ? Purpose::expand : Purpose::collapse};
   const bool sent = operation.deliver(
       holder,
       [&](const Element& element) -> std::optional<Primitive> {
         if (holds(element)) return std::nullopt;
+        if (element.node().has(invokable)) return click;
         const Role role = element.node().role;
         // A click on a tree's item may only select it or follow its link; the arrows mean just this.
         if (role == Role::treeitem || role == Role::row) return SendKeys{{{wanted ? "ArrowRight" : "ArrowLeft"}}};
@@ -131,10 +138,14 @@ Reply set_expanded(Operation& operation, std::string_view target, bool wanted) {
       Click());
   const Element& subject = operation.subject();
   const Role role = subject.node().role;
-  const bool has_other_way = role == Role::treeitem || role == Role::row || role == Role::combobox;
-  if (sent && has_other_way && !operation.confirm(holds, fallback_patience) && operation.is_unchanged()) {
-    const bool by_key = role == Role::combobox && wanted;
-    operation.deliver(subject, by_key ? Primitive(SendKeys{{{"ArrowDown", alt_key}}}) : Click());
+  const bool is_invoked = subject.node().has(invokable);
+  const bool has_other_way = is_invoked || role == Role::treeitem || role == Role::row || role == Role::combobox;
+  // Most of these flip, so the other way is taken only when the first has plainly done nothing.
+  if (sent && has_other_way && !operation.confirm(holds, is_invoked ? 3 * fallback_patience : fallback_patience) &&
+      operation.is_unchanged()) {
+    click.by_input = true;
+    const bool by_key = role == Role::combobox && wanted && !is_invoked;
+    operation.deliver(subject, by_key ? Primitive(SendKeys{{{"ArrowDown", alt_key}}}) : click);
   }
   if (!operation.confirm(holds)) report_unmoved(operation, state);
   return conclude(operation, sent, wanted ? "expand" : "collapse", state);
@@ -146,7 +157,8 @@ Reply toggle(Operation& operation, std::string_view target) {
   operation.deliver(holder, [](const Element& element) {
     if (is_radio(element.node()) && is_on(element.node()))
       unsupported(element, "cannot be unchecked", "Check another one of its group.");
-    return Click();
+    if (element.node().has(checkable)) return Click{.purpose = Purpose::toggle};
+    return Click{.purpose = element.node().has(expanded) ? Purpose::collapse : Purpose::expand};
   });
   const std::uint32_t before = operation.subject().node().flags & states;
   if (!operation.confirm([&](const Element& now) { return (now.node().flags & states) != before; })) {

@@ -87,6 +87,10 @@ Reply step_to(Operation& operation, const std::string& text) {
   return operation.finish("fill", "filled " + subject.mention());
 }
 
+void remember_writing(Operation& operation) {
+  if (operation.subject().node().has(invokable)) operation.session().written_field = operation.subject().ref;
+}
+
 [[noreturn]] void report_rejection(Operation& operation, const std::string& text) {
   const Element& field = operation.subject();
   const auto now = operation.subject_now();
@@ -136,11 +140,13 @@ Reply fill(Operation& operation, std::string_view target, const std::string& tex
   if (!now) operation.note("the field is gone, so its value could not be read back");
   if (now && result == Readback::reformatted)
     operation.note("the field reformatted it as " + quote_brief(now->node().value));
+  remember_writing(operation);
   return operation.finish("fill", "filled " + field.mention());
 }
 
 Reply type(Operation& operation, std::string_view target, const std::string& text) {
-  std::string receiver(target);
+  std::string receiver = target.empty() ? operation.keys_receiver() : std::string(target);
+  const bool is_plain = text.find_first_of("\r\n\t") == std::string::npos;
   if (receiver.empty()) {
     const ViewPtr view = operation.session().look({}, operation.deadline());
     if (const auto node = view->tree.first_with(focused))
@@ -151,26 +157,27 @@ Reply type(Operation& operation, std::string_view target, const std::string& tex
   }
   operation.deliver(receiver, [&](const Element& element) {
     require_writable(element);
-    return SendKeys{keys_for(text)};
+    return SendKeys{.keys = keys_for(text), .text = is_plain ? text : ""};
   });
   const Element& field = operation.subject();
   const ViewPtr after = operation.observe();
   const auto now = operation.subject_now();
   // Enter may clear the field, and typing over a selection or into a secret shows nothing new.
-  const bool must_change = field.node().has(editable) && !field.node().has(secure) && !text.empty() &&
-                           text.find_first_of("\r\n\t") == std::string::npos && text != field.node().value;
+  const bool must_change = field.node().has(editable) && !field.node().has(secure) && !text.empty() && is_plain &&
+                           text != field.node().value;
   const auto has_changed = [&](const Element& later) { return later.node().value != field.node().value; };
   if (after && now && must_change && !operation.confirm(has_changed, readback_patience)) {
     operation.fail(field.mention() + " took none of the keys", "Pass text in the form that the field takes.");
   }
   if (text.find_first_of("\r\n") == std::string::npos) operation.carry_row();
+  if (is_plain) remember_writing(operation);
   return operation.finish("type", "typed into " + field.mention());
 }
 
 Reply press(Operation& operation, std::string_view target, std::string_view chord) {
   const SendKeys keys{{parse_chord(chord)}};
   std::string receiver;
-  operation.deliver(target, [&](const Element& element) {
+  operation.deliver(target.empty() ? operation.keys_receiver() : std::string(target), [&](const Element& element) {
     const auto node = element.index != 0 ? element.index : element.tree().first_with(focused);
     receiver = node ? " in " + operation.session().element(element.view, *node).mention() : "";
     return Primitive(keys);

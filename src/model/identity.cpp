@@ -105,7 +105,8 @@ void Identities::index_nodes() {
   by_handle_.reserve(size);
   for (NodeIndex at = size; at-- > 0;) {
     const Node& node = tree_[at];
-    prints_[at].own = mix(mix(node.handle.document, static_cast<Hash>(node.role)), hash_of(node.name));
+    prints_[at].own = mix(mix(node.handle.document, static_cast<Hash>(node.role)),
+                          node.role == Role::window ? 0 : hash_of(node.name));
     by_handle_[node.handle.key()] = at;
   }
   text_prefix_ = {0};
@@ -143,6 +144,8 @@ void Identities::inherit_scopes() {
       around.heading = inner.heading = steady_hash(node.name);
       headings_.push_back(around.heading);
       if (node.level == 1 && title == 0 && !around.in_frame) title = around.heading;
+    } else if (node.role == Role::window) {
+      // Its title changes as its document is edited. It has a document number of its own, which tells it from others.
     } else if (node.end > at + 1 && (is(node.role, landmark | dialog_box) || !node.name.empty()) && !is_command(node)) {
       inner.scope = mix(mix(inner.scope, static_cast<Hash>(node.role)), steady_hash(node.name));
     }

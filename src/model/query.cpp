@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "base/error.hpp"
 #include "base/json.hpp"
@@ -43,14 +44,42 @@ bool is_echo(const Tree& tree, NodeIndex at) {
   return tree[at].has(labelling);
 }
 
+bool is_disclosure_word(std::string_view word) { return word == "disclosure triangle" || word == "disclosure"; }
+
+// What macOS and its tools call things.
+std::optional<Role> role_in_other_words(std::string_view word) {
+  static constexpr auto words = std::to_array<std::pair<std::string_view, Role>>({{"textfield", Role::textbox},
+                                                                                  {"text field", Role::textbox},
+                                                                                  {"textarea", Role::textbox},
+                                                                                  {"radiobutton", Role::radio},
+                                                                                  {"statictext", Role::text},
+                                                                                  {"static text", Role::text},
+                                                                                  {"incrementor", Role::spinbutton},
+                                                                                  {"outline", Role::tree},
+                                                                                  {"webarea", Role::document},
+                                                                                  {"sheet", Role::dialog},
+                                                                                  {"levelindicator", Role::meter}});
+  const auto* const found = std::ranges::find(words, word, &std::pair<std::string_view, Role>::first);
+  return found == words.end() ? std::nullopt : std::optional(found->second);
+}
+
+bool has_role(const Node& node, const std::string& wanted, std::optional<Role> role) {
+  if (wanted.empty() || node.role == role) return true;
+  if (is_disclosure_word(wanted))
+    return node.has(expanded | collapsed) && (node.role == Role::button || is(node.role, record));
+  if (role == Role::row && node.role == Role::treeitem) return node.has(invokable);
+  // An HTML tag that is spelt like a role does not have it.
+  return (!role || (node.has(invokable) && role != Role::text)) && ascii_lower(node.native_role) == wanted;
+}
+
 std::vector<NodeIndex> with_role(const Tree& tree, NodeIndex root, const std::string& role_text) {
   const std::string wanted = ascii_lower(role_text);
-  const std::optional<Role> role = role_named(wanted);
+  const std::optional<Role> role = role_named(wanted) ? role_named(wanted) : role_in_other_words(wanted);
   std::vector<NodeIndex> found;
   for (NodeIndex at = std::max<NodeIndex>(root, 1); at < tree[root].end; ++at) {
     const Node& node = tree[at];
-    const bool has_role = role ? node.role == *role : wanted.empty() || ascii_lower(node.native_role) == wanted;
-    if (has_role && !is_wrapper(node) && !(wanted.empty() && (is_echo(tree, at) || node.has(labelling))))
+    if (has_role(node, wanted, role) && !is_wrapper(node) &&
+        !(wanted.empty() && (is_echo(tree, at) || node.has(labelling))))
       found.push_back(at);
   }
   return found;

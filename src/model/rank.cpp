@@ -79,6 +79,7 @@ std::vector<bool> repeated_nodes(const Tree& tree) {
 }
 
 Rank rank_item(const Node& node, const Setting& setting, bool in_view, Rank otherwise) {
+  if (node.has(unread)) return Rank::catalogue;
   if (node.has(focused) || is(node.role, dialog_box) || node.role == Role::alert) return Rank::urgent;
   if (setting.in_catalogue) return Rank::catalogue;
   if (setting.in_run) return in_view ? Rank::run_in_view : Rank::run;

@@ -46,6 +46,13 @@ Rect Rect::clipped_to(const Rect& other) const {
           std::min(y + height, other.y + other.height) - top};
 }
 
+Rect Rect::joined_with(const Rect& other) const {
+  const int left = std::min(x, other.x);
+  const int top = std::min(y, other.y);
+  return {left, top, std::max(x + width, other.x + other.width) - left,
+          std::max(y + height, other.y + other.height) - top};
+}
+
 std::optional<NodeIndex> Tree::find(Handle handle) const {
   const auto found = std::ranges::find(nodes_, handle, &Node::handle);
   return found == nodes_.end() ? std::nullopt : std::optional<NodeIndex>(found - nodes_.begin());
@@ -80,13 +87,16 @@ std::string Tree::text_of(NodeIndex root, std::size_t max_bytes) const {
 
 std::vector<bool> Tree::in_view() const {
   std::vector<bool> seen(size(), true);
-  if (nodes_.empty() || !nodes_[0].bounds) return seen;
+  if (nodes_.empty() || !nodes_[0].bounds) {
+    for (NodeIndex at = 0; at < size(); ++at) seen[at] = !nodes_[at].has(offscreen);
+    return seen;
+  }
   std::vector<Rect> clips(size(), nodes_[0].bounds.value_or(Rect()));
   for (NodeIndex at = 1; at < size(); ++at) {
     const Node& node = nodes_[at];
     const Rect& clip = clips[node.parent];
     const Rect visible = node.bounds ? node.bounds->clipped_to(clip) : clip;
-    seen[at] = node.bounds ? !visible.empty() : seen[node.parent];
+    seen[at] = !node.has(offscreen) && (node.bounds ? !visible.empty() : seen[node.parent]);
     clips[at] = node.has(scrollable) || node.role == Role::iframe ? visible : clip;
   }
   return seen;

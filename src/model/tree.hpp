@@ -51,6 +51,9 @@ enum Flag : std::uint32_t {
   delegating = 1U << 26,     // Clickable, but which part of it takes the click is unknown.
   native_choice = 1U << 27,  // A list whose options are chosen without clicking them, or one of its options.
   file_input = 1U << 28,
+  invokable = 1U << 29,  // Is operated by accessibility actions, so a click's purpose matters more than its place.
+  offscreen = 1U << 30,  // Known to be out of view, without bounds to show it.
+  unread = 1U << 31,     // Left incomplete by a sketch, and so never shown.
 };
 
 constexpr std::uint32_t all_states = (focused << 1) - 1;
@@ -69,7 +72,12 @@ struct Handle {
 
 std::uint32_t new_document_number();
 
-// In pixels, from the top left of the target's viewport.
+struct Point {
+  int x = 0;
+  int y = 0;
+};
+
+// In pixels, from the top left of a page's viewport, or of the screen.
 struct Rect {
   int x = 0;
   int y = 0;
@@ -77,7 +85,10 @@ struct Rect {
   int height = 0;
 
   bool empty() const { return width <= 0 || height <= 0; }
+  bool holds(Point point) const { return !clipped_to({point.x, point.y, 1, 1}).empty(); }
+  Point centre() const { return {x + width / 2, y + height / 2}; }
   Rect clipped_to(const Rect& other) const;
+  Rect joined_with(const Rect& other) const;
   bool operator==(const Rect&) const = default;
 };
 

@@ -88,11 +88,10 @@ std::string unique_folder(const std::string& parent) {
 }
 
 void remove_unique_folders(const std::string& parent) noexcept {
-  std::error_code failure;
-  for (fs::directory_iterator at(parent, failure); at != fs::directory_iterator(); at.increment(failure)) {
-    const std::string name = at->path().filename();
+  for (const std::string& path : files_in(parent)) {
+    const std::string name = path.substr(path.rfind('/') + 1);
     const auto owner = static_cast<pid_t>(parse_integer(name.substr(0, name.find('-'))).value_or(0));
-    if (owner <= 0 || owner == getpid() || has_ended(owner)) remove_folder(at->path());
+    if (owner <= 0 || owner == getpid() || has_ended(owner)) remove_folder(path);
   }
   rmdir(parent.c_str());
 }
@@ -122,6 +121,14 @@ bool exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
 bool is_folder(const std::string& path) {
   std::error_code ignored;
   return fs::is_directory(path, ignored);
+}
+
+std::vector<std::string> files_in(const std::string& folder) {
+  std::vector<std::string> paths;
+  std::error_code failure;
+  for (fs::directory_iterator at(folder, failure); at != fs::directory_iterator(); at.increment(failure))
+    paths.push_back(at->path());
+  return paths;
 }
 
 std::string real_path(const std::string& path) {

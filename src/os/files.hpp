@@ -3,6 +3,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace handrail::os {
 
@@ -23,6 +24,8 @@ std::string current_folder();
 std::string absolute_path(std::string_view path, const std::string& base);
 bool exists(const std::string& path);
 bool is_folder(const std::string& path);
+// The paths of what is in it; none if it cannot be read.
+std::vector<std::string> files_in(const std::string& folder);
 // With links followed as far as the path exists. Empty if they go round in a circle.
 std::string real_path(const std::string& path);
 

@@ -12,6 +12,7 @@
 #include <csignal>
 #include <cstring>
 #include <filesystem>
+#include <fstream>
 #include <thread>
 
 #include "base/error.hpp"
@@ -61,6 +62,27 @@ Environment environment() {
     if (equals != std::string_view::npos) variables.emplace(text.substr(0, equals), text.substr(equals + 1));
   }
   return variables;
+}
+
+std::string setting(const Environment& environment, std::string_view name) {
+  const auto found = environment.find(name);
+  return found == environment.end() ? "" : found->second;
+}
+
+std::string process_name(int process) {
+  std::string name;
+  std::getline(std::ifstream(fmt::format("/proc/{}/comm", process)), name);
+  // The system keeps only 15 bytes of it.
+  std::ifstream words(fmt::format("/proc/{}/cmdline", process));
+  for (std::string word; !name.empty() && std::getline(words, word, '\0');) {
+    if (std::string whole = word.substr(word.rfind('/') + 1); name.size() == 15 && whole.starts_with(name))
+      return whole;
+  }
+  return name;
+}
+
+void kill_process(int process) {
+  if (process > 1) kill(process, SIGKILL);
 }
 
 int process_id() { return getpid(); }
@@ -117,7 +139,7 @@ Process::Process(const Launch& launch) {
   posix_spawn_file_actions_adddup2(&files, 1, 2);
   // A pipe of the caller's that stayed open in a daemon would keep the caller's reader waiting for ever.
   posix_spawn_file_actions_addclosefrom_np(&files, launch.channel != nullptr ? 5 : 3);
-  posix_spawn_file_actions_addchdir_np(&files, "/");
+  posix_spawn_file_actions_addchdir_np(&files, launch.folder.c_str());
 
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
@@ -145,6 +167,14 @@ Process::~Process() {
   kill(-id_, SIGKILL);
   waitpid(id_, nullptr, 0);
 }
+
+bool Process::has_failed() const {
+  siginfo_t exit{};
+  waitid(P_PID, static_cast<id_t>(id_), &exit, WEXITED | WNOHANG | WNOWAIT);
+  return exit.si_pid != 0 && exit.si_status != 0;
+}
+
+bool Process::leads(int process) const { return process > 0 && getsid(process) == id_; }
 
 void Process::release() {
   // A caller that lives on must not collect zombies.

@@ -13,6 +13,8 @@ namespace handrail::os {
 using Environment = std::map<std::string, std::string, std::less<>>;
 
 Environment environment();
+// Empty if it is not set.
+std::string setting(const Environment& environment, std::string_view name);
 int process_id();
 bool is_root();
 bool is_input_a_terminal();
@@ -26,11 +28,18 @@ void on_stop_request(std::function<void()> on_stop);
 // A name is sought in the folders of `search_path`; a path is only checked. Empty if there is no such program.
 std::string find_program(const std::string& name, std::string_view search_path);
 
+// The name of another process's program; empty if it has ended.
+std::string process_name(int process);
+
+// Ends it at once.
+void kill_process(int process);
+
 struct Launch {
   std::vector<std::string> command;
   Environment environment;
   std::string log_path;             // Gets standard output and standard error.
   const Stream* channel = nullptr;  // Becomes the child's descriptors 3 and 4.
+  std::string folder = "/";
 };
 
 // A child in a process group of its own. Unless it is released, the group is killed with this object.
@@ -43,6 +52,9 @@ class Process {
   ~Process();
 
   bool await_exit(Deadline deadline) const;
+  bool has_failed() const;
+  // Whether that process is this one or descends from it.
+  bool leads(int process) const;
   void release();
 
  private:

@@ -9,6 +9,7 @@
 #include <cerrno>
 #include <csignal>
 #include <system_error>
+#include <vector>
 
 #include "base/error.hpp"
 
@@ -71,6 +72,13 @@ bool Stream::has_hung_up() const { return await(descriptor_, POLLRDHUP, Deadline
 void Stream::shut_down() const { shutdown(descriptor_, SHUT_RDWR); }
 void Stream::stop_reading() const { shutdown(descriptor_, SHUT_RD); }
 void Stream::stop_writing() const { shutdown(descriptor_, SHUT_WR); }
+
+void await_any(std::span<const std::pair<int, int>> descriptors, Deadline deadline) {
+  std::vector<pollfd> watched;
+  for (const auto& [descriptor, events] : descriptors) watched.push_back({descriptor, static_cast<short>(events), 0});
+  // In slices, so that a cancellation is noticed.
+  poll(watched.data(), watched.size(), static_cast<int>(std::min(deadline.left(), Millis(100)).count()));
+}
 
 Stream standard_input() { return Stream(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3)); }
 Stream standard_output() { return Stream(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3)); }

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
+
 #include <string_view>
 #include <utility>
 
@@ -40,6 +42,9 @@ class Stream {
  private:
   int descriptor_ = -1;
 };
+
+// Waits until any of these descriptors, which are a library's, is ready for the poll() events beside it.
+void await_any(std::span<const std::pair<int, int>> descriptors, Deadline deadline);
 
 // These may block.
 Stream standard_input();

@@ -91,6 +91,13 @@ std::optional<Error> Policy::objection_to_path(const std::string& path) const {
                allowed + "Only the server's owner can allow more, with --allow-folders.");
 }
 
+std::optional<Error> Policy::objection_to_desktop() const {
+  if (hosts.empty()) return std::nullopt;
+  return Error(Code::policy_denied,
+               "A server with --allow-hosts does not reach the desktop, whose applications can reach any host",
+               "Use `open`.");
+}
+
 std::optional<Error> Policy::objection_to_host(std::string_view url) const {
   if (scheme_of(url) == "blob" || scheme_of(url) == "filesystem") url.remove_prefix(url.find(':') + 1);
   const std::string scheme = scheme_of(url);

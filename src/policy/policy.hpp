@@ -32,6 +32,7 @@ struct Policy {
   // Each gives an error with Code::policy_denied, or nothing.
   std::optional<Error> objection_to_path(const std::string& path) const;
   std::optional<Error> objection_to_url(std::string_view url) const;
+  std::optional<Error> objection_to_desktop() const;
   // Only for being on another host: what is not on the network passes.
   std::optional<Error> objection_to_host(std::string_view url) const;
 

@@ -14,7 +14,6 @@ namespace handrail::cdp {
 namespace {
 
 using web::FrameId;
-using web::Point;
 
 class CdpDriver : public web::Driver {
  public:

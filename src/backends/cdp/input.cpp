@@ -84,7 +84,7 @@ JsonObject key_event(const std::string& name, unsigned modifiers, bool is_down) 
           {"windowsVirtualKeyCode", number},  {"text", text}, {"modifiers", modifiers}};
 }
 
-JsonObject mouse_event(std::string_view type, web::Point at, const Click& click, bool is_held) {
+JsonObject mouse_event(std::string_view type, Point at, const Click& click, bool is_held) {
   // In the order of Button.
   static constexpr auto buttons =
       std::to_array<std::pair<const char*, int>>({{"left", 1}, {"middle", 4}, {"right", 2}});
@@ -119,11 +119,11 @@ bool Input::dispatch(std::string_view method, std::vector<JsonObject> events, De
   }
 }
 
-void Input::move(web::Point to, Deadline deadline) {
+void Input::move(Point to, Deadline deadline) {
   dispatch("Input.dispatchMouseEvent", {mouse_event("mouseMoved", to, {}, false)}, deadline);
 }
 
-void Input::click(web::Point at, const Click& click, const std::function<web::Point()>& follow, Deadline deadline) {
+void Input::click(Point at, const Click& click, const std::function<Point()>& follow, Deadline deadline) {
   const std::string session = browser_.tab()->session;
   Click each{click.button, 1, click.modifiers};
   // A move on its own waits for the next frame; with a press behind it, it is handled at once.
@@ -142,7 +142,7 @@ void Input::click(web::Point at, const Click& click, const std::function<web::Po
 }
 
 // An HTML5 drag would pass to the window system, which no command reaches; intercepted, it is carried on by events.
-void Input::begin_drag(web::Point at, Deadline deadline) {
+void Input::begin_drag(Point at, Deadline deadline) {
   has_entered_ = false;
   {
     const auto held = browser_.lock();
@@ -153,7 +153,7 @@ void Input::begin_drag(web::Point at, Deadline deadline) {
            {mouse_event("mouseMoved", at, {}, false), mouse_event("mousePressed", at, {}, true)}, deadline);
 }
 
-bool Input::dispatch_drag(std::initializer_list<const char*> types, web::Point at, Deadline deadline) {
+bool Input::dispatch_drag(std::initializer_list<const char*> types, Point at, Deadline deadline) {
   auto held = browser_.lock();
   const std::optional<Json> data = browser_.targets().drag_data;
   held.unlock();
@@ -167,12 +167,12 @@ bool Input::dispatch_drag(std::initializer_list<const char*> types, web::Point a
   return true;
 }
 
-void Input::drag_to(web::Point to, Deadline deadline) {
+void Input::drag_to(Point to, Deadline deadline) {
   if (!dispatch_drag({"dragOver"}, to, deadline))
     dispatch("Input.dispatchMouseEvent", {mouse_event("mouseMoved", to, {}, true)}, deadline);
 }
 
-void Input::end_drag(web::Point at, bool drops, Deadline deadline) {
+void Input::end_drag(Point at, bool drops, Deadline deadline) {
   if (!dispatch_drag({"dragOver", drops ? "drop" : "dragCancel"}, at, deadline)) {
     dispatch("Input.dispatchMouseEvent", {mouse_event("mouseReleased", at, {.count = 0}, false)}, deadline);
   }

@@ -10,18 +10,18 @@ class Input {
  public:
   explicit Input(Browser& browser) : browser_(browser) {}
 
-  void move(web::Point to, Deadline deadline);
-  void click(web::Point at, const Click& click, const std::function<web::Point()>& follow, Deadline deadline);
-  void begin_drag(web::Point at, Deadline deadline);
-  void drag_to(web::Point to, Deadline deadline);
-  void end_drag(web::Point at, bool drops, Deadline deadline);
+  void move(Point to, Deadline deadline);
+  void click(Point at, const Click& click, const std::function<Point()>& follow, Deadline deadline);
+  void begin_drag(Point at, Deadline deadline);
+  void drag_to(Point to, Deadline deadline);
+  void end_drag(Point at, bool drops, Deadline deadline);
   void press(const std::vector<Chord>& keys, Deadline deadline);
   void insert(const std::string& text, Deadline deadline);
 
  private:
   // Sends the events at once, and waits for the last. False if something now stands in the way of more.
   bool dispatch(std::string_view method, std::vector<JsonObject> events, Deadline deadline);
-  bool dispatch_drag(std::initializer_list<const char*> types, web::Point at, Deadline deadline);
+  bool dispatch_drag(std::initializer_list<const char*> types, Point at, Deadline deadline);
 
   Browser& browser_;
   bool has_entered_ = false;

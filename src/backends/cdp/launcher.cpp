@@ -56,10 +56,7 @@ constexpr std::string_view disabled_features =
     // Each holds a page back until its next frame: from taking input after a load, and from its tasks after input.
     "PaintHolding,DeferRendererTasksAfterInput";
 
-std::string setting(const Environment& environment, std::string_view name) {
-  const auto found = environment.find(name);
-  return found == environment.end() ? "" : found->second;
-}
+using os::setting;
 
 // Split at spaces that precede a flag, so that a value may hold spaces without quoting.
 std::vector<std::string> extra_flags(std::string_view text) {

@@ -77,7 +77,8 @@ class SavedSnapshot : public Backend {
       builder.open(node);
     };
     // A snapshot of a part of a page gets the page back around it.
-    if (const Role role = node_of(root_).role; role != Role::document && role != Role::window) {
+    if (const Role role = node_of(root_).role;
+        role != Role::document && role != Role::window && role != Role::application) {
       const Json& data = member(file_, "data");
       open({.role = Role::document, .name = string_at(data, "title"), .url = string_at(data, "url")});
     }

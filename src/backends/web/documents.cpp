@@ -43,7 +43,7 @@ std::uint32_t Documents::number_for(const std::string& token) {
 Json Documents::walk(const FrameId& frame, const Capture& capture, Deadline deadline) {
   const CaptureOptions& options = capture.options;
   const bool seeks = !capture.has_match && capture.selectors_in.value_or(frame) == frame;
-  const JsonObject request{{"bounds", options.bounds},
+  const JsonObject request{{"bounds", options.bounds || options.is_sketch},
                            {"urls", options.urls},
                            {"selector", seeks ? options.selector : ""},
                            {"isolate", comparable(options.isolate)}};

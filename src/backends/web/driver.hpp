@@ -10,11 +10,6 @@ namespace handrail::web {
 
 using FrameId = std::string;
 
-struct Point {
-  int x = 0;
-  int y = 0;
-};
-
 // The document was replaced before or while a call ran in it.
 struct DocumentGone : Error {
   DocumentGone()

@@ -35,7 +35,8 @@ bool is_option(std::string_view word) {
 Words::const_iterator find_command(const Words& words) {
   for (auto word = words.begin(); word != words.end(); ++word) {
     if (!is_option(*word)) return word;
-    const bool takes_value = *word == "--session" || *word == "--timeout" || *word == "--file";
+    const bool takes_value =
+        *word == "--session" || *word == "--timeout" || *word == "--file" || *word == "--app" || *word == "--window";
     if (takes_value && word + 1 != words.end()) ++word;
   }
   return words.end();

@@ -4,6 +4,7 @@
 #include <cerrno>
 #include <cstdio>
 
+#include "compat/agent_desktop.hpp"
 #include "frontends/cli/arguments.hpp"
 #include "frontends/cli/help.hpp"
 #include "frontends/daemon/client.hpp"
@@ -59,9 +60,14 @@ bool write_all(std::string_view text, std::FILE* stream) {
 
 }  // namespace
 
-int run(const std::vector<std::string>& words, Backends& backends) {
+int run(std::string_view program, const std::vector<std::string>& words, Backends& backends) {
   os::survive_broken_pipes();
-  const Printout printout = respond(words, backends);
+  const bool is_agent_desktop = program.substr(program.rfind('/') + 1) == agent_desktop::program_name &&
+                                words != std::vector{std::string(daemon::serve_argument)};
+  const Printout printout =
+      is_agent_desktop
+          ? agent_desktop::run(words, [&](Request request) { return carry_out(std::move(request), backends); })
+          : respond(words, backends);
   // A reader that has seen enough, such as `head`, is no failure. A full disk is.
   if (!write_all(printout.out, stdout) && errno != EPIPE) {
     write_all("FILE_ERROR: The command ran, but its output could not be written: " + os::last_failure() + "\n", stderr);

@@ -5,7 +5,7 @@
 
 namespace handrail::cli {
 
-// Returns the exit status.
-int run(const std::vector<std::string>& words, Backends& backends);
+// `program` is the name by which it was called. Returns the exit status.
+int run(std::string_view program, const std::vector<std::string>& words, Backends& backends);
 
 }  // namespace handrail::cli

@@ -61,7 +61,7 @@ _handrail() {{
   local current=${{COMP_WORDS[COMP_CWORD]}} command='' words='' options='' at
   for ((at = 1; at < COMP_CWORD; at++)); do
     case ${{COMP_WORDS[at]}} in
-      --session | --timeout | --file) ((at++)) ;;
+      --session | --timeout | --file | --app | --window) ((at++)) ;;
       -*) ;;
       *) command=${{COMP_WORDS[at]}} && break ;;
     esac

@@ -13,7 +13,9 @@ const std::string_view common_notes =
     "A REF is a ref from a snapshot (e5 or @e5), or a locator that matches one element: 'button \"Save\"', or\n"
     "'row \"Ada\" >> button \"Edit\"'. Every action replies with what it changed.\n\n"
     "Every command takes `--json` (print one JSON envelope), `--session NAME` (or HANDRAIL_SESSION) and\n"
-    "`--timeout MS`. The exit status is 0 for success, 1 for failure and 2 for a wrong call.\n";
+    "`--timeout MS`. Those that look or act take `--app NAME` or `--window ID`, which makes that desktop\n"
+    "application or window the session's target. The exit status is 0 for success, 1 for failure and 2 for a wrong "
+    "call.\n";
 
 std::string placeholder(const Param& param) {
   if (!param.choices.empty()) return join(std::vector<std::string>(param.choices.begin(), param.choices.end()), "|");

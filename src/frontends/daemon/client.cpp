@@ -82,8 +82,9 @@ std::optional<Printout> Client::ask(const Request& request, const Caller& caller
 Printout Client::run(Request request, const Caller& caller) const {
   try {
     const Command& command = command_named(request.command);
-    if (command.may_launch) request.environment = os::environment();
     const Args args(command, request.args, request.folder);
+    if (command.may_launch || request.wants_desktop || args.has("app") || args.has("window"))
+      request.environment = os::environment();
     if (command.reach == Reach::session || command.reach == Reach::daemon) {
       const bool starts_daemon = command.reach == Reach::session && command.name != "close";
       if (auto printout = ask(request, caller, time_allowed(command, args), starts_daemon)) return std::move(*printout);

@@ -84,6 +84,7 @@ bool send_request(const os::Stream& stream, const Request& request, std::string_
                         {"tab", request.tab},
                         {"browser", {{"browser", browser}, {"profile", profile}, {"cdp", cdp}, {"headed", headed}}},
                         {"policy", policy_json(request.policy)},
+                        {"desktop", request.wants_desktop},
                         {"images", request.takes_images}};
   return stream.write(to_json_text(line) + "\n", deadline) == os::Transfer::done;
 }
@@ -101,6 +102,7 @@ std::optional<Letter> receive_request(const os::Stream& stream, Deadline deadlin
                   .tab = text_at(*line, "tab"),
                   .browser = {text_at(browser, "browser"), text_at(browser, "profile"), text_at(browser, "cdp"),
                               flag_at(browser, "headed")},
+                  .wants_desktop = flag_at(*line, "desktop"),
                   .takes_images = flag_at(*line, "images")};
   try {
     request.policy = policy_from(member(*line, "policy"));

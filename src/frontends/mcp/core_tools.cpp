@@ -50,11 +50,29 @@ Tool open_tool() {
   JsonObject properties = fields_of("open", {{"url", "A URL, host or local file."}, {"viewport", "Such as 390x844."}});
   properties["session"] = {{"type", "string"},
                            {"description", "Any tool: a name for a separate browser with its own refs. Usually omit."}};
-  return plain({.name = "open",
-                .description = "Open a web page, starting a browser if needed. Replies with a snapshot: the page as an "
-                               "outline of roles and names, where [e5] is an element's ref for the other tools.",
-                .properties = std::move(properties),
-                .required = {"url"}});
+  properties["app"] = {{"type", "string"},
+                       {"description", "Instead of url: a desktop application, started if it is not running."}};
+  properties["window"] = {{"type", "string"}, {"description", "Instead of url: one desktop window, by id or title."}};
+  return {.name = "open",
+          .description =
+              "Open a web page, or turn to a desktop application; later calls apply to it. Replies with a snapshot: an "
+              "outline of roles and names, where [e5] is an element's ref for the other tools.",
+          .properties = std::move(properties),
+          .effect = Effect::browses,
+          .call = [](const JsonObject& arguments, const Dispatch& dispatch) {
+            Request request = request_for("open", arguments);
+            if (!request.args.contains("app") && !request.args.contains("window")) return dispatch(std::move(request));
+            request.command = "snapshot";
+            Printout shown = dispatch(request);
+            if (!shown.error || shown.error->code != Code::app_not_found || request.args.contains("window"))
+              return shown;
+            request.command = "launch";
+            request.args["program"] = Json(request.args["app"]);
+            request.args.erase("app");
+            Printout launched = dispatch(std::move(request));
+            // What is running is the better help for a name that is neither.
+            return launched.error && launched.error->code == Code::policy_denied ? shown : launched;
+          }};
 }
 
 Tool act_tool(bool read_only) {
@@ -132,7 +150,7 @@ Tool navigate_tool() {
 }
 
 Tool list_tool() {
-  const std::vector<std::string_view> kinds{"tabs", "sessions"};
+  const std::vector<std::string_view> kinds{"tabs", "apps", "windows", "sessions"};
   return {.name = "list",
           .description = "List what is open.",
           .properties = {{"what", one_of(kinds)}},

@@ -1,0 +1,119 @@
+#include "backends/atspi/application.hpp"
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "model/hash.hpp"
+
+namespace handrail::atspi {
+namespace {
+
+constexpr Millis least_silence{3000};
+// How long a command has to be answered before the application is asked whether it is merely inside a dialog.
+constexpr Millis reply_patience{150};
+
+Millis silence_allowed(Deadline deadline) { return std::max(least_silence, deadline.left() * 2 / 5); }
+
+bool says_peer_is_gone(const Message& reply) {
+  const std::string_view error = reply.error();
+  return !reply.is_ok() && (error.ends_with(".ServiceUnknown") || error.ends_with(".NoReply") ||
+                            error.ends_with(".Disconnected") || error.ends_with(".NameHasNoOwner"));
+}
+
+Toolkit toolkit_named(std::string_view name) {
+  if (name == "gtk") return Toolkit::gtk3;
+  if (name == "GTK") return Toolkit::gtk4;
+  if (name == "Qt") return Toolkit::qt;
+  return name == "Chromium" ? Toolkit::chromium : Toolkit::other;
+}
+
+// Progress bars, carets and animations never stop, and say nothing about whether an action has run its course.
+bool is_change(Message& signal) {
+  const std::string_view kind = signal.member();
+  if (kind == "PropertyChange") return signal.text() != "accessible-value";
+  return kind != "BoundsChanged" && kind != "TextCaretMoved" && kind != "VisibleDataChanged";
+}
+
+}  // namespace
+
+Application::Application(std::shared_ptr<Bus> bus, std::string peer, std::string name, int pid, Deadline deadline)
+    : bus_(std::move(bus)), peer_(std::move(peer)), name_(std::move(name)), pid_(pid) {
+  toolkit_ = toolkit_named(ask(root(), property(interfaces::application, "ToolkitName"), deadline).text());
+  if (toolkit_ == Toolkit::gtk4 || toolkit_ == Toolkit::qt) return;
+  // This also announces a client, without which the bridge offers no cache.
+  direct_address_ = ask(root(), {interfaces::application, "GetApplicationBusAddress"}, deadline).text();
+  direct_ = Bus::open(direct_address_, true);
+  if (direct_ && !call(*direct_, root(), {interfaces::accessible, "GetRole"}, deadline.within(least_silence)).is_ok())
+    direct_.reset();
+}
+
+std::string Application::window_id(const Object& window, int pid) {
+  return fmt::format("w-{:08x}", mix(mix(hash_of(window.peer), hash_of(window.path)), static_cast<Hash>(pid)) >> 32U);
+}
+
+Error Application::frozen(std::string_view lead) const {
+  return {Code::timeout, fmt::format("{}{} (process {}) does not respond", lead, quote_brief(name_), pid_),
+          "It is busy or frozen. Retry, allow more time with --timeout, or end it with `quit --force`."};
+}
+
+void Application::Batch::ask(const Object& object, const Method& method, Calls::Handler handler) {
+  const bool is_own = object.peer == application_.peer_;
+  calls_.add(application_.bus_for(object), object, method,
+             [this, is_own, handler = std::move(handler)](Message& reply) {
+               is_lost_ = is_lost_ || (is_own && says_peer_is_gone(reply));
+               if (reply.is_ok()) handler(reply);
+             });
+}
+
+void Application::Batch::await() {
+  const bool is_done = calls_.await(deadline_, silence_allowed(deadline_));
+  if (is_lost_ || !application_.bus_for(application_.root()).is_open()) {
+    throw Error(Code::app_not_found, fmt::format("{} has quit", quote_brief(application_.name_)),
+                "`apps` lists what is running, and `launch` starts an application.");
+  }
+  if (!is_done) throw application_.frozen();
+}
+
+Message Application::ask(const Object& object, const Method& method, Deadline deadline) {
+  Message answer;
+  Batch batch(*this, deadline);
+  batch.ask(object, method, [&](Message& reply) { answer = reply; });
+  batch.await();
+  return answer;
+}
+
+void Application::catch_up(Deadline deadline) {
+  try {
+    ask(root(), {interfaces::accessible, "GetRole"}, deadline);
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): input must be completed; the next look reports it.
+  }
+}
+
+// A GTK 3 handler that runs a dialog holds up the connection that its call came on, and anything more on that
+// connection hangs the application for good. So each command has one of its own, which then stays open and silent.
+bool Application::command(const Object& object, const Method& method, Deadline deadline) {
+  const std::shared_ptr<Bus> own = direct_ && object.peer == peer_ ? Bus::open(direct_address_, true) : nullptr;
+  if (own) spent_.push_back(own);
+  Bus& bus = own ? *own : *bus_;
+  // Only after this is it certain that the command leaves at once.
+  if (own &&
+      !call(bus, root(), {interfaces::accessible, "GetRole"}, deadline.within(silence_allowed(deadline))).is_ok())
+    throw frozen();
+  bool was_refused = false;
+  Calls calls;
+  calls.add(bus, object, method, [&](Message& reply) {
+    was_refused = reply.is_ok() ? reply.signature() == "b" && !reply.flag() : !says_peer_is_gone(reply);
+  });
+  if (calls.await(deadline.within(reply_patience))) return !was_refused;
+  try {
+    ask(root(), {interfaces::accessible, "GetRole"}, deadline);
+  } catch (const Error& error) {
+    if (error.code == Code::timeout) throw frozen("The action was sent, and may still take effect, but ");
+  }
+  calls.await(deadline.within(Millis(20)));
+  return !was_refused;
+}
+
+std::unique_ptr<Signals> Application::watch() { return std::make_unique<Signals>(*bus_, peer_, is_change); }
+
+}  // namespace handrail::atspi

@@ -1,0 +1,67 @@
+// One application on the accessibility bus, and calls to it that cannot hang.
+#pragma once
+
+#include "backends/atspi/bus.hpp"
+#include "backends/atspi/handles.hpp"
+#include "backends/atspi/protocol.hpp"
+#include "base/error.hpp"
+
+namespace handrail::atspi {
+
+// Each has its own gaps. Chromium and LibreOffice use GTK 3's bridge.
+enum class Toolkit : std::uint8_t { gtk3, gtk4, qt, chromium, other };
+
+class Application {
+ public:
+  Application(std::shared_ptr<Bus> bus, std::string peer, std::string name, int pid, Deadline deadline);
+
+  const std::string& name() const { return name_; }
+  int pid() const { return pid_; }
+  Toolkit toolkit() const { return toolkit_; }
+  Object root() const { return {peer_, root_path}; }
+  // "w-" and a hash, the same in every session.
+  static std::string window_id(const Object& window, int pid);
+
+  // Reads. A handler runs only for a reply that is not an error, since any node may vanish at any time.
+  class Batch {
+   public:
+    Batch(Application& application, Deadline deadline) : application_(application), deadline_(deadline) {}
+    void ask(const Object& object, const Method& method, Calls::Handler handler);
+    // Fails with Code::app_not_found if the application has quit, and with Code::timeout if it is frozen.
+    void await();
+
+   private:
+    Application& application_;
+    Deadline deadline_;
+    Calls calls_;
+    bool is_lost_ = false;
+  };
+
+  Message ask(const Object& object, const Method& method, Deadline deadline);
+  // Returns once the application has worked through what it was sent.
+  void catch_up(Deadline deadline);
+
+  // Sends something that has an effect. False if the application said that it did nothing.
+  bool command(const Object& object, const Method& method, Deadline deadline);
+  // Tells it that no dialog is open, and so that no earlier command is still running.
+  void forget_commands() { spent_.clear(); }
+
+  std::unique_ptr<Signals> watch();
+
+  Handles handles;
+
+ private:
+  Bus& bus_for(const Object& object) { return direct_ && object.peer == peer_ ? *direct_ : *bus_; }
+  Error frozen(std::string_view lead = "") const;
+
+  std::shared_ptr<Bus> bus_;
+  std::string peer_;
+  std::string name_;
+  int pid_;
+  Toolkit toolkit_ = Toolkit::other;
+  std::string direct_address_;
+  std::shared_ptr<Bus> direct_;
+  std::vector<std::shared_ptr<Bus>> spent_;
+};
+
+}  // namespace handrail::atspi

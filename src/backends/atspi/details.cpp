@@ -1,0 +1,214 @@
+// What no bulk call gives: values, labels and boxes. Each is asked only of the objects that need it.
+#include <algorithm>
+#include <array>
+
+#include "backends/atspi/reader.hpp"
+#include "base/text.hpp"
+
+namespace handrail::atspi {
+namespace {
+
+constexpr int max_characters = 1'000'000;
+// A sketch with more than this out of view leaves long runs of it unread.
+constexpr std::size_t max_sketched_away = 400;
+constexpr std::size_t min_unread_run = 12;
+
+constexpr std::uint32_t labelled_by = 2;
+constexpr std::uint32_t node_child_of = 7;
+
+// GTK 4 gives an entry that hides its text the role of any other, and gives out the text.
+bool sounds_secret(const Raw& node) {
+  const std::string words = " " + comparable(node.name + " " + node.description) + " ";
+  return std::ranges::any_of(std::array{"passw", "passphrase", "passcode", "secret", " pin ", " pin:"},
+                             [&](const char* word) { return contains(words, word); });
+}
+
+bool is_qt_scroll_area(const Raw& node) {
+  return std::ranges::any_of(node.children, [](const Raw* child) {
+    return child->children.size() == 1 && child->children.front()->native == Native::scroll_bar;
+  });
+}
+
+class Details {
+ public:
+  Details(Application& application, RawTree& tree, const CaptureOptions& options, Deadline deadline)
+      : toolkit_(application.toolkit()), tree_(tree), options_(options), batch_(application, deadline) {}
+
+  void read() {
+    if (options_.is_sketch || options_.bounds) find_what_is_away();
+    if (options_.is_sketch) skip_long_runs();
+    for (Raw& node : tree_.nodes) {
+      if (node.parent == nullptr || !node.shows()) continue;
+      node.is_unread = node.is_unread || node.parent->is_unread;
+      if (!node.is_unread) ask_about(node);
+    }
+    batch_.await();
+  }
+
+ private:
+  void ask_box(Raw& node) {
+    if (node.box) return;
+    batch_.ask(node.object, extents_in(toolkit_), [&node](Message& reply) {
+      node.box = read_box(reply);
+      if (!node.box && node.sight == Sight::shown) node.sight = Sight::scrolled_away;
+    });
+  }
+
+  // GTK 3 tells by its states, except for a table's cells. GTK 4 and Qt tell only by their boxes.
+  void find_what_is_away() {
+    const bool by_box = toolkit_ == Toolkit::gtk4 || toolkit_ == Toolkit::qt;
+    for (Raw& node : tree_.nodes) {
+      if (node.parent == nullptr || node.sight != Sight::shown || node.is_choice) continue;
+      if (toolkit_ == Toolkit::qt && is_qt_scroll_area(*node.parent)) node.scroller = node.parent;
+      if (node.scroller == nullptr) node.scroller = node.parent->scroller;
+      if (node.scroller == nullptr) continue;
+      if (by_box || (node.parent->offers_any(has_table) && node.parent->child_count > 60)) ask_box(node);
+      if (by_box) ask_box(*node.scroller);
+    }
+    batch_.await();
+    for (Raw& node : tree_.nodes) {
+      if (node.parent == nullptr || node.sight != Sight::shown) continue;
+      const bool is_outside = by_box && node.box && node.scroller != nullptr && node.scroller->box &&
+                              !node.box->empty() && node.box->clipped_to(*node.scroller->box).empty();
+      if (is_outside || node.parent->sight == Sight::scrolled_away) node.sight = Sight::scrolled_away;
+    }
+  }
+
+  void skip_long_runs() {
+    const auto is_away = [](const Raw* node) { return node->sight == Sight::scrolled_away; };
+    const auto away = std::ranges::count_if(tree_.nodes, [&](const Raw& node) { return is_away(&node); });
+    const bool has_skipped = std::ranges::any_of(tree_.nodes, &Raw::is_unread);
+    if (std::cmp_less(away, max_sketched_away) && !has_skipped) return;
+    for (const Raw& node : tree_.nodes) {
+      if (node.offers_any(has_table) || std::cmp_less(std::ranges::count_if(node.children, is_away), min_unread_run))
+        continue;
+      for (Raw* child : node.children) child->is_unread = is_away(child);
+    }
+  }
+
+  void ask_text(Raw& node) {
+    const bool is_secret = node.native == Native::password_text ||
+                           (toolkit_ == Toolkit::gtk4 && node.has(State::editable) && sounds_secret(node));
+    node.is_secret = is_secret;
+    const auto take = [&node](Message& reply) { node.text = reply.text(); };
+    if (!is_secret && toolkit_ == Toolkit::gtk3 && !node.has(State::multi_line) && node.native != Native::terminal)
+      return batch_.ask(node.object, {interfaces::text, "GetText", {0, -1}}, take);
+    // GTK 4 does not take -1 for the end.
+    batch_.ask(node.object, property(interfaces::text, "CharacterCount"), [this, &node, take](Message& reply) {
+      const int count = reply.integer();
+      if (count > max_characters) node.omitted = "only its first million characters are read";
+      if (count > 0 && node.is_secret) node.text = "••••";
+      if (count > 0 && !node.is_secret)
+        batch_.ask(node.object, {interfaces::text, "GetText", {0, std::min(count, max_characters)}}, take);
+    });
+  }
+
+  void ask_range(Raw& node, bool with_ends) {
+    const auto ask = [&](const char* name, double Range::* part) {
+      batch_.ask(node.object, property(interfaces::value, name), [&node, part](Message& reply) {
+        if (!node.range) node.range.emplace();
+        *node.range.*part = reply.number();
+      });
+    };
+    ask("CurrentValue", &Range::now);
+    if (with_ends) ask("MinimumValue", &Range::least);
+    if (with_ends) ask("MaximumValue", &Range::most);
+  }
+
+  Raw* node_at(const Object& object) {
+    if (by_path_.empty()) {
+      for (Raw& node : tree_.nodes) by_path_.emplace(node.object.path, &node);
+    }
+    const auto found = by_path_.find(object.path);
+    return found != by_path_.end() && found->second->object == object ? found->second : nullptr;
+  }
+
+  void ask_relations(Raw& node) {
+    batch_.ask(node.object, {interfaces::accessible, "GetRelationSet"}, [this, &node](Message& reply) {
+      for (reply.enter('a', "(ua(so))"); reply.enter('r', "ua(so)"); reply.leave()) {
+        const std::uint32_t kind = reply.count();
+        const std::vector<Object> targets = reply.objects();
+        if (targets.empty()) continue;
+        if (kind == node_child_of) node.related = targets.front();
+        if (kind == labelled_by) node.label = node_at(targets.front());
+        if (node.label != nullptr) node.label->is_label = true;
+      }
+    });
+  }
+
+  void ask_attributes(Raw& node) {
+    batch_.ask(node.object, {interfaces::accessible, "GetAttributes"}, [&node](Message& reply) {
+      for (reply.enter('a', "{ss}"); reply.enter('e', "ss"); reply.leave()) {
+        const std::string_view key = reply.text();
+        const std::string_view value = reply.text();
+        if (key == "placeholder-text" || key == "placeholder") node.placeholder = value;
+        if (key == "level") node.level = static_cast<int>(std::clamp(parse_integer(value).value_or(0), 0LL, 99LL));
+        if (key == "xml-roles") node.own_role = role_named(value.substr(0, value.find(' ')));
+      }
+    });
+  }
+
+  void ask_content(Raw& node) {
+    const Role role = node.role();
+    const bool is_field =
+        role == Role::textbox || role == Role::spinbutton || (role == Role::combobox && node.has(State::editable));
+    const bool is_prose = role == Role::paragraph || role == Role::text || role == Role::heading || role == Role::cell;
+    // A spreadsheet's cell is named after its place.
+    const bool says_more =
+        node.name.empty() || (role == Role::cell && node.has(State::editable) && node.parent->child_count > 100'000);
+    node.is_secret = node.native == Native::password_text;
+    if (node.offers_any(has_text) && (is_field || (is_prose && says_more && node.children.empty()))) ask_text(node);
+    const bool is_bar = role == Role::scrollbar || node.parent->native == Native::scroll_bar;
+    const bool is_gauge = role == Role::progressbar || role == Role::meter;
+    if (node.offers_any(has_value) && (is_bar || is_gauge || role == Role::slider)) ask_range(node, is_bar);
+    if (is_bar && toolkit_ == Toolkit::qt) ask_box(node);
+    if (node.native == Native::combo_box && node.offers_any(has_selection) && toolkit_ == Toolkit::gtk3) {
+      batch_.ask(node.object, {interfaces::selection, "GetSelectedChild", {0}},
+                 [&node](Message& reply) { node.related = reply.object(); });
+    }
+  }
+
+  void ask_about(Raw& node) {
+    const Role role = node.role();
+    if (options_.bounds && node.sight == Sight::shown && !node.is_choice) ask_box(node);
+    if (node.is_choice) return;
+    ask_content(node);
+    const bool is_web = toolkit_ == Toolkit::chromium || toolkit_ == Toolkit::other;
+    const bool needs_label = (is(role, field) || node.native == Native::toggle_button || role == Role::progressbar) &&
+                             !is(role, named_by_content);
+    const bool is_in_tree = role == Role::cell && node.parent->role() == Role::tree;
+    if (needs_label ||
+        (node.name.empty() && is(role, control | scope) && role != Role::scrollbar && role != Role::tab) ||
+        (is_in_tree && toolkit_ == Toolkit::gtk3))
+      ask_relations(node);
+    // Qt and GTK 4 show a row's depth only by its indentation.
+    const bool is_indented = is_in_tree || (role == Role::text && node.parent->parent != nullptr &&
+                                            node.parent->parent->native == Native::list_item);
+    if (is_indented && (toolkit_ == Toolkit::qt || toolkit_ == Toolkit::gtk4)) ask_box(node);
+    if (role == Role::heading || node.native == Native::landmark ||
+        (role == Role::textbox && (is_web || node.name.empty())))
+      ask_attributes(node);
+    if (toolkit_ == Toolkit::gtk4 && node.native == Native::check_box) {
+      batch_.ask(node.object, {interfaces::accessible, "GetRoleName"}, [&node](Message& reply) {
+        if (reply.text() == "switch") node.own_role = Role::switch_control;
+      });
+    }
+    if (options_.urls && role == Role::link)
+      batch_.ask(node.object, {interfaces::hyperlink, "GetURI", {0}},
+                 [&node](Message& reply) { node.url = reply.text(); });
+  }
+
+  Toolkit toolkit_;
+  RawTree& tree_;
+  const CaptureOptions& options_;
+  boost::unordered_flat_map<std::string_view, Raw*, std::hash<std::string_view>> by_path_;
+  Application::Batch batch_;
+};
+
+}  // namespace
+
+void read_details(Application& application, RawTree& tree, const CaptureOptions& options, Deadline deadline) {
+  Details(application, tree, options, deadline).read();
+}
+
+}  // namespace handrail::atspi

@@ -1,0 +1,116 @@
+#include "backends/atspi/display.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace handrail::atspi {
+namespace {
+
+constexpr Millis manager_patience{1500};
+constexpr Millis manager_poll{5};
+
+}  // namespace
+
+std::optional<Rect> box_of(Application& application, const Raw& node, Deadline deadline) {
+  Message reply = application.ask(node.object, extents_in(application.toolkit()), deadline);
+  return read_box(reply);
+}
+
+x11::Screen* Display::screen() {
+  try {
+    if (screen_) screen_->connection().sync();
+  } catch (const Error&) {
+    screen_.reset();
+  }
+  try {
+    if (auto connection = screen_ ? nullptr : x11::Connection::open(environment_))
+      screen_.emplace(std::move(connection));
+  } catch (const Error&) {
+    return nullptr;
+  }
+  return screen_ ? &*screen_ : nullptr;
+}
+
+std::optional<x11::Window> Display::find(Application& application, const Raw& window, Deadline deadline) {
+  if (screen() == nullptr) return std::nullopt;
+  std::vector<x11::Window> all = screen_->windows();
+  // A sandboxed application has another process id in its own eyes.
+  const bool has_own = std::ranges::count(all, application.pid(), &x11::Window::pid) != 0;
+  std::erase_if(all, [&](const x11::Window& each) {
+    return each.is_popup != window.is_popup() ||
+           (has_own ? each.pid != application.pid() : each.title != window.name || window.name.empty());
+  });
+  if (all.size() < 2) return all.empty() ? std::nullopt : std::optional(all.front());
+  const Rect box = box_of(application, window, deadline).value_or(Rect());
+  const xcb_window_t active = screen_->active();
+  const auto misfit = [&](const x11::Window& each) {
+    const int by_size = std::abs(each.box.width - box.width) + std::abs(each.box.height - box.height);
+    const int by_place =
+        application.toolkit() == Toolkit::gtk4 ? 0 : std::abs(each.box.x - box.x) + std::abs(each.box.y - box.y);
+    return std::tuple(each.title != window.name, by_size + by_place,
+                      (each.frame == active) != window.has(State::active));
+  };
+  std::ranges::sort(all, {}, misfit);
+  if (misfit(all[0]) == misfit(all[1])) {
+    // Input to the wrong one of two twins is worse than none.
+    return std::nullopt;
+  }
+  return all.front();
+}
+
+x11::Window Display::require(Application& application, const Raw& window, std::string_view what, Deadline deadline) {
+  if (std::optional<x11::Window> found = find(application, window, deadline)) return std::move(*found);
+  constexpr auto still =
+      "Reading works, and so do `click`, `fill`, `select`, `check` and `expand` where the element has an action of its "
+      "own.";
+  if (!os::setting(environment_, "WAYLAND_DISPLAY").empty() ||
+      os::setting(environment_, "XDG_SESSION_TYPE") == "wayland") {
+    throw Error(Code::action_not_supported, fmt::format("This needs {}, which Wayland does not allow", what),
+                fmt::format("{} For the rest, start the application with GDK_BACKEND=x11 QT_QPA_PLATFORM=xcb.", still));
+  }
+  if (screen() == nullptr) {
+    throw Error(Code::action_not_supported, fmt::format("This needs {}, and no X server can be reached", what),
+                fmt::format("Set DISPLAY, install libxcb1, and pass --app again. {}", still));
+  }
+  throw Error(
+      Code::action_not_supported, fmt::format("This needs {}, and the window cannot be told apart on the screen", what),
+      fmt::format("Check that DISPLAY is the application's, or resize one of two windows that look alike. {}", still));
+}
+
+bool Display::change(const x11::Window& window, const WindowChange& change, Deadline deadline) {
+  using Kind = WindowChange::Kind;
+  const auto holds = [&] {
+    const std::vector<x11::Window> all = screen_->windows();
+    const auto now = std::ranges::find(all, window.id, &x11::Window::id);
+    if (now == all.end() || change.kind == Kind::close) return now == all.end() && change.kind == Kind::close;
+    if (change.kind == Kind::focus) return now->is_viewable && screen_->active() == now->frame;
+    if (change.kind == Kind::minimize) return !now->is_viewable;
+    if (change.kind == Kind::move) return now->box.x == change.x && now->box.y == change.y;
+    if (change.kind == Kind::resize) return now->box.width == change.x && now->box.height == change.y;
+    return now->is_viewable && screen_->is_maximized(window.id) == (change.kind == Kind::maximize);
+  };
+  screen_->request(window.id, change);
+  for (const Deadline patience = deadline.within(manager_patience); !holds(); patience.within(manager_poll).await()) {
+    if (patience.passed()) return false;
+  }
+  return true;
+}
+
+Projection projection_of(Display& display, Application& application, const Raw& window, Deadline deadline) {
+  const std::optional<x11::Window> shown = display.find(application, window, deadline);
+  const std::optional<Rect> box = shown ? box_of(application, window, deadline) : std::nullopt;
+  if (!box || box->empty()) return {};
+  const std::optional<Point> shadow = display.screen()->shadow_of(shown->id);
+  // GTK counts in points, of which a dense screen has several pixels each.
+  const int inner_width =
+      shown->box.width - (application.toolkit() == Toolkit::gtk4 ? 2 * shadow.value_or(Point()).x : 0);
+  const int scale = std::max(1, static_cast<int>(std::lround(static_cast<double>(inner_width) / box->width - 0.2)));
+  if (application.toolkit() != Toolkit::gtk4) return {.scale = scale};
+  const Point border = shadow.value_or(
+      Point{(shown->box.width - box->width * scale) / 2, (shown->box.height - box->height * scale) / 2});
+  return {{shown->box.x + border.x, shown->box.y + border.y}, scale};
+}
+
+}  // namespace handrail::atspi

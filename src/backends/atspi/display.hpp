@@ -1,0 +1,43 @@
+// The X server of a desktop session, if it has one. Reading and accessibility actions need none.
+#pragma once
+
+#include "backends/atspi/raw.hpp"
+#include "backends/x11/screen.hpp"
+
+namespace handrail::atspi {
+
+class Display {
+ public:
+  explicit Display(Environment environment) : environment_(std::move(environment)) {}
+
+  // Null if there is none.
+  x11::Screen* screen();
+  // The X window that shows a window of the application.
+  std::optional<x11::Window> find(Application& application, const Raw& window, Deadline deadline);
+  // As find(), but fails with Code::action_not_supported, saying why `what` cannot be done.
+  x11::Window require(Application& application, const Raw& window, std::string_view what, Deadline deadline);
+
+  // Asks the window manager, and says whether it complied in time.
+  bool change(const x11::Window& window, const WindowChange& change, Deadline deadline);
+
+ private:
+  Environment environment_;
+  std::optional<x11::Screen> screen_;
+};
+
+// From a toolkit's coordinates to the screen's.
+struct Projection {
+  Point origin{};
+  int scale = 1;
+
+  Rect operator()(Rect box) const {
+    return {origin.x + box.x * scale, origin.y + box.y * scale, box.width * scale, box.height * scale};
+  }
+};
+
+Projection projection_of(Display& display, Application& application, const Raw& window, Deadline deadline);
+
+// Asks for it now.
+std::optional<Rect> box_of(Application& application, const Raw& node, Deadline deadline);
+
+}  // namespace handrail::atspi

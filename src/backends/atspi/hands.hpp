@@ -1,0 +1,52 @@
+// Keys and the pointer, for what has no accessibility action. Nothing is sent until it is certain where it will land.
+#pragma once
+
+#include "backends/atspi/display.hpp"
+#include "backends/x11/input.hpp"
+
+namespace handrail::atspi {
+
+// Thrown inside the back end, where no input has been sent.
+struct Hindrance : std::exception {
+  Hindrance(Obstacle::Kind kind, std::string detail = "") : obstacle{kind, std::move(detail)} {}
+  Obstacle obstacle;
+};
+
+class Hands {
+ public:
+  Hands(Display& display, Application& application, RawTree& tree, Deadline deadline)
+      : display_(display), application_(application), tree_(tree), deadline_(deadline) {}
+
+  bool exist_for(const Raw& node) { return display_.find(application_, host_window(node), deadline_).has_value(); }
+  x11::Input input();
+
+  // Scrolls it into view, raises its window if need be, and gives its box there, on the screen.
+  Rect uncover(const Raw& node);
+  // These two move nothing.
+  Rect visible_place(const Raw& node);
+  void require_clear(const Raw& node, Point point);
+  // Makes the window the one that gets keys.
+  void activate(const Raw& window);
+  void focus(const Raw& node);
+  void reveal(const Raw& node);
+  // The menu or list that is open, and so takes all input.
+  const Raw* open_popup() const;
+
+ private:
+  // The managed window that it is in, or that its popup came from.
+  const Raw& host_window(const Raw& node) const;
+  bool is_in_popup(const Raw& node) const;
+  Rect visible_box(const Raw& node);
+  bool is_clear(const Raw& node, Point point);
+  bool has_focus(const Raw& node, Millis patience);
+
+  Display& display_;
+  Application& application_;
+  RawTree& tree_;
+  Deadline deadline_;
+};
+
+// The window that keys are for when no element is named: a modal dialog, else the active window, else the first.
+const Raw& front_window(RawTree& tree);
+
+}  // namespace handrail::atspi

@@ -1,0 +1,102 @@
+#include "backends/atspi/invoker.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+
+namespace handrail::atspi {
+namespace {
+
+constexpr int max_actions = 32;
+// A longer list of GTK 4's has widgets for only some of its items, and so other numbers for them.
+constexpr std::size_t max_whole_list = 150;
+
+std::size_t count_characters(std::string_view text, bool in_utf16) {
+  std::size_t count = 0;
+  while (!text.empty()) count += take_character(text) > 0xFFFF && in_utf16 ? 2 : 1;
+  return count;
+}
+
+}  // namespace
+
+// Some toolkits log a call to an interface that an object lacks as a fault of their own.
+bool Invoker::offers(const Raw& node, unsigned bits) {
+  if (node.offers) return node.offers_any(bits);
+  Message reply = ask(node, {interfaces::accessible, "GetInterfaces"});
+  return (read_offers(reply) & bits) != 0;
+}
+
+bool Invoker::invoke(const Raw& node, std::initializer_list<std::string_view> names) {
+  if (!offers(node, has_action)) return false;
+  std::vector<std::string> own(static_cast<std::size_t>(
+      std::clamp(ask(node, property(interfaces::action, "NActions")).integer(), 0, max_actions)));
+  Application::Batch batch(application_, deadline_);
+  for (std::string& name : own) {
+    batch.ask(node.object, {interfaces::action, "GetName", {static_cast<int>(&name - own.data())}},
+              [&name](Message& reply) { name = ascii_lower(reply.text()); });
+  }
+  batch.await();
+  for (const std::string_view name : names) {
+    if (const auto found = std::ranges::find(own, name); found != own.end())
+      return send(node, {interfaces::action, "DoAction", {static_cast<int>(found - own.begin())}});
+  }
+  return false;
+}
+
+bool Invoker::set_selected(const Raw& item, bool wanted, bool keeps_others) {
+  const Toolkit toolkit = application_.toolkit();
+  if (toolkit == Toolkit::qt) return invoke(item, {"press", "toggle"});
+  if (toolkit == Toolkit::chromium)
+    return wanted && !keeps_others && invoke(item, {"select", "click", "press", "dodefault"});
+  if (item.native == Native::page_tab && invoke(item, {"click"})) return true;
+  const Raw& list = *item.parent;
+  const auto is_like_item = [&](const Raw* other) { return other->native == item.native; };
+  if (toolkit == Toolkit::gtk4 &&
+      (list.children.size() > max_whole_list || !std::ranges::all_of(list.children, is_like_item)))
+    return false;
+  const bool is_table = item.native == Native::table_cell && offers(list, has_table);
+  if (!is_table && !offers(list, has_selection)) return false;
+  Message place = ask(item, {interfaces::accessible, "GetIndexInParent"});
+  int index = place.is_ok() ? place.integer() : -1;
+  if (is_table && index >= 0) index = ask(list, {interfaces::table, "GetRowAtIndex", {index}}).integer();
+  if (index < 0) return false;
+  if (wanted && !keeps_others && offers(list, has_selection) && (list.has(State::multiselectable) || is_table))
+    send(list, {interfaces::selection, "ClearSelection"});
+  if (is_table) return send(list, {interfaces::table, wanted ? "AddRowSelection" : "RemoveRowSelection", {index}});
+  return send(list, {interfaces::selection, wanted ? "SelectChild" : "DeselectChild", {index}});
+}
+
+bool Invoker::set_text(const Raw& field, const std::string& text) {
+  return offers(field, has_editable) && send(field, {interfaces::editable, "SetTextContents", {text}});
+}
+
+bool Invoker::insert_text(const Raw& field, const std::string& text) {
+  if (!offers(field, has_editable)) return false;
+  const bool has_focus = field.has(State::focused) && window_of(field).has(State::active);
+  // Typing replaces a selection.
+  if (has_focus && ask(field, {interfaces::text, "GetNSelections"}).integer() > 0) return false;
+  const int place = ask(field, property(interfaces::text, has_focus ? "CaretOffset" : "CharacterCount")).integer();
+  // GTK counts the length in bytes, and Qt in its own units.
+  const bool is_qt = application_.toolkit() == Toolkit::qt;
+  const auto count = static_cast<int>(count_characters(text, is_qt));
+  if (!send(field, {interfaces::editable, "InsertText", {place, text, is_qt ? count : static_cast<int>(text.size())}}))
+    return false;
+  if (has_focus) send(field, {interfaces::text, "SetCaretOffset", {place + count}});
+  return true;
+}
+
+void Invoker::move_caret_to_end(const Raw& field) {
+  if (!offers(field, has_text)) return;
+  send(field,
+       {interfaces::text, "SetCaretOffset", {ask(field, property(interfaces::text, "CharacterCount")).integer()}});
+}
+
+std::optional<Range> Invoker::set_number(const Raw& node, double number) {
+  const Range range{number, ask(node, property(interfaces::value, "MinimumValue")).number(),
+                    ask(node, property(interfaces::value, "MaximumValue")).number()};
+  if (range.most > range.least && (number < range.least || number > range.most)) return range;
+  send(node, assignment(interfaces::value, "CurrentValue", number));
+  return std::nullopt;
+}
+
+}  // namespace handrail::atspi

@@ -1,0 +1,31 @@
+// An object's own actions, and selection through its container. Each says whether it was taken.
+#pragma once
+
+#include "backends/atspi/raw.hpp"
+
+namespace handrail::atspi {
+
+class Invoker {
+ public:
+  Invoker(Application& application, Deadline deadline) : application_(application), deadline_(deadline) {}
+
+  // The first of these that the object has, in any case.
+  bool invoke(const Raw& node, std::initializer_list<std::string_view> names);
+  bool set_selected(const Raw& item, bool wanted, bool keeps_others);
+  bool set_text(const Raw& field, const std::string& text);
+  // At the caret if the field has the focus, else at the end.
+  bool insert_text(const Raw& field, const std::string& text);
+  // Where it is out of range, the range.
+  std::optional<Range> set_number(const Raw& node, double number);
+  void move_caret_to_end(const Raw& field);
+
+ private:
+  bool offers(const Raw& node, unsigned bits);
+  Message ask(const Raw& node, const Method& method) { return application_.ask(node.object, method, deadline_); }
+  bool send(const Raw& node, const Method& method) { return application_.command(node.object, method, deadline_); }
+
+  Application& application_;
+  Deadline deadline_;
+};
+
+}  // namespace handrail::atspi

@@ -1,0 +1,203 @@
+#include "backends/atspi/meaning.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/text.hpp"
+
+namespace handrail::atspi {
+namespace {
+
+constexpr std::string_view embedded_child = "\uFFFC";
+
+bool is_menu(const Raw& node) { return node.role() == Role::menu || node.role() == Role::menubar; }
+bool is_list(const Raw& node) { return node.role() == Role::list || node.role() == Role::listbox; }
+
+// GTK 4.8 names what has no name after its class, such as GtkButton or NautilusPathBar.
+bool is_class_name(std::string_view name) {
+  const auto is_upper = [](char c) { return c >= 'A' && c <= 'Z'; };
+  const auto is_alphabetic = [](char c) { return static_cast<unsigned char>(c) < 0x80 && is_letter(c); };
+  return name.size() > 5 && is_upper(name[0]) && !is_upper(name[1]) && std::ranges::count_if(name, is_upper) >= 2 &&
+         std::ranges::all_of(name, is_alphabetic);
+}
+
+bool is_scrolled(const Raw& node) {
+  return scroll_bar_of(node, true) != nullptr || scroll_bar_of(node, false) != nullptr;
+}
+
+Role role_of(const Raw& node, Toolkit toolkit) {
+  const Role role = node.role();
+  const Raw& parent = *node.parent;
+  if (node.is_window()) {
+    if (node.native == Native::alert) return Role::alertdialog;
+    if (node.is_popup())
+      return role == Role::generic && node.children.empty() && !node.name.empty() ? Role::tooltip : role;
+    return role == Role::dialog || role == Role::group || node.has(State::modal) ? Role::dialog : Role::window;
+  }
+  if (role == Role::window || role == Role::application) return Role::generic;
+  if (node.is_choice) return is_menu(node) || is_list(node) || role == Role::separator ? Role::generic : Role::option;
+  // GTK 3 has one object for an item and the menu that it opens.
+  if (node.native == Native::menu && is_menu(parent) && toolkit != Toolkit::gtk4) return Role::menuitem;
+  const bool is_selecting = node.offers_any(has_selection | has_table) || node.native == Native::list_box;
+  if (is_list(node)) return is_selecting ? Role::listbox : Role::list;
+  if (node.native == Native::list_item && (parent.offers_any(has_selection | has_table) || node.has(State::selectable)))
+    return Role::option;
+  if (toolkit == Toolkit::gtk3 && node.offers && !node.offers_any(has_image | has_text)) {
+    // Buttons and the other kinds of cell have an image or a text.
+    if (node.native == Native::toggle_button && !node.has(State::expandable)) return Role::switch_control;
+    if (node.native == Native::table_cell && node.children.empty() && !node.offers_any(has_value) && node.name.empty())
+      return Role::checkbox;
+  }
+  if (role == Role::paragraph && node.has(State::editable) && node.offers_any(has_editable)) return Role::textbox;
+  if (role == Role::textbox && !node.has(State::editable) && !node.has(State::focusable) && !node.is_secret)
+    return Role::text;
+  // An icon view's items.
+  if (role == Role::img && node.has(State::selectable) && parent.offers_any(has_selection)) return Role::option;
+  if (node.native == Native::layered_pane && node.offers_any(has_selection)) return Role::listbox;
+  return role;
+}
+
+std::string name_of(const Raw& node, Role role, Toolkit toolkit) {
+  if (role == Role::text || role == Role::paragraph || role == Role::heading)
+    return replaced(node.name.empty() ? node.text : node.name, embedded_child, "");
+  std::string name = node.name;
+  if (toolkit == Toolkit::gtk4 && !node.is_window()) {
+    // It also calls every tab "Tab", and keeps the underscore of a mnemonic.
+    const bool is_doubtful = is_class_name(name) || contains(name, "_") || name == "Tab" || name == "Tab list";
+    if (role == Role::generic && (!node.box || is_doubtful)) return "";
+    const std::string words =
+        is_doubtful && is(role, named_by_content) && !node.has(State::expandable) ? words_in(node) : "";
+    if (!words.empty() || (is_doubtful && !contains(name, "_"))) name = words;
+  }
+  // There the name is the current choice.
+  const bool is_value = (role == Role::combobox && (toolkit == Toolkit::gtk3 || toolkit == Toolkit::qt)) ||
+                        (role == Role::tablist && toolkit == Toolkit::qt);
+  if (is_value) name.clear();
+  if (name.empty() && node.label != nullptr && !(toolkit == Toolkit::gtk4 && is_class_name(node.label->name)))
+    name = node.label->name;
+  if (name.empty() && role == Role::option) name = words_in(node);
+  return collapse_space(name);
+}
+
+std::string value_of(const Raw& node, Role role, Toolkit toolkit) {
+  if (role == Role::text || role == Role::paragraph || role == Role::heading) return "";
+  if (role == Role::combobox && node.text.empty()) {
+    if (const Raw* entry = first_in(node, [](const Raw& inner) { return inner.role() == Role::textbox; }))
+      return entry->text;
+    const Raw* chosen = first_in(node, [&](const Raw& inner) {
+      return inner.is_choice &&
+             (inner.object == node.related || (toolkit == Toolkit::chromium && inner.has(State::selected)));
+    });
+    if (chosen != nullptr) return chosen->name;
+    return toolkit == Toolkit::gtk3 || toolkit == Toolkit::qt ? node.name : words_in(node);
+  }
+  if (node.range && node.text.empty() && role != Role::scrollbar && role != Role::generic)
+    return fmt::format("{:.10g}", node.range->now);
+  return replaced(node.text, embedded_child, "");
+}
+
+std::uint32_t flags_of(const Raw& node, Role role, Toolkit toolkit) {
+  std::uint32_t flags = invokable;
+  const auto add = [&](bool applies, std::uint32_t more) { flags |= applies ? more : 0U; };
+  const bool is_toggle = role == Role::button && !node.has(State::expandable) &&
+                         (node.native == Native::toggle_button || node.has(State::pressed) || node.has(State::checked));
+  const bool is_box = role == Role::checkbox || role == Role::radio || role == Role::switch_control ||
+                      role == Role::menuitemcheckbox || role == Role::menuitemradio;
+  const bool is_on = node.has(State::checked) || node.has(State::pressed);
+  add(is_box || is_toggle || node.has(State::checked), checkable);
+  add(is_on && !node.has(State::indeterminate) && (flags & checkable) != 0, is_toggle ? pressed : checked);
+  add(node.has(State::indeterminate) && is_box, mixed);
+  if (node.has(State::expandable)) flags &= ~(checkable | checked);
+
+  const bool opens = role == Role::combobox ||
+                     (role == Role::menuitem && (popup_of(node) != nullptr || node.parent->role() == Role::menubar));
+  add(opens, is_open(node, toolkit) ? expanded : collapsed);
+  add(!opens && node.has(State::expandable) && role != Role::cell && role != Role::checkbox,
+      node.has(State::expanded) ? expanded : collapsed);
+
+  const bool is_item = role == Role::option || role == Role::tab || role == Role::treeitem ||
+                       (role == Role::row && node.has(State::selectable));
+  // No tab of Qt's says that it is selected; the list has its name.
+  const bool is_qt_tab = toolkit == Toolkit::qt && role == Role::tab;
+  add(is_item, selectable);
+  add(is_item && (is_qt_tab ? node.name == node.parent->name : node.has(State::selected)), selected);
+  add(node.has(State::focused) && !is_qt_tab && !node.is_choice, focused);
+
+  const bool is_text = role == Role::textbox || role == Role::searchbox;
+  add(is_text || role == Role::slider || role == Role::spinbutton, editable);
+  add(node.has(State::editable) && (role == Role::combobox || role == Role::cell) && node.offers_any(has_text),
+      editable);
+  add(is_text && (!node.has(State::editable) || node.has(State::read_only)) && node.native != Native::terminal &&
+          node.has(State::sensitive),
+      readonly);
+  add(node.is_secret, secure);
+  add((is(role, control) || is_item) && !node.has(State::sensitive) && node.states != 0, disabled);
+  add(node.has(State::required), required);
+  add(node.has(State::invalid_entry), invalid);
+  add(node.has(State::busy), busy);
+  add(node.has(State::modal) && is(role, dialog_box), modal);
+  add(node.has(State::multiselectable), multiselectable);
+  add(role == Role::columnheader && toolkit != Toolkit::chromium, clickable);
+  add(role == Role::alert || role == Role::status, live);
+  add(role == Role::text && node.is_label, labelling);
+  add(is_scrolled(node), scrollable);
+  add(node.sight == Sight::scrolled_away, offscreen);
+  add(node.is_unread, unread);
+  add(role == Role::option && node.is_choice, native_choice);
+  add(role == Role::combobox && popup_of(node) != nullptr && popup_of(node)->is_choice, native_choice);
+  return flags;
+}
+
+}  // namespace
+
+const Raw* popup_of(const Raw& node) {
+  if (node.native == Native::menu && !node.children.empty()) return &node;
+  for (const Raw* child : node.children) {
+    if (is_menu(*child) || is_list(*child)) return child;
+  }
+  return node.role() == Role::combobox
+             ? first_in(node, [](const Raw& inner) { return is_list(inner) || is_menu(inner); })
+             : nullptr;
+}
+
+bool is_open(const Raw& node, Toolkit toolkit) {
+  const Raw* const popup = popup_of(node);
+  if (popup == nullptr) return node.has(State::expanded);
+  if (popup == &node) return std::ranges::any_of(node.children, &Raw::shows);
+  return popup->shows() && (toolkit == Toolkit::gtk4 || popup->has(State::showing));
+}
+
+std::string words_in(const Raw& node) {
+  std::vector<std::string> words;
+  for (std::vector<const Raw*> pending(node.children.rbegin(), node.children.rend()); !pending.empty();) {
+    const Raw& at = *pending.back();
+    pending.pop_back();
+    if (!at.shows() || is_menu(at) || is_list(at) || at.native == Native::scroll_pane) continue;
+    const bool is_text = at.role() == Role::text || at.role() == Role::cell;
+    if (is_text && !trim(at.name).empty()) words.emplace_back(trim(at.name));
+    pending.insert(pending.end(), at.children.rbegin(), at.children.rend());
+  }
+  return join(words, " ");
+}
+
+Meaning meaning_of(const Raw& node, Toolkit toolkit) {
+  Meaning meaning{.role = role_of(node, toolkit)};
+  meaning.flags = flags_of(node, meaning.role, toolkit);
+  meaning.name = name_of(node, meaning.role, toolkit);
+  meaning.value = value_of(node, meaning.role, toolkit);
+  // A slider's description is its value again.
+  if (meaning.role != Role::slider && node.description != meaning.name)
+    meaning.description = collapse_space(node.description);
+  // A button that is only an icon is known by its tooltip.
+  if (meaning.name.empty() && (is(meaning.role, control) || meaning.role == Role::img))
+    std::swap(meaning.name, meaning.description);
+  if (!node.omitted.empty()) meaning.description = node.omitted;
+  if (meaning.role == Role::generic && !meaning.name.empty()) meaning.role = Role::group;
+  if (meaning.role == Role::paragraph && node.children.empty()) meaning.role = Role::text;
+  if (meaning.role == Role::img && meaning.name.empty()) meaning.role = Role::generic;
+  return meaning;
+}
+
+}  // namespace handrail::atspi

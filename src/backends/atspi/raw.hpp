@@ -1,0 +1,81 @@
+// An application's objects as its toolkit gives them.
+#pragma once
+
+#include <deque>
+
+#include "backends/atspi/application.hpp"
+#include "engine/backend.hpp"
+
+namespace handrail::atspi {
+
+enum class Sight : std::uint8_t { shown, scrolled_away, hidden };
+
+struct Range {
+  double now = 0;
+  double least = 0;
+  double most = 0;
+};
+
+struct Raw {
+  Object object;
+  Raw* parent = nullptr;
+  std::vector<Raw*> children{};
+  Native native = Native::invalid;
+  std::uint64_t states = 0;
+  std::optional<unsigned> offers{};
+  std::string name{};
+  std::string description{};
+  int child_count = -1;
+  int depth = 0;
+
+  Sight sight = Sight::shown;
+  Raw* scroller = nullptr;  // The nearest around it.
+  bool is_choice = false;   // In the list of a combo box, which is read even while it is closed.
+  bool is_unread = false;   // Left out by a sketch.
+  bool is_secret = false;
+
+  std::optional<Rect> box{};  // In the toolkit's own coordinates.
+  std::string text{};
+  std::optional<Range> range{};
+  Raw* label = nullptr;
+  bool is_label = false;
+  Object related{};  // A tree row's parent, or a combo box's choice.
+  std::string placeholder{};
+  std::string url{};
+  std::optional<Role> own_role{};  // Where the toolkit has a better word than the number.
+  int level = 0;
+  int columns = 0;        // Of a table whose cells come in one flat run.
+  std::string omitted{};  // What of its content was not read.
+
+  bool has(State state) const { return has_state(states, state); }
+  bool offers_any(unsigned bits) const { return (offers.value_or(0) & bits) != 0; }
+  bool shows() const { return sight != Sight::hidden; }
+  Role role() const { return own_role.value_or(plain_role(native)); }
+  bool is_window() const { return parent != nullptr && parent->parent == nullptr; }
+  // A menu, a combo box's list or a tooltip, in a window of its own.
+  bool is_popup() const {
+    return is_window() &&
+           (native == Native::window || role() == Role::menu || role() == Role::tooltip || role() == Role::list);
+  }
+};
+
+struct RawTree {
+  std::deque<Raw> nodes;  // The application comes first. A parent comes before its children.
+  Raw* window = nullptr;  // The one that is the target, if one is.
+
+  Raw& root() { return nodes.front(); }
+  Raw& add(Object object, Raw& parent);
+};
+
+// The first of `node` and what shows in it, in document order, of which `fits` is true.
+const Raw* first_in(const Raw& node, const std::function<bool(const Raw&)>& fits);
+const Raw& window_of(const Raw& node);
+// The bar with which `node` scrolls that way; the object that has its range.
+const Raw* scroll_bar_of(const Raw& node, bool vertical);
+
+// Empty for what is not on the screen, where the toolkit says so.
+std::optional<Rect> read_box(Message& reply);
+unsigned read_offers(Message& reply);
+Method extents_in(Toolkit toolkit);
+
+}  // namespace handrail::atspi

@@ -1,0 +1,308 @@
+#include "backends/atspi/reader.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "backends/atspi/cache.hpp"
+#include "base/text.hpp"
+
+namespace handrail::atspi {
+namespace {
+
+using Nodes = std::vector<Raw*>;
+
+// Children of one table or list: beyond the first, only those in view are read. A sketch could not show the second.
+constexpr int max_cells = 4000;
+constexpr int max_sketched_cells = 400;
+constexpr int max_list_items = 2000;
+constexpr std::size_t min_sketched_run = 40;
+constexpr int max_children = 20'000;
+
+bool is_leaf(Role role) {
+  return role == Role::img || role == Role::separator || role == Role::slider || role == Role::progressbar ||
+         role == Role::meter;
+}
+
+bool scrolls_content(const Raw& node) {
+  return node.native == Native::scroll_pane || node.role() == Role::document || node.has(State::manages_descendants);
+}
+
+// Whether a child that does not show is shut away rather than scrolled away.
+bool is_shut(const Raw& node) {
+  if (node.native == Native::page_tab) return !node.has(State::selected);
+  return node.role() == Role::menu || (node.has(State::expandable) && !node.has(State::expanded));
+}
+
+class Reader {
+ public:
+  Reader(Application& application, const CaptureOptions& options, Deadline deadline)
+      : application_(application), toolkit_(application.toolkit()), is_sketch_(options.is_sketch), deadline_(deadline) {
+    tree_.nodes.push_back({.object = application.root(), .name = application.name()});
+  }
+
+  RawTree windows(const std::string& window) {
+    Nodes level = list_windows();
+    if (!window.empty()) keep_to(window, level);
+    return std::move(tree_);
+  }
+
+  RawTree whole(const std::string& window) {
+    if (toolkit_ != Toolkit::qt) {
+      const Object cache{application_.root().peer, "/org/a11y/atspi/cache"};
+      batch_.ask(cache, {"org.a11y.atspi.Cache", "GetItems"}, [&](Message& reply) { cache_.load(reply); });
+    }
+    Nodes level = list_windows();
+    if (!window.empty()) keep_to(window, level);
+    while (!level.empty()) {
+      level = children_of(level);
+      identify(level);
+      judge_sight(level);
+      describe(level);
+    }
+    return std::move(tree_);
+  }
+
+ private:
+  Nodes list_windows() {
+    batch_.ask(application_.root(), {interfaces::accessible, "GetChildren"},
+               [&](Message& reply) { adopt(tree_.root(), reply.objects()); });
+    batch_.await();
+    Nodes windows = tree_.root().children;
+    identify(windows);
+    for (Raw* window : windows) {
+      if (!window->has(State::visible) && !window->has(State::showing)) window->sight = Sight::hidden;
+    }
+    describe(windows);
+    return windows;
+  }
+
+  void keep_to(const std::string& path, Nodes& windows) {
+    const auto found = std::ranges::find(windows, path, [](const Raw* each) { return each->object.path; });
+    if (found == windows.end())
+      throw Error(Code::window_not_found, "The window has closed",
+                  "`windows` lists those that are open; pass one with --window.");
+    tree_.window = *found;
+    // A popup belongs to the window that is in use.
+    const bool is_behind = std::ranges::any_of(windows, [&](const Raw* each) {
+      return each != tree_.window && !each->is_popup() && each->has(State::active) && !tree_.window->has(State::active);
+    });
+    std::erase_if(windows, [&](const Raw* each) { return each != tree_.window && (is_behind || !each->is_popup()); });
+  }
+
+  void adopt(Raw& parent, std::vector<Object> objects) {
+    for (Object& object : objects) {
+      const auto [known, is_new] = seen_.try_emplace(mix(hash_of(object.peer), hash_of(object.path)));
+      if (is_new) {
+        known->second = &tree_.add(std::move(object), parent);
+        fresh_.push_back(known->second);
+      } else if (Raw& popup = *known->second; window_of(popup).is_popup() && &window_of(popup) != &window_of(parent)) {
+        // Qt lists an open menu as a window as well. It reads better under what opened it.
+        std::erase(popup.parent->children, &popup);
+        popup.parent = &parent;
+        parent.children.push_back(&popup);
+      }
+    }
+  }
+
+  void identify(const Nodes& nodes) {
+    Nodes unknown;
+    for (Raw* node : nodes) {
+      if (cache_.describe(*node)) continue;
+      unknown.push_back(node);
+      batch_.ask(node->object, {interfaces::accessible, "GetState"},
+                 [node](Message& reply) { node->states = reply.bits(); });
+    }
+    if (is_sketch_ && unknown.size() > min_sketched_run) {
+      batch_.await();
+      skip_far_items(unknown);
+    }
+    for (Raw* node : unknown) {
+      if (node->is_unread && node->native != Native::invalid) continue;
+      batch_.ask(node->object, {interfaces::accessible, "GetRole"},
+                 [node](Message& reply) { node->native = static_cast<Native>(std::min(reply.count(), 255U)); });
+    }
+    batch_.await();
+  }
+
+  // Of a long list's items out of view, a sketch needs only the number. The ends of each run bound its fold.
+  static void skip_far_items(const Nodes& nodes) {
+    const auto is_away = [](const Raw* node) { return node->has(State::visible) && !node->has(State::showing); };
+    for (std::size_t at = 1; at + 1 < nodes.size(); ++at) {
+      Raw& node = *nodes[at];
+      const bool is_list = node.parent->role() == Role::list || node.parent->role() == Role::listbox;
+      if (!is_list || node.parent->children.size() <= min_sketched_run ||
+          nodes[at - 1]->parent != nodes[at + 1]->parent)
+        continue;
+      node.is_unread = is_away(nodes[at - 1]) && is_away(&node) && is_away(nodes[at + 1]);
+      if (node.is_unread) node.native = Native::list_item;
+    }
+  }
+
+  Sight sight_of(const Raw& node) const {
+    const Raw& parent = *node.parent;
+    if (node.native == Native::invalid || node.has(State::defunct)) return Sight::hidden;
+    if (toolkit_ == Toolkit::gtk4 || node.is_choice || node.has(State::showing)) return parent.sight;
+    const bool may_be_away = node.has(State::visible) && node.scroller != nullptr && node.native != Native::scroll_bar;
+    return may_be_away && !is_shut(parent) ? Sight::scrolled_away : Sight::hidden;
+  }
+
+  void judge_sight(const Nodes& nodes) {
+    for (Raw* node : nodes) {
+      Raw& parent = *node->parent;
+      const bool is_list = node->role() == Role::menu || node->role() == Role::list;
+      node->scroller =
+          scrolls_content(parent) && (parent.scroller == nullptr || !parent.has(State::manages_descendants))
+              ? &parent
+              : parent.scroller;
+      node->is_choice =
+          toolkit_ != Toolkit::gtk4 && (parent.is_choice || (parent.native == Native::combo_box && is_list));
+      node->sight = sight_of(*node);
+      if (parent.child_count > max_list_items && !parent.offers_any(has_table) && node->sight == Sight::scrolled_away &&
+          parent.has(State::manages_descendants)) {
+        node->sight = Sight::hidden;
+        parent.omitted = fmt::format("only those of its {} items that are in view are read; scroll for the rest",
+                                     parent.child_count);
+      }
+    }
+    toolkit_ == Toolkit::gtk4 ? hide_unmapped(nodes) : hide_undrawn(nodes);
+  }
+
+  void ask_box(Raw& node) {
+    if (node.box) return;
+    node.box = Rect();
+    batch_.ask(node.object, extents_in(toolkit_), [&node](Message& reply) { node.box = read_box(reply); });
+  }
+
+  // A child that does not show although all of its parent is in view has not been scrolled away.
+  void hide_undrawn(const Nodes& nodes) {
+    Nodes suspects;
+    for (Raw* node : nodes) {
+      if (node->sight != Sight::scrolled_away || node->parent->sight != Sight::shown || toolkit_ != Toolkit::gtk3)
+        continue;
+      if (node->parent->offers_any(has_table) || node->parent->native == Native::table_cell ||
+          node->scroller->native != Native::scroll_pane)
+        continue;
+      suspects.push_back(node);
+      ask_box(*node->parent);
+      ask_box(*node->scroller);
+    }
+    batch_.await();
+    for (Raw* node : suspects) {
+      const std::optional<Rect>& box = node->parent->box;
+      // An icon view scrolls its own content.
+      const bool has_viewport = node->parent->parent != node->scroller || node->parent->native == Native::viewport;
+      if (has_viewport && box && node->scroller->box && box->clipped_to(*node->scroller->box) == *box)
+        node->sight = Sight::hidden;
+    }
+  }
+
+  // GTK 4 lists the pages of a stack that are not in front, with their last boxes. Only a widget that is drawn
+  // contains its own centre.
+  void hide_unmapped(const Nodes& nodes) {
+    for (Raw* node : nodes) {
+      const bool is_page = node->parent->role() == Role::generic && !node->parent->box;
+      const bool is_box = node->role() == Role::generic || node->native == Native::list_item;
+      if (!node->shows() || node->parent->native == Native::scroll_bar ||
+          !(is_page || (is_box && node->child_count != 0)))
+        continue;
+      batch_.ask(node->object, extents_in(toolkit_), [this, node](Message& reply) {
+        const Rect box = *(node->box = read_box(reply).value_or(Rect()));
+        if (box.empty()) node->sight = Sight::hidden;
+        if (box.empty()) return;
+        batch_.ask(node->object, {interfaces::component, "Contains", {box.centre().x, box.centre().y, 1U}},
+                   [node](Message& inside) {
+                     if (!inside.flag()) node->sight = Sight::hidden;
+                   });
+      });
+    }
+    batch_.await();
+  }
+
+  void describe(Nodes& nodes) {
+    std::erase_if(nodes, [](const Raw* node) { return !node->shows() || node->is_unread; });
+    for (Raw* node : nodes) {
+      if (node->offers) continue;
+      const Role role = node->role();
+      batch_.ask(node->object, property(interfaces::accessible, "Name"),
+                 [node](Message& reply) { node->name = reply.text(); });
+      const bool has_tooltip = is(role, control) && !is(role, record) && !node->is_choice;
+      if (has_tooltip || role == Role::img) {
+        batch_.ask(node->object, property(interfaces::accessible, "Description"),
+                   [node](Message& reply) { node->description = reply.text(); });
+      }
+      const bool is_plain =
+          (role == Role::generic && !node->has(State::manages_descendants)) || is(role, named_by_content);
+      if ((is_plain && node->native != Native::toggle_button && role != Role::heading) || node->is_window()) continue;
+      if (toolkit_ == Toolkit::qt && (role == Role::cell || role == Role::text || role == Role::listitem)) continue;
+      batch_.ask(node->object, {interfaces::accessible, "GetInterfaces"},
+                 [node](Message& reply) { node->offers = read_offers(reply); });
+    }
+    batch_.await();
+  }
+
+  void ask_children(Raw& node) {
+    batch_.ask(node.object, {interfaces::accessible, "GetChildren"},
+               [this, &node](Message& reply) { adopt(node, reply.objects()); });
+  }
+
+  Nodes children_of(const Nodes& parents) {
+    fresh_.clear();
+    Nodes huge;
+    for (Raw* node : parents) {
+      const Role role = node->role();
+      const bool is_qt_leaf = toolkit_ == Toolkit::qt && (role == Role::cell || role == Role::text ||
+                                                          role == Role::listitem || role == Role::checkbox);
+      if (is_leaf(role) || is_qt_leaf ||
+          (role == Role::cell && node->offers_any(has_text | has_image) && toolkit_ == Toolkit::gtk3))
+        continue;
+      if (node->has(State::manages_descendants) || node->offers_any(has_table)) {
+        // A spreadsheet claims billions, and hangs if it is asked for them.
+        batch_.ask(node->object, property(interfaces::accessible, "ChildCount"), [this, node, &huge](Message& reply) {
+          node->child_count = reply.integer();
+          const int most = node->is_choice || !node->offers_any(has_table)
+                               ? max_children
+                               : (is_sketch_ ? max_sketched_cells : max_cells);
+          node->child_count > most || node->child_count < 0 ? huge.push_back(node) : ask_children(*node);
+        });
+        if (!node->offers_any(has_table)) continue;
+        batch_.ask(node->object, property(interfaces::table, "NColumns"),
+                   [node](Message& reply) { node->columns = reply.integer(); });
+      } else if (auto known = toolkit_ == Toolkit::gtk4 ? std::nullopt : cache_.children_of(*node)) {
+        adopt(*node, std::move(*known));
+      } else if (node->child_count != 0) {
+        ask_children(*node);
+      }
+    }
+    batch_.await();
+    for (Raw* node : huge) {
+      read_visible_cells(application_, tree_, *node,
+                         is_sketch_ && node->child_count <= max_cells && node->child_count > 0, deadline_);
+      fresh_.insert(fresh_.end(), node->children.begin(), node->children.end());
+    }
+    return std::move(fresh_);
+  }
+
+  Application& application_;
+  Toolkit toolkit_;
+  bool is_sketch_;
+  Deadline deadline_;
+  RawTree tree_;
+  Cache cache_;
+  boost::unordered_flat_map<Hash, Raw*> seen_;
+  Nodes fresh_;
+  Application::Batch batch_{application_, deadline_};
+};
+
+}  // namespace
+
+RawTree read_windows(Application& application, const std::string& window, Deadline deadline) {
+  return Reader(application, {}, deadline).windows(window);
+}
+
+RawTree read_tree(Application& application, const std::string& window, const CaptureOptions& options,
+                  Deadline deadline) {
+  return Reader(application, options, deadline).whole(window);
+}
+
+}  // namespace handrail::atspi

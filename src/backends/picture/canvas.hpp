@@ -1,0 +1,29 @@
+// A picture in memory, for back ends that get pixels rather than a PNG.
+#pragma once
+
+#include <array>
+
+#include "engine/backend.hpp"
+
+namespace handrail::picture {
+
+class Canvas {
+ public:
+  // Covers `area` of the screen, in grey.
+  explicit Canvas(Rect area);
+
+  // `pixels` are four bytes each: blue, green, red, and alpha by which the others are already multiplied.
+  void paint(Rect place, std::span<const std::uint8_t> pixels, bool has_alpha);
+  void draw(const Mark& mark);
+  std::string png() const;
+
+ private:
+  using Colour = std::array<std::uint8_t, 3>;
+  void fill(Rect box, Colour colour);
+  std::uint8_t* pixel(int x, int y);
+
+  Rect area_;
+  std::vector<std::uint8_t> rgb_;
+};
+
+}  // namespace handrail::picture

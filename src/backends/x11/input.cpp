@@ -1,0 +1,196 @@
+#include "backends/x11/input.hpp"
+
+#include <X11/keysym.h>
+#include <xcb/xtest.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+
+namespace handrail::x11 {
+namespace {
+
+xcb_extension_t xtest{"XTEST", 0};
+
+constexpr int drag_steps = 12;
+constexpr Millis drag_step_time{15};
+constexpr unsigned group_bits = 3U << 13U;
+
+constexpr auto named_keys = std::to_array<std::pair<std::string_view, xcb_keysym_t>>({
+    {"Enter", XK_Return},        {"Tab", XK_Tab},          {"Escape", XK_Escape},
+    {"Backspace", XK_BackSpace}, {"Delete", XK_Delete},    {"Insert", XK_Insert},
+    {"Home", XK_Home},           {"End", XK_End},          {"PageUp", XK_Page_Up},
+    {"PageDown", XK_Page_Down},  {"ArrowUp", XK_Up},       {"ArrowDown", XK_Down},
+    {"ArrowLeft", XK_Left},      {"ArrowRight", XK_Right}, {"ContextMenu", XK_Menu},
+    {"CapsLock", XK_Caps_Lock},  {"Alt", XK_Alt_L},        {"Control", XK_Control_L},
+    {"Meta", XK_Super_L},        {"Shift", XK_Shift_L},
+});
+
+xcb_keysym_t symbol_of(std::string_view key) {
+  for (const auto& [name, symbol] : named_keys) {
+    if (name == key) return symbol;
+  }
+  if (const auto number = key.starts_with('F') ? parse_integer(key.substr(1)) : std::nullopt)
+    return XK_F1 + static_cast<xcb_keysym_t>(*number) - 1;
+  constexpr xcb_keysym_t unicode = 0x1000000;
+  const char32_t character = take_character(key);
+  return character < 0x100 ? character : unicode + character;
+}
+
+bool is_character(xcb_keysym_t symbol) { return (symbol & ~0xFFU) != 0xFF00; }
+
+}  // namespace
+
+Input::Input(Connection& connection, std::function<void()> catch_up) : x_(connection), catch_up_(std::move(catch_up)) {
+  const xcb_setup_t* const setup = xcb().xcb_get_setup(x_.get());
+  first_code_ = setup->min_keycode;
+  const auto map = x_.reply<xcb_get_keyboard_mapping_reply_t>(
+      xcb().xcb_get_keyboard_mapping(x_.get(), first_code_, setup->max_keycode - first_code_ + 1));
+  symbols_per_key_ = map->keysyms_per_keycode;
+  symbols_.assign(map.tail<xcb_keysym_t>().begin(), map.tail<xcb_keysym_t>().end());
+}
+
+void Input::send(std::uint8_t type, std::uint8_t detail, Point at) {
+  xcb_test_fake_input_request_t request{};
+  request.type = type;
+  request.detail = detail;
+  request.rootX = static_cast<std::int16_t>(at.x);
+  request.rootY = static_cast<std::int16_t>(at.y);
+  if (!x_.send(xtest, XCB_TEST_FAKE_INPUT, request)) {
+    throw Error(Code::action_not_supported, "This X server takes no keys or pointer input: it lacks XTEST",
+                "Turn that extension on, or use the element's own actions.");
+  }
+}
+
+void Input::tap(xcb_keycode_t code) {
+  send(XCB_KEY_PRESS, code);
+  send(XCB_KEY_RELEASE, code);
+}
+
+void Input::hold(unsigned modifiers, bool down) {
+  for (const auto& [bit, name] :
+       {std::pair(control_key, "Control"), {alt_key, "Alt"}, {meta_key, "Meta"}, {shift_key, "Shift"}}) {
+    const std::optional<Key> key = (modifiers & bit) != 0 ? key_for(symbol_of(name)) : std::nullopt;
+    if (key) send(down ? XCB_KEY_PRESS : XCB_KEY_RELEASE, key->code);
+  }
+}
+
+void Input::move(Point to) {
+  // A pointer that is already there would make no event.
+  send(XCB_MOTION_NOTIFY, 0, {to.x + 1, to.y});
+  send(XCB_MOTION_NOTIFY, 0, to);
+  x_.sync();
+}
+
+void Input::click(Point at, const Click& click) {
+  const std::uint8_t button = std::to_array<std::uint8_t>({1, 2, 3}).at(static_cast<std::size_t>(click.button));
+  move(at);
+  catch_up_();
+  hold(click.modifiers, true);
+  for (int count = 0; count < click.count; ++count) {
+    send(XCB_BUTTON_PRESS, button);
+    send(XCB_BUTTON_RELEASE, button);
+  }
+  hold(click.modifiers, false);
+  x_.sync();
+}
+
+void Input::drag(Point from, Point to) {
+  const auto pause = [&] {
+    x_.sync();
+    Deadline(drag_step_time).await();
+    catch_up_();
+  };
+  move(from);
+  pause();
+  send(XCB_BUTTON_PRESS, 1);
+  // Source and target agree on a drop over several motions, so the pointer lingers at the end.
+  for (int step = 1; step <= drag_steps + 4; ++step) {
+    pause();
+    const int done = std::min(step, drag_steps);
+    move({from.x + (to.x - from.x) * done / drag_steps, from.y + (to.y - from.y) * done / drag_steps});
+  }
+  pause();
+  send(XCB_BUTTON_RELEASE, 1);
+  x_.sync();
+}
+
+void Input::turn_wheel(Point at, bool vertical, int notches) {
+  const std::uint8_t button = (vertical ? 4 : 6) + (notches > 0 ? 1 : 0);
+  move(at);
+  for (int count = 0; count < std::abs(notches); ++count) {
+    send(XCB_BUTTON_PRESS, button);
+    send(XCB_BUTTON_RELEASE, button);
+  }
+  x_.sync();
+}
+
+std::optional<Input::Key> Input::key_for(xcb_keysym_t symbol) const {
+  for (const std::size_t level : {0U, 1U}) {
+    for (std::size_t at = level; at < symbols_.size(); at += symbols_per_key_) {
+      if (symbols_[at] == symbol)
+        return Key{static_cast<xcb_keycode_t>(first_code_ + at / symbols_per_key_), level == 1};
+    }
+  }
+  return std::nullopt;
+}
+
+// A character that the layout lacks is put on an unused key for the moment.
+Input::Key Input::borrow_key(xcb_keysym_t symbol) {
+  for (const auto& [known, code] : borrowed_) {
+    if (known == symbol) return {code};
+  }
+  std::vector<xcb_keycode_t> unused;
+  for (std::size_t at = symbols_per_key_; at < symbols_.size(); at += symbols_per_key_) {
+    if (std::ranges::count(std::span(symbols_).subspan(at, symbols_per_key_), 0U) ==
+        static_cast<std::ptrdiff_t>(symbols_per_key_))
+      unused.push_back(static_cast<xcb_keycode_t>(first_code_ + at / symbols_per_key_));
+  }
+  if (unused.empty())
+    throw Error(Code::action_failed, "The keyboard layout lacks a character, and has no key to spare", "Use `fill`.");
+  if (borrowed_.size() == unused.size()) return_keys();
+  const xcb_keycode_t code = unused[borrowed_.size()];
+  const std::array<xcb_keysym_t, 2> levels{symbol, symbol};
+  xcb().xcb_change_keyboard_mapping(x_.get(), 1, code, levels.size(), levels.data());
+  borrowed_.emplace_back(symbol, code);
+  x_.sync();
+  catch_up_();
+  return {code};
+}
+
+void Input::return_keys() {
+  if (borrowed_.empty()) return;
+  // An application looks a key up only when it gets to it.
+  x_.sync();
+  catch_up_();
+  Deadline(Millis(60)).await();
+  catch_up_();
+  const xcb_keysym_t nothing = 0;
+  for (const auto& [symbol, code] : std::exchange(borrowed_, {}))
+    xcb().xcb_change_keyboard_mapping(x_.get(), 1, code, 1, &nothing);
+}
+
+void Input::press(const std::vector<Chord>& keys) {
+  const unsigned state = x_.reply<xcb_query_pointer_reply_t>(xcb().xcb_query_pointer(x_.get(), x_.root()))->mask;
+  const bool has_caps = (state & XCB_MOD_MASK_LOCK) != 0 && keys != std::vector<Chord>{{"CapsLock"}};
+  const std::optional<Key> caps_lock = has_caps ? key_for(XK_Caps_Lock) : std::nullopt;
+  if (caps_lock) tap(caps_lock->code);
+  for (const Chord& chord : keys) {
+    const xcb_keysym_t symbol = symbol_of(chord.key);
+    // The map is that of the first layout.
+    const bool is_elsewhere = (state & group_bits) != 0 && is_character(symbol) && chord.modifiers == 0;
+    const std::optional<Key> known = is_elsewhere ? std::nullopt : key_for(symbol);
+    const Key key = known ? *known : borrow_key(symbol);
+    const unsigned modifiers = chord.modifiers | (key.needs_shift ? unsigned{shift_key} : 0U);
+    hold(modifiers, true);
+    tap(key.code);
+    hold(modifiers, false);
+  }
+  if (caps_lock) tap(caps_lock->code);
+  return_keys();
+  x_.sync();
+}
+
+}  // namespace handrail::x11

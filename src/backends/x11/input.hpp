@@ -1,0 +1,43 @@
+// Real keys and pointer input, through XTest. It goes wherever the focus and the pointer are: callers make sure first.
+#pragma once
+
+#include <functional>
+
+#include "backends/x11/connection.hpp"
+#include "engine/backend.hpp"
+
+namespace handrail::x11 {
+
+class Input {
+ public:
+  // `catch_up` returns once the application has handled what was sent so far.
+  Input(Connection& connection, std::function<void()> catch_up);
+
+  void move(Point to);
+  void click(Point at, const Click& click);
+  void drag(Point from, Point to);
+  void turn_wheel(Point at, bool vertical, int notches);
+  void press(const std::vector<Chord>& keys);
+
+ private:
+  struct Key {
+    xcb_keycode_t code = 0;
+    bool needs_shift = false;
+  };
+
+  void send(std::uint8_t type, std::uint8_t detail, Point at = {});
+  void tap(xcb_keycode_t code);
+  void hold(unsigned modifiers, bool down);
+  std::optional<Key> key_for(xcb_keysym_t symbol) const;
+  Key borrow_key(xcb_keysym_t symbol);
+  void return_keys();
+
+  Connection& x_;
+  std::function<void()> catch_up_;
+  xcb_keycode_t first_code_ = 0;
+  std::size_t symbols_per_key_ = 0;
+  std::vector<xcb_keysym_t> symbols_;
+  std::vector<std::pair<xcb_keysym_t, xcb_keycode_t>> borrowed_;
+};
+
+}  // namespace handrail::x11

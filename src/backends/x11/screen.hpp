@@ -1,0 +1,52 @@
+// The windows of an X server: where they are, which is in front, and their pixels.
+#pragma once
+
+#include <functional>
+
+#include "backends/picture/canvas.hpp"
+#include "backends/x11/connection.hpp"
+#include "engine/desktop.hpp"
+
+namespace handrail::x11 {
+
+struct Window {
+  xcb_window_t id = 0;
+  xcb_window_t frame = 0;  // The child of the root that it is in.
+  int pid = 0;
+  std::string title{};
+  Rect box{};
+  bool is_viewable = false;
+  bool is_popup = false;  // The window manager leaves it alone: a menu, a tooltip, a screen lock.
+};
+
+class Screen {
+ public:
+  explicit Screen(std::unique_ptr<Connection> connection) : x_(std::move(connection)) {}
+
+  Connection& connection() { return *x_; }
+  Rect area();
+  // From back to front.
+  std::vector<Window> windows();
+  // The frame that would get a click there.
+  xcb_window_t frame_at(Point point);
+  xcb_window_t active();
+  // Where a window that draws its own shadow really starts, from its corner.
+  std::optional<Point> shadow_of(xcb_window_t window);
+  // False while a menu or a screen lock has it, wherever the focus is.
+  bool is_keyboard_free();
+
+  // Asks, and does not wait for the window manager to comply.
+  void request(xcb_window_t window, const WindowChange& change);
+  bool is_maximized(xcb_window_t window);
+
+  // Paints the window's own pixels, even those that others cover. `repaint` waits for its application.
+  void paint(const Window& window, picture::Canvas& canvas, const std::function<void()>& repaint);
+
+ private:
+  std::optional<Window> describe(xcb_window_t id);
+  void tell_manager(xcb_window_t window, std::string_view type, std::array<std::uint32_t, 5> data);
+
+  std::unique_ptr<Connection> x_;
+};
+
+}  // namespace handrail::x11

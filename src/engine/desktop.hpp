@@ -1,0 +1,73 @@
+// A desktop session: its applications and windows, and back ends for them. One thread uses it at a time.
+#pragma once
+
+#include "engine/browsing.hpp"
+
+namespace handrail {
+
+struct AppInfo {
+  std::string name;
+  int pid = 0;
+  int windows = 0;
+  bool responds = true;
+};
+
+// As the caller says it: a name or a process id; and an id, a title or `focused_window`. Either may be empty.
+struct DesktopQuery {
+  std::string app;
+  std::string window;
+};
+
+constexpr std::string_view focused_window = "focused";
+
+// In the desktop's own terms, which mean the same thing for as long as it exists. No window is the whole application.
+struct DesktopTarget {
+  std::string app;
+  std::string window{};
+};
+
+struct WindowChange {
+  enum class Kind : std::uint8_t { focus, close, minimize, maximize, restore, move, resize };
+
+  Kind kind = Kind::focus;
+  int x = 0;  // Or the width.
+  int y = 0;
+};
+
+struct Launching {
+  std::string program;
+  std::vector<std::string> arguments;
+  std::string folder;
+  Environment environment;
+  bool only_installed = false;  // Only what has an entry in the desktop's menu.
+};
+
+// Whether a look failed because its window has closed or its application has quit.
+inline bool is_closure(const Error& error) {
+  return error.code == Code::app_not_found || error.code == Code::window_not_found;
+}
+
+class Desktop {
+ public:
+  Desktop() = default;
+  Desktop(const Desktop&) = delete;
+  Desktop& operator=(const Desktop&) = delete;
+  virtual ~Desktop() = default;
+
+  // Whether it still runs, and is the one that a caller with that environment means.
+  virtual bool serves(const Environment& environment) = 0;
+
+  virtual std::vector<AppInfo> apps(Deadline deadline) = 0;
+  virtual std::vector<WindowInfo> windows(const std::string& app, Deadline deadline) = 0;
+  // Returns once it shows a window. It keeps running when handrail ends.
+  virtual DesktopTarget launch(const Launching& launching, Deadline deadline) = 0;
+  // Fails with Code::app_not_found, Code::window_not_found or Code::ambiguous_target.
+  virtual DesktopTarget resolve(const DesktopQuery& query, Deadline deadline) = 0;
+  virtual std::unique_ptr<Backend> bind(const DesktopTarget& target, Deadline deadline) = 0;
+
+  // These wait for the effect, and fail with Code::action_failed if it does not come.
+  virtual void change_window(const std::string& id, const WindowChange& change, Deadline deadline) = 0;
+  virtual AppInfo quit(const std::string& app, bool by_force, Deadline deadline) = 0;
+};
+
+}  // namespace handrail
