@@ -25,7 +25,9 @@ export function hasFocus(element: Element): boolean {
 }
 
 export function takeFocus(element: Element): Obstacle | undefined {
-  if (!hasFocus(element) || !document.hasFocus()) (element as HTMLElement).focus();
+  // The rows of a tree nest, and a key for an outer one must not go to an inner one.
+  const isInInnerRow = element.matches('[role=treeitem]') && focusedElement()?.closest('[role=treeitem]') !== element;
+  if (!hasFocus(element) || isInInnerRow || !document.hasFocus()) (element as HTMLElement).focus();
   return hasFocus(element) ? undefined : { obstacle: 'unfocusable' };
 }
 

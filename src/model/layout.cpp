@@ -35,7 +35,10 @@ class Layout {
   bool is_leaf(std::uint32_t at) const { return items_[at].end == at + 1; }
   bool is_text(std::uint32_t at) const { return items_[at].role == Role::text; }
   bool is_plain(std::uint32_t at) const {
-    return !items_[at].wants_ref && items_[at].name.empty() && !node(at).has(all_states) && node(at).spans.empty();
+    // A desktop's cell has its text as its name.
+    const bool is_just_text =
+        items_[at].name.empty() || (items_[at].role == Role::cell && is_leaf(at) && items_[at].value.empty());
+    return !items_[at].wants_ref && is_just_text && !node(at).has(all_states) && node(at).spans.empty();
   }
 
   bool fits(std::uint32_t first, std::uint32_t last) const {

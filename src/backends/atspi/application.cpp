@@ -9,6 +9,7 @@ namespace handrail::atspi {
 namespace {
 
 constexpr Millis least_silence{3000};
+constexpr std::size_t max_strays = 500;
 // How long a command has to be answered before the application is asked whether it is merely inside a dialog.
 constexpr Millis reply_patience{150};
 
@@ -114,6 +115,13 @@ bool Application::command(const Object& object, const Method& method, Deadline d
   return !was_refused;
 }
 
-std::unique_ptr<Signals> Application::watch() { return std::make_unique<Signals>(*bus_, peer_, is_change); }
+std::unique_ptr<Signals> Application::watch() {
+  return std::make_unique<Signals>(*bus_, peer_, [this](Message& signal) {
+    const bool has_appeared = (toolkit_ == Toolkit::qt || toolkit_ == Toolkit::gtk3) &&
+                              signal.member() == "StateChanged" && signal.text() == "showing" && signal.integer() == 1;
+    if (has_appeared && strays.size() < max_strays) strays.emplace(signal.path());
+    return is_change(signal);
+  });
+}
 
 }  // namespace handrail::atspi

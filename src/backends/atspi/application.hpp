@@ -1,6 +1,8 @@
 // One application on the accessibility bus, and calls to it that cannot hang.
 #pragma once
 
+#include <set>
+
 #include "backends/atspi/bus.hpp"
 #include "backends/atspi/handles.hpp"
 #include "backends/atspi/protocol.hpp"
@@ -49,6 +51,9 @@ class Application {
   std::unique_ptr<Signals> watch();
 
   Handles handles;
+  // Objects that were seen to appear. The context menus of Qt and GTK 3 are nobody's children, and can be found no
+  // other way.
+  std::set<std::string> strays;
 
  private:
   Bus& bus_for(const Object& object) { return direct_ && object.peer == peer_ ? *direct_ : *bus_; }

@@ -41,9 +41,10 @@ class AtspiBackend : public Backend {
     std::map<const Raw*, Projection> projections;
     const Placer place = [&](const Raw& node, Rect box) {
       const Raw* const window = window_of(node).is_popup() ? &atspi::front_window(scene_.raw) : &window_of(node);
-      if (!projections.contains(window))
-        projections[window] = projection_of(*display_, *application_, *window, deadline);
-      return projections[window](box);
+      const Raw* const popover = popover_around(node);
+      const auto [known, is_new] = projections.try_emplace(popover != nullptr ? popover : window);
+      if (is_new) known->second = projection_of(*display_, *application_, *window, popover, deadline);
+      return known->second(box);
     };
     Shaped shaped = shape(*application_, scene_.raw, options, options.bounds ? place : Placer());
     scene_.sources = std::move(shaped.sources);

@@ -37,6 +37,7 @@ struct SdBus {
   HANDRAIL_IMPORT(sd_bus_message_unref);
   HANDRAIL_IMPORT(sd_bus_message_get_error);
   HANDRAIL_IMPORT(sd_bus_message_get_member);
+  HANDRAIL_IMPORT(sd_bus_message_get_path);
   HANDRAIL_IMPORT(sd_bus_message_get_signature);
   HANDRAIL_IMPORT(sd_bus_message_read_basic);
   HANDRAIL_IMPORT(sd_bus_message_read_array);
@@ -87,6 +88,7 @@ std::string_view Message::error() const {
 }
 
 std::string_view Message::member() const { return or_empty(sd().sd_bus_message_get_member(message_.get())); }
+std::string_view Message::path() const { return or_empty(sd().sd_bus_message_get_path(message_.get())); }
 std::string_view Message::signature() const {
   return message_ ? or_empty(sd().sd_bus_message_get_signature(message_.get(), 1)) : "";
 }
@@ -232,7 +234,7 @@ Signals::Signals(Bus& bus, const std::string& peer, std::function<bool(Message&)
   const auto on_signal = [](sd_bus_message* signal, void* data, sd_bus_error* /*error*/) {
     auto* const self = static_cast<Signals*>(data);
     Message message(signal);
-    self->has_come_ = self->has_come_ || self->matters_(message);
+    self->has_come_ = self->matters_(message) || self->has_come_;
     return 0;
   };
   const auto on_added = [](sd_bus_message* /*reply*/, void* /*data*/, sd_bus_error* /*error*/) { return 0; };

@@ -47,6 +47,7 @@ class Message {
   bool is_ok() const { return message_ && error().empty(); }
   std::string_view error() const;
   std::string_view member() const;
+  std::string_view path() const;
   std::string_view signature() const;
 
   // Views last as long as any copy of the message.

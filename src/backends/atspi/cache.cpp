@@ -23,7 +23,7 @@ void Cache::load(Message reply) {
     Item item{.child_count = reply_.integer()};
     item.offers = read_offers(reply_);
     item.name = reply_.text();
-    item.native = static_cast<Native>(std::min(reply_.count(), 255U));
+    item.native = read_role(reply_);
     item.description = reply_.text();
     item.states = reply_.bits();
     reply_.leave();

@@ -177,7 +177,7 @@ class Details {
     const bool needs_label = (is(role, field) || node.native == Native::toggle_button || role == Role::progressbar) &&
                              !is(role, named_by_content);
     const bool is_in_tree = role == Role::cell && node.parent->role() == Role::tree;
-    if (needs_label ||
+    if (needs_label || (toolkit_ == Toolkit::gtk4 && role == Role::checkbox && node.children.empty()) ||
         (node.name.empty() && is(role, control | scope) && role != Role::scrollbar && role != Role::tab) ||
         (is_in_tree && toolkit_ == Toolkit::gtk3))
       ask_relations(node);

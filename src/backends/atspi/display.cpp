@@ -98,7 +98,8 @@ bool Display::change(const x11::Window& window, const WindowChange& change, Dead
   return true;
 }
 
-Projection projection_of(Display& display, Application& application, const Raw& window, Deadline deadline) {
+Projection projection_of(Display& display, Application& application, const Raw& window, const Raw* popover,
+                         Deadline deadline) {
   const std::optional<x11::Window> shown = display.find(application, window, deadline);
   const std::optional<Rect> box = shown ? box_of(application, window, deadline) : std::nullopt;
   if (!box || box->empty()) return {};
@@ -108,6 +109,19 @@ Projection projection_of(Display& display, Application& application, const Raw& 
       shown->box.width - (application.toolkit() == Toolkit::gtk4 ? 2 * shadow.value_or(Point()).x : 0);
   const int scale = std::max(1, static_cast<int>(std::lround(static_cast<double>(inner_width) / box->width - 0.2)));
   if (application.toolkit() != Toolkit::gtk4) return {.scale = scale};
+  if (popover != nullptr) {
+    // Its boxes are given as if its surface began where the widget that it hangs from does.
+    const Rect own = box_of(application, *popover, deadline).value_or(Rect());
+    const Rect anchor = box_of(application, *popover->parent, deadline).value_or(own);
+    std::vector<x11::Window> surfaces = display.screen()->windows();
+    std::erase_if(surfaces, [&](const x11::Window& each) { return !each.is_popup || each.pid != shown->pid; });
+    const auto misfit = [&](const x11::Window& each) {
+      return std::abs(each.box.width - own.width * scale) + std::abs(each.box.height - own.height * scale);
+    };
+    const auto surface = std::ranges::min_element(surfaces, {}, misfit);
+    if (surface != surfaces.end())
+      return {{surface->box.x - anchor.x * scale, surface->box.y - anchor.y * scale}, scale};
+  }
   const Point border = shadow.value_or(
       Point{(shown->box.width - box->width * scale) / 2, (shown->box.height - box->height * scale) / 2});
   return {{shown->box.x + border.x, shown->box.y + border.y}, scale};

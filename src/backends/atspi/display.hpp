@@ -35,7 +35,8 @@ struct Projection {
   }
 };
 
-Projection projection_of(Display& display, Application& application, const Raw& window, Deadline deadline);
+Projection projection_of(Display& display, Application& application, const Raw& window, const Raw* popover,
+                         Deadline deadline);
 
 // Asks for it now.
 std::optional<Rect> box_of(Application& application, const Raw& node, Deadline deadline);

@@ -21,8 +21,9 @@ bool is_opened(const Raw& node, Toolkit toolkit) {
     return node.role() != Role::tooltip &&
            first_in(node, [](const Raw& inner) { return is(inner.role(), control); }) != nullptr;
   const bool opens = node.role() == Role::combobox || node.role() == Role::menuitem || node.native == Native::menu;
-  if (toolkit == Toolkit::gtk4 && node.role() == Role::menu) return true;
-  return opens && toolkit != Toolkit::chromium && popup_of(node) != nullptr && is_open(node, toolkit);
+  if (toolkit == Toolkit::gtk4) return is_popover(node) || node.role() == Role::menu;
+  return opens && !node.is_choice && toolkit != Toolkit::chromium && popup_of(node) != nullptr &&
+         is_open(node, toolkit);
 }
 
 }  // namespace
@@ -95,7 +96,8 @@ void Hands::reveal(const Raw& node) {
     const bool is_beside = box->x >= frame->x + frame->width - 12 || box->x + box->width <= frame->x + 12;
     const int distance = is_beside ? box->centre().x - frame->centre().x : box->centre().y - frame->centre().y;
     const int notches = std::clamp(std::abs(distance) / (3 * std::max(box->height, 20)), 1, 60);
-    const Point over = projection_of(display_, application_, host_window(node), deadline_)(*frame).centre();
+    const Point over =
+        projection_of(display_, application_, host_window(node), popover_around(node), deadline_)(*frame).centre();
     display_.require(application_, host_window(node), "the pointer's wheel", deadline_);
     if (!is_clear(node, over)) activate(host_window(node));
     require_clear(node, over);
@@ -112,9 +114,7 @@ bool Hands::is_clear(const Raw& node, Point point) {
   if (frame == own.frame) return own.box.holds(point) && !is_in_popup(node);
   const std::vector<x11::Window> all = screen.windows();
   const auto front = std::ranges::find(all, frame, &x11::Window::frame);
-  const bool may_pop_up = is_in_popup(node) || application_.toolkit() == Toolkit::gtk4;
-  return front != all.end() && front->is_popup && front->pid == own.pid && may_pop_up &&
-         (is_in_popup(node) || !front->box.clipped_to(own.box).empty());
+  return front != all.end() && front->is_popup && front->pid == own.pid && is_in_popup(node);
 }
 
 void Hands::require_clear(const Raw& node, Point point) {
@@ -128,7 +128,7 @@ void Hands::require_clear(const Raw& node, Point point) {
 }
 
 Rect Hands::visible_place(const Raw& node) {
-  return projection_of(display_, application_, host_window(node), deadline_)(visible_box(node))
+  return projection_of(display_, application_, host_window(node), popover_around(node), deadline_)(visible_box(node))
       .clipped_to(display_.screen()->area());
 }
 
@@ -139,6 +139,7 @@ Rect Hands::uncover(const Raw& node) {
   const Raw* const popup = open_popup();
   if (popup != nullptr && !is_in_popup(node) && popup != &node && node.parent->role() != Role::menubar)
     throw Hindrance(Kind::covered, "an open menu");
+  require_no_grab(own, false);
   if (!own.is_viewable) activate(window);
   reveal(node);
   x11::Screen& screen = *display_.screen();
@@ -154,15 +155,18 @@ Rect Hands::uncover(const Raw& node) {
   return box;
 }
 
+void Hands::require_no_grab(const x11::Window& own, bool allows_own) {
+  x11::Screen& screen = *display_.screen();
+  const auto may_grab = [&](const x11::Window& each) {
+    return each.is_popup && (each.pid != own.pid || !allows_own) && each.box.clipped_to(screen.area()).width > 1;
+  };
+  if (open_popup() == nullptr && std::ranges::any_of(screen.windows(), may_grab) && !screen.is_keyboard_free())
+    throw Hindrance(Kind::covered, "an open menu or the screen lock, which takes all input");
+}
+
 void Hands::activate(const Raw& window) {
   const x11::Window own = display_.require(application_, window, "keys, the pointer or raising a window", deadline_);
-  x11::Screen& screen = *display_.screen();
-  const std::vector<x11::Window> all = screen.windows();
-  const auto is_foreign_popup = [&](const x11::Window& each) {
-    return each.is_popup && each.pid != own.pid && each.box.clipped_to(screen.area()).width > 1;
-  };
-  if (std::ranges::any_of(all, is_foreign_popup) && open_popup() == nullptr && !screen.is_keyboard_free())
-    throw Hindrance(Kind::covered, "another program's menu, or the screen lock, which takes all input");
+  require_no_grab(own, true);
   if (!display_.change(own, {WindowChange::Kind::focus}, deadline_))
     throw Hindrance(Kind::covered, "another window, which the window manager keeps in front");
   // Until the toolkit has heard of it, it drops keys, and says that nothing has the focus.
@@ -203,9 +207,14 @@ void Hands::focus(const Raw& node) {
   if (node.role() == Role::textbox || is(node.role(), record | table_cell)) {
     input().click(uncover(node).centre(), {});
     if (has_focus(node, focus_patience)) return;
-  } else if (application_.toolkit() == Toolkit::gtk4) {
-    // Tab is text to an editor.
-    const Chord next{"Tab", control_key};
+  } else if (application_.toolkit() == Toolkit::gtk4 || application_.toolkit() == Toolkit::qt) {
+    // Tab alone is text to an editor.
+    const bool is_gtk = application_.toolkit() == Toolkit::gtk4;
+    const auto is_editor = [](const Raw& each) {
+      return each.role() == Role::textbox && each.has(State::editable) && each.has(State::multi_line);
+    };
+    if (!is_gtk && first_in(window_of(node), is_editor) != nullptr) throw Hindrance(Kind::unfocusable);
+    const Chord next{"Tab", is_gtk ? unsigned{control_key} : 0U};
     for (int count = 0; count < max_tabs && !deadline_.sparing(focus_patience).passed(); ++count) {
       input().press({next});
       application_.catch_up(deadline_);

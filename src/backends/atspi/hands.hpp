@@ -38,6 +38,8 @@ class Hands {
   bool is_in_popup(const Raw& node) const;
   Rect visible_box(const Raw& node);
   bool is_clear(const Raw& node, Point point);
+  // For menus that are not in the tree. One of the application's own may be meant to get keys.
+  void require_no_grab(const x11::Window& own, bool allows_own);
   bool has_focus(const Raw& node, Millis patience);
 
   Display& display_;

@@ -23,8 +23,16 @@ bool is_class_name(std::string_view name) {
          std::ranges::all_of(name, is_alphabetic);
 }
 
+bool has_bar(const Raw& node) { return scroll_bar_of(node, true) != nullptr || scroll_bar_of(node, false) != nullptr; }
+
+// A pane around one list or one text needs no line of its own.
 bool is_scrolled(const Raw& node) {
-  return scroll_bar_of(node, true) != nullptr || scroll_bar_of(node, false) != nullptr;
+  const auto is_frame = [](const Raw& pane) {
+    return pane.native == Native::scroll_pane && !pane.children.empty() &&
+           (is(pane.children.front()->role(), control | scope) || is_list(*pane.children.front())) &&
+           pane.children.front()->shows();
+  };
+  return is_frame(*node.parent) ? has_bar(*node.parent) : has_bar(node) && !is_frame(node);
 }
 
 Role role_of(const Raw& node, Toolkit toolkit) {
@@ -71,6 +79,9 @@ std::string name_of(const Raw& node, Role role, Toolkit toolkit) {
         is_doubtful && is(role, named_by_content) && !node.has(State::expandable) ? words_in(node) : "";
     if (!words.empty() || (is_doubtful && !contains(name, "_"))) name = words;
   }
+  if (const std::size_t half = name.size() / 2; toolkit == Toolkit::gtk4 && role != Role::text && half > 0 &&
+                                                name[half] == ' ' && name.substr(0, half) == name.substr(half + 1))
+    name.resize(half);  // And it says some names twice.
   // There the name is the current choice.
   const bool is_value = (role == Role::combobox && (toolkit == Toolkit::gtk3 || toolkit == Toolkit::qt)) ||
                         (role == Role::tablist && toolkit == Toolkit::qt);

@@ -188,7 +188,7 @@ class Performer {
     if (source_.role == Role::slider)
       throw Hindrance(Kind::refused, number ? "it moves only by keys: use `press`" : "it takes a number");
     const bool is_cell = is(source_.role, table_cell);
-    if (!is_cell && invoker_.set_text(node_, text)) return;
+    if (!is_cell && invoker_.set_text(node_, text)) return invoker_.move_caret_to_end(node_);
     if (text.find_first_of(node_.has(State::multi_line) && !is_cell ? "\t" : "\t\r\n") != std::string::npos)
       throw Hindrance(Kind::refused, "it takes only keys, and a tab or a line break would leave it");
     std::vector<Chord> keys = text.empty() ? std::vector<Chord>{{"Delete"}} : keys_for(text);
@@ -212,7 +212,7 @@ class Performer {
 
   // Qt's list takes a choice only from the pointer or from keys, while it is open.
   void choose_by_keys(const Raw& box, const Raw& option) {
-    hands_.focus(box);
+    if (!is_open(box, toolkit_)) hands_.focus(window_of(box));
     const Raw& list = *option.parent;
     if (!is_open(box, toolkit_)) invoker_.invoke(box, {"showmenu", "press"});
     for (const Deadline patience = deadline_.within(popup_patience);; patience.within(Millis(10)).await()) {

@@ -39,7 +39,18 @@ const Raw& window_of(const Raw& node) {
   return *at;
 }
 
+bool is_popover(const Raw& node) {
+  return !node.children.empty() && node.children.front()->name == "GtkPopoverContent";
+}
+
+const Raw* popover_around(const Raw& node) {
+  const Raw* at = &node;
+  while (at != nullptr && !is_popover(*at)) at = at->parent;
+  return at;
+}
+
 const Raw* scroll_bar_of(const Raw& node, bool vertical) {
+  if (node.native == Native::filler && node.children.size() == 1) return nullptr;
   bool is_first = true;
   for (const Raw* child : node.children) {
     // Qt wraps each bar.

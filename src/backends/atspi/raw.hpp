@@ -70,12 +70,16 @@ struct RawTree {
 // The first of `node` and what shows in it, in document order, of which `fits` is true.
 const Raw* first_in(const Raw& node, const std::function<bool(const Raw&)>& fits);
 const Raw& window_of(const Raw& node);
+// GTK 4 draws each on a surface of its own.
+bool is_popover(const Raw& node);
+const Raw* popover_around(const Raw& node);
 // The bar with which `node` scrolls that way; the object that has its range.
 const Raw* scroll_bar_of(const Raw& node, bool vertical);
 
 // Empty for what is not on the screen, where the toolkit says so.
 std::optional<Rect> read_box(Message& reply);
 unsigned read_offers(Message& reply);
+inline Native read_role(Message& reply) { return static_cast<Native>(std::min(reply.count(), 255U)); }
 Method extents_in(Toolkit toolkit);
 
 }  // namespace handrail::atspi

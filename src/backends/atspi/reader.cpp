@@ -68,6 +68,7 @@ class Reader {
     batch_.ask(application_.root(), {interfaces::accessible, "GetChildren"},
                [&](Message& reply) { adopt(tree_.root(), reply.objects()); });
     batch_.await();
+    adopt(tree_.root(), stray_menus());
     Nodes windows = tree_.root().children;
     identify(windows);
     for (Raw* window : windows) {
@@ -75,6 +76,43 @@ class Reader {
     }
     describe(windows);
     return windows;
+  }
+
+  std::vector<Object> stray_menus() {
+    struct Stray {
+      Object object;
+      Native own = Native::invalid;
+      Native parents = Native::invalid;
+      bool shows = false;
+    };
+    std::deque<Stray> strays;
+    const auto ask_role = [&](const Object& object, Native& role) {
+      batch_.ask(object, {interfaces::accessible, "GetRole"}, [&role](Message& reply) { role = read_role(reply); });
+    };
+    for (const std::string& path : std::exchange(application_.strays, {})) {
+      Stray& stray = strays.emplace_back(Object{application_.root().peer, path});
+      ask_role(stray.object, stray.own);
+    }
+    batch_.await();
+    for (Stray& stray : strays) {
+      if (plain_role(stray.own) != Role::menu) continue;
+      batch_.ask(stray.object, {interfaces::accessible, "GetState"},
+                 [&](Message& reply) { stray.shows = has_state(reply.bits(), State::showing); });
+      batch_.ask(stray.object, property(interfaces::accessible, "Parent"),
+                 [&](Message& reply) { ask_role(reply.object(), stray.parents); });
+    }
+    batch_.await();
+    std::vector<Object> menus;
+    for (const Stray& stray : strays) {
+      const Role owner = plain_role(stray.parents);
+      const bool is_reached =
+          toolkit_ == Toolkit::gtk3 && (owner == Role::menu || owner == Role::menubar || owner == Role::menuitem ||
+                                        owner == Role::combobox || stray.parents == Native::window);
+      if (!stray.shows || is_reached) continue;
+      menus.push_back(stray.object);
+      application_.strays.insert(stray.object.path);
+    }
+    return menus;
   }
 
   void keep_to(const std::string& path, Nodes& windows) {
@@ -120,7 +158,7 @@ class Reader {
     for (Raw* node : unknown) {
       if (node->is_unread && node->native != Native::invalid) continue;
       batch_.ask(node->object, {interfaces::accessible, "GetRole"},
-                 [node](Message& reply) { node->native = static_cast<Native>(std::min(reply.count(), 255U)); });
+                 [node](Message& reply) { node->native = read_role(reply); });
     }
     batch_.await();
   }
@@ -201,7 +239,7 @@ class Reader {
   // contains its own centre.
   void hide_unmapped(const Nodes& nodes) {
     for (Raw* node : nodes) {
-      const bool is_page = node->parent->role() == Role::generic && !node->parent->box;
+      const bool is_page = node->parent->role() == Role::generic && node->parent->children.size() > 1;
       const bool is_box = node->role() == Role::generic || node->native == Native::list_item;
       if (!node->shows() || node->parent->native == Native::scroll_bar ||
           !(is_page || (is_box && node->child_count != 0)))

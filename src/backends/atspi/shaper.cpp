@@ -66,7 +66,8 @@ class Shaper {
     Node node{.role = meaning.role,
               .level = static_cast<std::uint8_t>(raw.level),
               .flags = meaning.flags,
-              .handle = window_->handle_of(raw.object, raw.parent->object, part),
+              .handle = window_->handle_of(stand_ins_.contains(&raw) ? stand_ins_.at(&raw) : raw.object,
+                                           raw.parent->object, part),
               .name = builder_.keep(std::move(meaning.name)),
               .value = builder_.keep(std::move(meaning.value)),
               .description = builder_.keep(std::move(meaning.description)),
@@ -122,6 +123,11 @@ class Shaper {
     const Role role = meaning.role;
     if (role == Role::option && raw.is_choice && choice_ == meaning.name) meaning.flags |= selected;
     if (role == Role::option && raw.is_choice && choice_ != meaning.name) meaning.flags &= ~selected;
+    const bool is_bare = role == Role::generic && (meaning.flags & (all_states | unread)) == 0;
+    if (is_bare && std::ranges::count_if(raw.children, &Raw::shows) < 2) {
+      pass_over(raw);
+      return add_children(raw);
+    }
     if (role == Role::tablist) return add_tabs(raw, std::move(meaning));
     if (role == Role::combobox) return add_combo_box(raw, std::move(meaning));
     if (role == Role::button && raw.has(State::expandable) &&
@@ -248,8 +254,28 @@ class Shaper {
     if (has_node) builder_.close();
   }
 
+  // Qt makes new objects for a tree's cells whenever they are asked for. A row is known by the names down to it,
+  // unless a sibling has the same.
+  void name_by_ancestry(const std::vector<Row>& rows) {
+    std::vector<std::string> paths;
+    std::vector<std::string> ancestry;
+    std::map<std::string, int> counts;
+    for (const Row& row : rows) {
+      ancestry.resize(static_cast<std::size_t>(row.depth));
+      ancestry.push_back(quote(row.cells.front()->name));
+      ++counts[paths.emplace_back(join(ancestry, "/"))];
+    }
+    for (std::size_t at = 0; at < rows.size(); ++at) {
+      for (std::size_t column = 0; counts[paths[at]] == 1 && column < rows[at].cells.size(); ++column) {
+        const Raw* const cell = rows[at].cells[column];
+        stand_ins_[cell] = {cell->parent->object.path, std::to_string(column) + paths[at]};
+      }
+    }
+  }
+
   void add_rows(const std::vector<Row>& rows, bool is_tree) {
     const std::size_t outside = builder_.depth();
+    if (is_tree && toolkit_ == Toolkit::qt) name_by_ancestry(rows);
     for (const Row& row : rows) {
       while (builder_.depth() > outside + static_cast<std::size_t>(row.depth)) builder_.close();
       if (std::ranges::none_of(row.cells, &Raw::shows)) continue;
@@ -281,6 +307,7 @@ class Shaper {
   bool is_active_ = false;
   bool is_in_opener_ = false;
   std::string choice_;
+  std::map<const Raw*, Object> stand_ins_;
   TreeBuilder builder_;
   std::vector<Source> sources_;
 };
