@@ -1,10 +1,12 @@
 // Measures handrail beside its peers, one tool after another, on the same pages in the same browser.
-// Usage: scripts/bench [--only TOOL] [--runs N] [--part pages|servers]
+// Usage: scripts/bench [--only TOOL] [--runs N] [--part pages|servers|desktop]
 import { encode } from 'gpt-tokenizer';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { reportDesktop } from './desktop';
+import { median } from './median';
 import { servePages, snapshotPages } from './pages';
 import { reportServers } from './servers';
 import { starters, type Tool } from './tools';
@@ -16,22 +18,6 @@ const runs = Number(options.runs);
 const stepPages = ['/counter-3000', '/counter-tiny'];
 
 type Figures = Map<string, number>;
-
-async function median(
-  count: number,
-  measured: (run: number) => Promise<void>,
-  before?: (run: number) => Promise<unknown>,
-): Promise<number> {
-  const times: number[] = [];
-  // The first run warms up.
-  for (let run = 0; run <= count; run++) {
-    await before?.(run);
-    const start = performance.now();
-    await measured(run);
-    if (run > 0) times.push(performance.now() - start);
-  }
-  return times.sort((a, b) => a - b)[count >> 1] ?? NaN;
-}
 
 function expectIn(text: string, part: string, tool: Tool): void {
   if (!text.includes(part)) throw new Error(`${tool.name} did not show "${part}"`);
@@ -112,6 +98,7 @@ console.log(`${cpus().length} cores of ${cpus()[0]?.model ?? 'an unknown process
 try {
   if (wants('pages')) await reportPages(root, scratch, origin);
   if (wants('servers')) await reportServers(root, scratch, origin, runs, options.only);
+  if (wants('desktop')) await reportDesktop(root, scratch, runs);
 } finally {
   server.close();
   rmSync(scratch, { recursive: true, force: true, maxRetries: 10 });

@@ -23,6 +23,11 @@ install_help(fish ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d handrail.fi
 install_help(zsh ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions _handrail)
 install(FILES ${PROJECT_BINARY_DIR}/help/_handrail DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/site-functions)
 
+# Not on PATH, so that it never shadows the real agent-desktop.
+file(RELATIVE_PATH program_from_link ${CMAKE_INSTALL_FULL_DATADIR}/handrail/bin ${CMAKE_INSTALL_FULL_BINDIR}/handrail)
+file(CREATE_LINK ${program_from_link} ${PROJECT_BINARY_DIR}/help/agent-desktop SYMBOLIC)
+install(FILES ${PROJECT_BINARY_DIR}/help/agent-desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/handrail/bin)
+
 install(FILES README.md LICENSE NOTICE TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
 install(DIRECTORY skills DESTINATION ${CMAKE_INSTALL_DATADIR}/handrail)
@@ -43,4 +48,5 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "chromium | chromium-browser | google-chrome-stable")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "at-spi2-core, libsystemd0, libxcb1")
 include(CPack)

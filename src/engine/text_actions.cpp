@@ -43,6 +43,8 @@ std::optional<double> position_of(const Node& node) {
 
 Readback read_back(Operation& operation, const Element& field, const std::string& text) {
   const Node& node = field.node();
+  const bool is_formula = node.role == Role::cell && text.starts_with('=') && !node.value.empty();
+  if (is_formula) return node.value == text ? Readback::exact : Readback::reformatted;
   if (!node.has(secure)) return compare_readback(text, node.value);
   const bool holds = operation.session().backend().holds_secret(node.handle, text, operation.deadline());
   return holds ? Readback::exact : Readback::rejected;
@@ -88,7 +90,8 @@ Reply step_to(Operation& operation, const std::string& text) {
 }
 
 void remember_writing(Operation& operation) {
-  if (operation.subject().node().has(invokable)) operation.session().written_field = operation.subject().ref;
+  const Node& field = operation.subject().node();
+  if (field.has(invokable) && field.role != Role::cell) operation.session().written_field = operation.subject().ref;
 }
 
 [[noreturn]] void report_rejection(Operation& operation, const std::string& text) {

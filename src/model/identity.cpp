@@ -28,11 +28,20 @@ bool is_command(const Node& node) {
   return is(node.role, named_by_content) && is(node.role, control) && node.role != Role::link && !is(node.role, record);
 }
 
-std::string_view typed_text(const Node& node) { return node.has(editable) ? node.value : std::string_view(); }
+// A desktop's widgets are recycled only as the rows of a list. Any other field is the same whatever it holds.
+bool is_lasting_field(const Tree& tree, NodeIndex at) {
+  if (!tree[at].has(invokable) || !tree[at].has(editable)) return false;
+  while (at != 0 && !is(tree[at].role, record) && tree[at].role != Role::option) at = tree[at].parent;
+  return at == 0;
+}
 
-Hash text_hash(const Node& node) {
-  const std::string_view typed = typed_text(node);
-  return typed.empty() ? hash_of(node.name) : mix(hash_of(node.name), hash_of(typed));
+std::string_view typed_text(const Tree& tree, NodeIndex at) {
+  return tree[at].has(editable) && !is_lasting_field(tree, at) ? tree[at].value : std::string_view();
+}
+
+Hash text_hash(const Tree& tree, NodeIndex at) {
+  const std::string_view typed = typed_text(tree, at);
+  return typed.empty() ? hash_of(tree[at].name) : mix(hash_of(tree[at].name), hash_of(typed));
 }
 
 bool is_record(const Node& node) { return is(node.role, record) || node.has(clickable); }
@@ -113,7 +122,7 @@ void Identities::index_nodes() {
   texts_before_ = {0};
   powers_ = {1};
   for (NodeIndex at = 0; at < size; ++at) {
-    const Hash text = at == 0 ? 0 : text_hash(tree_[at]);
+    const Hash text = at == 0 ? 0 : text_hash(tree_, at);
     text_prefix_.push_back(text == 0 ? text_prefix_.back() : text_prefix_.back() * polynomial_base + text);
     texts_before_.push_back(texts_before_.back() + (text == 0 ? 0 : 1));
     powers_.push_back(powers_.back() * polynomial_base);
@@ -175,7 +184,7 @@ Hash Identities::label_of(Span span, bool reads_fields) const {
   Hash label = 0;
   for (NodeIndex at = span.first; at < std::min(span.second, span.first + max_row_nodes); ++at) {
     const Node& node = tree_[at];
-    const std::string_view text = is(node.role, field) ? typed_text(node) : node.name;
+    const std::string_view text = is(node.role, field) ? typed_text(tree_, at) : node.name;
     if (text.empty() || is_command(node) || (is(node.role, field) && !reads_fields)) continue;
     // A number before the first words is as likely an id as a count.
     if (has_letter(text)) return mix(label, steady_hash(text));
@@ -204,7 +213,9 @@ Hash Identities::card_of(NodeIndex node) const {
     const bool is_whole_page = fills_window || texts_before_[tree_[at].end] - texts_before_[at] == texts_before_.back();
     if (!is_whole_page) card = at;
   }
-  for (NodeIndex at = card; card != 0 && at < tree_[card].end; ++at) {
+  // A desktop has no live regions to mark a status by, but it follows its buttons, where a record leads them.
+  const NodeIndex end = tree_[node].has(invokable) ? node : tree_[card].end;
+  for (NodeIndex at = card; card != 0 && at < end; ++at) {
     const Node& text = tree_[at];
     const bool is_status = text.has(live) || tree_[text.parent].has(live);
     if ((text.role == Role::text || text.role == Role::heading) && !is_status && has_letter(text.name))
@@ -287,10 +298,10 @@ void Identities::compute_twins(NodeIndex first) {
     print.label = label_of(span, true);
     Hash steady = 0;
     for (NodeIndex at = span.first; at < std::min(span.second, span.first + max_row_nodes); ++at) {
-      const Hash text = text_hash(tree_[at]);
+      const Hash text = text_hash(tree_, at);
       if (text == 0) continue;
       if (!is_command(tree_[at])) print.content = mix(print.content, text);
-      steady = mix(mix(steady, steady_hash(tree_[at].name)), hash_of(typed_text(tree_[at])));
+      steady = mix(mix(steady, steady_hash(tree_[at].name)), hash_of(typed_text(tree_, at)));
     }
     if (print.label != 0) print.drift = {print.content, mix(steady, print.label), print.label};
     steady_order = mix(steady_order, steady);
@@ -340,6 +351,8 @@ bool Identities::still_fits(const Fingerprint& shown, NodeIndex node) {
   if (now.heading != shown.heading && !(is_alone && heading_remains)) return false;
   if (!shown.in_row && (!now.in_row || (shown.lead != 0 && now.lead == shown.lead))) return true;
   if (has_row(node, shown.row)) return true;
+  if (is_lasting_field(tree_, node) && now.lead == shown.lead && (row_of(node) == node || now.label == shown.label))
+    return true;
   // A twin that appears in another part of the page says nothing about this element.
   if (!shown.in_row) return !holds_twin(tree_[row_of(node)].parent, node);
   // The same first words do not make the same record, so they vouch only for what has a name of its own.

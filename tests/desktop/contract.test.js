@@ -12,7 +12,9 @@ async function startPage() {
   const site = new Site();
   const app = Object.assign(new Witness(), { stop: () => site.stop() });
   await site.start();
-  site.routes.set('/tell', (request, response) => response.end(void app.lines.push(decodeURIComponent(request.url.slice(6)))));
+  site.routes.set('/tell', (request, response) =>
+    response.end(void app.lines.push(decodeURIComponent(request.url.slice(6)))),
+  );
   await h.text('open', site.origin + site.add(readFileSync(join(root, 'tests/desktop/apps/form.html'), 'utf8')));
   return app;
 }
@@ -34,7 +36,17 @@ for (const platform of ['the web', ...Object.keys(toolkits)]) {
 
     it('shows what is visible, in common roles, with refs that last', async () => {
       const text = await h.text('snapshot', '--full');
-      for (const line of ['textbox "Name"', 'button "Locked" [disabled]', '"Standard" [checked]', 'combobox "Size" [value="Small"]', 'slider "Volume"', 'tab "General" [selected]', 'treeitem "Documents"', 'General settings', 'button "Item 40"'])
+      for (const line of [
+        'textbox "Name"',
+        'button "Locked" [disabled]',
+        '"Standard" [checked]',
+        'combobox "Size" [value="Small"]',
+        'slider "Volume"',
+        'tab "General" [selected]',
+        'treeitem "Documents"',
+        'General settings',
+        'button "Item 40"',
+      ])
         assert.ok(text.includes(line), `${line} in\n${text}`);
       assert.doesNotMatch(text, /Network settings|Reset|Reports|Export|Gtk/);
       assert.equal(await h.text('snapshot', '--full'), text);
@@ -61,7 +73,12 @@ for (const platform of ['the web', ...Object.keys(toolkits)]) {
 
     it('keeps a password to itself', async () => {
       const replies = [await doing(['fill', 'textbox "Secret"', 'hunter2'], 'Secret hunter2')];
-      for (const args of [['snapshot', '--full', '--json'], ['get', 'textbox "Secret"', 'value'], ['get', 'text'], ['find', 'hunter']])
+      for (const args of [
+        ['snapshot', '--full', '--json'],
+        ['get', 'textbox "Secret"', 'value'],
+        ['get', 'text'],
+        ['find', 'hunter'],
+      ])
         replies.push(await h.text(...args));
       assert.doesNotMatch(replies.join(), /hunter/);
     });
@@ -88,7 +105,10 @@ for (const platform of ['the web', ...Object.keys(toolkits)]) {
     it('expands and collapses: rows nest, and the children of a collapsed row are gone', async () => {
       await doing(['expand', 'treeitem "Documents"'], 'expanded Documents');
       await doing(['expand', 'treeitem "Reports"'], 'expanded Reports');
-      const rowsIn = async (name) => [...nodesOf((await h.data('snapshot', '--root', `treeitem "${name}"`)).tree)].filter(({ role }) => role === 'treeitem').map((row) => row.name);
+      const rowsIn = async (name) =>
+        [...nodesOf((await h.data('snapshot', '--root', `treeitem "${name}"`)).tree)]
+          .filter(({ role }) => role === 'treeitem')
+          .map((row) => row.name);
       assert.deepEqual(await rowsIn('Documents'), ['Documents', 'Reports', 'q1.txt', 'notes.txt']);
       assert.deepEqual(await rowsIn('Reports'), ['Reports', 'q1.txt']);
       const [folder, file] = [await h.ref('treeitem', 'Documents'), await h.ref('treeitem', 'notes.txt')];

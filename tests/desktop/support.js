@@ -37,7 +37,10 @@ export function useDesktop() {
   before(async () => {
     const report = 'console.log(JSON.stringify(process.env)); process.stdin.resume()';
     const env = { ...h.env, HOME: h.folder };
-    session = spawn(join(here, 'session.sh'), [process.execPath, '-e', report], { env, stdio: ['pipe', 'pipe', 'inherit'] });
+    session = spawn(join(here, 'session.sh'), [process.execPath, '-e', report], {
+      env,
+      stdio: ['pipe', 'pipe', 'inherit'],
+    });
     const [line] = await Promise.race([once(createInterface(session.stdout), 'line'), once(session, 'exit')]);
     h.env = JSON.parse(line);
   });
@@ -68,7 +71,8 @@ export function useDesktop() {
     const name = `app${++count}`;
     const app = Object.assign(await run(t, [...toolkits[toolkit], name, kind], env), { name });
     app.window = await eventually(() => x('search', '--onlyvisible', '--pid', String(app.pid)), 30_000);
-    if (!env.NO_AT_BRIDGE) await eventually(async () => assert.equal((await h.data('windows', name)).length, 1), 30_000);
+    if (!env.NO_AT_BRIDGE)
+      await eventually(async () => assert.equal((await h.data('windows', name)).length, 1), 30_000);
     return app;
   }
 

@@ -47,6 +47,8 @@ test('the .deb and the tarball run the main job with no Node', async () => {
     const { out, err } = await h.run(['open', join(tree, 'share/doc/handrail/examples/shop.html')], options);
     assert.match(out, /button "Delivery options"/, err);
     await h.run(['daemon', 'stop'], options);
+    assert.deepEqual(readdirSync(join(tree, 'bin')), ['handrail']);
+    assert.match(run(join(tree, 'share/handrail/bin/agent-desktop'), ['version']), /^{"version":"1.0"/);
     for (const path of [
       'include/handrail/handrail.hpp',
       'share/man/man1/handrail.1',

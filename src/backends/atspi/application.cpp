@@ -90,11 +90,15 @@ void Application::catch_up(Deadline deadline) {
   }
 }
 
-// A GTK 3 handler that runs a dialog holds up the connection that its call came on, and anything more on that
-// connection hangs the application for good. So each command has one of its own, which then stays open and silent.
-bool Application::command(const Object& object, const Method& method, Deadline deadline) {
-  const std::shared_ptr<Bus> own = direct_ && object.peer == peer_ ? Bus::open(direct_address_, true) : nullptr;
-  if (own) spent_.push_back(own);
+// A GTK 3 handler that runs a dialog holds up the connection that its call came on. If anything more arrives there,
+// even its end, the next key hangs the application for good. So each command has a connection of its own, and carries
+// our end of it as a spare argument: the application then keeps it open until the handler returns, whatever becomes
+// of this process.
+bool Application::command(const Object& object, Method method, Deadline deadline) {
+  std::shared_ptr<Bus> own;
+  if (direct_ && object.peer == peer_) own = idle_ ? std::move(idle_) : Bus::open(direct_address_, true);
+
+  if (own) method.arguments.emplace_back(OwnSocket());
   Bus& bus = own ? *own : *bus_;
   // Only after this is it certain that the command leaves at once.
   if (own &&
@@ -105,7 +109,11 @@ bool Application::command(const Object& object, const Method& method, Deadline d
   calls.add(bus, object, method, [&](Message& reply) {
     was_refused = reply.is_ok() ? reply.signature() == "b" && !reply.flag() : !says_peer_is_gone(reply);
   });
-  if (calls.await(deadline.within(reply_patience))) return !was_refused;
+  if (calls.await(deadline.within(reply_patience))) {
+    // The bridge never frees a connection, so one is used again where it can be. Only DoAction replies before it acts.
+    if (own && std::string_view(method.member) != "DoAction") idle_ = own;
+    return !was_refused;
+  }
   try {
     ask(root(), {interfaces::accessible, "GetRole"}, deadline);
   } catch (const Error& error) {
@@ -117,8 +125,9 @@ bool Application::command(const Object& object, const Method& method, Deadline d
 
 std::unique_ptr<Signals> Application::watch() {
   return std::make_unique<Signals>(*bus_, peer_, [this](Message& signal) {
-    const bool has_appeared = (toolkit_ == Toolkit::qt || toolkit_ == Toolkit::gtk3) &&
-                              signal.member() == "StateChanged" && signal.text() == "showing" && signal.integer() == 1;
+    const bool loses_menus = toolkit_ == Toolkit::qt || toolkit_ == Toolkit::gtk3;
+    const std::string_view state = loses_menus && signal.member() == "StateChanged" ? signal.text() : "";
+    const bool has_appeared = (state == "showing" || state == "focused") && signal.integer() == 1;
     if (has_appeared && strays.size() < max_strays) strays.emplace(signal.path());
     return is_change(signal);
   });

@@ -44,9 +44,9 @@ class Application {
   void catch_up(Deadline deadline);
 
   // Sends something that has an effect. False if the application said that it did nothing.
-  bool command(const Object& object, const Method& method, Deadline deadline);
-  // Tells it that no dialog is open, and so that no earlier command is still running.
-  void forget_commands() { spent_.clear(); }
+  bool command(const Object& object, Method method, Deadline deadline);
+  // Whether a command that opens a dialog could hang it. So it is with GTK 3 in a sandbox, which hides its own socket.
+  bool is_fragile() const { return toolkit_ == Toolkit::gtk3 && !direct_; }
 
   std::unique_ptr<Signals> watch();
 
@@ -66,7 +66,7 @@ class Application {
   Toolkit toolkit_ = Toolkit::other;
   std::string direct_address_;
   std::shared_ptr<Bus> direct_;
-  std::vector<std::shared_ptr<Bus>> spent_;
+  std::shared_ptr<Bus> idle_;  // For the next command.
 };
 
 }  // namespace handrail::atspi

@@ -37,6 +37,7 @@ class AtspiBackend : public Backend {
     scene_.raw = read_tree(*application_, window_, options, deadline);
     require_content();
     read_details(*application_, scene_.raw, options, deadline);
+    find_modals(deadline);
     note_windows();
     std::map<const Raw*, Projection> projections;
     const Placer place = [&](const Raw& node, Rect box) {
@@ -157,14 +158,22 @@ class AtspiBackend : public Backend {
         "Quit it, and start it with `launch`, or with ACCESSIBILITY_ENABLED=1 and --force-renderer-accessibility.");
   }
 
+  // Qt tells only the window manager.
+  void find_modals(Deadline deadline) {
+    for (Raw* window : scene_.raw.root().children) {
+      if (application_->toolkit() != Toolkit::qt || window->native == Native::frame || window->is_popup()) continue;
+      const std::optional<x11::Window> shown = display_->find(*application_, *window, deadline);
+      if (shown && display_->screen()->has_state(shown->id, "_NET_WM_STATE_MODAL"))
+        window->states |= std::uint64_t{1} << static_cast<unsigned>(State::modal);
+    }
+  }
+
   // A target that is one window does not show the others that its actions open.
   void note_windows() {
     std::set<std::string> open;
-    bool has_dialog = false;
+
     for (const Raw* window : scene_.raw.root().children) {
-      if (!window->shows()) continue;
-      has_dialog = has_dialog || window->native != Native::frame || window->has(State::modal);
-      if (window->is_popup()) continue;
+      if (!window->shows() || window->is_popup()) continue;
       open.insert(window->object.path);
       if (window_.empty() || known_windows_.empty() || known_windows_.contains(window->object.path)) continue;
       const std::string id = Application::window_id(window->object, application_->pid());
@@ -174,7 +183,7 @@ class AtspiBackend : public Backend {
                        window->has(State::modal) ? "modal dialog" : "window", quote_brief(window->name), id),
            {{"id", id}, {"title", window->name}}});
     }
-    if (!has_dialog) application_->forget_commands();
+
     known_windows_ = std::move(open);
   }
 

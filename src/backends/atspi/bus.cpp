@@ -25,6 +25,7 @@ struct SdBus {
   HANDRAIL_IMPORT(sd_bus_start);
   HANDRAIL_IMPORT(sd_bus_close_unref);
   HANDRAIL_IMPORT(sd_bus_is_open);
+  HANDRAIL_IMPORT(sd_bus_can_send);
   HANDRAIL_IMPORT(sd_bus_process);
   HANDRAIL_IMPORT(sd_bus_get_fd);
   HANDRAIL_IMPORT(sd_bus_get_events);
@@ -61,13 +62,14 @@ Value read(const std::shared_ptr<sd_bus_message>& message, char type) {
 
 std::string_view or_empty(const char* text) { return text != nullptr ? text : ""; }
 
-bool append(sd_bus_message* message, const Argument& argument) {
+bool append(sd_bus* bus, sd_bus_message* message, const Argument& argument) {
   const auto add = sd().sd_bus_message_append;
   if (const auto* integer = std::get_if<std::int32_t>(&argument)) return add(message, "i", *integer) >= 0;
   if (const auto* count = std::get_if<std::uint32_t>(&argument)) return add(message, "u", *count) >= 0;
   if (const auto* number = std::get_if<double>(&argument)) return add(message, "v", "d", *number) >= 0;
   if (const auto* text = std::get_if<std::string>(&argument)) return add(message, "s", text->c_str()) >= 0;
-  return add(message, "as", 0) >= 0;
+  if (std::holds_alternative<NoStrings>(argument)) return add(message, "as", 0) >= 0;
+  return sd().sd_bus_can_send(bus, 'h') <= 0 || add(message, "h", sd().sd_bus_get_fd(bus)) >= 0;
 }
 
 }  // namespace
@@ -176,7 +178,7 @@ void Calls::add(Bus& bus, const Object& object, const Method& method, Handler ha
   sd().sd_bus_message_new_method_call(bus.bus_, &request, bus.is_direct_ ? nullptr : object.peer.c_str(),
                                       object.path.c_str(), method.interface, method.member);
   for (const Argument& argument : method.arguments) {
-    if (request != nullptr && !append(request, argument)) request = sd().sd_bus_message_unref(request);
+    if (request != nullptr && !append(bus.bus_, request, argument)) request = sd().sd_bus_message_unref(request);
   }
   calls_.push_back({this, &bus, request, std::move(handler)});
   if (std::ranges::count(buses_, &bus) == 0) buses_.push_back(&bus);

@@ -25,8 +25,10 @@ struct Object {
 };
 
 struct NoStrings {};
+// The sender's own end of the connection. Left out where the peer takes no descriptors.
+struct OwnSocket {};
 // A double is sent inside a variant, as a property's value.
-using Argument = std::variant<std::int32_t, std::uint32_t, double, std::string, NoStrings>;
+using Argument = std::variant<std::int32_t, std::uint32_t, double, std::string, NoStrings, OwnSocket>;
 
 struct Method {
   const char* interface;

@@ -163,6 +163,9 @@ class AtspiDesktop : public Desktop {
   }
 
  private:
+  // Whether every window that can be seen is an X window.
+  bool is_all_x() { return display_->screen() != nullptr && os::setting(environment_, "WAYLAND_DISPLAY").empty(); }
+
   std::vector<Listed> list(Deadline deadline) {
     std::vector<Listed> all = registry_.list(deadline);
     const auto has_left = [&](const std::string& peer) { return std::ranges::count(all, peer, &Listed::peer) == 0; };
@@ -194,10 +197,11 @@ class AtspiDesktop : public Desktop {
     for (RawTree tree = read_windows(*application, "", deadline); const Raw* window : tree.root().children) {
       if (!window->shows() || window->is_popup()) continue;
       const std::optional<x11::Window> shown = display_->find(*application, *window, deadline);
-      found.push_back({{app.peer, window->object.path},
-                       {Application::window_id(window->object, app.info.pid), window->name, app.info.name, app.info.pid,
-                        shown ? std::optional(shown->box) : std::nullopt,
-                        shown ? shown->frame == display_->screen()->active() : window->has(State::active)}});
+      found.push_back(
+          {{app.peer, window->object.path},
+           {Application::window_id(window->object, app.info.pid), window->name, app.info.name, app.info.pid,
+            shown ? std::optional(shown->box) : std::nullopt,
+            shown ? shown->frame == display_->screen()->active() : window->has(State::active) && !is_all_x()}});
     }
   }
 
@@ -287,8 +291,7 @@ class AtspiDesktop : public Desktop {
     try {
       std::vector<Found> found;
       add_windows(app, found, deadline);
-      const bool expects_bounds = display_->screen() != nullptr && os::setting(environment_, "WAYLAND_DISPLAY").empty();
-      return std::ranges::any_of(found, [&](const Found& each) { return each.info.bounds || !expects_bounds; });
+      return std::ranges::any_of(found, [&](const Found& each) { return each.info.bounds || !is_all_x(); });
     } catch (const Error&) {
       return false;
     }

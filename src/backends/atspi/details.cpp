@@ -153,9 +153,8 @@ class Details {
     const bool is_field =
         role == Role::textbox || role == Role::spinbutton || (role == Role::combobox && node.has(State::editable));
     const bool is_prose = role == Role::paragraph || role == Role::text || role == Role::heading || role == Role::cell;
-    // A spreadsheet's cell is named after its place.
-    const bool says_more =
-        node.name.empty() || (role == Role::cell && node.has(State::editable) && node.parent->child_count > 100'000);
+
+    const bool says_more = node.name.empty() || node.is_in_sheet();
     node.is_secret = node.native == Native::password_text;
     if (node.offers_any(has_text) && (is_field || (is_prose && says_more && node.children.empty()))) ask_text(node);
     const bool is_bar = role == Role::scrollbar || node.parent->native == Native::scroll_bar;
@@ -185,12 +184,21 @@ class Details {
     const bool is_indented = is_in_tree || (role == Role::text && node.parent->parent != nullptr &&
                                             node.parent->parent->native == Native::list_item);
     if (is_indented && (toolkit_ == Toolkit::qt || toolkit_ == Toolkit::gtk4)) ask_box(node);
-    if (role == Role::heading || node.native == Native::landmark ||
+    if (role == Role::heading || node.native == Native::landmark || (is_web && node.native == Native::toggle_button) ||
         (role == Role::textbox && (is_web || node.name.empty())))
       ask_attributes(node);
     if (toolkit_ == Toolkit::gtk4 && node.native == Native::check_box) {
       batch_.ask(node.object, {interfaces::accessible, "GetRoleName"}, [&node](Message& reply) {
         if (reply.text() == "switch") node.own_role = Role::switch_control;
+      });
+    }
+    // GTK 3's switch and its table's check box differ from a button and a cell only by their action.
+    const bool may_toggle = node.native == Native::toggle_button || node.native == Native::table_cell;
+    if (toolkit_ == Toolkit::gtk3 && may_toggle && node.children.empty() && node.offers_any(has_action) &&
+        !node.offers_any(has_text | has_image)) {
+      batch_.ask(node.object, {interfaces::action, "GetName", {0}}, [&node](Message& reply) {
+        if (reply.text() == "toggle")
+          node.own_role = node.native == Native::table_cell ? Role::checkbox : Role::switch_control;
       });
     }
     if (options_.urls && role == Role::link)

@@ -89,7 +89,8 @@ bool Display::change(const x11::Window& window, const WindowChange& change, Dead
     if (change.kind == Kind::minimize) return !now->is_viewable;
     if (change.kind == Kind::move) return now->box.x == change.x && now->box.y == change.y;
     if (change.kind == Kind::resize) return now->box.width == change.x && now->box.height == change.y;
-    return now->is_viewable && screen_->is_maximized(window.id) == (change.kind == Kind::maximize);
+    return now->is_viewable &&
+           screen_->has_state(window.id, "_NET_WM_STATE_MAXIMIZED_VERT") == (change.kind == Kind::maximize);
   };
   screen_->request(window.id, change);
   for (const Deadline patience = deadline.within(manager_patience); !holds(); patience.within(manager_poll).await()) {

@@ -18,8 +18,10 @@ using Kind = Obstacle::Kind;
 
 bool is_opened(const Raw& node, Toolkit toolkit) {
   if (node.is_popup())
-    return node.role() != Role::tooltip &&
-           first_in(node, [](const Raw& inner) { return is(inner.role(), control); }) != nullptr;
+    return node.role() != Role::tooltip && first_in(node, [](const Raw& inner) {
+                                             return is(inner.role(), record | table_cell) ||
+                                                    inner.parent->role() == Role::menu;
+                                           }) != nullptr;
   const bool opens = node.role() == Role::combobox || node.role() == Role::menuitem || node.native == Native::menu;
   if (toolkit == Toolkit::gtk4) return is_popover(node) || node.role() == Role::menu;
   return opens && !node.is_choice && toolkit != Toolkit::chromium && popup_of(node) != nullptr &&

@@ -32,7 +32,14 @@ bool is_scrolled(const Raw& node) {
            (is(pane.children.front()->role(), control | scope) || is_list(*pane.children.front())) &&
            pane.children.front()->shows();
   };
-  return is_frame(*node.parent) ? has_bar(*node.parent) : has_bar(node) && !is_frame(node);
+  const auto has_content = [](const Raw* child) {
+    const auto is_content = [](const Raw& inner) {
+      return inner.role() != Role::generic && (is(inner.role(), control) || !inner.name.empty());
+    };
+    return child->native != Native::scroll_bar && first_in(*child, is_content) != nullptr;
+  };
+  return is_frame(*node.parent) ? has_bar(*node.parent)
+                                : has_bar(node) && !is_frame(node) && std::ranges::any_of(node.children, has_content);
 }
 
 Role role_of(const Raw& node, Toolkit toolkit) {
@@ -45,6 +52,7 @@ Role role_of(const Raw& node, Toolkit toolkit) {
     return role == Role::dialog || role == Role::group || node.has(State::modal) ? Role::dialog : Role::window;
   }
   if (role == Role::window || role == Role::application) return Role::generic;
+  if (role == Role::text && toolkit == Toolkit::chromium && !node.children.empty()) return Role::generic;
   if (node.is_choice) return is_menu(node) || is_list(node) || role == Role::separator ? Role::generic : Role::option;
   // GTK 3 has one object for an item and the menu that it opens.
   if (node.native == Native::menu && is_menu(parent) && toolkit != Toolkit::gtk4) return Role::menuitem;
@@ -52,12 +60,6 @@ Role role_of(const Raw& node, Toolkit toolkit) {
   if (is_list(node)) return is_selecting ? Role::listbox : Role::list;
   if (node.native == Native::list_item && (parent.offers_any(has_selection | has_table) || node.has(State::selectable)))
     return Role::option;
-  if (toolkit == Toolkit::gtk3 && node.offers && !node.offers_any(has_image | has_text)) {
-    // Buttons and the other kinds of cell have an image or a text.
-    if (node.native == Native::toggle_button && !node.has(State::expandable)) return Role::switch_control;
-    if (node.native == Native::table_cell && node.children.empty() && !node.offers_any(has_value) && node.name.empty())
-      return Role::checkbox;
-  }
   if (role == Role::paragraph && node.has(State::editable) && node.offers_any(has_editable)) return Role::textbox;
   if (role == Role::textbox && !node.has(State::editable) && !node.has(State::focusable) && !node.is_secret)
     return Role::text;
@@ -65,31 +67,6 @@ Role role_of(const Raw& node, Toolkit toolkit) {
   if (role == Role::img && node.has(State::selectable) && parent.offers_any(has_selection)) return Role::option;
   if (node.native == Native::layered_pane && node.offers_any(has_selection)) return Role::listbox;
   return role;
-}
-
-std::string name_of(const Raw& node, Role role, Toolkit toolkit) {
-  if (role == Role::text || role == Role::paragraph || role == Role::heading)
-    return replaced(node.name.empty() ? node.text : node.name, embedded_child, "");
-  std::string name = node.name;
-  if (toolkit == Toolkit::gtk4 && !node.is_window()) {
-    // It also calls every tab "Tab", and keeps the underscore of a mnemonic.
-    const bool is_doubtful = is_class_name(name) || contains(name, "_") || name == "Tab" || name == "Tab list";
-    if (role == Role::generic && (!node.box || is_doubtful)) return "";
-    const std::string words =
-        is_doubtful && is(role, named_by_content) && !node.has(State::expandable) ? words_in(node) : "";
-    if (!words.empty() || (is_doubtful && !contains(name, "_"))) name = words;
-  }
-  if (const std::size_t half = name.size() / 2; toolkit == Toolkit::gtk4 && role != Role::text && half > 0 &&
-                                                name[half] == ' ' && name.substr(0, half) == name.substr(half + 1))
-    name.resize(half);  // And it says some names twice.
-  // There the name is the current choice.
-  const bool is_value = (role == Role::combobox && (toolkit == Toolkit::gtk3 || toolkit == Toolkit::qt)) ||
-                        (role == Role::tablist && toolkit == Toolkit::qt);
-  if (is_value) name.clear();
-  if (name.empty() && node.label != nullptr && !(toolkit == Toolkit::gtk4 && is_class_name(node.label->name)))
-    name = node.label->name;
-  if (name.empty() && role == Role::option) name = words_in(node);
-  return collapse_space(name);
 }
 
 std::string value_of(const Raw& node, Role role, Toolkit toolkit) {
@@ -107,6 +84,36 @@ std::string value_of(const Raw& node, Role role, Toolkit toolkit) {
   if (node.range && node.text.empty() && role != Role::scrollbar && role != Role::generic)
     return fmt::format("{:.10g}", node.range->now);
   return replaced(node.text, embedded_child, "");
+}
+
+std::string name_of(const Raw& node, Role role, Toolkit toolkit) {
+  if (role == Role::text || role == Role::paragraph || role == Role::heading)
+    return std::string(trim(replaced(node.name.empty() ? node.text : node.name, embedded_child, "")));
+  if (role == Role::generic && node.role() == Role::text) return "";
+  std::string name = node.name;
+  if (toolkit == Toolkit::gtk4 && !node.is_window()) {
+    // It also calls every tab "Tab", and keeps the underscore of a mnemonic.
+    const bool is_doubtful = is_class_name(name) || contains(name, "_") || name == "Tab" || name == "Tab list";
+    if (role == Role::generic && (!node.box || is_doubtful)) return "";
+    const std::string words =
+        is_doubtful && is(role, named_by_content) && !node.has(State::expandable) ? words_in(node) : "";
+    if (!words.empty() || (is_doubtful && !contains(name, "_"))) name = words;
+  }
+  if (const std::size_t half = name.size() / 2; toolkit == Toolkit::gtk4 && role != Role::text && half > 0 &&
+                                                name[half] == ' ' && name.substr(0, half) == name.substr(half + 1))
+    name.resize(half);  // And it says some names twice.
+  // There the name is the current choice.
+  const bool is_value = (role == Role::combobox && (toolkit == Toolkit::gtk3 || toolkit == Toolkit::qt)) ||
+                        (role == Role::tablist && toolkit == Toolkit::qt);
+  if (is_value) name.clear();
+  // Qt has a group's title label everything in it.
+  if (name.empty() && node.label != nullptr && node.label->role() != Role::generic &&
+      !(toolkit == Toolkit::gtk4 && is_class_name(node.label->name)))
+    name = node.label->name;
+  if (name.empty() && is_value && role == Role::combobox && node.name != value_of(node, role, toolkit))
+    name = node.name;
+  if (name.empty() && role == Role::option) name = words_in(node);
+  return collapse_space(name);
 }
 
 std::uint32_t flags_of(const Raw& node, Role role, Toolkit toolkit) {
@@ -141,18 +148,18 @@ std::uint32_t flags_of(const Raw& node, Role role, Toolkit toolkit) {
   add(node.has(State::editable) && (role == Role::combobox || role == Role::cell) && node.offers_any(has_text),
       editable);
   add(is_text && (!node.has(State::editable) || node.has(State::read_only)) && node.native != Native::terminal &&
-          node.has(State::sensitive),
+          node.is_enabled(),
       readonly);
   add(node.is_secret, secure);
-  add((is(role, control) || is_item) && !node.has(State::sensitive) && node.states != 0, disabled);
+  add((is(role, control) || is_item) && !node.is_enabled(), disabled);
   add(node.has(State::required), required);
   add(node.has(State::invalid_entry), invalid);
   add(node.has(State::busy), busy);
   add(node.has(State::modal) && is(role, dialog_box), modal);
-  add(node.has(State::multiselectable), multiselectable);
+  add(node.has(State::multiselectable) && !is(role, table_cell) && !is_item, multiselectable);
   add(role == Role::columnheader && toolkit != Toolkit::chromium, clickable);
   add(role == Role::alert || role == Role::status, live);
-  add(role == Role::text && node.is_label, labelling);
+  add(role == Role::text && (node.is_label || (node.parent->is_label && node.parent->role() == Role::text)), labelling);
   add(is_scrolled(node), scrollable);
   add(node.sight == Sight::scrolled_away, offscreen);
   add(node.is_unread, unread);
@@ -187,7 +194,9 @@ std::string words_in(const Raw& node) {
     pending.pop_back();
     if (!at.shows() || is_menu(at) || is_list(at) || at.native == Native::scroll_pane) continue;
     const bool is_text = at.role() == Role::text || at.role() == Role::cell;
-    if (is_text && !trim(at.name).empty()) words.emplace_back(trim(at.name));
+    // The renderers of a cell that it does not draw may repeat the one that it does.
+    const bool is_repeat = at.role() == Role::cell && std::ranges::count(words, trim(at.name)) != 0;
+    if (is_text && !trim(at.name).empty() && !is_repeat) words.emplace_back(trim(at.name));
     pending.insert(pending.end(), at.children.rbegin(), at.children.rend());
   }
   return join(words, " ");
@@ -201,13 +210,19 @@ Meaning meaning_of(const Raw& node, Toolkit toolkit) {
   // A slider's description is its value again.
   if (meaning.role != Role::slider && node.description != meaning.name)
     meaning.description = collapse_space(node.description);
+  // GTK 3 gives the tooltip of a toolbar's button to its wrapper.
+  if (meaning.description.empty() && meaning.role == Role::button && meaning.name.empty() &&
+      node.parent->children.size() == 1)
+    meaning.description = collapse_space(node.parent->description);
   // A button that is only an icon is known by its tooltip.
   if (meaning.name.empty() && (is(meaning.role, control) || meaning.role == Role::img))
     std::swap(meaning.name, meaning.description);
   if (!node.omitted.empty()) meaning.description = node.omitted;
   if (meaning.role == Role::generic && !meaning.name.empty()) meaning.role = Role::group;
   if (meaning.role == Role::paragraph && node.children.empty()) meaning.role = Role::text;
-  if (meaning.role == Role::img && meaning.name.empty()) meaning.role = Role::generic;
+  if ((meaning.role == Role::img || meaning.role == Role::text || meaning.role == Role::document) &&
+      meaning.name.empty())
+    meaning.role = Role::generic;
   return meaning;
 }
 

@@ -14,8 +14,6 @@ namespace {
 
 using Kind = Obstacle::Kind;
 
-// From a row's first cell to the middle of its triangle.
-constexpr int triangle_offset = 10;
 constexpr int pixels_per_notch = 55;
 constexpr Millis popup_patience{1000};
 constexpr Millis wheel_time{250};
@@ -84,6 +82,7 @@ class Performer {
         (is_item() && source_.role != Role::tab && source_.role != Role::columnheader && toolkit_ != Toolkit::chromium))
       return false;
     if (source_.role == Role::tab) return invoker_.set_selected(node_, true, false);
+    if (application_.is_fragile() && hands_.exist_for(node_)) return false;
     // Qt runs an item's action and leaves its menu open.
     if (toolkit_ == Toolkit::qt && node_.parent->role() == Role::menu && hands_.exist_for(node_)) return false;
     const Raw* const button = source_.role == Role::combobox && toolkit_ == Toolkit::gtk4
@@ -102,6 +101,8 @@ class Performer {
       return hands_.input().click(point, {});
     }
     const Rect cell = hands_.uncover(opener);
+    // From a row's first cell to the middle of its triangle. GTK 3 counts the triangle's width twice.
+    const int triangle_offset = toolkit_ == Toolkit::gtk3 ? 30 : 10;
     const auto left_of = [&](const Raw& node) { return box_of(application_, node, deadline_).value_or(Rect()).x; };
     if (opener.native == Native::table_cell && left_of(opener) - left_of(*opener.parent) > triangle_offset) {
       const Point triangle{cell.x - triangle_offset, cell.centre().y};
@@ -180,7 +181,7 @@ class Performer {
     if (contains(text, std::string_view("\0", 1))) throw Hindrance(Kind::refused, "no toolkit takes a NUL character");
     const bool is_range = source_.role == Role::slider || source_.role == Role::spinbutton;
     const std::optional<double> number = is_range ? parse_number(trim(text)) : std::nullopt;
-    if (number && node_.offers_any(has_value) && toolkit_ != Toolkit::chromium) {
+    if (number && node_.offers_any(has_value)) {
       if (const std::optional<Range> range = invoker_.set_number(node_, *number))
         throw Hindrance(Kind::refused, fmt::format("its range is {:.10g} to {:.10g}", range->least, range->most));
       return;
@@ -252,26 +253,40 @@ class Performer {
   // How far it went shows only in how far its content moved.
   void scroll_by_wheel(const Raw& scroller, const Scroll& scroll) {
     const Rect view = hands_.uncover(scroller);
-    const Raw* const mark = first_in(scroller, [&](const Raw& inner) {
+    // A page does not say which of its boxes scroll, but the wheel finds the one around the element.
+    const bool is_in_page = toolkit_ == Toolkit::chromium && element().depth > scroller.depth;
+    const Point over = is_in_page ? hands_.uncover(node_).centre() : view.centre();
+    const Raw* mark = first_in(scroller, [&](const Raw& inner) {
       return &inner != &scroller && inner.children.empty() && inner.role() != Role::columnheader &&
              inner.role() != Role::button && inner.role() != Role::rowheader;
     });
+    // A sheet has no boxes for cells out of view, so the one that is watched must stay in it.
+    const Raw* const table =
+        first_in(scroller, [](const Raw& inner) { return !inner.omitted.empty() && !inner.children.empty(); });
+    if (table != nullptr && scroll.sign > 0)
+      mark =
+          table->children[table->children.size() - std::min<std::size_t>(table->children.size(), table->columns + 2)];
+    if (is_in_page) mark = &node_;
     const auto place = [&] {
       const Rect box = mark != nullptr ? box_of(application_, *mark, deadline_).value_or(Rect()) : Rect();
       return scroll.vertical ? box.y : box.x;
     };
     const int before = place();
     const int pixels = scroll.pixels != 0 ? scroll.pixels : (scroll.vertical ? view.height : view.width) * 2 / 3;
-    hands_.input().turn_wheel(view.centre(), scroll.vertical,
-                              scroll.sign * std::clamp(pixels / pixels_per_notch, 1, 2000));
-    deadline_.within(wheel_time).await();
+    hands_.input().turn_wheel(over, scroll.vertical, scroll.sign * std::clamp(pixels / pixels_per_notch, 1, 2000));
+    // Scrolling may be animated, and Chromium tells of it late.
+    const Deadline patience = deadline_.within(toolkit_ == Toolkit::chromium ? 4 * wheel_time : wheel_time);
+    for (int last = before; !patience.passed();) {
+      patience.within(wheel_time / 3).await();
+      if (const int now = place(); std::exchange(last, now) == now && now != before) break;
+    }
     outcome_.scroll = {.moved = std::abs(place() - before), .extent = -1};
   }
 
   void perform(const Scroll& scroll) {
     const Raw* const scroller = scroller_for(application_, element(), scroll.vertical, deadline_);
     if (scroller == nullptr) return;
-    if (scroll_bar_of(*scroller, scroll.vertical) != nullptr) {
+    if (scroller->role() != Role::document && scroll_bar_of(*scroller, scroll.vertical) != nullptr) {
       outcome_.scroll = move_bar(application_, *scroller, scroll, deadline_);
     } else if (scroller->native != Native::scroll_pane) {
       scroll_by_wheel(*scroller, scroll);

@@ -83,6 +83,7 @@ enum class State : std::uint8_t {
   checked = 4,
   defunct = 6,
   editable = 7,
+  enabled = 8,
   expandable = 9,
   expanded = 10,
   focusable = 11,

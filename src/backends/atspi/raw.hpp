@@ -48,6 +48,13 @@ struct Raw {
   std::string omitted{};  // What of its content was not read.
 
   bool has(State state) const { return has_state(states, state); }
+  // GTK 4 sets only the second, and LibreOffice's cells only the first.
+  bool is_enabled() const { return has(State::enabled) || has(State::sensitive); }
+  // A spreadsheet's cell, which is named after its place.
+  bool is_in_sheet() const {
+    return native == Native::table_cell && has(State::editable) &&
+           (parent->child_count < 0 || parent->child_count > 1'000'000);
+  }
   bool offers_any(unsigned bits) const { return (offers.value_or(0) & bits) != 0; }
   bool shows() const { return sight != Sight::hidden; }
   Role role() const { return own_role.value_or(plain_role(native)); }

@@ -75,6 +75,12 @@ class Reader {
       if (!window->has(State::visible) && !window->has(State::showing)) window->sight = Sight::hidden;
     }
     describe(windows);
+    for (Raw* window : windows) {
+      // Chromium's menus are frames too, but have no title.
+      if (toolkit_ == Toolkit::chromium && window->native == Native::frame && window->name.empty() &&
+          window != windows.front())
+        window->native = Native::window;
+    }
     return windows;
   }
 
@@ -216,6 +222,12 @@ class Reader {
   void hide_undrawn(const Nodes& nodes) {
     Nodes suspects;
     for (Raw* node : nodes) {
+      // LibreOffice has a second menu bar, of no height.
+      if (node->role() == Role::menubar && node->has(State::focusable) && toolkit_ == Toolkit::gtk3) {
+        batch_.ask(node->object, extents_in(toolkit_), [node](Message& reply) {
+          if (read_box(reply).value_or(Rect()).empty()) node->sight = Sight::hidden;
+        });
+      }
       if (node->sight != Sight::scrolled_away || node->parent->sight != Sight::shown || toolkit_ != Toolkit::gtk3)
         continue;
       if (node->parent->offers_any(has_table) || node->parent->native == Native::table_cell ||

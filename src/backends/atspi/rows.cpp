@@ -45,7 +45,7 @@ std::vector<Row> rows_of_table(const Raw& table) {
   std::vector<Row> rows;
   int cells_in_row = 0;
   for (const Raw* child : table.children) {
-    const Role role = child->role();
+    const Role role = plain_role(child->native);
     if (role == Role::row || role == Role::treeitem || table.columns <= 0) return {};
     if (!is(role, table_cell)) continue;
     const bool is_header = role == Role::columnheader;

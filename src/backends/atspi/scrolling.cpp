@@ -9,6 +9,7 @@ namespace handrail::atspi {
 namespace {
 
 constexpr double screenful = 0.85;
+constexpr int max_stops = 2000;
 // GTK 4 moves its widgets with the next frame.
 constexpr Millis frame_time{40};
 
@@ -24,6 +25,49 @@ double set_bar(Application& application, const Raw& bar, double value, Deadline 
 
 int length_of(Rect box, bool vertical) { return vertical ? box.height : box.width; }
 
+struct Axis {
+  const Raw* bar = nullptr;
+  double value = 0;
+  std::vector<double> stops{0};  // Where it is, then every screenful.
+};
+
+Axis axis_of(const Raw& scroller, Rect view, bool vertical) {
+  const Raw* const bar = scroll_bar_of(scroller, vertical);
+  if (bar == nullptr) return {};
+  Axis axis{bar, bar->range->now, {bar->range->now}};
+  const double step = std::max(1.0, length_of(view, vertical) * screenful);
+  for (int stop = 0; stop < max_stops && bar->range->least + (stop - 1) * step < bar->range->most; ++stop)
+    axis.stops.push_back(bar->range->least + stop * step);
+  return axis;
+}
+
+// False if `scroller` has no bars, or the node was not found in it.
+bool bring_into(Application& application, const Raw& node, const Raw& scroller, Deadline deadline) {
+  if (scroll_bar_of(scroller, true) == nullptr && scroll_bar_of(scroller, false) == nullptr) return false;
+  const Rect view = box_of(application, scroller, deadline).value_or(Rect());
+  Axis across = axis_of(scroller, view, false);
+  Axis down = axis_of(scroller, view, true);
+  const auto go = [&](Axis& axis, double value) {
+    if (axis.bar != nullptr && value != axis.value) axis.value = set_bar(application, *axis.bar, value, deadline);
+  };
+  // GTK 3 gives no box for what is out of view, so it is sought a screenful at a time.
+  for (const double x : across.stops) {
+    go(across, x);
+    for (const double y : down.stops) {
+      go(down, y);
+      const std::optional<Rect> box = box_of(application, node, deadline);
+      if (!box) continue;
+      const Rect part = box->clipped_to(view);
+      if (part.height != box->height) go(down, down.value + box->centre().y - view.centre().y);
+      if (part.width != box->width) go(across, across.value + box->centre().x - view.centre().x);
+      return true;
+    }
+  }
+  go(across, across.stops.front());
+  go(down, down.stops.front());
+  return false;
+}
+
 }  // namespace
 
 bool is_scroller(const Raw& node) {
@@ -35,6 +79,8 @@ bool is_scroller(const Raw& node) {
 const Raw* scroller_for(Application& application, const Raw& node, bool vertical, Deadline deadline) {
   const Raw* by_wheel = nullptr;
   for (const Raw* at = &node; at != nullptr; at = at->parent) {
+    // LibreOffice's bars count in units of their own.
+    if (at->role() == Role::document) return by_wheel != nullptr ? by_wheel : at;
     if (scroll_bar_of(*at, vertical) != nullptr) return at;
     if (at->native == Native::scroll_pane) return by_wheel != nullptr ? at : nullptr;
     if (by_wheel == nullptr && is_scroller(*at)) by_wheel = at;
@@ -46,12 +92,16 @@ const Raw* scroller_for(Application& application, const Raw& node, bool vertical
   first_in(node, [&](const Raw& inner) {
     if (!is_scroller(inner)) return false;
     const Rect box = box_of(application, inner, deadline).value_or(Rect());
-    const std::pair rank(scroll_bar_of(inner, vertical) != nullptr, static_cast<long long>(box.width) * box.height);
+    const std::pair rank(inner.role() == Role::document || scroll_bar_of(inner, vertical) != nullptr,
+                         static_cast<long long>(box.width) * box.height);
     if (rank > best) largest = &inner;
     best = std::max(best, rank);
     return false;
   });
-  return largest;
+  const Raw* const document = largest != nullptr
+                                  ? first_in(*largest, [](const Raw& inner) { return inner.role() == Role::document; })
+                                  : nullptr;
+  return document != nullptr ? document : largest;
 }
 
 ScrollPosition move_bar(Application& application, const Raw& scroller, const Scroll& scroll, Deadline deadline) {
@@ -66,38 +116,15 @@ ScrollPosition move_bar(Application& application, const Raw& scroller, const Scr
 bool scroll_into_view(Application& application, const Raw& node, const std::function<bool()>& is_in_view,
                       Deadline deadline) {
   constexpr std::uint32_t anywhere = 6;
-  if (application.toolkit() == Toolkit::chromium || application.toolkit() == Toolkit::other ||
-      node.scroller != nullptr) {
-    if (application.toolkit() != Toolkit::qt &&
-        application.command(node.object, {interfaces::component, "ScrollTo", {anywhere}}, deadline)) {
-      for (const Deadline patience = deadline.within(10 * frame_time); !patience.passed();
-           patience.within(frame_time).await()) {
-        if (is_in_view()) return true;
-      }
+  if (application.toolkit() != Toolkit::qt &&
+      application.command(node.object, {interfaces::component, "ScrollTo", {anywhere}}, deadline)) {
+    for (const Deadline patience = deadline.within(10 * frame_time); !patience.passed();
+         patience.within(frame_time).await()) {
+      if (is_in_view()) return true;
     }
   }
   for (const Raw* outer = node.parent; outer != nullptr; outer = outer->parent) {
-    for (const bool vertical : {true, false}) {
-      const Raw* const bar = scroll_bar_of(*outer, vertical);
-      const std::optional<Rect> view = bar != nullptr ? box_of(application, *outer, deadline) : std::nullopt;
-      if (!view || view->empty()) continue;
-      double value = bar->range->now;
-      std::optional<Rect> box = box_of(application, node, deadline);
-      // GTK 3 gives no box for what is out of view, so it is sought a screenful at a time.
-      for (double next = bar->range->least;
-           !box && !deadline.passed() && next - length_of(*view, vertical) < bar->range->most;
-           next += length_of(*view, vertical) * screenful) {
-        value = set_bar(application, *bar, next, deadline);
-        box = box_of(application, node, deadline);
-      }
-      if (!box) {
-        set_bar(application, *bar, bar->range->now, deadline);
-        continue;
-      }
-      set_bar(application, *bar,
-              value + (vertical ? box->centre().y - view->centre().y : box->centre().x - view->centre().x), deadline);
-      if (is_in_view()) return true;
-    }
+    if (bring_into(application, node, *outer, deadline) && is_in_view()) return true;
   }
   return false;
 }

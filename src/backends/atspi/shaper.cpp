@@ -146,8 +146,7 @@ class Shaper {
       add_rows(rows, is_tree);
     } else if (is(role, control) && role != Role::listbox && toolkit_ != Toolkit::chromium) {
       add_parts(raw, said);
-    } else if (role != Role::textbox && role != Role::searchbox &&
-               (role != Role::text || toolkit_ != Toolkit::chromium)) {
+    } else if (role != Role::textbox && role != Role::searchbox && role != Role::slider) {
       add_children(raw);
     }
     builder_.close();
@@ -155,6 +154,17 @@ class Shaper {
 
   void add_tabs(const Raw& list, Meaning meaning) {
     const bool holds_pages = toolkit_ == Toolkit::gtk3;
+    // A notebook that hides its tabs is only a box.
+    if (holds_pages && std::ranges::none_of(list.children, [](const Raw* tab) {
+          return tab->has(State::sensitive) || !tab->name.empty();
+        })) {
+      pass_over(list);
+      for (const Raw* tab : list.children) {
+        pass_over(*tab);
+        add_children(*tab);
+      }
+      return;
+    }
     open(list, std::move(meaning));
     for (const Raw* tab : list.children) {
       holds_pages && tab->native == Native::page_tab && tab->shows() ? add_leaf(*tab, meaning_of(*tab, toolkit_))
@@ -216,13 +226,13 @@ class Shaper {
     const auto any = [&](State state) {
       return std::ranges::any_of(row.cells, [&](const Raw* cell) { return cell->has(state); });
     };
-    const bool is_sheet = first.has(State::editable) && first.parent->child_count > 100'000;
+    const bool is_sheet = first.is_in_sheet();
     add(!row.is_header() && !is_sheet && (any(State::selectable) || role == Role::treeitem), selectable);
     add(!is_sheet && any(State::selected), selected);
     add(role == Role::treeitem &&
             std::ranges::any_of(row.cells, [](const Raw* cell) { return first_in(*cell, is_focused) != nullptr; }),
         focused);
-    add(!row.is_header() && !any(State::sensitive), disabled);
+    add(!row.is_header() && std::ranges::none_of(row.cells, &Raw::is_enabled), disabled);
     add(std::ranges::all_of(row.cells, [](const Raw* cell) { return cell->sight != Sight::shown; }), offscreen);
     add(row.opener != nullptr, row.opener != nullptr && row.opener->has(State::expanded) ? expanded : collapsed);
     // A sheet's empty rows would fill the budget.
@@ -235,8 +245,7 @@ class Shaper {
   void add_cell(const Raw& cell, const std::string& row_name, bool is_in_tree) {
     if (!cell.shows()) return window_->hide(cell.object);
     Meaning meaning = meaning_of(cell, toolkit_);
-    const Raw* const box =
-        first_in(cell, [&](const Raw& inner) { return meaning_of(inner, toolkit_).role == Role::checkbox; });
+    const Raw* const box = first_in(cell, [](const Raw& inner) { return inner.role() == Role::checkbox; });
     if (!cell.children.empty() || meaning.name.empty())
       meaning = {box != nullptr ? Role::cell : meaning.role, meaning.flags, text_of_cell(cell)};
     meaning.flags &= is_in_tree ? ~(focused | checked | checkable) : ~0U;
@@ -273,9 +282,28 @@ class Shaper {
     }
   }
 
+  // Of a sheet, a sketch leaves out the empty columns on the right.
+  std::size_t columns_in_use(const std::vector<Row>& rows) const {
+    if (!options_.is_sketch || !rows.back().cells.back()->is_in_sheet()) return std::string::npos;
+    std::size_t width = 1;
+    for (const Row& row : rows) {
+      for (std::size_t column = width; column < row.cells.size(); ++column) {
+        if (!row.cells[column]->text.empty() || is_focused(*row.cells[column])) width = column + 1;
+      }
+    }
+    return width;
+  }
+
   void add_rows(const std::vector<Row>& rows, bool is_tree) {
     const std::size_t outside = builder_.depth();
+    const std::size_t width = columns_in_use(rows);
     if (is_tree && toolkit_ == Toolkit::qt) name_by_ancestry(rows);
+    // LibreOffice makes new objects too, but names them after their places.
+    for (const Row& row : rows) {
+      for (const Raw* cell : row.cells) {
+        if (cell->is_in_sheet()) stand_ins_[cell] = {cell->parent->name, cell->name};
+      }
+    }
     for (const Row& row : rows) {
       while (builder_.depth() > outside + static_cast<std::size_t>(row.depth)) builder_.close();
       if (std::ranges::none_of(row.cells, &Raw::shows)) continue;
@@ -292,7 +320,7 @@ class Shaper {
       node.native_role = is_item ? native_name(main.native) : "table row";
       if (!is_item && node.bounds && row.cells.front()->box)
         node.bounds = node.bounds->joined_with(place_(main, *row.cells.front()->box));
-      for (const Raw* cell : row.cells) {
+      for (const Raw* cell : std::span(row.cells).first(std::min(row.cells.size(), width))) {
         cell->native == Native::list_item ? add_parts_but_opener(*cell, name) : add_cell(*cell, name, is_item);
       }
     }

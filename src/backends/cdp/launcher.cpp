@@ -137,10 +137,13 @@ LaunchedBrowser::LaunchedBrowser(const BrowserOptions& options, const Environmen
       (program_.starts_with("/snap/") || program_.ends_with("chromium-browser")) && os::exists(snap_folder);
   scratch_ = os::unique_folder(is_snap ? snap_folder : os::private_folder("run/scratch"));
   auto [ours, theirs] = os::stream_pair();
+  // A browser without a window would still join the desktop's applications, and keep a second tree for them.
+  Environment own = environment;
+  if (!options.headed) own["NO_AT_BRIDGE"] = "1";
   try {
     process_.emplace(os::Launch{command_line(program_, keeps_profile_ ? options.profile : scratch_ + "/profile",
                                              options.headed, environment, policy),
-                                environment, scratch_ + "/browser.log", &theirs});
+                                own, scratch_ + "/browser.log", &theirs});
   } catch (const Error& error) {
     os::remove_folder(scratch_);
     throw Error(Code::browser_failed, error.message, error.suggestion);

@@ -88,9 +88,8 @@ bool Screen::is_keyboard_free() {
   return grab && grab->status == XCB_GRAB_STATUS_SUCCESS;
 }
 
-bool Screen::is_maximized(xcb_window_t window) {
-  return std::ranges::count(x_->number_property(window, "_NET_WM_STATE"), x_->atom("_NET_WM_STATE_MAXIMIZED_VERT")) !=
-         0;
+bool Screen::has_state(xcb_window_t window, std::string_view state) {
+  return std::ranges::count(x_->number_property(window, "_NET_WM_STATE"), x_->atom(state)) != 0;
 }
 
 void Screen::tell_manager(xcb_window_t window, std::string_view type, std::array<std::uint32_t, 5> data) {

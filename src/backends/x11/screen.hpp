@@ -37,7 +37,8 @@ class Screen {
 
   // Asks, and does not wait for the window manager to comply.
   void request(xcb_window_t window, const WindowChange& change);
-  bool is_maximized(xcb_window_t window);
+  // Such as _NET_WM_STATE_MODAL.
+  bool has_state(xcb_window_t window, std::string_view state);
 
   // Paints the window's own pixels, even those that others cover. `repaint` waits for its application.
   void paint(const Window& window, picture::Canvas& canvas, const std::function<void()>& repaint);

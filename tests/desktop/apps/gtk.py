@@ -45,7 +45,7 @@ def labelled(text, widget):
 
 
 def entry(label, **more):
-    made = on(Gtk.Entry(**more), "changed", lambda it: tell(label, it.get_text()))
+    made = on(Gtk.Entry(**more), "changed", lambda it: (tell(label, it.get_text()), typed.add(it.get_text())))
     return labelled(label, on(made, "activate", lambda _: tell("entered", label)))
 
 
@@ -88,6 +88,7 @@ def tree3():
         parent, files = pending.pop()
         pending += [(store.append(parent, [name, f"{len(inner)} items"]), inner) for name, inner in files.items()]
     view = on(tree_view(store, "File", "Size"), "row-expanded", lambda _, row, __: tell("expanded", store[row][0]))
+    view.connect("test-collapse-row", lambda _, row, __: "keep rows open" in typed and not tell("kept", store[row][0]))
     return on(view, "row-collapsed", lambda _, row, __: tell("collapsed", store[row][0]))
 
 
@@ -207,6 +208,7 @@ def table():
     return scroller(tree_view(store, "Line", "Double"), 300)
 
 
+typed = set()
 loop = GLib.MainLoop()
 main = Gtk.Window(title="Order form")
 main.connect("destroy", lambda _: loop.quit())
