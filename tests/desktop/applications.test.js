@@ -20,7 +20,16 @@ test("gtk3-widget-factory's snapshot has its named, showing controls", async (t)
   const { nodes } = JSON.parse(execFileSync(join(root, 'bench/pyatspi_walk.py'), [app, '--nodes'], { env: h.env }));
   const { total, missing } = coverage(nodes, (await h.data('snapshot', '--full')).tree);
   assert.ok(total > 50 && missing.length <= 0.02 * total, missing.join());
-  assert.match(await h.text('uncheck', 'checkbox "Andrea"'), /^unchecked/);
+  // It ignores these, and handrail must not say otherwise.
+  await h.fails('ACTION_FAILED', 'uncheck', 'checkbox "Andrea"', '--timeout', '1000');
+});
+
+test("the check boxes in gtk3-demo's table are named after their rows", async (t) => {
+  await launch(t, 'gtk3-demo', '--', '--run=list_store');
+  assert.match(
+    await h.text('check', 'checkbox "60482"', '--timeout', '5000'),
+    /^~ +row .*checkbox "60482" \[checked\]/m,
+  );
 });
 
 test('gtk4-widget-factory shows only the page in front, without class names', async (t) => {

@@ -138,6 +138,7 @@ for (const platform of ['the web', ...Object.keys(toolkits)]) {
       await h.text('scroll', 'button "Item 1"');
       assert.match(await doing(['scroll', 'button "Item 1"', 'down', '100'], 'scrolled'), /scrolled down 100 px/);
       await doing(['scroll', 'button "Item 40"'], 'scrolled');
+      assert.match(await h.text('snapshot', '--full'), /"Item 1"[^]*"Item 40"/);
     });
 
     it('waits, and takes pictures', async () => {

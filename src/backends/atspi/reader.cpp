@@ -187,6 +187,8 @@ class Reader {
     const Raw& parent = *node.parent;
     if (node.native == Native::invalid || node.has(State::defunct)) return Sight::hidden;
     if (toolkit_ == Toolkit::gtk4 || node.is_choice || node.has(State::showing)) return parent.sight;
+    // GTK 3 takes a viewport that has been scrolled far for one that is out of view.
+    if (node.native == Native::viewport && node.has(State::visible)) return parent.sight;
     const bool may_be_away = node.has(State::visible) && node.scroller != nullptr && node.native != Native::scroll_bar;
     return may_be_away && !is_shut(parent) ? Sight::scrolled_away : Sight::hidden;
   }
