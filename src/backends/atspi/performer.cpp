@@ -72,7 +72,7 @@ class Performer {
     const Rect box = hands_.uncover(element());
     Point point = box.centre();
     // The label of a check box is not all of its box, and the middle of a row may hold a control of its own.
-    if (has(checkable) && source_.role != Role::button) point.x = box.x + std::min(box.width, box.height) / 2;
+    if (has(checkable) && source_.role != Role::button && node_.native != Native::table_cell) point.x = box.x + std::min(box.width, box.height) / 2;
     hands_.require_clear(element(), point);
     hands_.input().click(point, click);
   }
@@ -88,7 +88,8 @@ class Performer {
     const Raw* const button = source_.role == Role::combobox && toolkit_ == Toolkit::gtk4
                                   ? first_in(node_, [](const Raw& inner) { return inner.role() == Role::button; })
                                   : nullptr;
-    if (node_.native == Native::table_cell) return invoker_.invoke(node_, {"toggle"});
+    // GTK 3's action for a table's check box opens the row instead.
+    if (node_.native == Native::table_cell) return false;
     return invoker_.invoke(button != nullptr ? *button : node_,
                            {"click", "press", "toggle", "activate", "jump", "check", "uncheck", "select", "open",
                             "showmenu", "dodefault"});

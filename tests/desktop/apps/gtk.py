@@ -164,7 +164,8 @@ def form():
     volume.connect("value-changed", lambda _: tell("Volume", round(volume.get_value())))
     power = on(Gtk.Switch(), "notify::active", lambda it, _: tell("Power", str(it.get_active()).lower()))
     advanced = put(Gtk.Expander(label="Advanced"), button("Reset"))
-    advanced.connect("notify::expanded", lambda it, _: tell("expanded" if it.get_expanded() else "collapsed", "Advanced"))
+    advanced.connect("notify::expanded",
+                     lambda it, _: tell("expanded" if it.get_expanded() else "collapsed", "Advanced"))
     tabs = Gtk.Notebook()
     for name in "General", "Network":
         tabs.append_page(Gtk.Label(label=f"{name} settings"), Gtk.Label(label=name))
