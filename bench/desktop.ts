@@ -35,7 +35,7 @@ export async function reportDesktop(root: string, scratch: string, runs: number)
     for (const { app, command, flags } of subjects) {
       await handrail('launch', ...command);
       const { count, nodes } = await pyatspi(app);
-      const ours = await median(2 * runs + 1, async () => void (await handrail('snapshot', '--app', app, ...flags)));
+      const ours = await median(2 * runs + 1, () => handrail('snapshot', '--app', app, ...flags));
       const peers = [await medianWalk(pyatspi, app), await medianWalk(xa11y, app)];
       const figures = [ours.toFixed(1), ...peers.map((ms) => ms.toFixed(0)), ((peers[0] ?? NaN) / ours).toFixed(1)];
       console.log(`| ${app} (${count} nodes) | ${flags[0] ?? 'default'} | ${figures.join(' | ')} |`);

@@ -1,7 +1,7 @@
 /** The median time of `measured`, in milliseconds. */
 export async function median(
   count: number,
-  measured: (run: number) => Promise<void>,
+  measured: (run: number) => Promise<unknown>,
   before?: (run: number) => Promise<unknown>,
 ): Promise<number> {
   const times: number[] = [];

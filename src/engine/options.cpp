@@ -33,11 +33,14 @@ std::string label_of(const Tree& tree, NodeIndex option) {
 std::vector<NodeIndex> matching(const Tree& tree, const std::vector<NodeIndex>& options, const std::string& wanted) {
   const std::string label = collapse_space(wanted);
   const std::string loose = comparable(wanted);
-  std::array<std::vector<NodeIndex>, 3> found;
+  std::array<std::vector<NodeIndex>, 4> found;
   for (const NodeIndex at : options) {
     if (label_of(tree, at) == label) found[0].push_back(at);
     if (!wanted.empty() && tree[at].value == wanted) found[1].push_back(at);
     if (comparable(label_of(tree, at)) == loose) found[2].push_back(at);
+    // A row goes by its first words.
+    if (tree[at].role == Role::row && comparable(split(tree.text_of(at, 500), '\n').front()) == loose)
+      found[3].push_back(at);
   }
   auto* const best = std::ranges::find_if(found, [](const auto& nodes) { return !nodes.empty(); });
   return best == found.end() ? std::vector<NodeIndex>() : *best;

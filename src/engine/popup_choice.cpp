@@ -48,7 +48,11 @@ class Popup {
       if (has_chip()) return {wanted_};
     }
     Session& session = operation_.session();
-    return click(session.element(view, the_option(session, *view, start_.mention(), listed, wanted_)));
+    const Element option = session.element(view, the_option(session, *view, start_.mention(), listed, wanted_));
+    if (option.node().role != Role::menuitemcheckbox || !is_chosen(option.node())) return click(option);
+    // A click would turn it off.
+    restore(opened);
+    return {label_of(view->tree, option.index)};
   }
 
  private:
@@ -109,7 +113,8 @@ class Popup {
     // An option may say more than its box then shows.
     const NodeIndex first_part = option.node().end > option.index + 1 ? option.index + 1 : option.index;
     const std::string title = comparable(split(tree.text_of(first_part), '\n').front());
-    const bool is_command = option.node().role == Role::menuitem || option.node().role == Role::menuitemradio;
+    const Role role = option.node().role;
+    const bool is_command = role == Role::menuitem || role == Role::menuitemradio || role == Role::menuitemcheckbox;
     const auto was_taken = [&](const ViewPtr& view) {
       if (const auto still = operation_.follow(option)) return is_chosen(still->node());
       const std::optional<Element> box = operation_.follow(start_);

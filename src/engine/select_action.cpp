@@ -22,7 +22,7 @@ class Selection {
         (is_option(node) && wanted_.size() == 1 && matching(element.tree(), {element.index}, wanted_[0]).size() == 1)) {
       return select_itself();
     }
-    if (wanted_.size() > 1 && !node.has(multiselectable) && (node.role != Role::combobox || node.has(native_choice))) {
+    if (wanted_.size() > 1 && !takes_several(node) && (node.role != Role::combobox || node.has(native_choice))) {
       unsupported(element, "takes one option", "Pass a single option; quote it if it has spaces.");
     }
     if (node.has(native_choice)) {
@@ -44,6 +44,12 @@ class Selection {
   }
 
  private:
+  // GTK's lists do not say, so there the outcome has to tell.
+  bool takes_several(const Node& list) const {
+    const bool is_list = list.role == Role::listbox || list.role == Role::table || list.role == Role::tree;
+    return list.has(multiselectable) || (list.has(invokable) && is_list && wanted_.size() > 1);
+  }
+
   Reply select_itself() {
     if (const Element box = operation_.find(target_); box.node().role == Role::combobox)
       unsupported(box, "cannot be selected itself", "Name one of its options after the ref.");
@@ -76,7 +82,7 @@ class Selection {
     }
     const auto is_right = [&](NodeIndex at) {
       const bool is_wanted = std::ranges::count(chosen, at) != 0;
-      return is_wanted ? is_chosen(tree[at]) : !is_chosen(tree[at]) || !list.node().has(multiselectable);
+      return is_wanted ? is_chosen(tree[at]) : !is_chosen(tree[at]) || !takes_several(list.node());
     };
     return {chosen, std::ranges::all_of(options, is_right)};
   }
@@ -97,7 +103,7 @@ class Selection {
     operation_.deliver(target_, [](const Element&) { return std::nullopt; });
     const Element list = operation_.subject();
     const std::vector<NodeIndex> chosen = survey(list).first;
-    const bool is_multiple = list.node().has(multiselectable);
+    const bool is_multiple = takes_several(list.node());
     std::vector<std::pair<Element, bool>> goals;
     for (const NodeIndex at : options_in(list.tree(), list.index)) {
       const bool is_wanted = std::ranges::count(chosen, at) != 0;

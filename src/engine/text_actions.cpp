@@ -116,6 +116,9 @@ Reply fill(Operation& operation, std::string_view target, const std::string& tex
         require_writable(element);
         if (is_stepped(node)) return std::nullopt;
         if (node.has(editable) || node.role == Role::textbox || node.role == Role::searchbox) return ReplaceText{text};
+        if (node.has(invokable) && is(node.role, record | table_cell))
+          unsupported(element, "takes no text as it is",
+                      "If it can be edited: `click` it, `press F2` or Enter, then `type` and `press Enter`.");
         const bool is_list = node.role == Role::combobox || node.role == Role::listbox;
         const std::string_view instead = node.has(checkable) ? "check" : "click";
         unsupported(element, "takes no text",

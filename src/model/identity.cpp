@@ -260,7 +260,11 @@ NodeIndex Identities::row_of(NodeIndex node) const {
 // Twins with no row of their own are known by what lies between them, on the side where their text is.
 Identities::Span Identities::extent_of(NodeIndex node, bool text_precedes, bool text_follows) const {
   const NodeIndex row = row_of(node);
-  const Span own{row, tree_[row].end};
+  Span own{row, tree_[row].end};
+  // A row of a tree is the same whichever of those below it are open.
+  for (NodeIndex at = row + 1; tree_[row].role == Role::treeitem && at < own.second; ++at) {
+    if (tree_[at].role == Role::treeitem) own.second = at;
+  }
   const bool has_twins = previous_twin_[node] != 0 || next_twin_[node] != 0;
   const bool says_more = texts_before_[own.second] - texts_before_[own.first] > (tree_[node].name.empty() ? 0U : 1U);
   if (!has_twins || says_more) return own;

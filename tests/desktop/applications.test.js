@@ -20,7 +20,7 @@ test("gtk3-widget-factory's snapshot has its named, showing controls", async (t)
   const { nodes } = JSON.parse(execFileSync(join(root, 'bench/pyatspi_walk.py'), [app, '--nodes'], { env: h.env }));
   const { total, missing } = coverage(nodes, (await h.data('snapshot', '--full')).tree);
   assert.ok(total > 50 && missing.length <= 0.02 * total, missing.join());
-  });
+});
 
 test("the check boxes in gtk3-demo's table are named after their rows", async (t) => {
   await launch(t, 'gtk3-demo', '--', '--run=list_store');

@@ -65,6 +65,25 @@ for (const toolkit of Object.keys(toolkits)) {
     );
   });
 
+  test(`${toolkit}: lists take several choices, and twin fields and popovers keep their refs`, async (t) => {
+    const app = await start(t, toolkit, 'lists');
+    await h.text('select', 'listbox', 'pear', 'fig', '--app', app.name);
+    await app.saw('fruit fig pear');
+    await h.text('select', 'option "apple"');
+    await app.saw('fruit apple');
+    await h.text('click', 'option "pear"');
+    const fields = (await h.data('find', '--role', 'textbox')).map(({ ref }) => ref);
+    await h.text('focus', fields[0]);
+    await h.text('press', 'x');
+    assert.deepEqual([await h.text('get', fields[0], 'value'), await h.text('get', fields[1], 'value')], ['x', '']);
+    if (toolkit === 'Qt') return;
+    const opener = await h.ref('button', 'Pop');
+    assert.match(await h.text('click', opener), /button "Inside"/);
+    await h.text('click', 'button "Inside"');
+    await app.saw('clicked Inside');
+    assert.equal(await h.ref('button', 'Pop'), opener);
+  });
+
   test(`${toolkit}: an application covers its windows, and a window itself alone`, async (t) => {
     const app = await start(t, toolkit);
     const [main] = await h.data('windows', app.name);
@@ -87,6 +106,20 @@ for (const toolkit of Object.keys(toolkits)) {
     app.never('clicked Other');
   });
 }
+
+test('selecting a check item of a menu turns it on, once', async (t) => {
+  const app = await start(t, 'GTK 3');
+  await h.text('select', 'menuitem "File"', 'Wrap', '--app', app.name);
+  await app.saw('Wrap true');
+  assert.match(await h.text('select', 'menuitem "File"', 'Wrap'), /^already/);
+  await h.text('focus', 'treeitem "todo.txt"');
+  await h.text('expand', 'menuitem "File"');
+  assert.match(
+    await h.fails('ACTION_FAILED', 'press', 'treeitem "todo.txt"', 'Enter', '--timeout', '700'),
+    /open menu/,
+  );
+  app.never('Wrap false');
+});
 
 test('a huge table is read only where it shows, and says so', async (t) => {
   for (const toolkit of ['GTK 3', 'Qt']) {

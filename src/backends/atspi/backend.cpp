@@ -163,8 +163,7 @@ class AtspiBackend : public Backend {
     for (Raw* window : scene_.raw.root().children) {
       if (application_->toolkit() != Toolkit::qt || window->native == Native::frame || window->is_popup()) continue;
       const std::optional<x11::Window> shown = display_->find(*application_, *window, deadline);
-      if (shown && display_->screen()->has_state(shown->id, "_NET_WM_STATE_MODAL"))
-        window->states |= std::uint64_t{1} << static_cast<unsigned>(State::modal);
+      if (shown && display_->screen()->has_state(shown->id, "_NET_WM_STATE_MODAL")) window->set(State::modal, true);
     }
   }
 

@@ -195,9 +195,13 @@ bool Hands::has_focus(const Raw& node, Millis patience) {
 }
 
 void Hands::focus(const Raw& node) {
-  if (const Raw* const popup = open_popup();
-      popup != nullptr && popup != &node && !is_in_popup(node) && !has_focus(node, Millis(0)))
-    throw Hindrance(Kind::covered, "an open menu");
+  if (const Raw* const popup = open_popup(); popup != nullptr && popup != &node && !is_in_popup(node)) {
+    // A field's own list of suggestions passes keys on to it. A menu does not.
+    const bool is_menu = first_in(*popup, [](const Raw& inner) {
+                           return inner.role() == Role::menu || inner.role() == Role::menuitem;
+                         }) != nullptr;
+    if (is_menu || !has_focus(node, Millis(0))) throw Hindrance(Kind::covered, "an open menu");
+  }
   if (open_popup() == nullptr) activate(host_window(node));
   if (node.is_window() || node.parent == nullptr || open_popup() == &node || has_focus(node, Millis(0))) return;
   if (first_in(node, [](const Raw& each) { return each.has(State::focusable); }) == nullptr)

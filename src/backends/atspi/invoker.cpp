@@ -43,11 +43,10 @@ bool Invoker::invoke(const Raw& node, std::initializer_list<std::string_view> na
   return false;
 }
 
-bool Invoker::set_selected(const Raw& item, bool wanted, bool keeps_others) {
+bool Invoker::turn(const Raw& item, bool wanted) {
   const Toolkit toolkit = application_.toolkit();
   if (toolkit == Toolkit::qt) return invoke(item, {"press", "toggle"});
-  if (toolkit == Toolkit::chromium)
-    return wanted && !keeps_others && invoke(item, {"select", "click", "press", "dodefault"});
+  if (toolkit == Toolkit::chromium) return invoke(item, {"select", "click", "press", "dodefault"});
   if (item.native == Native::page_tab && invoke(item, {"click"})) return true;
   const Raw& list = *item.parent;
   const auto is_like_item = [&](const Raw* other) { return other->native == item.native; };
@@ -60,10 +59,40 @@ bool Invoker::set_selected(const Raw& item, bool wanted, bool keeps_others) {
   int index = place.is_ok() ? place.integer() : -1;
   if (is_table && index >= 0) index = ask(list, {interfaces::table, "GetRowAtIndex", {index}}).integer();
   if (index < 0) return false;
-  if (wanted && !keeps_others && offers(list, has_selection) && (list.has(State::multiselectable) || is_table))
-    send(list, {interfaces::selection, "ClearSelection"});
   if (is_table) return send(list, {interfaces::table, wanted ? "AddRowSelection" : "RemoveRowSelection", {index}});
-  return send(list, {interfaces::selection, wanted ? "SelectChild" : "DeselectChild", {index}});
+  if (wanted || toolkit != Toolkit::gtk3)
+    return send(list, {interfaces::selection, wanted ? "SelectChild" : "DeselectChild", {index}});
+  // GTK 3's list box deselects the wrong row, so the others are selected anew instead.
+  std::vector<int> kept;
+  Application::Batch batch(application_, deadline_);
+  for (int at = 0; at < std::ssize(list.children); ++at) {
+    batch.ask(list.children[static_cast<std::size_t>(at)]->object, {interfaces::accessible, "GetState"},
+              [&, at](Message& reply) {
+                if (at != index && has_state(reply.bits(), State::selected)) kept.push_back(at);
+              });
+  }
+  batch.await();
+  if (!send(list, {interfaces::selection, "ClearSelection"})) return false;
+  for (const int other : kept) send(list, {interfaces::selection, "SelectChild", {other}});
+  return true;
+}
+
+bool Invoker::set_selected(const Raw& item, bool wanted, bool keeps_others) {
+  if (application_.toolkit() == Toolkit::chromium && (keeps_others || !wanted)) return false;
+  if (!turn(item, wanted)) return false;
+  if (keeps_others || item.native == Native::page_tab || application_.toolkit() == Toolkit::chromium) return true;
+  // Where several can be selected, that has only added one.
+  std::vector<const Raw*> peers;
+  std::ranges::copy_if(item.parent->children, std::back_inserter(peers),
+                       [&](const Raw* other) { return other->native == item.native; });
+  const std::ptrdiff_t width = std::max(item.parent->columns, 1);
+  const std::ptrdiff_t own_row = (std::ranges::find(peers, &item) - peers.begin()) / width;
+  for (std::ptrdiff_t at = 0; at < std::ssize(peers); ++at) {
+    const Raw& other = *peers[static_cast<std::size_t>(at)];
+    if (at / width == own_row || !other.has(State::selected)) continue;
+    if (has_state(ask(other, {interfaces::accessible, "GetState"}).bits(), State::selected)) turn(other, false);
+  }
+  return true;
 }
 
 bool Invoker::set_text(const Raw& field, const std::string& text) {

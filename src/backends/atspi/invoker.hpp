@@ -21,6 +21,7 @@ class Invoker {
 
  private:
   bool offers(const Raw& node, unsigned bits);
+  bool turn(const Raw& item, bool wanted);
   Message ask(const Raw& node, const Method& method) { return application_.ask(node.object, method, deadline_); }
   bool send(const Raw& node, const Method& method) { return application_.command(node.object, method, deadline_); }
 

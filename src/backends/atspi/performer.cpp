@@ -72,7 +72,8 @@ class Performer {
     const Rect box = hands_.uncover(element());
     Point point = box.centre();
     // The label of a check box is not all of its box, and the middle of a row may hold a control of its own.
-    if (has(checkable) && source_.role != Role::button && node_.native != Native::table_cell) point.x = box.x + std::min(box.width, box.height) / 2;
+    if (has(checkable) && source_.role != Role::button && node_.native != Native::table_cell)
+      point.x = box.x + std::min(box.width, box.height) / 2;
     hands_.require_clear(element(), point);
     hands_.input().click(point, click);
   }
@@ -189,6 +190,7 @@ class Performer {
     }
     if (source_.role == Role::slider)
       throw Hindrance(Kind::refused, number ? "it moves only by keys: use `press`" : "it takes a number");
+    if (is_range && !number && parse_number(trim(node_.text))) throw Hindrance(Kind::refused, "it takes a number");
     const bool is_cell = is(source_.role, table_cell);
     if (!is_cell && invoker_.set_text(node_, text)) return invoker_.move_caret_to_end(node_);
     if (text.find_first_of(node_.has(State::multi_line) && !is_cell ? "\t" : "\t\r\n") != std::string::npos)

@@ -48,6 +48,10 @@ struct Raw {
   std::string omitted{};  // What of its content was not read.
 
   bool has(State state) const { return has_state(states, state); }
+  void set(State state, bool on) {
+    const std::uint64_t bit = std::uint64_t{1} << static_cast<unsigned>(state);
+    states = on ? states | bit : states & ~bit;
+  }
   // GTK 4 sets only the second, and LibreOffice's cells only the first.
   bool is_enabled() const { return has(State::enabled) || has(State::sensitive); }
   // A spreadsheet's cell, which is named after its place.

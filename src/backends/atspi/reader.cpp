@@ -204,6 +204,12 @@ class Reader {
       node->is_choice =
           toolkit_ != Toolkit::gtk4 && (parent.is_choice || (parent.native == Native::combo_box && is_list));
       node->sight = sight_of(*node);
+      // GTK 4 leaves what is in a disabled box enabled, and Qt has the focus on a view's current item for good.
+      if (toolkit_ == Toolkit::gtk4 && !parent.is_enabled()) node->set(State::sensitive, false);
+      if (toolkit_ == Toolkit::qt && parent.offers_any(has_table)) {
+        if (!parent.has(State::focused)) node->set(State::focused, false);
+        if (node->has(State::multiselectable)) parent.set(State::multiselectable, true);
+      }
       if (parent.child_count > max_list_items && !parent.offers_any(has_table) && node->sight == Sight::scrolled_away &&
           parent.has(State::manages_descendants)) {
         node->sight = Sight::hidden;

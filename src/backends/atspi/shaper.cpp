@@ -130,13 +130,13 @@ class Shaper {
     }
     if (role == Role::tablist) return add_tabs(raw, std::move(meaning));
     if (role == Role::combobox) return add_combo_box(raw, std::move(meaning));
-    if (role == Role::button && raw.has(State::expandable) &&
-        (toolkit_ == Toolkit::gtk3 || toolkit_ == Toolkit::gtk4) && !raw.children.empty())
-      return add_expander(raw, std::move(meaning));
     // GTK 4's menu button is a button around a button.
     if (role == Role::button && toolkit_ == Toolkit::gtk4 && !raw.children.empty() &&
         raw.children.front()->role() == Role::button)
       return add_menu_button(raw, std::move(meaning));
+    if (role == Role::button && raw.has(State::expandable) &&
+        (toolkit_ == Toolkit::gtk3 || toolkit_ == Toolkit::gtk4) && !raw.children.empty())
+      return add_expander(raw, std::move(meaning));
     const std::vector<Row> rows =
         role == Role::listbox && toolkit_ == Toolkit::gtk4 ? rows_of_list(raw) : rows_of_table(raw);
     if (role == Role::listbox && !rows.empty() && toolkit_ == Toolkit::gtk4) meaning.role = Role::tree;

@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""A GTK application that prints what happens to it. Usage: gtk.py 3|4 NAME [form|rows|table]"""
+"""A GTK application that prints what happens to it. Usage: gtk.py 3|4 NAME [form|rows|lists|table]"""
 import sys
 
 import gi
@@ -116,6 +116,9 @@ def menus(target):
     for menu, label in (file, "Export"), (context, "Rename"):
         actions.add_action(on(Gio.SimpleAction(name=label), "activate", lambda it, _: tell("chose", it.get_name())))
         menu.append(label, f"own.{label}")
+    wrap = Gio.SimpleAction.new_stateful("Wrap", None, GLib.Variant("b", False))
+    actions.add_action(on(wrap, "notify::state", lambda it, _: tell("Wrap", it.get_state())))
+    file.append("Wrap", "own.Wrap")
     bar.append_submenu("File", file)
     main.insert_action_group("own", actions)
     if VERSION == 3:
@@ -182,7 +185,7 @@ def form():
     main.connect("notify::focus-widget" if VERSION == 4 else "set-focus", lambda *_: GLib.idle_add(tell_focus, save))
     return box(
         menus(options), entry("Name"), secret,
-        box(save, later, button("Locked", sensitive=False), options, *pointer_targets(), status),
+        box(save, later, put(Gtk.Box(sensitive=False), button("Locked")), options, *pointer_targets(), status),
         box(ticked(Gtk.CheckButton(label="Gift wrap")), standard, express, labelled("Power", power)),
         labelled("Size", size), labelled("Volume", volume), advanced, tabs,
         box(scroller(tree3() if VERSION == 3 else tree4()), items),
@@ -202,6 +205,18 @@ def rows():
     return scroller(box(*map(row, range(1, 601)), vertical=True), 600)
 
 
+def lists():
+    fruit = Gtk.ListBox(selection_mode=Gtk.SelectionMode.MULTIPLE)
+    for name in "pear", "apple", "fig":
+        fruit.insert(Gtk.Label(label=name), -1)
+    fruit.connect("selected-rows-changed",
+                  lambda _: tell("fruit", *sorted(row.get_child().get_text() for row in fruit.get_selected_rows())))
+    inside = button("Inside")
+    inside.show()
+    return box(fruit, Gtk.MenuButton(label="Pop", popover=put(Gtk.Popover(), inside)), Gtk.Entry(), Gtk.Entry(),
+               vertical=True)
+
+
 def table():
     store = Gtk.ListStore(str, str)
     for number in range(1, 100_001):
@@ -213,5 +228,5 @@ typed = set()
 loop = GLib.MainLoop()
 main = Gtk.Window(title="Order form")
 main.connect("destroy", lambda _: loop.quit())
-show(put(main, {"form": form, "rows": rows, "table": table}[KIND]()))
+show(put(main, {"form": form, "rows": rows, "lists": lists, "table": table}[KIND]()))
 loop.run()

@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""The application of gtk.py, in Qt. Usage: qt.py NAME [form|table]"""
+"""The application of gtk.py, in Qt. Usage: qt.py NAME [form|lists|table]"""
 import sys
 
 from PyQt6 import QtCore, QtGui, QtWidgets as W
@@ -115,6 +115,13 @@ def form():
         vertical=True)
 
 
+def lists():
+    fruit = W.QListWidget(selectionMode=W.QListWidget.SelectionMode.ExtendedSelection)
+    fruit.addItems(["pear", "apple", "fig"])
+    fruit.itemSelectionChanged.connect(lambda: tell("fruit", *sorted(item.text() for item in fruit.selectedItems())))
+    return box(fruit, W.QLineEdit(), W.QLineEdit(), vertical=True)
+
+
 class Lines(QtCore.QAbstractTableModel):
     def rowCount(self, _):
         return 100_000
@@ -135,6 +142,6 @@ def table():
 
 app = W.QApplication([sys.argv[1]], applicationName=sys.argv[1])
 main = W.QMainWindow(windowTitle="Order form")
-main.setCentralWidget({"form": form, "table": table}[(sys.argv[2:] or ["form"])[0]]())
+main.setCentralWidget({"form": form, "lists": lists, "table": table}[(sys.argv[2:] or ["form"])[0]]())
 main.show()
 app.exec()
