@@ -108,7 +108,7 @@ std::string name_of(const Raw& node, Role role, Toolkit toolkit) {
   if (is_value) name.clear();
   // Qt has a group's title label everything in it.
   if (name.empty() && node.label != nullptr && node.label->role() != Role::generic &&
-      !(toolkit == Toolkit::gtk4 && is_class_name(node.label->name)))
+      (toolkit != Toolkit::gtk4 || !is_class_name(node.label->name)))
     name = node.label->name;
   if (name.empty() && is_value && role == Role::combobox && node.name != value_of(node, role, toolkit))
     name = node.name;

@@ -262,7 +262,7 @@ class Reader {
       const bool is_page = node->parent->role() == Role::generic && node->parent->children.size() > 1;
       const bool is_box = node->role() == Role::generic || node->native == Native::list_item;
       if (!node->shows() || node->parent->native == Native::scroll_bar ||
-          !(is_page || (is_box && node->child_count != 0)))
+          (!is_page && (!is_box || node->child_count == 0)))
         continue;
       batch_.ask(node->object, extents_in(toolkit_), [this, node](Message& reply) {
         const Rect box = *(node->box = read_box(reply).value_or(Rect()));

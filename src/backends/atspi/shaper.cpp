@@ -101,7 +101,7 @@ class Shaper {
         pass_over(*child);
         add_parts(*child, said);
       } else if (!child->shows() || (role != Role::img && role != Role::cell &&
-                                     !(role == Role::text && contains(said, trim(child->name))))) {
+                                     (role != Role::text || !contains(said, trim(child->name))))) {
         const bool was_in_opener = std::exchange(is_in_opener_, false);
         add(*child);
         is_in_opener_ = was_in_opener;
