@@ -25,7 +25,9 @@ find_package(fmt REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(Threads REQUIRED)
 find_library(UTF8PROC_LIBRARY NAMES libutf8proc.a utf8proc REQUIRED)
+find_library(PUGIXML_LIBRARY NAMES libpugixml.a pugixml REQUIRED)
 include(cmake/find_esbuild.cmake)
+include(cmake/android_agent.cmake)
 
 add_compile_options(-Wall -Wextra -ffunction-sections -fdata-sections)
 if(HANDRAIL_SANITIZE)
@@ -44,9 +46,10 @@ add_custom_command(
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 file(GLOB library_sources CONFIGURE_DEPENDS src/library/*.cpp)
 list(REMOVE_ITEM sources ${PROJECT_SOURCE_DIR}/src/main.cpp ${library_sources})
-add_library(handrail_core STATIC ${sources} ${PROJECT_BINARY_DIR}/scripts.cpp)
+add_library(handrail_core STATIC ${sources} ${PROJECT_BINARY_DIR}/scripts.cpp ${PROJECT_BINARY_DIR}/agent_jar.cpp)
 target_include_directories(handrail_core PUBLIC src include)
-target_link_libraries(handrail_core PUBLIC Boost::headers Threads::Threads ${UTF8PROC_LIBRARY} ${CMAKE_DL_LIBS} PRIVATE CLI11::CLI11)
+target_link_libraries(handrail_core PUBLIC Boost::headers Threads::Threads ${UTF8PROC_LIBRARY} ${PUGIXML_LIBRARY} ${CMAKE_DL_LIBS}
+                      PRIVATE CLI11::CLI11)
 target_include_directories(handrail_core SYSTEM PUBLIC $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
 set_source_files_properties(src/commands/response.cpp PROPERTIES COMPILE_DEFINITIONS HANDRAIL_VERSION="${PROJECT_VERSION}")
 # None is on a hot path, and they are the slowest to compile.

@@ -17,8 +17,8 @@ export default [
     },
   },
   {
-    files: ['tests/*/*.js'],
-    languageOptions: { globals: globals('process AbortController AbortSignal Buffer URL fetch setTimeout') },
+    files: ['tests/*.js', 'tests/*/*.js'],
+    languageOptions: { globals: globals('process AbortController AbortSignal Buffer URL console fetch setTimeout') },
   },
   {
     files: ['tests/web/apps/*.{js,jsx}'],

@@ -1,10 +1,11 @@
 // Measures handrail beside its peers, one tool after another, on the same pages in the same browser.
-// Usage: scripts/bench [--only TOOL] [--runs N] [--part pages|servers|desktop]
+// Usage: scripts/bench [--only TOOL] [--runs N] [--part pages|servers|desktop|android]
 import { encode } from 'gpt-tokenizer';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { reportAndroid } from './android';
 import { reportDesktop } from './desktop';
 import { median } from './median';
 import { servePages, snapshotPages } from './pages';
@@ -99,6 +100,7 @@ try {
   if (wants('pages')) await reportPages(root, scratch, origin);
   if (wants('servers')) await reportServers(root, scratch, origin, runs, options.only);
   if (wants('desktop')) await reportDesktop(root, scratch, runs);
+  if (wants('android')) await reportAndroid(root, scratch, runs);
 } finally {
   server.close();
   rmSync(scratch, { recursive: true, force: true, maxRetries: 10 });

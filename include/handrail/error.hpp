@@ -36,6 +36,7 @@ enum class Code : std::uint8_t {
   window_not_found,
   perm_denied,
   platform_not_supported,
+  device_not_found,
 };
 
 // The name on the wire, such as "STALE_REF".

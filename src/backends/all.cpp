@@ -2,9 +2,10 @@
 
 #include <algorithm>
 
+#include "backends/android/backend.hpp"
 #include "backends/atspi/desktop.hpp"
 #include "backends/cdp/cdp_driver.hpp"
-#include "backends/file/saved_snapshot.hpp"
+#include "backends/file/saved_file.hpp"
 
 namespace handrail {
 namespace {
@@ -20,13 +21,23 @@ class AllBackends : public Backends {
     return atspi::make_desktop(environment, deadline);
   }
 
+  std::vector<DeviceInfo> devices(const Environment& environment, Deadline deadline) override {
+    return android::list_devices(environment, deadline);
+  }
+
+  std::unique_ptr<Backend> device(const std::string& serial, const Environment& environment,
+                                  Deadline deadline) override {
+    return android::make_backend(serial, environment, deadline);
+  }
+
   std::unique_ptr<Backend> saved_file(std::string_view bytes, const std::string& path) override {
-    return file::read_saved_snapshot(bytes, path);
+    return file::read_saved_file(bytes, path);
   }
 
   std::vector<Check> diagnose(const Environment& environment, Deadline deadline) override {
     std::vector<Check> checks = cdp::diagnose(environment, deadline);
     std::ranges::move(atspi::diagnose(environment, deadline), std::back_inserter(checks));
+    std::ranges::move(android::diagnose(environment), std::back_inserter(checks));
     return checks;
   }
 };

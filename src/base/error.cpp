@@ -32,8 +32,9 @@ constexpr auto names = std::to_array<std::string_view>({
     "WINDOW_NOT_FOUND",
     "PERM_DENIED",
     "PLATFORM_NOT_SUPPORTED",
+    "DEVICE_NOT_FOUND",
 });
-static_assert(names.size() == static_cast<std::size_t>(Code::platform_not_supported) + 1);
+static_assert(names.size() == static_cast<std::size_t>(Code::device_not_found) + 1);
 
 }  // namespace
 

@@ -224,6 +224,12 @@ std::optional<double> parse_number(std::string_view text) {
   return number && std::isfinite(*number) ? number : std::nullopt;
 }
 
+int utf16_length(std::string_view text) {
+  int length = 0;
+  while (!text.empty()) length += take_character(text) > 0xFFFF ? 2 : 1;
+  return length;
+}
+
 std::string count_of(std::size_t count, std::string_view noun) {
   const bool hisses = noun.ends_with('x') || noun.ends_with("ch");
   const std::string_view plural = hisses ? "es" : "s";

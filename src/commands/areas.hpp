@@ -10,6 +10,8 @@ std::vector<Command> look_commands();
 std::vector<Command> act_commands();
 std::vector<Command> page_commands();
 std::vector<Command> desktop_commands();
+std::vector<Command> android_commands();
+std::vector<Command> reader_commands();
 std::vector<Command> run_commands();
 
 // The parameters that shape a snapshot, and their reading.
@@ -24,6 +26,14 @@ Browsing& ensure_browser(Context& context);
 
 // Binds the session to --app or --window, if the request has one or wants the desktop anyway.
 void bind_desktop(const Context& context);
+// --device and --file, and the binding to each if the request has it.
+Param device_param();
+void bind_device(const Context& context);
+Param file_param();
+void bind_file(Context& context);
+
+// `apps`, in a session whose target is a device.
+Reply list_device_apps(Context& context);
 
 Operation start_operation(const Context& context);
 

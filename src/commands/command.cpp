@@ -118,8 +118,8 @@ std::vector<std::string> Args::texts(std::string_view name) const {
 const std::vector<Command>& commands() {
   static const std::vector<Command> table = [] {
     std::vector<Command> all;
-    for (const auto area :
-         {target_commands, look_commands, act_commands, page_commands, desktop_commands, run_commands})
+    for (const auto area : {target_commands, look_commands, act_commands, reader_commands, page_commands,
+                            desktop_commands, android_commands, run_commands})
       std::ranges::move(area(), std::back_inserter(all));
     for (Command& command : all) {
       const bool is_for_pages = command.name == "eval" || command.name == "dialog" || command.name == "upload";
@@ -147,6 +147,7 @@ std::vector<Param> params_of(const Command& command) {
     params.push_back({.name = "window",
                       .help = "Make this window the target: an id, a title, or `focused`.",
                       .alias = "--window-id"});
+    params.push_back(device_param());
   }
   params.push_back({.name = "timeout", .type = Type::integer, .help = "The deadline, in milliseconds.", .minimum = 1});
   return params;

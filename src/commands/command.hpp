@@ -114,7 +114,7 @@ struct Command {
   Reach reach = Reach::session;
   Millis timeout{8000};
   bool may_launch = false;    // It needs the caller's environment.
-  bool takes_target = false;  // --app and --window.
+  bool takes_target = false;  // --app, --window and --device.
   Reply (*run)(Context&) = nullptr;
 };
 

@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "commands/areas.hpp"
 #include "commands/host.hpp"
+#include "engine/handset.hpp"
 #include "os/files.hpp"
 #include "policy/policy.hpp"
 
@@ -56,6 +57,7 @@ std::string window_line(const WindowInfo& window) {
 }
 
 Reply apps(Context& context) {
+  if (context.session.handset() != nullptr) return list_device_apps(context);
   std::vector<std::string> lines;
   JsonArray data;
   for (const auto& [name, pid, windows, responds] : desktop_of(context).apps(context.deadline)) {
@@ -76,7 +78,7 @@ Reply windows(Context& context) {
   return {lines.empty() ? "no windows" : join(lines, "\n"), std::move(data)};
 }
 
-Reply launch(Context& context) {
+DesktopTarget launch_on_desktop(const Context& context) {
   const Request& request = context.request;
   Launching launching{context.args.text("program"), context.args.texts("arguments"), request.folder,
                       request.environment, request.policy != nullptr};
@@ -85,7 +87,17 @@ Reply launch(Context& context) {
     if (request.policy)
       refuse_on(request.policy->objection_to_path(argument = os::absolute_path(argument, request.folder)));
   }
-  bind(context, desktop_of(context).launch(launching, context.deadline));
+  return desktop_of(context).launch(launching, context.deadline);
+}
+
+Reply launch(Context& context) {
+  if (Handset* const handset = context.session.handset()) {
+    if (!context.args.texts("arguments").empty())
+      misuse(command_named("launch"), "An Android application takes no arguments");
+    handset->launch(context.args.text("program"), context.deadline);
+  } else {
+    bind(context, launch_on_desktop(context));
+  }
   context.session.backend().settle(context.deadline.sparing(Millis(2000)));
   return snapshot(context.session, snapshot_options(context), context.deadline);
 }
@@ -154,7 +166,8 @@ std::vector<Command> desktop_commands() {
   return {
       {.name = "apps",
        .area = area,
-       .summary = "List the desktop's applications.",
+       .summary = "List the desktop's applications, or those that the session's Android device can launch.",
+       .params = {device_param()},
        .example = "apps",
        .effect = Effect::reads,
        .may_launch = true,
@@ -172,8 +185,10 @@ std::vector<Command> desktop_commands() {
        .summary = "Start an application with its accessibility on, make it the target, and show its snapshot.",
        .params = with_snapshot_params(
            {{"program", Type::text, Place::required,
-             "A program's name or path, or an application's name in the desktop's menu."},
-            {"arguments", Type::texts, Place::optional, "For the program. Those with a dash go after `--`."}}),
+             "A program's name or path, or an application's name in the desktop's menu. On Android: a package, a part "
+             "of its name, or package/activity."},
+            {"arguments", Type::texts, Place::optional, "For the program. Those with a dash go after `--`."},
+            device_param()}),
        .example = "launch gtk3-demo",
        .timeout = Millis(30'000),
        .may_launch = true,

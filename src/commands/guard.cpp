@@ -25,7 +25,9 @@ void enforce_read_only(const Command& command, const Args& args) {
 
 void enforce_one(const Policy& policy, const Command& command, const Args& args) {
   if (policy.read_only) enforce_read_only(command, args);
-  if (command.area == "Desktop" || args.has("app") || args.has("window")) refuse_on(policy.objection_to_desktop());
+  if (command.area == "Desktop" || command.name == "devices" || args.has("app") || args.has("window") ||
+      args.has("device"))
+    refuse_on(policy.objection_to_desktop());
   constexpr auto by_owner = "Only the server's owner can do that, from the command line.";
   if (args.has("browser") && args.text("browser") != "chromium" && args.text("browser") != "chrome")
     deny("This server does not run " + quote_brief(args.text("browser")), "Pass chromium or chrome, or leave it out.");

@@ -19,10 +19,11 @@ void prepare(Context& context, const Command& command) {
   const Request& request = context.request;
   Session& session = context.session;
   if (command.reach != Reach::session || command.name == "close") return;
+  bind_device(context);
   if (command.takes_target) bind_desktop(context);
 
-  const bool is_on_desktop = session.has_target() && session.backend().is_on_desktop();
-  if (is_on_desktop && command.takes_target && command.name != "batch" && request.policy)
+  const bool is_native = session.handset() != nullptr || (session.has_target() && session.backend().is_on_desktop());
+  if (is_native && command.takes_target && command.name != "batch" && request.policy)
     refuse_on(request.policy->objection_to_desktop());
   if (!session.has_target() && !request.browser.cdp.empty() && !command.may_launch)
     ensure_browser(context).navigate("", context.deadline);

@@ -18,20 +18,6 @@ namespace {
 // Models refuse a larger one, and with it the whole conversation.
 constexpr int max_image_side = 8000;
 
-Param file_param() {
-  return {"file", Type::path, Place::option, "Make a snapshot saved with --json the session's target."};
-}
-
-void bind_file(Context& context) {
-  if (!context.args.has("file")) return;
-  const std::string path = context.args.text("file");
-  const std::string bytes = os::read_file(path);
-  // The same file again keeps its refs.
-  const Hash source = mix(hash_of(path), hash_of(bytes));
-  if (!context.session.is_bound_to(source))
-    context.session.bind_other(context.host.backends().saved_file(bytes, path), source);
-}
-
 Style style_of(const Args& args) { return {.bounds = args.flag("bounds"), .urls = args.flag("urls")}; }
 
 Reply run_snapshot(Context& context) {
@@ -161,6 +147,21 @@ std::vector<Param> with_style_params(std::vector<Param> params) {
 }
 
 }  // namespace
+
+Param file_param() {
+  return {"file", Type::path, Place::option,
+          "Make a snapshot saved with --json, or a dump of an Android screen, the session's target."};
+}
+
+void bind_file(Context& context) {
+  if (!context.args.has("file")) return;
+  const std::string path = context.args.text("file");
+  const std::string bytes = os::read_file(path);
+  // The same file again keeps its refs.
+  const Hash source = mix(hash_of(path), hash_of(bytes));
+  if (!context.session.is_bound_to(source))
+    context.session.bind_other(context.host.backends().saved_file(bytes, path), source);
+}
 
 std::string as_lines(std::string_view text) {
   if (!contains(text, "\n") && !text.starts_with("- ") && !text.starts_with("! ")) return printable(text);

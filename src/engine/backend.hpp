@@ -12,6 +12,7 @@
 namespace handrail {
 
 class Browsing;
+class Handset;
 
 struct CaptureOptions {
   bool bounds = false;
@@ -69,7 +70,13 @@ struct Scroll {
   int pixels = 0;  // 0 is most of a screenful.
 };
 
-using Primitive = std::variant<Click, Hover, Focus, Reveal, Drag, ReplaceText, SendKeys, Choose, SetFiles, Scroll>;
+// The cursor of the platform's own screen reader. Where there is none to move, the element is only revealed.
+struct PlaceCursor {
+  bool clears = false;
+};
+
+using Primitive =
+    std::variant<Click, Hover, Focus, Reveal, Drag, ReplaceText, SendKeys, Choose, SetFiles, Scroll, PlaceCursor>;
 
 // Why a primitive was not delivered. Nothing has landed, so it is safe to try again.
 struct Obstacle {
@@ -80,8 +87,15 @@ struct Obstacle {
   Handle cover{};  // Has a node in the next capture.
 };
 
+// Carries an obstacle to the top of a back end's `perform`, and never out of it.
+struct Obstructed : std::exception {
+  explicit Obstructed(Obstacle::Kind kind = Obstacle::Kind::changed, std::string detail = "", Handle cover = {})
+      : obstacle{kind, std::move(detail), cover} {}
+  Obstacle obstacle;
+};
+
 struct ScrollPosition {
-  int moved = 0;
+  int moved = 0;  // -1 where it is not known how far.
   int position = 0;
   int extent = 0;  // -1 where the position cannot be read.
 };
@@ -160,6 +174,10 @@ class Backend {
   virtual bool is_on_desktop() const { return false; }
   // Null unless the target is a browser.
   virtual Browsing* browsing() { return nullptr; }
+  // Null unless the target is an Android device.
+  virtual Handset* handset() { return nullptr; }
+  // The platform's own attributes of an element of the last capture. Null but on Android.
+  virtual Json native_of(Handle /*element*/) const { return nullptr; }
 };
 
 }  // namespace handrail

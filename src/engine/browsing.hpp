@@ -10,6 +10,7 @@
 namespace handrail {
 
 class Desktop;
+struct DeviceInfo;
 struct Policy;
 using PolicyPtr = std::shared_ptr<const Policy>;
 
@@ -107,6 +108,9 @@ class Backends {
   virtual std::unique_ptr<Backend> browser(const BrowserOptions& options, const Environment& environment,
                                            const PolicyPtr& policy, Deadline deadline) = 0;
   virtual std::unique_ptr<Desktop> desktop(const Environment& environment, Deadline deadline) = 0;
+  virtual std::vector<DeviceInfo> devices(const Environment& environment, Deadline deadline) = 0;
+  virtual std::unique_ptr<Backend> device(const std::string& serial, const Environment& environment,
+                                          Deadline deadline) = 0;
   virtual std::unique_ptr<Backend> saved_file(std::string_view bytes, const std::string& path) = 0;
   virtual std::vector<Check> diagnose(const Environment& environment, Deadline deadline) = 0;
 };

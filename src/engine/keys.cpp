@@ -32,6 +32,8 @@ constexpr auto named_keys = std::to_array<std::string_view>({
     "Control ctrl",
     "Meta cmd command super win",
     "Shift",
+    "GoBack back",
+    "AppSwitch recents",
 });
 
 std::string key_named(std::string_view text) {

@@ -20,7 +20,7 @@ constexpr Millis reporting_reserve{1500};
 
 bool needs_enabled(const Primitive& primitive) {
   return !std::holds_alternative<Hover>(primitive) && !std::holds_alternative<Reveal>(primitive) &&
-         !std::holds_alternative<Scroll>(primitive);
+         !std::holds_alternative<Scroll>(primitive) && !std::holds_alternative<PlaceCursor>(primitive);
 }
 
 // The text inside a disabled button is as disabled as the button.

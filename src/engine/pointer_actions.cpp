@@ -68,12 +68,13 @@ Reply scroll(Operation& operation, std::string_view target, Scroll scroll) {
   const bool at_end =
       now.moved == 0 || (is_placed && (scroll.sign > 0 ? now.position >= now.extent - 1 : now.position == 0));
   std::string headline = now.moved == 0 ? fmt::format("did not scroll: already at the end ({})", words[side + 1])
-                                        : fmt::format("scrolled {} {} px", words[side], now.moved);
+                                        : fmt::format("scrolled {}", words[side]);
+  if (now.moved > 0) headline += fmt::format(" {} px", now.moved);
   if (now.moved != 0 && is_placed) headline += fmt::format(", to {} of {}", now.position, now.extent);
   if (at_end && now.moved != 0) headline += fmt::format(": reached the end ({})", words[side + 1]);
   Reply reply = operation.finish("scroll", headline);
   JsonObject& data = reply.data.as_object();
-  data["moved"] = now.moved;
+  data["moved"] = now.moved < 0 ? Json() : Json(now.moved);
   if (is_placed) data["position"] = now.position;
   if (is_placed) data["extent"] = now.extent;
   data["at_end"] = at_end;

@@ -10,8 +10,9 @@ namespace handrail {
 
 Backend& Session::backend() {
   if (!has_target()) {
-    throw Error(Code::no_target, "This session has nothing open",
-                "Run `open URL`, or pass --app NAME (`apps` lists them) or --file with a saved snapshot.");
+    throw Error(
+        Code::no_target, "This session has nothing open",
+        "Run `open URL`, or pass --app NAME (`apps` lists them), --device SERIAL or --file with a saved snapshot.");
   }
   return other_ ? *other_ : *browser_;
 }
@@ -20,8 +21,8 @@ Browsing& Session::browsing() {
   Browsing* browsing = backend().browsing();
   if (browsing == nullptr) {
     throw Error(Code::action_not_supported, "This session's target is not a browser",
-                backend().is_on_desktop()
-                    ? "On the desktop, use `snapshot`, `click` and `press`. For a page, run `open URL` first."
+                backend().is_on_desktop() || handset() != nullptr
+                    ? "Here, use `snapshot`, `click` and `press`. For a page, run `open URL` first."
                     : "Run `open URL` first.");
   }
   return *browsing;
@@ -38,7 +39,7 @@ void Session::bind_other(std::unique_ptr<Backend> backend, Hash source) {
   other_source_ = source;
   last_view = last_snapshot = last_controls = nullptr;
   opener.reset();
-  written_field = 0;
+  written_field = cursor = 0;
 }
 
 void Session::resume_browser() {

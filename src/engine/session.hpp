@@ -38,6 +38,8 @@ class Session {
   // Fail with Code::no_target or Code::action_not_supported.
   Backend& backend();
   Browsing& browsing();
+  // Null unless the target is an Android device.
+  Handset* handset() { return other_ ? other_->handset() : nullptr; }
 
   // Refs keep counting up, so none from the old target can mean anything in the new one.
   void bind_browser(std::unique_ptr<Backend> browser, BrowserOptions options);
@@ -66,6 +68,8 @@ class Session {
   std::optional<std::pair<Element, Handle>> opener;
   // A field that the last action wrote to without moving the focus. Keys that name no element are meant for it.
   Ref written_field = 0;
+  // The screen reader's cursor, where the platform has none of its own.
+  Ref cursor = 0;
 
  private:
   std::unique_ptr<Backend> browser_;

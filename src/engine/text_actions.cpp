@@ -182,10 +182,18 @@ Reply type(Operation& operation, std::string_view target, const std::string& tex
 
 Reply press(Operation& operation, std::string_view target, std::string_view chord) {
   const SendKeys keys{{parse_chord(chord)}};
+  const std::string& key = keys.keys[0].key;
+  const bool is_handset = operation.session().handset() != nullptr;
+  const bool is_button = key == "GoBack" || key == "AppSwitch" || (is_handset && keys.keys[0] == Chord{"Home"});
+  if (is_button && !is_handset) {
+    throw Error(Code::action_not_supported, fmt::format("{} is a button of an Android device", printable(chord)),
+                "In a browser, use `back`.");
+  }
   std::string receiver;
-  operation.deliver(target.empty() ? operation.keys_receiver() : std::string(target), [&](const Element& element) {
+  const std::string addressee = target.empty() ? operation.keys_receiver() : std::string(target);
+  operation.deliver(is_button ? "" : addressee, [&](const Element& element) {
     const auto node = element.index != 0 ? element.index : element.tree().first_with(focused);
-    receiver = node ? " in " + operation.session().element(element.view, *node).mention() : "";
+    receiver = node && !is_button ? " in " + operation.session().element(element.view, *node).mention() : "";
     return Primitive(keys);
   });
   return operation.finish("press", fmt::format("pressed {}{}", printable(chord), receiver));

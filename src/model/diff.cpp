@@ -14,6 +14,7 @@ struct LineKeys {
   Hash text = 0;     // All that the line shows.
   Hash context = 0;  // The same, and for a line with twins the row that it is in.
   Hash handle = 0;
+  std::size_t gap = 0;  // How many lines before it have stayed.
 };
 
 std::vector<LineKeys> keys_of(DiffSide side) {
@@ -37,6 +38,10 @@ std::vector<LineKeys> keys_of(DiffSide side) {
   return keys;
 }
 
+void number_gaps(std::vector<LineKeys>& keys, const Matches& matches) {
+  for (std::size_t at = 1; at < keys.size(); ++at) keys[at].gap = keys[at - 1].gap + (matches[at] != 0 ? 1 : 0);
+}
+
 class Differ {
  public:
   Differ(DiffSide before, DiffSide after)
@@ -50,7 +55,11 @@ class Differ {
   std::vector<Change> run() {
     match_by([](const LineKeys& keys) { return mix(keys.context, keys.handle); });
     match_by([](const LineKeys& keys) { return keys.context; });
-    match_by([](const LineKeys& keys) { return keys.handle; });
+    unmatch_moves();
+    // A list that scrolls gives a row's node to a row at its other end, which is no change of the first.
+    number_gaps(old_keys_, old_matches_);
+    number_gaps(new_keys_, new_matches_);
+    match_by([](const LineKeys& keys) { return mix(keys.handle, keys.gap); });
     unmatch_moves();
     match_replacements();
     return changes();

@@ -69,7 +69,10 @@ bool has_role(const Node& node, const std::string& wanted, std::optional<Role> r
     return node.has(expanded | collapsed) && (node.role == Role::button || is(node.role, record));
   if (role == Role::row && node.role == Role::treeitem) return node.has(invokable);
   // An HTML tag that is spelt like a role does not have it.
-  return (!role || (node.has(invokable) && role != Role::text)) && ascii_lower(node.native_role) == wanted;
+  if (role && (!node.has(invokable) || role == Role::text)) return false;
+  // Android's classes also go by their last part.
+  const std::string native = ascii_lower(node.native_role);
+  return native == wanted || (!role && native.ends_with("." + wanted));
 }
 
 std::vector<NodeIndex> with_role(const Tree& tree, NodeIndex root, const std::string& role_text) {

@@ -92,10 +92,21 @@ struct Rect {
   bool operator==(const Rect&) const = default;
 };
 
+// How a screen reader treats a node, where the platform says more than its role does.
+enum class Voice : std::uint8_t {
+  plain,
+  gathers,  // It is one stop, with all the plain content inside it.
+  silent,   // It is no stop, and says nothing itself.
+};
+
+// The value of a secure field that is not empty.
+constexpr std::string_view secret_mask = "••••";
+
 // Strings are valid UTF-8 and live as long as the tree.
 struct Node {
   Role role = Role::generic;
   std::uint8_t level = 0;
+  Voice voice = Voice::plain;
   std::uint32_t flags = 0;
   NodeIndex parent = 0;
   NodeIndex end = 0;  // One past the last descendant.
@@ -115,6 +126,21 @@ struct Node {
   bool has(std::uint32_t any_of) const { return (flags & any_of) != 0; }
 };
 
+// What a platform says about the order in which a screen is read.
+struct Reading {
+  // `node` and all inside it are read just before `other`, or else just after all that is inside that.
+  struct Link {
+    Handle node;
+    Handle other;
+    bool is_before = true;
+  };
+
+  std::vector<Link> links{};
+  std::optional<Handle> cursor{};  // The platform's own screen reader's.
+  bool by_place = false;           // Containers take their turn by where their content is on the screen.
+  bool is_estimate = false;        // There may be links that are not known.
+};
+
 // Nodes in document order, so a subtree is a contiguous range. Node 0 is the root.
 class Tree {
  public:
@@ -132,6 +158,7 @@ class Tree {
   std::optional<NodeIndex> first_with(std::uint32_t flags) const;
 
   bool has_document(std::uint32_t document) const;
+  const Reading& reading() const { return reading_; }
 
   // Whether the element still exists, but is hidden or inert.
   bool conceals(Handle handle) const;
@@ -148,6 +175,7 @@ class Tree {
   std::vector<Node> nodes_;
   std::deque<std::string> strings_;
   std::vector<std::uint64_t> concealed_;  // Sorted.
+  Reading reading_;
 };
 
 // Takes nodes in document order. Fails with Code::limit_exceeded past the limits above.
@@ -160,6 +188,7 @@ class TreeBuilder {
   void close();
   void conceal(Handle handle) { tree_.concealed_.push_back(handle.key()); }
   void reserve(std::size_t more_nodes);
+  Reading& reading() { return tree_.reading_; }
   std::size_t depth() const { return open_.size(); }
   Node& innermost() { return tree_.nodes_[open_.back()]; }
   Tree finish();

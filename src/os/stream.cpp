@@ -37,6 +37,7 @@ Stream::~Stream() {
 }
 
 bool Stream::await_input(Deadline deadline) const { return await(descriptor_, POLLIN, deadline); }
+bool Stream::await_output(Deadline deadline) const { return await(descriptor_, POLLOUT, deadline); }
 
 Transfer Stream::read(std::string& buffer, Deadline deadline) const {
   std::array<char, 65536> chunk;  // NOLINT(cppcoreguidelines-pro-type-member-init): filled before it is read.
@@ -60,7 +61,7 @@ Transfer Stream::write(std::string_view bytes, Deadline deadline) const {
       bytes.remove_prefix(static_cast<std::size_t>(count));
     } else if (errno != EAGAIN && errno != EINTR) {
       return Transfer::closed;
-    } else if (!await(descriptor_, POLLOUT, deadline)) {
+    } else if (!await_output(deadline)) {
       return Transfer::timed_out;
     }
   }

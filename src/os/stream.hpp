@@ -32,6 +32,7 @@ class Stream {
   Transfer read(std::string& buffer, Deadline deadline) const;
   Transfer write(std::string_view bytes, Deadline deadline) const;
   bool await_input(Deadline deadline) const;
+  bool await_output(Deadline deadline) const;
 
   // For sockets. Ending the reading direction wakes a thread that is reading.
   bool has_hung_up() const;

@@ -37,13 +37,13 @@ struct Endpoint {
   }
 };
 
-std::vector<Endpoint> endpoints_of(const std::string& host) {
+std::vector<Endpoint> endpoints_of(const std::string& host, bool looks_up = false) {
   std::vector<Endpoint> found;
   // Clients try both for this name, whatever the hosts file says, and another program must not get one of them.
   for (const std::string& name :
        host == "localhost" ? std::vector<std::string>{"127.0.0.1", "::1"} : std::vector{host}) {
     addrinfo wanted{};
-    wanted.ai_flags = AI_NUMERICHOST;
+    wanted.ai_flags = looks_up ? 0 : AI_NUMERICHOST;
     wanted.ai_socktype = SOCK_STREAM;
     addrinfo* first = nullptr;
     if (getaddrinfo(name.c_str(), nullptr, &wanted, &first) != 0) continue;
@@ -88,6 +88,19 @@ std::optional<uid_t> owner_in(std::istream& table, const std::string& ends) {
 }  // namespace
 
 bool is_loopback(const std::string& host) { return std::ranges::all_of(endpoints_of(host), &Endpoint::is_loopback); }
+
+Stream connect_tcp(const std::string& host, int port, Deadline deadline) {
+  for (Endpoint endpoint : endpoints_of(host, true)) {
+    endpoint.port() = htons(static_cast<in_port_t>(port));
+    Stream socket(::socket(endpoint.any.sa_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
+    if (connect(socket.descriptor(), &endpoint.any, endpoint.size) != 0 && errno != EINPROGRESS) continue;
+    if (!socket.await_output(deadline) || getpeername(socket.descriptor(), &endpoint.any, &endpoint.size) != 0)
+      continue;
+    turn_on(socket, IPPROTO_TCP, TCP_NODELAY);
+    return socket;
+  }
+  return {};
+}
 
 TcpListener::TcpListener(const std::string& host, int port) : port_(port) {
   for (Endpoint endpoint : endpoints_of(host)) {

@@ -1,4 +1,4 @@
-// Listening on TCP.
+// Listening and connecting on TCP.
 #pragma once
 
 #include <vector>
@@ -9,6 +9,9 @@ namespace handrail::os {
 
 // Whether no other machine could connect to `host`, which is "localhost" or an IP address.
 bool is_loopback(const std::string& host);
+
+// Not open if nobody answers there in time.
+Stream connect_tcp(const std::string& host, int port, Deadline deadline);
 
 class TcpListener {
  public:

@@ -93,9 +93,10 @@ std::optional<Error> Policy::objection_to_path(const std::string& path) const {
 
 std::optional<Error> Policy::objection_to_desktop() const {
   if (hosts.empty()) return std::nullopt;
-  return Error(Code::policy_denied,
-               "A server with --allow-hosts does not reach the desktop, whose applications can reach any host",
-               "Use `open`.");
+  return Error(
+      Code::policy_denied,
+      "A server with --allow-hosts does not reach the desktop or Android, whose applications can reach any host",
+      "Use `open`.");
 }
 
 std::optional<Error> Policy::objection_to_host(std::string_view url) const {

@@ -1,10 +1,9 @@
-// What every back end must do, on one application written for each. The application confirms each effect itself.
-import assert from 'node:assert/strict';
+// The contract of every back end, on the web and in the desktop's toolkits.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { after, before, describe, it } from 'node:test';
-import { nodesOf, root, Site } from '../web/support.js';
-import { toolkits, useDesktop, Witness } from './support.js';
+import { contract } from '../contract.js';
+import { root, Site, Witness } from '../web/support.js';
+import { toolkits, useDesktop } from './support.js';
 
 const { h, start } = useDesktop();
 
@@ -19,136 +18,12 @@ async function startPage() {
   return app;
 }
 
-for (const platform of ['the web', ...Object.keys(toolkits)]) {
-  describe(platform, () => {
-    let app;
-    before(async () => {
-      app = platform === 'the web' ? await startPage() : await start(null, platform);
-      if (app.name) await h.text('snapshot', '--app', app.name);
-    });
-    after(() => app.stop());
-    const doing = async (command, effect) => {
-      app.lines.length = 0;
-      const reply = await h.text(...command);
-      await app.saw(effect);
-      return reply;
-    };
-
-    it('shows what is visible, in common roles, with refs that last', async () => {
-      const text = await h.text('snapshot', '--full');
-      for (const line of [
-        'textbox "Name"',
-        'button "Locked" [disabled]',
-        '"Standard" [checked]',
-        'combobox "Size" [value="Small"]',
-        'slider "Volume"',
-        'tab "General" [selected]',
-        'treeitem "Documents"',
-        'General settings',
-        'button "Item 40"',
-      ])
-        assert.ok(text.includes(line), `${line} in\n${text}`);
-      assert.doesNotMatch(text, /Network settings|Reset|Reports|Export|Gtk/);
-      assert.equal(await h.text('snapshot', '--full'), text);
-    });
-
-    it('clicks, and replies with the change', async () => {
-      assert.match(await doing(['click', 'button "Save"'], 'clicked Save'), /text "Saved"/);
-      await doing(['click', 'button "Item 33"'], 'clicked Item 33');
-      assert.match(await h.fails('ACTION_FAILED', 'click', 'button "Locked"', '--timeout', '600'), /disabled/);
-      app.never('clicked Locked');
-    });
-
-    it('fills, types and presses keys', async () => {
-      await doing(['fill', 'textbox "Name"', 'Zoë 😀'], 'Name Zoë 😀');
-      await doing(['type', 'textbox "Name"', ' Ü!'], 'Name Zoë 😀 Ü!');
-      await doing(['press', 'Enter'], 'entered Name');
-      await doing(['press', 'Backspace'], 'Name Zoë 😀 Ü');
-      await doing(['type', 'A ж\n'], 'Name Zoë 😀 ÜA ж');
-      assert.equal(await h.text('get', 'textbox "Name"', 'value'), 'Zoë 😀 ÜA ж');
-      await doing(['fill', 'slider "Volume"', '75'], 'Volume 75');
-      await h.fails('ACTION_FAILED', 'fill', 'slider "Volume"', '500');
-      await h.fails('ACTION_NOT_SUPPORTED', 'fill', 'button "Save"', 'a');
-    });
-
-    it('keeps a password to itself', async () => {
-      const replies = [await doing(['fill', 'textbox "Secret"', 'hunter2'], 'Secret hunter2')];
-      for (const args of [
-        ['snapshot', '--full', '--json'],
-        ['get', 'textbox "Secret"', 'value'],
-        ['get', 'text'],
-        ['find', 'hunter'],
-      ])
-        replies.push(await h.text(...args));
-      assert.doesNotMatch(replies.join(), /hunter/);
-    });
-
-    it('checks, unchecks and toggles, and does nothing twice', async () => {
-      await doing(['check', '"Gift wrap"'], 'Gift wrap true');
-      assert.match(await h.text('check', '"Gift wrap"'), /already/);
-      assert.equal(await h.data('is', '"Gift wrap"', 'checked'), true);
-      await doing(['uncheck', '"Gift wrap"'], 'Gift wrap false');
-      await doing(['check', '"Express"'], 'Express true');
-      assert.equal(await h.data('is', '"Standard"', 'checked'), false);
-      await doing(['toggle', '"Power"'], 'Power true');
-    });
-
-    it('selects an option, a tab and a row', async () => {
-      await doing(['select', 'combobox "Size"', 'Large'], 'Size Large');
-      assert.equal(await h.text('get', 'combobox "Size"', 'value'), 'Large');
-      assert.match(await h.fails('ELEMENT_NOT_FOUND', 'select', 'combobox "Size"', 'Huge'), /"Medium"/);
-      await doing(['select', 'tab "Network"'], 'tab Network');
-      assert.doesNotMatch(await h.text('snapshot'), /General settings/);
-      await doing(['select', 'treeitem "todo.txt"'], 'row todo.txt');
-    });
-
-    it('expands and collapses: rows nest, and the children of a collapsed row are gone', async () => {
-      await doing(['expand', 'treeitem "Documents"'], 'expanded Documents');
-      await doing(['expand', 'treeitem "Reports"'], 'expanded Reports');
-      const rowsIn = async (name) =>
-        [...nodesOf((await h.data('snapshot', '--root', `treeitem "${name}"`)).tree)]
-          .filter(({ role }) => role === 'treeitem')
-          .map((row) => row.name);
-      assert.deepEqual(await rowsIn('Documents'), ['Documents', 'Reports', 'q1.txt', 'notes.txt']);
-      assert.deepEqual(await rowsIn('Reports'), ['Reports', 'q1.txt']);
-      const [folder, file] = [await h.ref('treeitem', 'Documents'), await h.ref('treeitem', 'notes.txt')];
-      await doing(['collapse', folder], 'collapsed Documents');
-      assert.match(await h.text('collapse', folder), /already/);
-      await h.fails('STALE_REF', 'click', file);
-      await h.fails('ACTION_NOT_SUPPORTED', 'collapse', 'button "Save"');
-      // Qt has no such widget.
-      if (platform === 'Qt') return;
-      assert.match(await doing(['expand', 'button "Advanced"'], 'expanded Advanced'), /\+ +button "Reset"/);
-      await doing(['collapse', 'button "Advanced"'], 'collapsed Advanced');
-    });
-
-    it('opens menus and chooses from them', async () => {
-      assert.match(await h.text('menu', 'button "Options"'), /menuitem "Rename"/);
-      await doing(['click', 'menuitem "Rename"'], 'chose Rename');
-      await doing(['select', 'menuitem "File"', 'Export'], 'chose Export');
-      assert.deepEqual(await h.data('find', '--role', 'menuitem', '--name', 'Export'), []);
-    });
-
-    it('focuses, hovers, drags and scrolls', async () => {
-      await h.text('focus', 'textbox "Name"');
-      await doing(['focus', 'button "Save"'], 'focused Save');
-      assert.equal(await h.data('is', 'button "Save"', 'focused'), true);
-      await doing(['hover', 'button "Card"'], 'hovered Card');
-      await doing(['drag', 'button "Card"', 'button "Bin"'], 'dropped Card');
-      await h.text('scroll', 'button "Item 1"');
-      assert.match(await doing(['scroll', 'button "Item 1"', 'down', '100'], 'scrolled'), /scrolled down 100 px/);
-      await doing(['scroll', 'button "Item 40"'], 'scrolled');
-      assert.match(await h.text('snapshot', '--full'), /"Item 1"[^]*"Item 40"/);
-    });
-
-    it('waits, and takes pictures', async () => {
-      await h.text('click', 'button "Later"');
-      assert.match(await h.text('wait', '--text', 'Arrived'), /^found/);
-      await h.fails('TIMEOUT', 'wait', '--text', 'Never', '--timeout', '300');
-      const box = (await h.data('get', 'button "Save"', 'bounds')).value;
-      const { width, height } = await h.data('screenshot', 'button "Save"');
-      assert.deepEqual([width, height], [box.width, box.height]);
-      assert.ok((await h.data('screenshot', '--annotate')).marks.length > 10);
-    });
-  });
+async function startApp(toolkit) {
+  const app = await start(null, toolkit);
+  await h.text('snapshot', '--app', app.name);
+  return app;
 }
+
+contract('the web', h, startPage);
+for (const toolkit of Object.keys(toolkits))
+  contract(toolkit, h, () => startApp(toolkit), toolkit === 'Qt' ? ['expander'] : []);

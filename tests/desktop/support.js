@@ -5,7 +5,7 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { after, before } from 'node:test';
-import { eventually, Handrail, root } from '../web/support.js';
+import { eventually, Handrail, root, Witness } from '../web/support.js';
 
 const here = join(root, 'tests/desktop');
 export const toolkits = {
@@ -13,21 +13,6 @@ export const toolkits = {
   'GTK 4': [join(here, 'apps/gtk.py'), '4'],
   Qt: [join(here, 'apps/qt.py')],
 };
-
-/** What an application has said since the last look. */
-export class Witness {
-  lines = [];
-
-  /** Waits for a line, and forgets all so far. */
-  async saw(line) {
-    await eventually(() => assert.ok(this.lines.includes(line), `no "${line}" in: ${this.lines.join('; ')}`));
-    return this.lines.splice(0);
-  }
-
-  never(line) {
-    assert.ok(!this.lines.includes(line), `"${line}" happened`);
-  }
-}
 
 export function useDesktop() {
   const h = new Handrail();

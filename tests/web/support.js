@@ -24,6 +24,29 @@ export async function eventually(check, limitMs = 5000) {
   }
 }
 
+/** What an application has said since the last look. */
+export class Witness {
+  lines = [];
+
+  /** Waits for a line, and forgets all so far. */
+  async saw(line) {
+    await eventually(() => assert.ok(this.lines.includes(line), `no "${line}" in: ${this.lines.join('; ')}`));
+    return this.lines.splice(0);
+  }
+
+  /** Runs a command that must have `effect` on the application. */
+  async after(h, command, effect) {
+    this.lines.length = 0;
+    const reply = await h.text(...command);
+    await this.saw(effect);
+    return reply;
+  }
+
+  never(line) {
+    assert.ok(!this.lines.includes(line), `"${line}" happened`);
+  }
+}
+
 export class Handrail {
   constructor(env = {}) {
     this.folder = mkdtempSync(join(tmpdir(), 'handrail-test-'));

@@ -97,7 +97,7 @@ class Details {
     batch_.ask(node.object, property(interfaces::text, "CharacterCount"), [this, &node, take](Message& reply) {
       const int count = reply.integer();
       if (count > max_characters) node.omitted = "only its first million characters are read";
-      if (count > 0 && node.is_secret) node.text = "••••";
+      if (count > 0 && node.is_secret) node.text = secret_mask;
       if (count > 0 && !node.is_secret)
         batch_.ask(node.object, {interfaces::text, "GetText", {0, std::min(count, max_characters)}}, take);
     });

@@ -106,7 +106,7 @@ void Hands::reveal(const Raw& node) {
     input().turn_wheel(over, !is_beside, distance > 0 ? notches : -notches);
     deadline_.within(Millis(30)).await();
   }
-  if (!is_in_view()) throw Hindrance(Kind::unreachable, "it cannot be scrolled into view");
+  if (!is_in_view()) throw Obstructed(Kind::unreachable, "it cannot be scrolled into view");
 }
 
 bool Hands::is_clear(const Raw& node, Point point) {
@@ -122,11 +122,11 @@ bool Hands::is_clear(const Raw& node, Point point) {
 void Hands::require_clear(const Raw& node, Point point) {
   if (is_clear(node, point)) return;
   x11::Screen& screen = *display_.screen();
-  if (!screen.area().holds(point)) throw Hindrance(Kind::unreachable, "it is off the screen");
+  if (!screen.area().holds(point)) throw Obstructed(Kind::unreachable, "it is off the screen");
   const std::vector<x11::Window> all = screen.windows();
   const auto front = std::ranges::find(all, screen.frame_at(point), &x11::Window::frame);
-  throw Hindrance(Kind::covered,
-                  front == all.end() || front->title.empty() ? "another window" : "the window " + front->title);
+  throw Obstructed(Kind::covered,
+                   front == all.end() || front->title.empty() ? "another window" : "the window " + front->title);
 }
 
 Rect Hands::visible_place(const Raw& node) {
@@ -140,13 +140,13 @@ Rect Hands::uncover(const Raw& node) {
   // A click beside an open menu only closes it.
   const Raw* const popup = open_popup();
   if (popup != nullptr && !is_in_popup(node) && popup != &node && node.parent->role() != Role::menubar)
-    throw Hindrance(Kind::covered, "an open menu");
+    throw Obstructed(Kind::covered, "an open menu");
   require_no_grab(own, false);
   if (!own.is_viewable) activate(window);
   reveal(node);
   x11::Screen& screen = *display_.screen();
   const Rect box = visible_place(node);
-  if (box.empty()) throw Hindrance(Kind::unreachable, "it is off the screen");
+  if (box.empty()) throw Obstructed(Kind::unreachable, "it is off the screen");
   if (popup == nullptr && (screen.active() != own.frame || !is_clear(node, box.centre()))) {
     activate(window);
     if (!is_clear(node, box.centre())) screen.request(own.id, {});
@@ -163,14 +163,14 @@ void Hands::require_no_grab(const x11::Window& own, bool allows_own) {
     return each.is_popup && (each.pid != own.pid || !allows_own) && each.box.clipped_to(screen.area()).width > 1;
   };
   if (open_popup() == nullptr && std::ranges::any_of(screen.windows(), may_grab) && !screen.is_keyboard_free())
-    throw Hindrance(Kind::covered, "an open menu or the screen lock, which takes all input");
+    throw Obstructed(Kind::covered, "an open menu or the screen lock, which takes all input");
 }
 
 void Hands::activate(const Raw& window) {
   const x11::Window own = display_.require(application_, window, "keys, the pointer or raising a window", deadline_);
   require_no_grab(own, true);
   if (!display_.change(own, {WindowChange::Kind::focus}, deadline_))
-    throw Hindrance(Kind::covered, "another window, which the window manager keeps in front");
+    throw Obstructed(Kind::covered, "another window, which the window manager keeps in front");
   // Until the toolkit has heard of it, it drops keys, and says that nothing has the focus.
   for (const Deadline patience = deadline_.within(focus_patience); !patience.passed();
        patience.within(state_poll).await()) {
@@ -200,12 +200,12 @@ void Hands::focus(const Raw& node) {
     const bool is_menu = first_in(*popup, [](const Raw& inner) {
                            return inner.role() == Role::menu || inner.role() == Role::menuitem;
                          }) != nullptr;
-    if (is_menu || !has_focus(node, Millis(0))) throw Hindrance(Kind::covered, "an open menu");
+    if (is_menu || !has_focus(node, Millis(0))) throw Obstructed(Kind::covered, "an open menu");
   }
   if (open_popup() == nullptr) activate(host_window(node));
   if (node.is_window() || node.parent == nullptr || open_popup() == &node || has_focus(node, Millis(0))) return;
   if (first_in(node, [](const Raw& each) { return each.has(State::focusable); }) == nullptr)
-    throw Hindrance(Kind::unfocusable);
+    throw Obstructed(Kind::unfocusable);
   if (application_.command(node.object, {interfaces::component, "GrabFocus"}, deadline_) &&
       has_focus(node, focus_patience))
     return;
@@ -219,7 +219,7 @@ void Hands::focus(const Raw& node) {
     const auto is_editor = [](const Raw& each) {
       return each.role() == Role::textbox && each.has(State::editable) && each.has(State::multi_line);
     };
-    if (!is_gtk && first_in(window_of(node), is_editor) != nullptr) throw Hindrance(Kind::unfocusable);
+    if (!is_gtk && first_in(window_of(node), is_editor) != nullptr) throw Obstructed(Kind::unfocusable);
     const Chord next{"Tab", is_gtk ? unsigned{control_key} : 0U};
     for (int count = 0; count < max_tabs && !deadline_.sparing(focus_patience).passed(); ++count) {
       input().press({next});
@@ -227,7 +227,7 @@ void Hands::focus(const Raw& node) {
       if (has_focus(node, Millis(8))) return;
     }
   }
-  throw Hindrance(Kind::refused, "it did not take the focus");
+  throw Obstructed(Kind::refused, "it did not take the focus");
 }
 
 }  // namespace handrail::atspi

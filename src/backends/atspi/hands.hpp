@@ -6,12 +6,6 @@
 
 namespace handrail::atspi {
 
-// Thrown inside the back end, where no input has been sent.
-struct Hindrance : std::exception {
-  Hindrance(Obstacle::Kind kind, std::string detail = "") : obstacle{kind, std::move(detail)} {}
-  Obstacle obstacle;
-};
-
 class Hands {
  public:
   Hands(Display& display, Application& application, RawTree& tree, Deadline deadline)

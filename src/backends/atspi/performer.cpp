@@ -57,8 +57,8 @@ class Performer {
   Outcome run(const Primitive& primitive) {
     try {
       std::visit([this](const auto& each) { perform(each); }, primitive);
-    } catch (const Hindrance& hindrance) {
-      outcome_.obstacle = hindrance.obstacle;
+    } catch (const Obstructed& obstructed) {
+      outcome_.obstacle = obstructed.obstacle;
     }
     return outcome_;
   }
@@ -173,28 +173,28 @@ class Performer {
     const Rect to = hands_.uncover(onto);
     const Rect from = hands_.uncover(node_);
     if (hands_.visible_place(onto) != to)
-      throw Hindrance(Kind::unreachable, "it and the place to drop it are not in view together");
+      throw Obstructed(Kind::unreachable, "it and the place to drop it are not in view together");
     hands_.require_clear(onto, to.centre());
     hands_.input().drag(from.centre(), to.centre());
   }
 
   void perform(const ReplaceText& replace) {
     const std::string& text = replace.text;
-    if (contains(text, std::string_view("\0", 1))) throw Hindrance(Kind::refused, "no toolkit takes a NUL character");
+    if (contains(text, std::string_view("\0", 1))) throw Obstructed(Kind::refused, "no toolkit takes a NUL character");
     const bool is_range = source_.role == Role::slider || source_.role == Role::spinbutton;
     const std::optional<double> number = is_range ? parse_number(trim(text)) : std::nullopt;
     if (number && node_.offers_any(has_value)) {
       if (const std::optional<Range> range = invoker_.set_number(node_, *number))
-        throw Hindrance(Kind::refused, fmt::format("its range is {:.10g} to {:.10g}", range->least, range->most));
+        throw Obstructed(Kind::refused, fmt::format("its range is {:.10g} to {:.10g}", range->least, range->most));
       return;
     }
     if (source_.role == Role::slider)
-      throw Hindrance(Kind::refused, number ? "it moves only by keys: use `press`" : "it takes a number");
-    if (is_range && !number && parse_number(trim(node_.text))) throw Hindrance(Kind::refused, "it takes a number");
+      throw Obstructed(Kind::refused, number ? "it moves only by keys: use `press`" : "it takes a number");
+    if (is_range && !number && parse_number(trim(node_.text))) throw Obstructed(Kind::refused, "it takes a number");
     const bool is_cell = is(source_.role, table_cell);
     if (!is_cell && invoker_.set_text(node_, text)) return invoker_.move_caret_to_end(node_);
     if (text.find_first_of(node_.has(State::multi_line) && !is_cell ? "\t" : "\t\r\n") != std::string::npos)
-      throw Hindrance(Kind::refused, "it takes only keys, and a tab or a line break would leave it");
+      throw Obstructed(Kind::refused, "it takes only keys, and a tab or a line break would leave it");
     std::vector<Chord> keys = text.empty() ? std::vector<Chord>{{"Delete"}} : keys_for(text);
     if (is_cell && !text.empty()) keys.insert(keys.end(), {{"Delete"}, {"Enter"}});
     perform(SendKeys{.keys = std::move(keys), .replaces_text = !is_cell});
@@ -223,7 +223,7 @@ class Performer {
       if (has_state(application_.ask(list.object, {interfaces::accessible, "GetState"}, deadline_).bits(),
                     State::showing))
         break;
-      if (patience.passed()) throw Hindrance(Kind::refused, "its list did not open");
+      if (patience.passed()) throw Obstructed(Kind::refused, "its list did not open");
     }
     std::vector<Chord> keys{{"Home"}};
     for (const Raw* other : list.children) {
@@ -245,8 +245,10 @@ class Performer {
     if (is_direct && application_.command(box->object, {interfaces::selection, "SelectChild", {index}}, deadline_))
       return;
     if (!invoker_.invoke(option, {"click", "select", "press", "dodefault"}))
-      throw Hindrance(Kind::refused, "the application did not take the choice");
+      throw Obstructed(Kind::refused, "the application did not take the choice");
   }
+
+  void perform(const PlaceCursor& /*cursor*/) { perform(Reveal()); }
 
   void perform(const SetFiles& /*files*/) {
     throw Error(Code::action_not_supported, "A desktop application takes files through its own dialog",

@@ -7,7 +7,6 @@
 namespace handrail::cdp {
 namespace {
 
-constexpr std::string_view mask = "••••";
 // A shorter password is masked only where it stands alone, or it would be found in every other word.
 constexpr std::size_t min_distinct_secret = 4;
 
@@ -28,7 +27,7 @@ void mask_secrets(JsonArray& nodes, const JsonArray& revealed, const web::Secret
       std::string text = sent.mask(string_of(entry.value()));
       for (const Json& each : revealed) {
         const std::string_view secret = string_of(each);
-        if (text == secret || secret.size() >= min_distinct_secret) text = replaced(text, secret, mask);
+        if (text == secret || secret.size() >= min_distinct_secret) text = replaced(text, secret, secret_mask);
       }
       entry.value() = text;
     }

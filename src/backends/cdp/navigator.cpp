@@ -120,16 +120,35 @@ void Navigator::load(const TabPtr& tab, std::string_view method, JsonObject para
   if (!busy.empty()) browser_.targets().add_event({"busy", "still busy: " + busy});
 }
 
+// The browser lists its tabs in no order, so each is asked whether it shows. Several windows each show one.
+TabPtr Navigator::front_tab(Deadline deadline) {
+  Connection& connection = browser_.connection();
+  auto held = browser_.lock();
+  std::vector<TabPtr> tabs = browser_.targets().tabs;
+  std::erase_if(tabs, [](const TabPtr& tab) { return tab->url.starts_with("devtools:"); });
+  held.unlock();
+  const JsonObject question{
+      {"expression", "4 * !document.hidden + 2 * (document.URL != 'about:blank') + document.hasFocus()"}};
+  std::vector<Connection::Call> calls;
+  calls.reserve(tabs.size());
+  for (const TabPtr& tab : tabs) calls.push_back(connection.send(tab->session, "Runtime.evaluate", question));
+  connection.await(deadline.within(liveness_patience),
+                   [&] { return std::ranges::all_of(calls, &Connection::Call::is_answered); });
+  std::vector<double> ranks;
+  for (const Connection::Call& call : calls) {
+    const Json reply = call.is_answered() ? parse_json(call.take()).value_or(Json()) : Json();
+    // One that is silent may be in front with a dialog open.
+    ranks.push_back(reply.is_null() ? 3 : number_at(member(member(reply, "result"), "result"), "value"));
+  }
+  return tabs.empty() ? nullptr : tabs[static_cast<std::size_t>(std::ranges::max_element(ranks) - ranks.begin())];
+}
+
 void Navigator::navigate(const std::string& url, Deadline deadline) {
   if (!url.empty()) return load(usable_tab(deadline), "Page.navigate", {{"url", url}}, url, deadline);
-  const Json listed = browser_.call_directly("", "Target.getTargets", {}, deadline);
   auto held = browser_.lock();
-  for (const Json& info : array_at(listed, "targetInfos")) {
-    const TabPtr tab = browser_.targets().tab_of_target(string_at(info, "targetId"));
-    if (!browser_.targets().current && tab && !tab->url.starts_with("devtools:")) make_current(tab);
-  }
   if (browser_.targets().current) return;
   held.unlock();
+  if (const TabPtr tab = front_tab(deadline)) return make_current(tab);
   open_tab(deadline);
 }
 

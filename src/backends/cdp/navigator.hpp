@@ -22,6 +22,7 @@ class Navigator {
   std::string answer_dialog(bool accept, const std::optional<std::string>& text, Deadline deadline);
 
  private:
+  TabPtr front_tab(Deadline deadline);
   TabPtr usable_tab(Deadline deadline);
   TabPtr numbered(int number);
   void make_current(const TabPtr& tab);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "backends/file/saved_file.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
 
@@ -59,7 +60,7 @@ Node node_of(const Json& json) {
   return node;
 }
 
-class SavedSnapshot : public Backend {
+class SavedSnapshot : public SavedFile {
  public:
   SavedSnapshot(Json file, const std::string& source)
       : file_(std::move(file)), root_(tree_in(file_, source)), source_(source) {}
@@ -103,22 +104,7 @@ class SavedSnapshot : public Backend {
     return builder.finish();
   }
 
-  Outcome perform(const Target& /*target*/, const Primitive& /*primitive*/, Deadline /*deadline*/) override {
-    refuse("cannot be acted on");
-  }
-  std::string settle(Deadline /*deadline*/) override { return ""; }
-  bool await_change(Deadline /*deadline*/) override { refuse("never changes, so there is nothing to wait for"); }
-  bool holds_secret(Handle /*field*/, std::string_view /*text*/, Deadline /*deadline*/) override { return false; }
-  std::string screenshot(const ScreenshotOptions& /*options*/, Deadline /*deadline*/) override {
-    refuse("has no picture");
-  }
-
  private:
-  [[noreturn]] static void refuse(std::string_view why) {
-    throw Error(Code::action_not_supported, fmt::format("A saved snapshot {}", why),
-                "Run `open URL` for the live page.");
-  }
-
   Json file_;
   const Json& root_;
   std::string source_;

@@ -26,4 +26,7 @@ class Canvas {
   std::vector<std::uint8_t> rgb_;
 };
 
+// A picture of a whole screen, cut and marked as `options` ask. Fails with Code::action_failed.
+std::string edit_png(const std::string& png, const ScreenshotOptions& options);
+
 }  // namespace handrail::picture

@@ -10,10 +10,6 @@ namespace {
 constexpr int drag_steps = 6;
 
 // Thrown wherever it turns out, before any input has landed, that the primitive cannot be delivered.
-struct Obstructed : std::exception {
-  explicit Obstructed(Obstacle obstacle) : obstacle(std::move(obstacle)) {}
-  Obstacle obstacle;
-};
 
 Point point_of(const Json& json) { return {int_at(json, "x"), int_at(json, "y")}; }
 
@@ -41,16 +37,15 @@ class Performer {
       arguments.insert(arguments.begin(), target_json(documents_, target));
       answer = driver_.call(documents_.holding(target.element).frame, function, arguments, deadline_);
     } catch (const DocumentGone&) {
-      throw Obstructed({});
+      throw Obstructed();
     }
     // In the order of Obstacle::Kind.
     static constexpr auto kinds = std::to_array<std::string_view>(
         {"changed", "moving", "covered", "unreachable", "unfocusable", "disabled", "refused"});
     const auto* kind = std::ranges::find(kinds, string_at(answer, "obstacle"));
     if (kind == kinds.end()) return answer;
-    throw Obstructed({static_cast<Obstacle::Kind>(kind - kinds.begin()),
-                      std::string(string_at(answer, "detail")),
-                      {target.element.document, static_cast<std::uint32_t>(int_at(answer, "cover"))}});
+    throw Obstructed(static_cast<Obstacle::Kind>(kind - kinds.begin()), std::string(string_at(answer, "detail")),
+                     {target.element.document, static_cast<std::uint32_t>(int_at(answer, "cover"))});
   }
 
   // A call that is itself the edit, and so may raise a dialog or leave the page.
@@ -83,7 +78,7 @@ class Performer {
   void require_landing() {
     const std::vector<std::string> verdicts = lift_guards();
     if (verdicts.empty() || verdicts.front() == "landed") return;
-    if (std::ranges::count(verdicts, "swallowed") != 0) throw Obstructed({});
+    if (std::ranges::count(verdicts, "swallowed") != 0) throw Obstructed();
     throw Error(Code::action_failed, "The input was sent, but the element did not receive it",
                 "Run `snapshot` to see where things stand. The input is not repeated.");
   }
@@ -234,7 +229,7 @@ class Performer {
       driver_.insert_text(replace.text, deadline_);
     }
     // A field that ignores the text raises no event; reading the value back is what tells.
-    if (lift_guards().front() == "swallowed") throw Obstructed({});
+    if (lift_guards().front() == "swallowed") throw Obstructed();
     commit();
   }
 
@@ -247,7 +242,7 @@ class Performer {
       driver_.begin_action(deadline_);
     } else {
       check_frames();
-      if (flag_at(ask_to_edit("prepareKeys", {keys.replaces_text}), "done")) throw Obstructed({});
+      if (flag_at(ask_to_edit("prepareKeys", {keys.replaces_text}), "done")) throw Obstructed();
       guard(target_.element);
       if (keys.keys.empty()) lift_guards();
     }
@@ -262,6 +257,8 @@ class Performer {
     check_frames();
     ask_to_edit("choose", JsonArray(1, options));
   }
+
+  void perform(const PlaceCursor& /*cursor*/) { perform(Reveal()); }
 
   void perform(const SetFiles& files) {
     const bool is_page = target_.element.element == 1;

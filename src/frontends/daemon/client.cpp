@@ -83,7 +83,7 @@ Printout Client::run(Request request, const Caller& caller) const {
   try {
     const Command& command = command_named(request.command);
     const Args args(command, request.args, request.folder);
-    if (command.may_launch || request.wants_desktop || args.has("app") || args.has("window"))
+    if (command.may_launch || request.wants_desktop || args.has("app") || args.has("window") || args.has("device"))
       request.environment = os::environment();
     if (command.reach == Reach::session || command.reach == Reach::daemon) {
       const bool starts_daemon = command.reach == Reach::session && command.name != "close";

@@ -53,25 +53,30 @@ Tool open_tool() {
   properties["app"] = {{"type", "string"},
                        {"description", "Instead of url: a desktop application, started if it is not running."}};
   properties["window"] = {{"type", "string"}, {"description", "Instead of url: one desktop window, by id or title."}};
+  properties["device"] =
+      field("string", "Instead of url: an Android device's serial, or any. With app, launches that package.");
   return {.name = "open",
           .description =
-              "Open a web page, or turn to a desktop application; later calls apply to it. Replies with a snapshot: an "
+              "Open a web page, or turn to a desktop or Android application; later calls apply to it. Replies with a "
+              "snapshot: an "
               "outline of roles and names, where [e5] is an element's ref for the other tools.",
           .properties = std::move(properties),
           .effect = Effect::browses,
           .call = [](const JsonObject& arguments, const Dispatch& dispatch) {
             Request request = request_for("open", arguments);
-            if (!request.args.contains("app") && !request.args.contains("window")) return dispatch(std::move(request));
+            const auto has = [&](std::string_view name) { return request.args.contains(name); };
+            if (!has("app") && !has("window") && !has("device")) return dispatch(std::move(request));
             request.command = "snapshot";
-            Printout shown = dispatch(request);
-            if (!shown.error || shown.error->code != Code::app_not_found || request.args.contains("window"))
+            const bool is_package = has("app") && has("device");
+            Printout shown = is_package ? Printout() : dispatch(request);
+            if (!is_package && (!shown.error || shown.error->code != Code::app_not_found || has("window")))
               return shown;
             request.command = "launch";
             request.args["program"] = Json(request.args["app"]);
             request.args.erase("app");
             Printout launched = dispatch(std::move(request));
             // What is running is the better help for a name that is neither.
-            return launched.error && launched.error->code == Code::policy_denied ? shown : launched;
+            return shown.error && launched.error && launched.error->code == Code::policy_denied ? shown : launched;
           }};
 }
 
@@ -93,23 +98,25 @@ Tool act_tool(bool read_only) {
   properties["steps"] = {{"type", "array"},
                          {"description", "Instead of one action: several, in order, until one fails."},
                          {"items", JsonObject{{"type", "object"}, {"properties", std::move(step)}}}};
-  return {.name = "act",
-          .description =
-              read_only
-                  ? "Scroll (ref, direction, pixels), or dismiss a dialog. This server is read-only: open a link's URL "
-                    "instead of clicking it."
-                  : "Act on an element. It checks the effect and replies with what changed (+ added, - removed, ~ "
-                    "changed, ! event), so no snapshot is needed afterwards. ref is a ref (e5) or a unique locator "
-                    "(button \"Save\"). Arguments: click (ref; count: 2 double-clicks); fill (ref, text) replaces a "
-                    "value; type (text) adds keystrokes; "
-                    "press (key: Enter, Control+a); select (ref, options: labels); scroll (direction, or only ref to "
-                    "reveal it); drag (ref, to); upload (ref, files); menu (ref) right-clicks; dialog (answer, text) "
-                    "answers an alert or prompt; wait (text); screenshot (path) saves a file; the rest (ref).",
-          .properties = std::move(properties),
-          .effect = read_only ? Effect::browses : Effect::changes,
-          .call = [](const JsonObject& arguments, const Dispatch& dispatch) {
-            return dispatch(action_request(arguments));
-          }};
+  return {
+      .name = "act",
+      .description =
+          read_only
+              ? "Scroll (ref, direction, pixels), or dismiss a dialog. This server is read-only: open a link's URL "
+                "instead of clicking it."
+              : "Act on an element. It checks the effect and replies with what changed (+ added, - removed, ~ "
+                "changed, ! event), so no snapshot is needed afterwards. ref is a ref (e5) or a unique locator "
+                "(button \"Save\"). Arguments: click (ref; count: 2 double-clicks); fill (ref, text) replaces a "
+                "value; type (text) adds keystrokes; "
+                "press (key: Enter, Control+a, Back); select (ref, options: labels); scroll (direction, or only ref to "
+                "reveal it); drag (ref, to); upload (ref, files); menu (ref) right-clicks or long-presses; dialog "
+                "(answer, text) "
+                "answers an alert or prompt; wait (text); screenshot (path) saves a file; the rest (ref).",
+      .properties = std::move(properties),
+      .effect = read_only ? Effect::browses : Effect::changes,
+      .call = [](const JsonObject& arguments, const Dispatch& dispatch) {
+        return dispatch(action_request(arguments));
+      }};
 }
 
 Tool screenshot_tool() {
@@ -150,7 +157,7 @@ Tool navigate_tool() {
 }
 
 Tool list_tool() {
-  const std::vector<std::string_view> kinds{"tabs", "apps", "windows", "sessions"};
+  const std::vector<std::string_view> kinds{"tabs", "apps", "windows", "devices", "sessions"};
   return {.name = "list",
           .description = "List what is open.",
           .properties = {{"what", one_of(kinds)}},

@@ -5,10 +5,6 @@
 namespace handrail::mcp {
 namespace {
 
-JsonObject field(std::string_view type, std::string_view description) {
-  return {{"type", type}, {"description", description}};
-}
-
 Tool tool(Tool made, std::string_view action, std::string_view lead) {
   made.properties["tab"] = field("string", "Tab id or number; the current tab by default.");
   made.properties["timeout"] = field("number", "Seconds; 5 by default.");

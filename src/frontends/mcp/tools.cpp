@@ -16,7 +16,8 @@ struct ToolSet {
   std::vector<Tool> (*tools)(bool read_only);
 };
 
-constexpr auto tool_sets = std::to_array<ToolSet>({{"core", core_tools}, {"cremote", cremote_tools}});
+constexpr auto tool_sets =
+    std::to_array<ToolSet>({{"core", core_tools}, {"cremote", cremote_tools}, {"automobile", automobile_tools}});
 
 Printout outcome_of(const Tool& tool, JsonObject arguments, const Dispatch& dispatch) {
   try {
@@ -64,7 +65,8 @@ JsonObject describe(const Tool& tool) {
           {"annotations", std::move(annotations)}};
 }
 
-// Text only: given structured content as well, some clients show the model that instead.
+// Text only, unless a tool's contract says otherwise: given structured content as well, some clients show the model
+// that instead.
 JsonObject call(const Tool& tool, JsonObject arguments, const Dispatch& dispatch) {
   Printout printout = outcome_of(tool, std::move(arguments), dispatch);
   std::string& text = printout.out;
@@ -79,7 +81,8 @@ JsonObject call(const Tool& tool, JsonObject arguments, const Dispatch& dispatch
     content.push_back({{"type", "image"}, {"data", encode_base64(png)}, {"mimeType", "image/png"}});
   JsonObject result;
   result["content"] = std::move(content);
-  if (printout.error) result["isError"] = true;
+  if (tool.is_structured && !printout.error) result["structuredContent"] = parse_json(text).value_or(Json());
+  if (printout.error || printout.status != 0) result["isError"] = true;
   return result;
 }
 

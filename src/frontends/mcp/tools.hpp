@@ -13,11 +13,17 @@ struct Tool {
   Effect effect = Effect::reads;
   // Throws Error. The session is already taken out of the arguments, and seen to by `dispatch`.
   std::function<Printout(const JsonObject& arguments, const Dispatch& dispatch)> call{};
+  bool is_structured = false;  // It prints JSON, failures too, which is also sent as structured content.
 };
 
 // `read_only` leaves out the actions that such a server would refuse.
 std::vector<Tool> core_tools(bool read_only);
 std::vector<Tool> cremote_tools(bool read_only);
+std::vector<Tool> automobile_tools(bool read_only);
+
+inline JsonObject field(std::string_view type, std::string_view description) {
+  return {{"type", type}, {"description", description}};
+}
 
 // The tools of the named sets, or of `core` if there are none. Fails with Code::invalid_args.
 std::vector<Tool> tools_of(std::vector<std::string> sets, bool read_only);

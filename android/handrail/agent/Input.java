@@ -1,0 +1,82 @@
+package handrail.agent;
+
+import android.app.UiAutomation;
+import android.os.SystemClock;
+import android.view.InputDevice;
+import android.view.KeyCharacterMap;
+import android.view.KeyEvent;
+import android.view.MotionEvent;
+import org.json.JSONException;
+import org.json.JSONObject;
+
+/** Touches and keys. Each method says whether Android took all of its events. */
+final class Input {
+  private static final int STEP_MILLIS = 16;
+  // A finger that rests before it lifts does not fling.
+  private static final int REST_MILLIS = 150;
+  private static final int DOUBLE_TAP_MILLIS = 60;
+
+  private final UiAutomation ui;
+
+  Input(UiAutomation ui) {
+    this.ui = ui;
+  }
+
+  boolean touch(JSONObject touch) throws JSONException, InterruptedException {
+    boolean isTaken = stroke(touch);
+    for (int count = 1; isTaken && count < touch.getInt("count"); ++count) {
+      Thread.sleep(DOUBLE_TAP_MILLIS);
+      isTaken = stroke(touch);
+    }
+    return isTaken;
+  }
+
+  private boolean stroke(JSONObject touch) throws JSONException, InterruptedException {
+    int x = touch.getInt("x");
+    int y = touch.getInt("y");
+    int right = touch.getInt("toX") - x;
+    int down = touch.getInt("toY") - y;
+    int steps = touch.getInt("ms") / STEP_MILLIS;
+    long start = SystemClock.uptimeMillis();
+    if (!move(start, MotionEvent.ACTION_DOWN, x, y)) {
+      return false;
+    }
+    Thread.sleep(touch.getInt("hold"));
+    for (int step = 1; step <= steps; ++step) {
+      move(start, MotionEvent.ACTION_MOVE, x + right * step / steps, y + down * step / steps);
+      Thread.sleep(step == steps ? REST_MILLIS : STEP_MILLIS);
+    }
+    return move(
+        start, touch.getBoolean("lifts") ? MotionEvent.ACTION_UP : MotionEvent.ACTION_CANCEL, x + right, y + down);
+  }
+
+  private boolean move(long start, int action, int x, int y) {
+    MotionEvent event = MotionEvent.obtain(start, SystemClock.uptimeMillis(), action, x, y, 0);
+    event.setSource(InputDevice.SOURCE_TOUCHSCREEN);
+    return ui.injectInputEvent(event, true);
+  }
+
+  boolean press(int code, int meta) {
+    return key(KeyEvent.ACTION_DOWN, code, meta) && key(KeyEvent.ACTION_UP, code, meta);
+  }
+
+  boolean type(String text) {
+    KeyEvent[] events = KeyCharacterMap.load(KeyCharacterMap.VIRTUAL_KEYBOARD).getEvents(text.toCharArray());
+    if (events == null) {
+      return false;
+    }
+    for (KeyEvent event : events) {
+      if (!key(event.getAction(), event.getKeyCode(), event.getMetaState())) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private boolean key(int action, int code, int meta) {
+    long now = SystemClock.uptimeMillis();
+    return ui.injectInputEvent(new KeyEvent(now, now, action, code, 0, meta, KeyCharacterMap.VIRTUAL_KEYBOARD, 0, 0,
+                                   InputDevice.SOURCE_KEYBOARD),
+        true);
+  }
+}

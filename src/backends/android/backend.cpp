@@ -1,0 +1,162 @@
+#include "backends/android/backend.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "backends/android/agent.hpp"
+#include "backends/android/agent_jar.hpp"
+#include "backends/android/apps.hpp"
+#include "backends/android/performer.hpp"
+#include "backends/picture/canvas.hpp"
+#include "base/text.hpp"
+
+namespace handrail::android {
+namespace {
+
+constexpr Millis launch_patience{4000};
+
+class AndroidBackend : public Backend, public Handset {
+ public:
+  explicit AndroidBackend(std::shared_ptr<Device> device) : device_(std::move(device)) {}
+
+  Tree capture(const CaptureOptions& options, Deadline deadline) override {
+    return with_link(deadline, [&](Link& link) {
+      scene_.screen = link.read(deadline);
+      if (std::exchange(told_lack_, device_->lack()) != told_lack_ && !told_lack_.empty()) {
+        events_.push_back({"note", told_lack_ +
+                                       ". So this device is read by `uiautomator dump` and touched by `input`: "
+                                       "slowly, with ASCII text only, and without TalkBack"});
+      }
+      for (const std::string& words : link.agent() != nullptr ? link.agent()->take_said() : std::vector<std::string>())
+        events_.push_back({"announcement", "announced " + quote_brief(words, 200), {{"message", words}}});
+      return scene_.shape(options);
+    });
+  }
+
+  Outcome perform(const Target& target, const Primitive& primitive, Deadline deadline) override {
+    return with_link(deadline, [&](Link& link) -> Outcome {
+      // The numbers of another run of the agent mean other views.
+      if (scene_.screen.connection != (link.agent() != nullptr ? link.agent()->connection() : 0)) return {Obstacle()};
+      try {
+        Outcome outcome = android::perform(link, scene_, target, primitive, events_, deadline);
+        has_settled_ = std::holds_alternative<Scroll>(primitive) || std::holds_alternative<PlaceCursor>(primitive);
+        return outcome;
+      } catch (Error& error) {
+        if (error.code == Code::timeout || error.code == Code::target_gone)
+          error.message += ". The action may have landed";
+        throw;
+      }
+    });
+  }
+
+  // What went wrong here shows again in the look that follows.
+  std::string settle(Deadline deadline) override {
+    try {
+      const bool is_quiet =
+          std::exchange(has_settled_, false) || with_link(deadline, [&](Link& link) { return link.settle(deadline); });
+      return is_quiet ? "" : "the screen keeps changing";
+    } catch (const Error&) {
+      return "";
+    }
+  }
+
+  bool await_change(Deadline deadline) override {
+    try {
+      return !deadline.passed() && with_link(deadline, [&](Link& link) { return link.await_change(deadline); });
+    } catch (const Error&) {
+      return true;
+    }
+  }
+
+  // Only its length is known.
+  bool holds_secret(Handle field, std::string_view text, Deadline /*deadline*/) override {
+    const std::optional<NodeIndex> at = scene_.widget_of(field);
+    return at && scene_.screen[*at].secret_length == utf16_length(text);
+  }
+
+  std::string screenshot(const ScreenshotOptions& options, Deadline deadline) override {
+    std::string output = device_->output_of("screencap -p", deadline);
+    // With several displays, a warning comes first.
+    const std::size_t start = output.find("\x89PNG");
+    if (start == std::string::npos || !contains(std::string_view(output).substr(start), "IEND")) {
+      device_->adb().require(device_->serial(), deadline);
+      throw Error(Code::action_failed, "The device gave no picture: " + quote_brief(trim(output.substr(0, start))),
+                  "An application can forbid pictures of itself. `snapshot` still reads it.");
+    }
+    return picture::edit_png(output.erase(0, start), options);
+  }
+
+  std::vector<Event> take_events() override { return std::exchange(events_, {}); }
+  Json native_of(Handle element) const override { return scene_.native_of(element); }
+  Handset* handset() override { return this; }
+
+  bool is(std::string_view serial, const Environment& environment) const override {
+    return (serial == any_device || serial == device_->serial()) &&
+           Adb(environment).address() == device_->adb().address();
+  }
+
+  std::vector<std::string> apps(Deadline deadline) override {
+    std::vector<std::string> packages;
+    for (const auto& entry : launchable_apps(*device_, deadline)) packages.push_back(entry.first);
+    return packages;
+  }
+
+  void launch(const std::string& app, Deadline deadline) override {
+    const std::string package = launch_app(*device_, app, deadline);
+    for (const Deadline patience = deadline.sparing(launch_patience).within(launch_patience);;
+         await_change(patience.within(poll_interval))) {
+      capture({}, deadline);
+      const Screen& screen = scene_.screen;
+      const auto package_of = [&](const Window& window) { return screen[window.root].package; };
+      if (std::ranges::count(screen.windows, package, package_of) != 0) return;
+      if (!patience.passed()) continue;
+      return events_.push_back(
+          {"note",
+           fmt::format(
+               "{} was started, but {} is in front: a lock screen, a request for a permission, or what a crash left",
+               printable(package), printable(abbreviate(package_of(screen.windows.front()), 200)))});
+    }
+  }
+
+ private:
+  template <class Work>
+  std::invoke_result_t<Work, Link&> with_link(Deadline deadline, Work work) {
+    const auto turn = device_->take_turn(deadline);
+    try {
+      return work(device_->link(deadline));
+    } catch (const Error& error) {
+      if (error.code == Code::target_gone || error.code == Code::device_not_found) device_->disconnect();
+      throw;
+    }
+  }
+
+  std::shared_ptr<Device> device_;
+  Scene scene_;
+  std::vector<Event> events_;
+  std::string told_lack_;
+  bool has_settled_ = false;  // The primitive has waited for its own effect.
+};
+
+}  // namespace
+
+std::vector<DeviceInfo> list_devices(const Environment& environment, Deadline deadline) {
+  return Adb(environment).devices(deadline);
+}
+
+std::unique_ptr<Backend> make_backend(const std::string& serial, const Environment& environment, Deadline deadline) {
+  return std::make_unique<AndroidBackend>(Device::find(Adb(environment), serial, deadline));
+}
+
+std::vector<Check> diagnose(const Environment& environment) {
+  const std::string adb = find_adb(environment);
+  const bool has_agent = !agent_jar.empty();
+  return {{"adb", !adb.empty(), adb.empty() ? "adb is not installed" : printable(adb),
+           adb.empty() ? "For Android, install adb (`apt install adb`), or set ANDROID_HOME to Android's SDK." : "",
+           Code::platform_not_supported, true},
+          {"Android agent", has_agent, has_agent ? "built in" : "this handrail was built without Java",
+           has_agent ? "" : "Android works slowly, and without TalkBack's cursor. Install a JDK, and build again.",
+           Code::platform_not_supported, true}};
+}
+
+}  // namespace handrail::android

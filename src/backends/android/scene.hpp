@@ -1,0 +1,30 @@
+// The latest screen of a target, and the common tree that is made of it.
+#pragma once
+
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include "backends/android/screen.hpp"
+#include "engine/backend.hpp"
+#include "model/hash.hpp"
+
+namespace handrail::android {
+
+class Scene {
+ public:
+  Screen screen;
+
+  Tree shape(const CaptureOptions& options);
+  // The widget that a node of the latest tree stands for, or is a part of. The root has none.
+  std::optional<NodeIndex> widget_of(Handle handle) const;
+  Handle handle_of(NodeIndex widget) const;
+  // Null unless the node is the widget's own.
+  Json native_of(Handle handle) const;
+
+ private:
+  boost::unordered_flat_map<Hash, std::uint32_t> documents_;
+  std::vector<std::uint32_t> window_documents_;
+  boost::unordered_flat_map<std::uint64_t, NodeIndex> widgets_;
+  std::vector<Handle> behind_;  // Android does not report the window behind a dialog.
+};
+
+}  // namespace handrail::android

@@ -1,0 +1,174 @@
+#include "engine/reader.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/text.hpp"
+#include "model/query.hpp"
+#include "model/reading.hpp"
+#include "model/tokens.hpp"
+
+namespace handrail::reader {
+namespace {
+
+constexpr Millis cursor_patience{1000};
+
+std::optional<NodeIndex> cursor_in(Session& session, View& view) {
+  if (session.handset() != nullptr) {
+    const std::optional<Handle>& cursor = view.tree.reading().cursor;
+    return cursor ? view.identities.find(*cursor) : std::nullopt;
+  }
+  const auto found = session.cursor == 0 ? std::nullopt : session.refs.locate(session.cursor, view);
+  return found ? std::optional(found->node) : std::nullopt;
+}
+
+std::vector<bool> having_role(const Tree& tree, const std::string& role) {
+  std::vector<bool> fits(tree.size(), role.empty());
+  if (role.empty()) return fits;
+  for (const NodeIndex at : find_nodes(tree, {.role = role})) fits[at] = true;
+  return fits;
+}
+
+Reply describe_stop(Session& session, View& view, NodeIndex at) {
+  const Node& node = view.tree[at];
+  const Ref ref = session.refs.assign(view, at);
+  const std::string speech = speech_of(view.tree, at);
+  JsonObject data{{"ref", ref_id(ref)}, {"speech", speech}, {"role", role_name(node.role)}, {"name", node.name}};
+  if (Json native = session.backend().native_of(node.handle); !native.is_null()) data["native"] = std::move(native);
+  return {fmt::format("{} [e{}]", quote_brief(speech, 600), ref), std::move(data)};
+}
+
+Reply describe_cursor(Session& session, View& view) {
+  if (const std::optional<NodeIndex> at = cursor_in(session, view)) return describe_stop(session, view, *at);
+  return {"the cursor is on nothing", JsonObject{{"ref", nullptr}, {"speech", nullptr}}};
+}
+
+Reply place(Operation& operation, const Element& element) {
+  Session& session = operation.session();
+  if (session.handset() == nullptr) {
+    session.cursor = element.ref;
+    return describe_stop(session, *element.view, element.index);
+  }
+  operation.deliver(element, PlaceCursor());
+  // One view can be several nodes: a row, its control, and the text of that.
+  const auto has_arrived = [&](const ViewPtr& view) {
+    const std::optional<NodeIndex> cursor = cursor_in(session, *view);
+    const std::optional<Element> now = operation.follow(element);
+    const bool is_part = now && session.backend().native_of(now->node().handle).is_null();
+    return cursor && now &&
+           (*cursor == now->index ||
+            (is_part && (view->tree[*cursor].parent == now->index || now->node().parent == *cursor)));
+  };
+  if (!operation.await(has_arrived, cursor_patience)) {
+    operation.fail(fmt::format("The cursor did not stay on {}: {}", element.mention(),
+                               describe_cursor(session, *operation.observe()).text),
+                   "TalkBack moves it when the screen changes. Wait for that to end, then retry.");
+  }
+  return describe_cursor(session, *operation.observe());
+}
+
+// The stops in the direction of travel.
+std::vector<NodeIndex> stops_of(const Tree& tree, bool goes_on) {
+  std::vector<NodeIndex> stops = reading_order(tree);
+  if (!goes_on) std::ranges::reverse(stops);
+  return stops;
+}
+
+std::span<const NodeIndex> after(const Tree& tree, std::span<const NodeIndex> stops, NodeIndex cursor, bool goes_on) {
+  // The cursor can be set on any element: inside a stop, or between two.
+  for (NodeIndex at = cursor; at != 0; at = tree[at].parent) {
+    if (const auto own = std::ranges::find(stops, at); own != stops.end()) return {own + 1, stops.end()};
+  }
+  return {std::ranges::find_if(stops, [&](NodeIndex at) { return (at > cursor) == goes_on; }), stops.end()};
+}
+
+// A list has views only for the rows that show. As TalkBack does, this scrolls it on to find the first that is new.
+std::optional<Element> scroll_on(Operation& operation, const Element& list, bool goes_on) {
+  std::set<Hash> seen;
+  for (NodeIndex at = list.index; at < list.node().end; ++at) seen.insert(list.view->identities.of(at).key());
+  operation.deliver(list, Scroll{.sign = goes_on ? 1 : -1});
+  if (operation.outcome().scroll.moved == 0) return std::nullopt;
+  const ViewPtr view = operation.observe();
+  const std::optional<Element> now = operation.follow(list);
+  if (!view || !now) return std::nullopt;
+  for (const NodeIndex at : stops_of(view->tree, goes_on)) {
+    if (view->tree.encloses(now->index, at) && !seen.contains(view->identities.of(at).key()))
+      return operation.session().element(view, at);
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Reply order(Session& session, const std::string& role, std::optional<int> limit, Format format, Deadline deadline) {
+  const ViewPtr view = session.look({}, deadline);
+  const std::optional<NodeIndex> cursor = cursor_in(session, *view);
+  std::vector<NodeIndex> stops = reading_order(view->tree);
+  std::erase_if(stops, [fits = having_role(view->tree, role)](NodeIndex at) { return !fits[at]; });
+  std::vector<std::string> lines;
+  JsonArray data;
+  double tokens = 0;
+  for (const NodeIndex at : stops) {
+    const bool is_spent = format == Format::text && (tokens > Budget().tokens || std::ssize(lines) == Budget().refs);
+    if (limit ? std::ssize(lines) == *limit : is_spent) break;
+    Reply stop = describe_stop(session, *view, at);
+    if (at == cursor) stop.data.as_object()["current"] = true;
+    lines.push_back(fmt::format("- {}{}", stop.text, at == cursor ? " [cursor]" : ""));
+    tokens += estimate_tokens(lines.back());
+    data.push_back(std::move(stop.data));
+  }
+  if (lines.size() < stops.size())
+    lines.push_back(fmt::format("({} more; pass --role or raise --limit)", stops.size() - lines.size()));
+  Reply reply{stops.empty() ? "no stops" : join(lines, "\n"), std::move(data)};
+  if (view->tree.reading().is_estimate)
+    reply.events.push_back(
+        {"note", "this order is an estimate: a dump does not say where an application has changed it"});
+  return reply;
+}
+
+Reply current(Session& session, Deadline deadline) { return describe_cursor(session, *session.look({}, deadline)); }
+
+Reply set(Operation& operation, std::string_view target) { return place(operation, operation.find(target)); }
+
+Reply clear(Operation& operation, std::string_view target) {
+  Session& session = operation.session();
+  const Element element = operation.find(target);
+  const std::optional<NodeIndex> cursor = cursor_in(session, *element.view);
+  if (!target.empty() && cursor && cursor != element.index) {
+    Reply reply = describe_cursor(session, *element.view);
+    reply.text = fmt::format("the cursor is not on {}, and stays on {}", element.mention(), reply.text);
+    return reply;
+  }
+  session.cursor = 0;
+  if (session.handset() == nullptr) return describe_cursor(session, *element.view);
+  operation.deliver("", [](const Element&) { return PlaceCursor{.clears = true}; });
+  if (!operation.await([&](const ViewPtr& view) { return !cursor_in(session, *view); }, cursor_patience))
+    operation.fail("The cursor is still there: " + describe_cursor(session, *operation.observe()).text,
+                   "TalkBack puts it back when the screen changes. Wait for that to end, then retry.");
+  return describe_cursor(session, *operation.observe());
+}
+
+Reply step(Operation& operation, bool goes_on, const std::string& role) {
+  Session& session = operation.session();
+  const ViewPtr view = operation.find("").view;
+  const Tree& tree = view->tree;
+  const std::optional<NodeIndex> cursor = cursor_in(session, *view);
+  const std::vector<NodeIndex> stops = stops_of(tree, goes_on);
+  const std::span<const NodeIndex> ahead = cursor ? after(tree, stops, *cursor, goes_on) : stops;
+  const auto next = std::ranges::find_if(ahead, [fits = having_role(tree, role)](NodeIndex at) { return fits[at]; });
+  NodeIndex list = cursor && role.empty() && session.handset() != nullptr ? tree[*cursor].parent : 0;
+  while (list != 0 && !tree[list].has(scrollable)) list = tree[list].parent;
+  if (list != 0 && (next == ahead.end() || !tree.encloses(list, *next))) {
+    if (const auto found = scroll_on(operation, session.element(view, list), goes_on)) return place(operation, *found);
+  }
+  if (next != ahead.end()) return place(operation, session.element(view, *next));
+  Reply reply = current(session, operation.deadline());
+  reply.data.as_object()["at_end"] = true;
+  reply.text = fmt::format("no {} {}; {}{}", goes_on ? "next" : "previous", role.empty() ? "stop" : printable(role),
+                           cursor ? "the cursor stays on " : "", reply.text);
+  return reply;
+}
+
+}  // namespace handrail::reader
