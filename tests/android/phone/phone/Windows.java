@@ -73,6 +73,8 @@ final class Windows {
   static boolean deliver(InputEvent event) {
     return Phone.onMainThread(() -> {
       if (event instanceof MotionEvent) {
+        int[] corner = top().getLocationOnScreen();
+        ((MotionEvent) event).offsetLocation(-corner[0], -corner[1]);
         top().dispatchTouchEvent((MotionEvent) event);
       } else if (((KeyEvent) event).getKeyCode() == KeyEvent.KEYCODE_HOME) {
         Apps.goHome();
