@@ -4,7 +4,7 @@
 #include <variant>
 
 #include "backends/android/link.hpp"
-#include "engine/keys.hpp"
+#include "engine/backend.hpp"
 
 namespace handrail::android {
 
