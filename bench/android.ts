@@ -1,6 +1,6 @@
 // A dump of an Android screen beside Python's parser, and the round trips of a snapshot from the simulated phone.
 import { encode } from 'gpt-tokenizer';
-import { writeFileSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { median } from './median';
 import { run } from './tools';
@@ -45,7 +45,7 @@ export async function reportAndroid(root: string, scratch: string, runs: number)
   const env = { ...process.env, HANDRAIL_HOME: join(scratch, 'android') };
   const handrail = (...args: string[]): Promise<string> => run(join(root, 'build/bin/handrail'), args, env);
   const path = join(scratch, 'dump.xml');
-  const save = (edition: number): Promise<void> => Promise.resolve(writeFileSync(path, dump(edition)));
+  const save = (edition: number): Promise<void> => writeFile(path, dump(edition));
   let shown = '';
   const snapshot = async (edition: number): Promise<void> => {
     shown = await handrail('snapshot', '--full', '--file', path);

@@ -216,3 +216,14 @@ test('the stops of a dump are an estimate, with a cursor of their own', async ()
   assert.equal(await h.text('reader', 'clear'), 'the cursor is on nothing');
   await h.fails('INVALID_ARGS', 'reader', 'set');
 });
+
+test('keeps words that repeat or equal a hint, and no copy of a password', async () => {
+  assert.deepEqual(
+    await lines(
+      view('LinearLayout', 'clickable', {}, text('5'), text('5')),
+      text('Total', { hint: 'Total' }),
+      view('EditText', 'password focusable', { text: 'hunter2', 'content-desc': 'PIN, hunter2' }, text('hunter2')),
+    ),
+    ['- button "5, 5" *', '- text "Total"', '- textbox [secure] *: "••••"'],
+  );
+});

@@ -71,6 +71,7 @@ export function screenTests(phone) {
     assert.match(await h.text('click', '"Announce"'), /! announced "Draft saved"/);
     await h.fails('ACTION_NOT_SUPPORTED', 'eval', '1');
     assert.match(await h.text('click', '"Tick"'), /still busy: the screen keeps changing/);
+    assert.match(await h.fails('ACTION_FAILED', 'click', '"Stubborn"'), /turned the action down/);
   });
 
   it('names a frozen application, sends nothing late, and recovers', async (t) => {

@@ -106,9 +106,11 @@ public final class Agent {
   private JSONObject read() throws JSONException, InterruptedException {
     JSONObject reply = new JSONObject().put("since", events.changes());
     automation.forget();
-    reply.put("screen", new Dump(handles).ofScreen(automation.ui));
+    Dump dump = new Dump(handles);
+    reply.put("screen", dump.ofScreen(automation.ui));
+    // The system learns of the cursor by an event, which Compose sends only to a screen reader.
     AccessibilityNodeInfo cursor = automation.ui.findFocus(AccessibilityNodeInfo.FOCUS_ACCESSIBILITY);
-    reply.put("cursor", cursor == null ? 0 : handles.numberOf(cursor));
+    reply.put("cursor", cursor == null ? dump.cursor : handles.numberOf(cursor));
     return reply.put("said", new JSONArray(events.takeSaid()));
   }
 

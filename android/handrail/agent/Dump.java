@@ -2,6 +2,7 @@ package handrail.agent;
 
 import android.app.UiAutomation;
 import android.graphics.Rect;
+import android.os.Build;
 import android.os.Bundle;
 import android.view.accessibility.AccessibilityNodeInfo;
 import android.view.accessibility.AccessibilityWindowInfo;
@@ -19,7 +20,12 @@ final class Dump {
   private static final int ATTEMPTS = 10;
   private static final int PAUSE_MILLIS = 50;
   private static final int PRINT_DIGITS = 8;
+  private static final int MIN_DISTINCT_SECRET = 4;
+  private static final int FIRST_API_WITH_HINTS = 26;
 
+  /** The node that says that it holds the screen reader's cursor, or 0. */
+  int cursor;
+  private String secret = "";
   private final Handles handles;
   private final StringBuilder out = new StringBuilder();
   private final Set<Integer> seen = new HashSet<>();
@@ -71,6 +77,9 @@ final class Dump {
       put("type", window.getType());
       put("layer", window.getLayer());
       put("title", window.getTitle());
+      Rect box = new Rect();
+      window.getBoundsInScreen(box);
+      put("bounds", box.toShortString());
     }
     out.append("><hierarchy>");
     add(root, 0);
@@ -91,6 +100,8 @@ final class Dump {
     int printAt = out.length();
     out.append(hex(0)).append('\'');
     put("handle", number);
+    cursor = node.isAccessibilityFocused() ? number : cursor;
+    String outerSecret = secret;
     addWords(node);
     flag("checked", node.isChecked());
     int print = out.substring(printAt).hashCode();
@@ -103,18 +114,33 @@ final class Dump {
       Refusal.ifFrozenSince(start);
       print = 31 * print + (child == null ? 0 : add(child, depth + 1));
     }
+    secret = outerSecret;
     out.append("</node>").replace(printAt, printAt + PRINT_DIGITS, hex(print));
     return print;
   }
 
   private void addWords(AccessibilityNodeInfo node) {
-    boolean showsHint = Newer.flag(node, "isShowingHintText");
+    // Before Android 8, an empty field is known only by having no text to move through.
+    boolean showsHint = Newer.flag(node, "isShowingHintText")
+        || (Build.VERSION.SDK_INT < FIRST_API_WITH_HINTS
+            && "android.widget.EditText".equals(String.valueOf(node.getClassName()))
+            && node.getMovementGranularities() == 0
+            && !node.getExtras().containsKey("AccessibilityNodeInfo.chromeRole"));
+    if (node.isPassword() && !showsHint && node.getText() != null) {
+      secret = node.getText().toString();
+    }
     put("class", node.getClassName());
     put("package", node.getPackageName());
     put("resource-id", node.getViewIdResourceName());
-    put("content-desc", node.getContentDescription());
-    put("text", node.isPassword() && !showsHint ? maskOf(node) : node.getText());
+    put("content-desc", unlessSecret(node.getContentDescription()));
+    put("text", node.isPassword() && !showsHint ? maskOf(node) : unlessSecret(node.getText()));
     flag("showing-hint", showsHint);
+  }
+
+  // Some applications repeat a password in the field's description, or in a view inside it.
+  private Object unlessSecret(Object value) {
+    String words = String.valueOf(value);
+    return words.equals(secret) || (secret.length() >= MIN_DISTINCT_SECRET && words.contains(secret)) ? null : value;
   }
 
   // Android 7 withholds even the bullets, but the caret stands at the end of text that was just set.
@@ -146,7 +172,7 @@ final class Dump {
     flag("collection", node.getCollectionInfo() != null);
     put("error", node.getError());
     put("hint", Newer.call(node, "getHintText"));
-    put("state-description", Newer.call(node, "getStateDescription"));
+    put("state-description", unlessSecret(Newer.call(node, "getStateDescription")));
     put("progress", node.getRangeInfo() == null ? null : node.getRangeInfo().getCurrent());
     // Where WebView and the AndroidX libraries keep what the framework has no field for.
     Bundle extras = node.getExtras();

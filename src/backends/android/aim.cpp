@@ -34,7 +34,8 @@ std::optional<NodeIndex> cover_at(const Screen& screen, NodeIndex at, Point poin
       if (widget.takes_clicks() && lies_above(screen, other, at)) return other;
     } else if (window.layer != own.layer ? window.layer > own.layer : &window > &own) {
       // The keyboard's and the system's windows are larger than what they show.
-      const bool is_solid = window.kind == Window::Kind::floating || window.kind == Window::Kind::application;
+      const bool is_solid = window.kind == Window::Kind::floating || window.kind == Window::Kind::application ||
+                            (window.kind == Window::Kind::keyboard && window.box.value_or(Rect()).holds(point));
       if (is_solid || widget.takes_clicks() || !widget.description.empty() || !widget.text.empty()) return other;
     }
   }

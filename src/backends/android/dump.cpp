@@ -19,6 +19,7 @@ namespace {
 constexpr std::size_t none = std::string_view::npos;
 constexpr int max_coordinate = 100'000'000;
 constexpr std::uint32_t max_number = (1U << 30) - 1;
+constexpr std::size_t min_distinct_secret = 4;
 
 struct Failure {
   std::string_view sign;
@@ -181,9 +182,21 @@ Widget widget_of(const pugi::xml_node& element) {
   // Appium's tag is the class.
   if (widget.class_name.empty() && contains(element.name(), ".")) widget.class_name = element.name();
   if (widget.is(Trait::showing_hint) && widget.hint.empty()) widget.hint = widget.text;
-  if (widget.is(Trait::showing_hint) || widget.text == widget.hint) widget.text = {};
-  if (widget.is(Trait::password)) widget.secret_length = utf16_length(std::exchange(widget.text, {}));
+  // Unlike the agent, a dump has no other sign of that.
+  const bool is_guess = widget.number == 0 && widget.text == widget.hint && contains(widget.class_name, "EditText");
+  if (widget.is(Trait::showing_hint) || is_guess) widget.text = {};
   return widget;
+}
+
+// Some applications repeat a password in the field's description, or in a view inside it.
+void drop_secrets(std::vector<Widget>& widgets, NodeIndex field) {
+  const std::string_view secret = std::exchange(widgets[field].text, {});
+  widgets[field].secret_length = utf16_length(secret);
+  for (Widget& each : std::span(widgets).subspan(field, secret.empty() ? 0 : widgets[field].end - field)) {
+    for (std::string_view* const words : {&each.text, &each.description, &each.state}) {
+      if (*words == secret || (secret.size() >= min_distinct_secret && contains(*words, secret))) *words = {};
+    }
+  }
 }
 
 pugi::xml_node element_from(pugi::xml_node node) {
@@ -207,6 +220,7 @@ void add_widgets(Screen& screen, const pugi::xml_node& root, const std::string& 
     pugi::xml_node next = element_from(element.first_child());
     for (; next.empty(); element = element.parent()) {
       widgets[open.back()].end = static_cast<NodeIndex>(widgets.size());
+      if (widgets[open.back()].is(Trait::password)) drop_secrets(widgets, open.back());
       open.pop_back();
       if (open.empty()) return;
       next = element_from(element.next_sibling());
@@ -245,7 +259,7 @@ void add_windows(Screen& screen, const pugi::xml_node& hierarchy, const std::str
     add_widgets(screen, root, subject);
     screen.windows.push_back({kind_of(screen, first, about.attribute("type").value()), first,
                               about.attribute("id").as_int(), about.attribute("layer").as_int(),
-                              about.attribute("title").value()});
+                              about.attribute("title").value(), box_of(about.attribute("bounds").value())});
   }
 }
 

@@ -116,7 +116,8 @@ class Interpreter {
     });
     if (!scroller || !all_[screen_[at].parent].shows) return false;
     const Widget& outer = screen_[*scroller];
-    return (is_scroll_view(outer) || outer.short_class() == "WebView") &&
+    // WebView calls them visible, and gives them no height.
+    return ((is_scroll_view(outer) && screen_[at].is(Trait::invisible)) || outer.short_class() == "WebView") &&
            screen_[at].box.value_or(Rect()).clipped_to(outer.box.value_or(Rect())).empty();
   }
 
@@ -124,7 +125,7 @@ class Interpreter {
     const Widget& widget = screen_[at];
     Meaning& meaning = all_[at];
     meaning.shows = widget.shows();
-    if (widget.is(Trait::invisible) && screen_.is_live() && !screen_.is_root(at) && is_scrolled_away(at)) {
+    if (!widget.shows() && screen_.is_live() && !screen_.is_root(at) && is_scrolled_away(at)) {
       meaning.shows = true;
       meaning.flags |= offscreen;
     }

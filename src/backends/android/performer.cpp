@@ -23,6 +23,11 @@ constexpr Millis cursor_patience{2000};
   throw Error(Code::action_not_supported, message, suggestion);
 }
 
+[[noreturn]] void reject_action() {
+  throw Error(Code::action_failed, "The application turned the action down: performAction returned false",
+              "Run `snapshot` to see why, and whether it acted even so. It was sent once and is not repeated.");
+}
+
 class Performer {
  public:
   Performer(Link& link, const Scene& scene, const Target& target, std::vector<Event>& notes, Deadline deadline)
@@ -63,13 +68,20 @@ class Performer {
     return *agent_;
   }
 
-  // A view's "no" is not always true, so it counts only if nothing follows.
+  // Other views may change at any time, so they prove nothing.
+  bool has_changed(const Widget& guard) {
+    if (!link_.await_change(deadline_.within(effect_patience))) return false;
+    link_.settle(deadline_.within(effect_patience));
+    const Screen now = link_.read(deadline_);
+    const std::optional<NodeIndex> same = now.find(guard.number);
+    return !same || now[*same].print != guard.print || now.windows.size() != screen_.windows.size();
+  }
+
+  // A view's "no" is not always true, so it counts only if the view stays as it was.
   void act(NodeIndex on, Action action, JsonObject arguments = {}) {
     const Widget& guard = screen_.encloses(on, row_.value_or(at())) ? screen_[on] : row();
-    if (agent_->act(screen_[on], action, &guard, deadline_, std::move(arguments))) return;
-    if (!link_.await_change(deadline_.within(effect_patience)))
-      throw Error(Code::action_failed, "The application turned the action down: performAction returned false",
-                  "Run `snapshot` to see why. It was sent once and is not repeated.");
+    if (!agent_->act(screen_[on], action, &guard, deadline_, std::move(arguments)) && !has_changed(guard))
+      reject_action();
   }
 
   void require_in_view() {
@@ -213,6 +225,8 @@ class Performer {
     if (!is_ready) take_focus();
     const bool has_been_set = agent_ != nullptr && agent_->act(widget(), Action::set_text, is_ready ? &row() : nullptr,
                                                                deadline_, {{"text", replace.text}});
+    // Only its length is read back, which the old password may have too.
+    if (!has_been_set && widget().offers(Action::set_text) && widget().is(Trait::password)) reject_action();
     if (has_been_set || widget().offers(Action::set_text)) return;
     require_typable(replace.text);
     clear_field();
@@ -236,7 +250,6 @@ class Performer {
     for (Typing& part : parts) {
       if (const auto* const text = std::get_if<std::string>(&part)) {
         if (!can_append || has_moved_on) require_typable(*text);
-
         continue;
       }
       has_moved_on = true;

@@ -100,7 +100,16 @@ class Shaper {
     } else {
       node.name = keep(window.title);
     }
+    if (window.kind == Window::Kind::keyboard && hides_views(window))
+      node.description = "hides part of the application; `press Back` closes it";
     builder_.open(node);
+  }
+
+  bool hides_views(const Window& window) const {
+    const Rect box = window.box.value_or(screen_[window.root].box.value_or(Rect()));
+    return std::ranges::any_of(screen_.widgets, [&](const Widget& each) {
+      return each.window == 0 && each.is(Trait::invisible) && !each.box.value_or(Rect()).clipped_to(box).empty();
+    });
   }
 
   std::string_view dialog_title(const Window& window) const {
@@ -157,6 +166,7 @@ class Shaper {
   // As TalkBack reads a container: all that is in it and cannot be operated by itself.
   std::string_view words_inside(NodeIndex at) {
     std::string words;
+    bool was_described = false;
     for (NodeIndex inner = at + 1; inner < screen_[at].end && words.size() < max_gathered_bytes; ++inner) {
       const Widget& widget = screen_[inner];
       const Meaning& meaning = meanings_[inner];
@@ -165,7 +175,9 @@ class Shaper {
       const std::string said =
           meaning.shows && !is_apart ? collapse_space(is_described ? widget.description : widget.text) : "";
       // An icon often repeats the label beside it.
-      if (!said.empty() && words != said && !words.ends_with(", " + said)) words += (words.empty() ? "" : ", ") + said;
+      const bool is_echo = (is_described || was_described) && (words == said || words.ends_with(", " + said));
+      if (!said.empty() && !is_echo) words += (words.empty() ? "" : ", ") + said;
+      if (!said.empty()) was_described = is_described;
       if (is_apart || is_described) inner = widget.end - 1;
     }
     return builder_.keep(std::move(words));

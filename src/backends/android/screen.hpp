@@ -95,6 +95,7 @@ struct Window {
   int id = 0;
   int layer = 0;
   std::string_view title{};
+  std::optional<Rect> box{};  // Where it takes touches.
 };
 
 // Widgets are in document order, and their strings are valid UTF-8.
