@@ -19,9 +19,17 @@ const lifetimeMs = 10_000;
 
 let guard: { types: string[]; allows: (event: Event) => boolean; verdict: Verdict; until: number } | undefined;
 
+let runner = (judge: () => boolean): boolean => judge();
+
+/** For a driver that must prepare the page's world before the walker runs in it. */
+export function runGuardsIn(prepare: typeof runner): void {
+  runner = prepare;
+}
+
 function inspect(event: Event): void {
   if (!guard || !event.isTrusted || !guard.types.includes(event.type) || performance.now() > guard.until) return;
-  if (guard.verdict === 'unseen') guard.verdict = guard.allows(event) ? 'landed' : 'swallowed';
+  const { allows } = guard;
+  if (guard.verdict === 'unseen') guard.verdict = runner(() => allows(event)) ? 'landed' : 'swallowed';
   if (guard.verdict === 'landed') return;
   event.preventDefault();
   event.stopImmediatePropagation();
@@ -40,6 +48,7 @@ export function arm(input: 'pointer' | 'keys', allows: (event: Event) => boolean
   guard = { types, allows, verdict: 'unseen', until: performance.now() + lifetimeMs };
 }
 
+export const isArmed = (): boolean => guard !== undefined;
 export const hasLanded = (): boolean => guard?.verdict === 'landed';
 
 export function disarm(): Verdict {

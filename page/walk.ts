@@ -176,8 +176,9 @@ export class Walker {
 
   private describe(row: Row, element: Element, tag: string, has: number): void {
     describe(row, element, tag, (has & Has.aria) !== 0);
-    if (this.options.urls && row.role === 'link') {
-      row.set('u', URL.parse(attribute(element, 'href') ?? '#', element.baseURI)?.href ?? '');
+    if (this.options.urls && (row.role === 'link' || tag === 'form')) {
+      const address = attribute(element, tag === 'form' ? 'action' : 'href') ?? (tag === 'form' ? '' : '#');
+      row.set('u', URL.parse(address, element.baseURI)?.href ?? '');
     }
   }
 

@@ -19,7 +19,7 @@ import { describe } from './describe';
 import { closedRoots, elementAt, isElement, isShadowRoot, isTag, tagOf } from './dom';
 import { choose, controlOf, hasFocus, isPicked, moveCaretToEnd, objectionTo, pick, selectAll, takeFocus } from './edit';
 import { refreshGenerated } from './generated';
-import { arm, disarm, hasLanded } from './guard';
+import { arm, disarm, hasLanded, isArmed, runGuardsIn } from './guard';
 import { forgetLabels } from './names';
 import { beginWalk, documentToken, endWalk, idOf, listening, nodeOf } from './registry';
 import { forgetRoles } from './roles';
@@ -110,6 +110,8 @@ let aimedAt: Point = { x: 0, y: 0 };
 const calls = {
   walk,
   disarm,
+  isArmed,
+  runGuardsIn,
   annotate,
   nextFrame,
   untilChange,

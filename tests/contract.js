@@ -1,7 +1,25 @@
 // What every back end must do, on one application written for each. The application confirms each effect itself.
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { after, before, describe, it } from 'node:test';
-import { nodesOf } from './web/support.js';
+import { nodesOf, root, Site, Witness } from './web/support.js';
+
+/** The application as a page. `options` are for `open`. */
+export async function startPage(h, ...options) {
+  const site = new Site();
+  const app = Object.assign(new Witness(), { stop: () => site.stop() });
+  await site.start();
+  site.routes.set('/tell', (request, response) =>
+    response.end(void app.lines.push(decodeURIComponent(request.url.slice(6)))),
+  );
+  await h.text(
+    'open',
+    site.origin + site.add(readFileSync(join(root, 'tests/desktop/apps/form.html'), 'utf8')),
+    ...options,
+  );
+  return app;
+}
 
 /** `start` makes the application the target, and gives its Witness. `lacks` are widgets that the platform has not. */
 export function contract(platform, h, start, lacks = []) {

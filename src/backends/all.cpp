@@ -6,6 +6,8 @@
 #include "backends/atspi/desktop.hpp"
 #include "backends/cdp/cdp_driver.hpp"
 #include "backends/file/saved_file.hpp"
+#include "backends/webdriver/driver.hpp"
+#include "backends/webdriver/grid.hpp"
 
 namespace handrail {
 namespace {
@@ -14,8 +16,16 @@ class AllBackends : public Backends {
  public:
   std::unique_ptr<Backend> browser(const BrowserOptions& options, const Environment& environment,
                                    const PolicyPtr& policy, Deadline deadline) override {
-    return web::make_backend(cdp::make_driver(options, environment, policy, deadline));
+    return web::make_backend(webdriver::is_meant(options, environment)
+                                 ? webdriver::make_driver(options, environment, policy, deadline)
+                                 : cdp::make_driver(options, environment, policy, deadline));
   }
+
+  GridStatus grid(const std::string& url, const Environment& environment, Deadline deadline) override {
+    return webdriver::grid_status(url, environment, deadline);
+  }
+
+  void wind_down(Deadline deadline) override { webdriver::await_abandoned(deadline); }
 
   std::unique_ptr<Desktop> desktop(const Environment& environment, Deadline deadline) override {
     return atspi::make_desktop(environment, deadline);
@@ -36,6 +46,7 @@ class AllBackends : public Backends {
 
   std::vector<Check> diagnose(const Environment& environment, Deadline deadline) override {
     std::vector<Check> checks = cdp::diagnose(environment, deadline);
+    std::ranges::move(webdriver::diagnose(environment), std::back_inserter(checks));
     std::ranges::move(atspi::diagnose(environment, deadline), std::back_inserter(checks));
     std::ranges::move(android::diagnose(environment), std::back_inserter(checks));
     return checks;

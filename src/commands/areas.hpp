@@ -9,6 +9,7 @@ std::vector<Command> target_commands();
 std::vector<Command> look_commands();
 std::vector<Command> act_commands();
 std::vector<Command> page_commands();
+std::vector<Command> scale_commands();
 std::vector<Command> desktop_commands();
 std::vector<Command> android_commands();
 std::vector<Command> reader_commands();
@@ -18,9 +19,11 @@ std::vector<Command> run_commands();
 std::vector<Param> with_snapshot_params(std::vector<Param> params);
 SnapshotOptions snapshot_options(const Context& context);
 
-// --headed, --profile, --cdp and --browser.
+// --headed, --profile, --cdp, --browser, --webdriver and --capabilities.
 std::vector<Param> with_browser_params(std::vector<Param> params);
 BrowserOptions browser_options(const Args& args, const std::string& folder);
+// What a new browser for this request would be.
+BrowserOptions chosen_browser(const Context& context);
 // The session's browser is kept unless the caller asks for one of another kind.
 Browsing& ensure_browser(Context& context);
 

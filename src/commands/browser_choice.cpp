@@ -11,10 +11,38 @@ namespace {
 BrowserOptions completed(BrowserOptions wanted, const BrowserOptions& usual) {
   if (wanted == BrowserOptions()) return usual;
   if (!wanted.cdp.empty()) return wanted;
-  if (wanted.browser.empty()) wanted.browser = usual.browser;
-  if (wanted.profile.empty()) wanted.profile = usual.profile;
   wanted.headed = wanted.headed || usual.headed;
+  if (!wanted.webdriver.empty() && wanted.webdriver != usual.webdriver) return wanted;
+  for (const auto option : {&BrowserOptions::browser, &BrowserOptions::profile, &BrowserOptions::webdriver,
+                            &BrowserOptions::capabilities}) {
+    if ((wanted.*option).empty()) wanted.*option = usual.*option;
+  }
   return wanted;
+}
+
+// They may hold credentials, so no error repeats them.
+std::string capabilities_in(const std::string& given, const std::string& folder) {
+  constexpr auto advice = R"(Pass a JSON object such as '{"acceptInsecureCerts":true}', or a file that holds one.)";
+  const bool is_inline = given.find_first_of("{[\"") != std::string::npos;
+  const std::string path = is_inline ? "" : os::absolute_path(given, folder);
+  Json all = is_inline ? parse_json(given).value_or(nullptr) : parse_json_file(os::read_file(path), path, advice);
+  // People copy them from whole requests.
+  if (member(all, "capabilities").is_object()) all = Json(member(all, "capabilities"));
+  const JsonArray choices = array_at(all, "firstMatch");
+  if (member(all, "alwaysMatch").is_object() || !choices.empty()) all = Json(member(all, "alwaysMatch"));
+  if (all.is_null() && !choices.empty()) all = JsonObject();
+  if (!all.is_object() || choices.size() > 1 || (choices.size() == 1 && !choices[0].is_object()))
+    throw Error(Code::invalid_args, "--capabilities is not one JSON object", advice);
+  if (!choices.empty()) all.get_object().insert(choices[0].get_object().begin(), choices[0].get_object().end());
+  return to_json_text(all);
+}
+
+bool agrees(const BrowserOptions& wanted, const BrowserOptions& running) {
+  const auto fits = [&](auto BrowserOptions::* option) {
+    return wanted.*option == BrowserOptions().*option || wanted.*option == running.*option;
+  };
+  return fits(&BrowserOptions::browser) && fits(&BrowserOptions::profile) && fits(&BrowserOptions::cdp) &&
+         fits(&BrowserOptions::headed) && fits(&BrowserOptions::webdriver) && fits(&BrowserOptions::capabilities);
 }
 
 }  // namespace
@@ -25,37 +53,57 @@ std::vector<Param> with_browser_params(std::vector<Param> params) {
       {{"headed", Type::flag, Place::option, "Show the browser's window."},
        {"profile", Type::path, Place::option, "Keep the browser's profile in this folder."},
        {"cdp", Type::text, Place::option, "Attach to a running browser: its port, or its http:// or ws:// address."},
-       {"browser", Type::text, Place::option, "chromium, chrome, or a program's name or path."}});
+       {"browser", Type::text, Place::option,
+        "chromium, chrome, firefox, or a program's name or path. With --webdriver, any that the server has."},
+       {"webdriver", Type::text, Place::option,
+        "Get the browser from this WebDriver server or Selenium Grid: http[s]://[USER:KEY@]HOST."},
+       {"capabilities", Type::text, Place::option, "For WebDriver: a JSON object, or a file that holds one."}});
   return params;
 }
 
 BrowserOptions browser_options(const Args& args, const std::string& folder) {
-  BrowserOptions wanted{args.text("browser"), args.text("profile"), args.text("cdp"), args.flag("headed")};
+  BrowserOptions wanted{args.text("browser"), args.text("profile"), args.text("cdp"), args.flag("headed"),
+                        args.text("webdriver")};
+  if (args.has("capabilities")) wanted.capabilities = capabilities_in(args.text("capabilities"), folder);
   if (contains(wanted.browser, "/")) wanted.browser = os::absolute_path(wanted.browser, folder);
   if (!wanted.cdp.empty() && wanted != BrowserOptions{.cdp = wanted.cdp}) {
     throw Error(Code::invalid_args, "--cdp attaches to a browser that is already set up",
-                "Leave out --headed, --profile and --browser.");
+                "Leave out --headed, --profile, --browser, --webdriver and --capabilities.");
   }
+  if (args.has("webdriver") && trim(wanted.webdriver).empty())
+    throw Error(Code::invalid_args, "--webdriver is empty",
+                "Pass the server's address, such as http://localhost:4444.");
+  if (!wanted.webdriver.empty() && (!wanted.profile.empty() || contains(wanted.browser, "/")))
+    throw Error(Code::invalid_args, "A path here means nothing to a browser behind --webdriver",
+                "Name its profile or program in --capabilities.");
+  if (!wanted.capabilities.empty() && wanted.webdriver.empty() && !contains(wanted.browser, "firefox"))
+    throw Error(Code::invalid_args, "--capabilities are for WebDriver", "Add --webdriver URL or --browser firefox.");
   return wanted;
+}
+
+BrowserOptions chosen_browser(const Context& context) {
+  const BrowserOptions wanted = browser_options(context.args, context.request.folder);
+  const BrowserOptions& last = context.session.last_browser();
+  // A Firefox that has crashed, or a Grid's node that has gone, is not replaced by the local Chromium.
+  const bool stays = last != BrowserOptions() && last.cdp.empty() && agrees(wanted, last);
+  return stays ? last : completed(wanted, context.request.browser);
 }
 
 Browsing& ensure_browser(Context& context) {
   const Request& request = context.request;
-  BrowserOptions wanted = browser_options(context.args, request.folder);
   Session& session = context.session;
-  const std::optional<BrowserOptions> running = session.browser_options();
-  const auto agrees = [&](auto BrowserOptions::* option) {
-    return wanted.*option == BrowserOptions().*option || wanted.*option == running.value_or(wanted).*option;
-  };
-  if (running && agrees(&BrowserOptions::browser) && agrees(&BrowserOptions::profile) && agrees(&BrowserOptions::cdp) &&
-      agrees(&BrowserOptions::headed)) {
+  const bool is_running = session.has_browser();
+  if (is_running && agrees(browser_options(context.args, request.folder), session.last_browser())) {
     session.resume_browser();
     session.browsing().confine(request.policy, context.deadline);
     return session.browsing();
   }
-  wanted = completed(wanted, request.browser);
-  // A profile serves one browser at a time.
-  if (running && !wanted.profile.empty() && running->profile == wanted.profile) session.close();
+  const BrowserOptions wanted = chosen_browser(context);
+  // A profile serves one browser at a time, and a Grid may have no other slot.
+  const BrowserOptions& last = session.last_browser();
+  if ((!wanted.profile.empty() && last.profile == wanted.profile) ||
+      (!wanted.webdriver.empty() && last.webdriver == wanted.webdriver))
+    session.bind_browser(nullptr, last);
   session.bind_browser(context.host.backends().browser(wanted, request.environment, request.policy, context.deadline),
                        wanted);
   return session.browsing();

@@ -119,7 +119,7 @@ const std::vector<Command>& commands() {
   static const std::vector<Command> table = [] {
     std::vector<Command> all;
     for (const auto area : {target_commands, look_commands, act_commands, reader_commands, page_commands,
-                            desktop_commands, android_commands, run_commands})
+                            scale_commands, desktop_commands, android_commands, run_commands})
       std::ranges::move(area(), std::back_inserter(all));
     for (Command& command : all) {
       const bool is_for_pages = command.name == "eval" || command.name == "dialog" || command.name == "upload";
@@ -153,9 +153,15 @@ std::vector<Param> params_of(const Command& command) {
   return params;
 }
 
+bool is_slow_to_start(const BrowserOptions& options) {
+  return !options.webdriver.empty() || contains(options.browser, "firefox");
+}
+
 Millis time_allowed(const Command& command, const Args& args) {
   Millis allowed(args.integer("timeout", static_cast<int>(command.timeout.count())) + args.integer("ms"));
   if (args.has("timeout")) return allowed;
+  if (is_slow_to_start({.browser = args.text("browser"), .webdriver = args.text("webdriver")}))
+    allowed += slow_start_time;
   for (const Json& step : args.steps("steps")) allowed += Millis(int_at(step, "time"));
   return allowed;
 }

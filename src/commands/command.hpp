@@ -65,6 +65,7 @@ struct Request {
   PolicyPtr policy{};          // Null: anything goes.
   bool wants_desktop = false;  // A session whose target is elsewhere turns to the window that has the focus.
   bool takes_images = false;   // A screenshot comes in the reply, and is saved only if it has a path.
+  std::string companion{};     // For a server: a further session beside `session`, which ends with that server.
 };
 
 struct Progress {
@@ -113,8 +114,9 @@ struct Command {
   Effect effect = Effect::changes;
   Reach reach = Reach::session;
   Millis timeout{8000};
-  bool may_launch = false;    // It needs the caller's environment.
-  bool takes_target = false;  // --app, --window and --device.
+  bool may_launch = false;      // It needs the caller's environment.
+  bool takes_target = false;    // --app, --window and --device.
+  bool shows_progress = false;  // On the command line too.
   Reply (*run)(Context&) = nullptr;
 };
 
@@ -124,6 +126,9 @@ const Command& command_named(std::string_view name);
 // The command's own parameters, then those that it shares: the target's, and `timeout` unless it is a server.
 std::vector<Param> params_of(const Command& command);
 
+// A browser behind WebDriver gets this much more time, and may spend it in a Grid's queue.
+constexpr Millis slow_start_time{30'000};
+bool is_slow_to_start(const BrowserOptions& options);
 // The longest that a request may take.
 Millis time_allowed(const Command& command, const Args& args);
 

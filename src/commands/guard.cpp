@@ -29,10 +29,14 @@ void enforce_one(const Policy& policy, const Command& command, const Args& args)
       args.has("device"))
     refuse_on(policy.objection_to_desktop());
   constexpr auto by_owner = "Only the server's owner can do that, from the command line.";
-  if (args.has("browser") && args.text("browser") != "chromium" && args.text("browser") != "chrome")
-    deny("This server does not run " + quote_brief(args.text("browser")), "Pass chromium or chrome, or leave it out.");
+  const std::string browser = args.has("webdriver") ? "" : args.text("browser");
+  if (!browser.empty() && browser != "chromium" && browser != "chrome" && browser != "firefox")
+    deny("This server does not run " + quote_brief(browser), "Pass chromium, chrome or firefox, or leave it out.");
+  if (args.has("capabilities")) deny("This server takes no capabilities, which can name any program to run", by_owner);
+
   if (policy.confines()) {
-    if (args.has("cdp")) deny("A confined server attaches to no other browser", by_owner);
+    if (args.has("cdp") || args.has("webdriver") || (command.name == "grid" && args.has("url")))
+      deny("A confined server attaches to no other browser", by_owner);
     if (command.name == "state" && args.text("action") == "save")
       deny("A confined server does not give out the cookies of every site", by_owner);
     if (command.name == "daemon" && args.text("action") == "stop")

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <thread>
 
 #include "base/text.hpp"
 #include "commands/areas.hpp"
@@ -13,6 +14,7 @@ namespace handrail {
 namespace {
 
 constexpr std::size_t max_name_bytes = 100;
+constexpr Millis stopping_time{4000};
 
 // Puts the session's browser in the state that the request presumes.
 void prepare(Context& context, const Command& command) {
@@ -90,7 +92,7 @@ Response Host::run_seated(const Request& request, const Caller& caller, Deadline
     throw Error(Code::timeout, fmt::format("The session {} is busy with another command", printable(request.session)),
                 "Retry when that one is done, or use another --session.");
   }
-  if (stopped_) throw Error(Code::daemon_error, "The daemon is stopping", "Retry.");
+  if (is_stopped()) throw Error(Code::daemon_error, "The daemon is stopping", "Retry.");
   Session& session = seat->session;
   Response response = run_in(session, request, caller);
   const std::scoped_lock lock(mutex_);
@@ -105,9 +107,14 @@ Response Host::run_seated(const Request& request, const Caller& caller, Deadline
 Response Host::execute(const Request& request, const Caller& caller) {
   try {
     const Command& command = command_named(request.command);
-    if (command.reach == Reach::session)
-      return run_seated(request, caller,
-                        Deadline(time_allowed(command, Args(command, request.args, request.folder)), &caller.cancel));
+    if (command.reach == Reach::session) {
+      std::stop_source either;
+      const std::stop_callback by_caller(caller.cancel, [&] { either.request_stop(); });
+      const std::stop_callback by_host(stopping_.get_token(), [&] { either.request_stop(); });
+      const Caller both{either.get_token(), caller.on_progress};
+      return run_seated(request, both,
+                        Deadline(time_allowed(command, Args(command, request.args, request.folder)), &both.cancel));
+    }
     Session none;
     return run_in(none, request, caller);
   } catch (const std::exception& exception) {
@@ -142,15 +149,21 @@ bool Host::is_idle() {
 }
 
 void Host::stop() {
-  stopped_ = true;
+  stopping_.request_stop();
   std::unique_lock lock(mutex_);
   const auto seats = seats_;
   lock.unlock();
-  // The browser of a session that stays busy ends with this process, when its pipe closes.
-  const Deadline patience(Millis(2000));
+  // A local browser of a session that stays busy ends with this process. A Grid's must be given back.
+  const Deadline patience(stopping_time);
+  std::vector<std::jthread> closers;
+  closers.reserve(seats.size());
   for (const auto& entry : seats) {
-    if (const std::unique_lock turn(entry.second->turn, patience.at()); turn) entry.second->session.close();
+    closers.emplace_back([&seat = *entry.second, &patience] {
+      if (const std::unique_lock turn(seat.turn, patience.at()); turn) seat.session.close();
+    });
   }
+  closers.clear();
+  backends_.wind_down(patience);
 }
 
 }  // namespace handrail

@@ -2,7 +2,6 @@
 // slow session never delays another.
 #pragma once
 
-#include <atomic>
 #include <mutex>
 
 #include "commands/command.hpp"
@@ -33,9 +32,9 @@ class Host {
   std::vector<SessionInfo> sessions();
   // Whether stopping would take nothing from anyone.
   bool is_idle();
-  // Closes the sessions, and refuses further requests.
+  // Cancels what is running, closes the sessions, and refuses further requests.
   void stop();
-  bool is_stopped() const { return stopped_; }
+  bool is_stopped() const { return stopping_.stop_requested(); }
 
   Backends& backends() { return backends_; }
   bool is_daemon() const { return is_daemon_; }
@@ -53,7 +52,7 @@ class Host {
 
   Backends& backends_;
   bool is_daemon_;
-  std::atomic<bool> stopped_ = false;
+  std::stop_source stopping_;
   std::mutex mutex_;
   std::map<std::string, std::shared_ptr<Seat>> seats_;
 };

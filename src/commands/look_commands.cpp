@@ -95,11 +95,7 @@ Reply run_screenshot(Context& context) {
   if (is_shown) options.max_side = max_image_side;
   Picture picture = screenshot(context.session, options, context.deadline);
   std::string path = args.text("path");
-  if (path.empty() && !is_shown) {
-    const auto now =
-        std::chrono::duration_cast<std::chrono::microseconds>(std::chrono::system_clock::now().time_since_epoch());
-    path = fmt::format("{}/{}.png", os::private_folder("screenshots"), now.count());
-  }
+  if (path.empty() && !is_shown) path = os::timed_path("screenshots", "png");
   JsonObject data{{"format", "png"}, {"width", picture.width}, {"height", picture.height}};
   Reply reply{fmt::format("a picture of {}x{}", picture.width, picture.height)};
   if (!path.empty()) {

@@ -3,6 +3,7 @@
 
 #include "base/text.hpp"
 #include "commands/areas.hpp"
+#include "os/files.hpp"
 
 namespace handrail {
 namespace {
@@ -52,6 +53,48 @@ Reply axnodes(Context& context) {
   return {.text = lines.empty() ? "no matches" : join(lines, "\n")};
 }
 
+Reply console(Context& context) {
+  std::vector<std::string> lines;
+  JsonArray data;
+  for (const auto& [level, text] : context.session.browsing().take_console(context.deadline)) {
+    lines.push_back(fmt::format("{} {}", printable(level), quote_brief(text, 1000)));
+    data.push_back({{"level", level}, {"text", text}});
+  }
+  return {lines.empty() ? "no messages" : join(lines, "\n"), std::move(data)};
+}
+
+Reply pdf(Context& context) {
+  const Args& args = context.args;
+  const std::string size = args.text("paper");
+  Paper paper{8.27,
+              11.69,
+              args.flag("landscape"),
+              args.flag("background"),
+              args.integer("scale", 100) / 100.0,
+              args.text("pages")};
+  if (size == "letter" || size == "legal")
+    std::tie(paper.width, paper.height) = std::pair(8.5, size == "legal" ? 14 : 11);
+  if (paper.scale > 2) misuse(command_named("pdf"), "--scale is 10 to 200");
+  const std::string path = args.has("path") ? args.text("path") : os::timed_path("downloads", "pdf");
+  const std::string bytes = context.session.browsing().print(paper, context.deadline);
+  os::write_file(path, bytes);
+  return {fmt::format("saved {} to {}", count_of(bytes.size(), "byte"), printable(path)),
+          JsonObject{{"path", path}, {"bytes", bytes.size()}}};
+}
+
+Reply pointer(Context& context) {
+  const Point point{context.args.integer("x"), context.args.integer("y")};
+  Browsing& browser = context.session.browsing();
+  Operation operation = start_operation(context);
+  const Rect view = context.session.look({.bounds = true}, context.deadline)->tree[0].bounds.value_or(Rect());
+  if (!view.holds(point))
+    misuse(command_named("pointer"),
+           fmt::format("{},{} is outside the viewport, which is {}x{}", point.x, point.y, view.width, view.height));
+  operation.begin_without_subject();
+  browser.point_at(point, context.deadline);
+  return operation.finish("pointer", fmt::format("moved the pointer to {},{}", point.x, point.y));
+}
+
 }  // namespace
 
 std::vector<Command> page_commands() {
@@ -87,6 +130,38 @@ std::vector<Command> page_commands() {
        .example = "axnodes query --role button",
        .effect = Effect::reads,
        .run = axnodes},
+      {.name = "console",
+       .area = area,
+       .summary = "Print what the page has logged since the last time.",
+       .example = "console",
+       .effect = Effect::reads,
+       .run = console},
+      {.name = "pdf",
+       .area = area,
+       .summary = "Print the page to a PDF file.",
+       .params = {{"path",
+                   Type::path,
+                   Place::optional,
+                   "Where to save it; under HANDRAIL_HOME by default.",
+                   {},
+                   0,
+                   "--output"},
+                  {"paper", Type::text, Place::option, "a4 by default.", {"a4", "letter", "legal"}},
+                  {"landscape", Type::flag, Place::option, "With the paper turned."},
+                  {"background", Type::flag, Place::option, "With background colours and images."},
+                  {"scale", Type::integer, Place::option, "In per cent.", {}, 10},
+                  {"pages", Type::text, Place::option, "Only these, such as 1-3,5."}},
+       .example = "pdf page.pdf",
+       .effect = Effect::reads,
+       .timeout = Millis(30'000),
+       .run = pdf},
+      {.name = "pointer",
+       .area = area,
+       .summary = "Move the pointer to a place in the viewport. `hover` takes an element.",
+       .params = {{"x", Type::integer, Place::required, "From the left."},
+                  {"y", Type::integer, Place::required, "From the top."}},
+       .example = "pointer 200 80",
+       .run = pointer},
   };
 }
 

@@ -58,11 +58,19 @@ Reply open(Context& context) {
   const auto viewport = viewport_of(context);
   const Json state = args.has("state") ? read_state(args.text("state")) : Json();
   Browsing& browser = ensure_browser(context);
-  if (viewport) browser.set_viewport(viewport->first, viewport->second);
+  if (viewport) browser.set_viewport(viewport->first, viewport->second, context.deadline);
   if (url.empty() || !state.is_null()) browser.navigate("", context.deadline);
   if (!state.is_null()) browser.import_storage(state, context.deadline);
   if (!url.empty()) browser.navigate(url, context.deadline);
   return arrive(context.session, snapshot_options(context), context.deadline);
+}
+
+Reply viewport(Context& context) {
+  const auto [width, height] = viewport_of(context).value();
+  context.session.browsing().set_viewport(width, height, context.deadline);
+  const Rect now = context.session.look({.bounds = true}, context.deadline)->tree[0].bounds.value_or(Rect());
+  return {fmt::format("the viewport is {}x{}", now.width, now.height),
+          JsonObject{{"width", now.width}, {"height", now.height}}};
 }
 
 template <int Steps>
@@ -104,7 +112,7 @@ Reply tab(Context& context) {
   }
   if (action == "new") {
     const std::string url = url_given(context);
-    const bool was_running = context.session.browser_options().has_value();
+    const bool was_running = context.session.has_browser();
     Browsing& browser = ensure_browser(context);
     // A browser that has just been started has a new tab already.
     if (was_running || !context.request.browser.cdp.empty()) browser.open_tab(context.deadline);
@@ -223,6 +231,13 @@ std::vector<Command> target_commands() {
        .timeout = load_timeout,
        .may_launch = true,
        .run = tab},
+      {.name = "viewport",
+       .area = area,
+       .summary = "Change the size of the browser's viewport.",
+       .params = {{"viewport", Type::text, Place::required, "WIDTHxHEIGHT."}},
+       .example = "viewport 390x844",
+       .effect = Effect::browses,
+       .run = viewport},
       {.name = "state",
        .area = area,
        .summary = "Save cookies and storage to a file, or load them, so that a login is done once.",

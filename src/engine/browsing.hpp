@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "engine/backend.hpp"
+#include "engine/grid.hpp"
 
 namespace handrail {
 
@@ -33,6 +34,20 @@ struct NativeQuery {
   bool with_relatives = true;
   std::string name{};
   std::string role{};
+};
+
+struct ConsoleMessage {
+  std::string level;  // "error", "warning", "info" or "debug".
+  std::string text;
+};
+
+struct Paper {
+  double width = 0;  // In inches.
+  double height = 0;
+  bool is_landscape = false;
+  bool has_background = false;
+  double scale = 1;
+  std::string pages{};  // Such as "1-3, 5". Empty for all.
 };
 
 class Browsing {
@@ -69,7 +84,13 @@ class Browsing {
   virtual Json evaluate(const std::string& script, Deadline deadline) = 0;
   // Returns the dialog that was answered, as it was announced.
   virtual std::string answer_dialog(bool accept, const std::optional<std::string>& text, Deadline deadline) = 0;
-  virtual void set_viewport(int width, int height) = 0;
+  virtual void set_viewport(int width, int height, Deadline deadline) = 0;
+  // To a place in the viewport, whatever is there.
+  virtual void point_at(Point point, Deadline deadline) = 0;
+  // What has been logged since the last time.
+  virtual std::vector<ConsoleMessage> take_console(Deadline deadline) = 0;
+  // A PDF file's bytes.
+  virtual std::string print(const Paper& paper, Deadline deadline) = 0;
 
   // {"cookies": […], "origins": […]}, as docs/browser.md describes.
   virtual JsonObject export_storage(Deadline deadline) = 0;
@@ -83,6 +104,8 @@ struct BrowserOptions {
   std::string profile{};
   std::string cdp{};
   bool headed = false;
+  std::string webdriver{};     // May hold credentials.
+  std::string capabilities{};  // A JSON object; so may this.
 
   bool operator==(const BrowserOptions&) const = default;
 };
@@ -107,6 +130,9 @@ class Backends {
   // The environment is the caller's, which may be newer than the daemon's.
   virtual std::unique_ptr<Backend> browser(const BrowserOptions& options, const Environment& environment,
                                            const PolicyPtr& policy, Deadline deadline) = 0;
+  virtual GridStatus grid(const std::string& url, const Environment& environment, Deadline deadline) = 0;
+  // Before the process ends: lets browsers that were asked for, and are no longer wanted, be given back.
+  virtual void wind_down(Deadline deadline) = 0;
   virtual std::unique_ptr<Desktop> desktop(const Environment& environment, Deadline deadline) = 0;
   virtual std::vector<DeviceInfo> devices(const Environment& environment, Deadline deadline) = 0;
   virtual std::unique_ptr<Backend> device(const std::string& serial, const Environment& environment,

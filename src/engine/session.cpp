@@ -46,10 +46,6 @@ void Session::resume_browser() {
   if (other_) bind_other(nullptr, 0);
 }
 
-std::optional<BrowserOptions> Session::browser_options() const {
-  return browser_ && browser_->is_alive() ? std::optional(browser_options_) : std::nullopt;
-}
-
 void Session::close() {
   bind_browser(nullptr, {});
   desktop.reset();

@@ -46,8 +46,9 @@ class Session {
   // The browser, if there is one, waits with its tabs and logins until resume_browser().
   void bind_other(std::unique_ptr<Backend> backend, Hash source);
   void resume_browser();
-  // How the session's browser was started, if it still runs.
-  std::optional<BrowserOptions> browser_options() const;
+  bool has_browser() const { return browser_ && browser_->is_alive(); }
+  // How the session's browser was started, even if it has ended since.
+  const BrowserOptions& last_browser() const { return browser_options_; }
   bool is_bound_to(Hash source) const { return other_ && other_source_ == source; }
   void close();
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <random>
 
 #include "base/text.hpp"
@@ -12,6 +13,8 @@
 
 namespace handrail {
 namespace {
+
+constexpr std::size_t max_companions = 64;
 
 std::vector<std::string> allowed_folders(const Args& args, const std::string& current) {
   std::vector<std::string> folders;
@@ -37,13 +40,21 @@ PolicyPtr policy_of(const Args& args, const std::string& folder) {
   return policy;
 }
 
+BrowserOptions browser_of(const Args& args, const std::string& folder) {
+  BrowserOptions options = browser_options(args, folder);
+  const bool is_open = options.cdp.empty() && options.webdriver.empty() && options.profile.empty();
+  if (is_open && std::ranges::count(comma_separated(args, "tools"), "selenium") != 0)
+    options.webdriver = trim(os::environment()["SELENIUM_GRID_URL"]);
+  return options;
+}
+
 }  // namespace
 
 Gateway::Gateway(const Request& start, Backends& backends)
     : args_(command_named(start.command), start.args, start.folder),
       folder_(start.folder),
       policy_(policy_of(args_, folder_)),
-      browser_(browser_options(args_, folder_)),
+      browser_(browser_of(args_, folder_)),
       owns_session_(start.session.empty()),
       // Servers in two containers can share a home and have the same process id.
       session_(owns_session_ ? fmt::format("mcp-{}-{:08x}", os::process_id(), std::random_device()()) : start.session),
@@ -55,12 +66,40 @@ Printout Gateway::run(Request request, const Caller& caller) {
   request.folder = folder_;
   request.policy = policy_;
   request.browser = browser_;
+  if (request.command == "open" && is_slow_to_start(browser_) && !request.args.contains("timeout"))
+    request.args["timeout"] = (command_named("open").timeout + slow_start_time).count();
   try {
-    if (owns_session_ && request.session == session_) lease_.renew();
+    if (!request.companion.empty()) {
+      request.session += "/" + request.companion;
+      if (request.command != "close") companion_lease(request.session)->renew();
+    } else if (owns_session_ && request.session == session_) {
+      lease_.renew();
+    }
   } catch (const std::exception& exception) {
     return print({.command = request.command, .error = as_error(exception)}, request.format);
   }
+  if (request.command == "close") forget_if_crowded(request.session);
   return client_.run(std::move(request), caller);
+}
+
+std::shared_ptr<daemon::Lease> Gateway::companion_lease(const std::string& session) {
+  const std::scoped_lock lock(mutex_);
+  std::shared_ptr<daemon::Lease>& lease = companions_[session];
+  if (!lease) lease = std::make_shared<daemon::Lease>(client_, session);
+  return lease;
+}
+
+// While its lease lasts, a session that is opened again under its name gives none of its old refs.
+void Gateway::forget_if_crowded(const std::string& session) {
+  const std::scoped_lock lock(mutex_);
+  if (companions_.size() > max_companions) companions_.erase(session);
+}
+
+void Gateway::close() {
+  const std::scoped_lock lock(mutex_);
+  for (const auto& entry : companions_) entry.second->let_go();
+  lease_.end();
+  for (const auto& entry : companions_) entry.second->end();
 }
 
 std::vector<std::string> comma_separated(const Args& args, std::string_view name) {

@@ -13,12 +13,15 @@ class Gateway {
 
   // Holds the request to the policy. An empty session is the gateway's. Any thread may call it; it never throws.
   Printout run(Request request, const Caller& caller = {});
-  void close() { lease_.end(); }
+  void close();
 
   const Args& args() const { return args_; }
   const Policy& policy() const { return *policy_; }
 
  private:
+  std::shared_ptr<daemon::Lease> companion_lease(const std::string& session);
+  void forget_if_crowded(const std::string& session);
+
   Args args_;
   std::string folder_;
   PolicyPtr policy_;
@@ -27,6 +30,8 @@ class Gateway {
   std::string session_;
   daemon::Client client_;
   daemon::Lease lease_;
+  std::mutex mutex_;
+  std::map<std::string, std::shared_ptr<daemon::Lease>> companions_;
 };
 
 // The entries of a list option, each of which may hold several with commas.

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <chrono>
 #include <csignal>
 #include <cstdlib>
 #include <filesystem>
@@ -79,6 +80,18 @@ std::string private_folder(std::string_view name) {
   }
   if ((status.st_mode & 0077) != 0) chmod(path.c_str(), 0700);
   return path;
+}
+
+std::string timed_path(std::string_view folder, std::string_view ending) {
+  const auto now = std::chrono::system_clock::now().time_since_epoch();
+  return fmt::format("{}/{}.{}", private_folder(folder),
+                     std::chrono::duration_cast<std::chrono::microseconds>(now).count(), ending);
+}
+
+void make_folder(const std::string& path) {
+  std::error_code failure;
+  fs::create_directories(path, failure);
+  if (failure) fail("create", path, failure.message());
 }
 
 std::string unique_folder(const std::string& parent) {

@@ -13,6 +13,9 @@ constexpr std::size_t max_file_bytes = std::size_t{256} << 20;
 std::string home_folder();
 // A folder under it, made if need be, that only this user can enter.
 std::string private_folder(std::string_view name);
+// A new file's path in such a folder, named after the time.
+std::string timed_path(std::string_view folder, std::string_view ending);
+void make_folder(const std::string& path);
 // A new, empty folder inside `parent`, which belongs to this process.
 std::string unique_folder(const std::string& parent);
 // Removes those of this process and of processes that have ended, and then `parent` if it is empty.

@@ -88,6 +88,7 @@ void kill_process(int process) {
 int process_id() { return getpid(); }
 bool is_root() { return geteuid() == 0; }
 bool is_input_a_terminal() { return isatty(STDIN_FILENO) == 1; }
+bool is_error_output_a_terminal() { return isatty(STDERR_FILENO) == 1; }
 
 std::string own_executable() {
   // A server may outlive an upgrade, and must still start a daemon of its own build.
@@ -125,20 +126,28 @@ std::string find_program(const std::string& name, std::string_view search_path) 
 
 Process::Process(const Launch& launch) {
   std::vector<std::string> command = launch.command;
+  const Stream* channel = launch.channel;
+  Stream far_end;
+  if (launch.ends_with_parent) {
+    std::tie(lifeline_, far_end) = stream_pair();
+    channel = &far_end;
+    // The kernel's own signal for this follows the thread that started the child, and reaches no grandchild.
+    command.insert(command.begin(), {"/bin/sh", "-c", R"((read -r _ <&3; kill -KILL 0) & exec "$@" 3>&- 4>&-)", "sh"});
+  }
   std::vector<std::string> variables;
   variables.reserve(launch.environment.size());
   for (const auto& [name, value] : launch.environment) variables.push_back(fmt::format("{}={}", name, value));
 
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
-  if (launch.channel != nullptr) {
-    for (const int number : {3, 4}) posix_spawn_file_actions_adddup2(&files, launch.channel->descriptor(), number);
+  if (channel != nullptr) {
+    for (const int number : {3, 4}) posix_spawn_file_actions_adddup2(&files, channel->descriptor(), number);
   }
   posix_spawn_file_actions_addopen(&files, 0, "/dev/null", O_RDONLY, 0);
   posix_spawn_file_actions_addopen(&files, 1, launch.log_path.c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0600);
   posix_spawn_file_actions_adddup2(&files, 1, 2);
   // A pipe of the caller's that stayed open in a daemon would keep the caller's reader waiting for ever.
-  posix_spawn_file_actions_addclosefrom_np(&files, launch.channel != nullptr ? 5 : 3);
+  posix_spawn_file_actions_addclosefrom_np(&files, channel != nullptr ? 5 : 3);
   posix_spawn_file_actions_addchdir_np(&files, launch.folder.c_str());
 
   posix_spawnattr_t attributes;

@@ -18,6 +18,7 @@ std::string setting(const Environment& environment, std::string_view name);
 int process_id();
 bool is_root();
 bool is_input_a_terminal();
+bool is_error_output_a_terminal();
 std::string own_executable();
 // Differs between any two builds that behave differently.
 std::string build_id();
@@ -40,6 +41,7 @@ struct Launch {
   std::string log_path;             // Gets standard output and standard error.
   const Stream* channel = nullptr;  // Becomes the child's descriptors 3 and 4.
   std::string folder = "/";
+  bool ends_with_parent = false;  // Even if this process is killed. Not together with `channel`.
 };
 
 // A child in a process group of its own. Unless it is released, the group is killed with this object.
@@ -59,6 +61,7 @@ class Process {
 
  private:
   int id_ = 0;
+  Stream lifeline_;
 };
 
 }  // namespace handrail::os

@@ -19,7 +19,7 @@ export class Phone extends Witness {
   devices = [];
 
   async start() {
-    assert.deepEqual(Object.keys(networkInterfaces()), ['lo'], 'Run this through tests/android/isolated');
+    assert.deepEqual(Object.keys(networkInterfaces()), ['lo'], 'Run this through tests/isolated');
     const port = String(20000 + (process.pid % 10000));
     Object.assign(this.h.env, { HOME: this.h.folder, TMPDIR: this.h.folder, ANDROID_ADB_SERVER_PORT: port });
     for (const name of ['ADB_SERVER_SOCKET', 'ANDROID_ADB_SERVER_ADDRESS', 'ANDROID_SERIAL']) delete this.h.env[name];

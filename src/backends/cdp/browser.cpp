@@ -109,13 +109,10 @@ void Browser::explain_silence(const std::string& session, OnLeaving on_leaving) 
   const Tab& tab = *found->second;
   if (targets_.crashed_sessions.contains(session))
     throw Error(Code::target_gone, "The page has crashed", "Run `reload` or `open URL`.");
-  if (tab.dialog) {
-    throw Error(Code::dialog_open, fmt::format("The page is waiting on its {}", tab.dialog->wording()),
-                "Answer it with `dialog accept [TEXT]` or `dialog dismiss`.");
-  }
+  if (tab.dialog) web::reject_dialog(tab.dialog->wording());
   if (tab.load.awaits_response) {
     if (on_leaving == OnLeaving::give_up) throw web::DocumentGone();
-    throw Error(Code::timeout, fmt::format("{} has not answered yet", targets_.shown(tab.load.url)),
+    throw Error(Code::timeout, fmt::format("{} has not answered yet", targets_.events.shown(tab.load.url)),
                 "Retry in a moment, or `open` another address.");
   }
   for (const TabPtr& other : targets_.tabs) {

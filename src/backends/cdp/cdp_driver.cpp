@@ -47,7 +47,27 @@ class CdpDriver : public web::Driver {
     cdp::import_storage(browser_, storage, deadline);
   }
 
-  void set_viewport(int width, int height) override {
+  // Switching these on replays what the page has logged. They stay off otherwise, since pages can tell.
+  std::vector<ConsoleMessage> take_console(Deadline deadline) override {
+    for (const char* method : {"Console.enable", "Log.enable", "Runtime.discardConsoleEntries", "Log.clear",
+                               "Console.disable", "Log.disable"})
+      browser_.call_tab(method, {}, deadline);
+    const auto held = browser_.lock();
+    return std::exchange(browser_.tab()->console, {});
+  }
+
+  std::string print(const Paper& paper, Deadline deadline) override {
+    const JsonObject settings{{"landscape", paper.is_landscape},
+                              {"printBackground", paper.has_background},
+                              {"scale", paper.scale},
+                              {"paperWidth", paper.width},
+                              {"paperHeight", paper.height},
+                              {"pageRanges", paper.pages}};
+    top_frame();
+    return decode_base64(string_at(browser_.call_tab("Page.printToPDF", settings, deadline), "data"));
+  }
+
+  void set_viewport(int width, int height, Deadline /*deadline*/) override {
     const auto held = browser_.lock();
     Targets& targets = browser_.targets();
     targets.viewport = {width, height};
@@ -118,7 +138,7 @@ class CdpDriver : public web::Driver {
       if (clip.height > max_side || clip.width > max_side) {
         clip = {clip.x, clip.y, std::min(clip.width, max_side), std::min(clip.height, max_side)};
         const auto held = browser_.lock();
-        browser_.targets().add_event({"note", fmt::format("the picture is cut off at {} pixels", max_side)});
+        browser_.targets().events.add({"note", fmt::format("the picture is cut off at {} pixels", max_side)});
       }
       params["clip"] = {{"x", clip.x}, {"y", clip.y}, {"width", clip.width}, {"height", clip.height}, {"scale", 1}};
       const Rect viewport{int_at(view, "pageX"), int_at(view, "pageY"), int_at(view, "clientWidth"),
@@ -135,12 +155,12 @@ class CdpDriver : public web::Driver {
 
   std::string masked(std::string_view address) override {
     const auto held = browser_.lock();
-    return browser_.targets().secrets.mask(address);
+    return browser_.targets().events.secrets.mask(address);
   }
 
   void remember_secret(std::string_view secret) override {
     const auto held = browser_.lock();
-    browser_.targets().secrets.remember(secret);
+    browser_.targets().events.secrets.remember(secret);
   }
 
   bool is_alive() override { return !browser_.connection().is_closed(); }
@@ -155,13 +175,9 @@ class CdpDriver : public web::Driver {
     browser_.connection().await(deadline.within(Millis(1000)), [&] { return tab->chooser.has_value(); });
     const auto held = browser_.lock();
     const std::optional<FileChooser> chooser = tab->chooser;
-    if (!chooser)
-      throw Error(Code::action_failed, "No file chooser is open",
-                  "Pass the ref of a file field, or of the button that opens the chooser.");
-    if (files > 1 && !chooser->takes_many)
-      throw Error(Code::action_not_supported, "The file chooser takes one file", "Pass a single file.");
+    if (!chooser || (files > 1 && !chooser->takes_many)) web::reject_files(chooser.has_value());
     tab->chooser.reset();
-    browser_.targets().withdraw_events("filechooser");
+    browser_.targets().events.withdraw("filechooser");
     return *chooser;
   }
 

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "backends/cdp/fence.hpp"
+#include "backends/web/flags.hpp"
 #include "base/text.hpp"
 #include "os/files.hpp"
 
@@ -17,57 +18,7 @@ constexpr auto chromium_names = std::to_array<const char*>(
 constexpr auto chrome_names =
     std::to_array<const char*>({"google-chrome", "google-chrome-stable", "chrome", "/opt/google/chrome/chrome"});
 
-constexpr auto flags = std::to_array<const char*>({
-    "--remote-debugging-pipe",
-    // Together these leave no request that the page did not make.
-    "--no-first-run",
-    "--no-default-browser-check",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--component-updater=url-source=about:blank",
-    "--disable-sync",
-    "--disable-default-apps",
-    "--disable-extensions",
-    "--disable-component-extensions-with-background-pages",
-    "--disable-domain-reliability",
-    "--disable-client-side-phishing-detection",
-    "--disable-breakpad",
-    "--disable-field-trial-config",
-    "--metrics-recording-only",
-    "--no-pings",
-    R"(--gaia-config-contents={"urls":{"list_accounts_url":{"url":"data:,"}}})",
-    // With more room for young objects, a walk of a large page is not interrupted to collect them.
-    "--js-flags=--min-semi-space-size=32",
-    // A keyring would ask for its password.
-    "--password-store=basic",
-    // A tab behind another must keep its timers and frames.
-    "--disable-background-timer-throttling",
-    "--disable-backgrounding-occluded-windows",
-    "--disable-renderer-backgrounding",
-    // An element must be where it is going as soon as a key has scrolled to it.
-    "--disable-smooth-scrolling",
-    // Input to a page that has just loaded would be dropped until it has painted.
-    "--allow-pre-commit-input",
-});
-
-constexpr std::string_view features_flag = "--disable-features=";
-constexpr std::string_view disabled_features =
-    "OptimizationHints,MediaRouter,Translate,AutofillServerCommunication,NetworkTimeServiceQuerying,"
-    // Each holds a page back until its next frame: from taking input after a load, and from its tasks after input.
-    "PaintHolding,DeferRendererTasksAfterInput";
-
 using os::setting;
-
-// Split at spaces that precede a flag, so that a value may hold spaces without quoting.
-std::vector<std::string> extra_flags(std::string_view text) {
-  std::vector<std::string> found;
-  for (text = trim(text); !text.empty();) {
-    const std::size_t end = std::min(text.find(" --"), text.size());
-    found.emplace_back(trim(text.substr(0, end)));
-    text = trim(text.substr(end));
-  }
-  return found;
-}
 
 bool names_proxy(const Environment& environment) {
   const auto is_set = [&](const char* name) { return !setting(environment, name).empty(); };
@@ -78,26 +29,11 @@ bool names_proxy(const Environment& environment) {
 
 std::vector<std::string> command_line(const std::string& program, const std::string& profile, bool headed,
                                       const Environment& environment, const PolicyPtr& policy) {
-  std::vector<std::string> command{program, "--user-data-dir=" + profile};
-  command.insert(command.end(), flags.begin(), flags.end());
-  if (!headed) command.insert(command.end(), {"--headless", "--mute-audio", "--hide-scrollbars"});
-  // Without a mouse attached, the browser would tell pages that nothing can hover.
-  if (!headed)
-    command.emplace_back(
-        "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4");
-  if (os::is_root()) command.emplace_back("--no-sandbox");
+  std::vector<std::string> command{program, "--user-data-dir=" + profile, "--remote-debugging-pipe"};
   // The user's own proxy is their only way out, and stays.
   if (policy && !names_proxy(environment)) std::ranges::copy(confining_flags(*policy), std::back_inserter(command));
-  // Only the last such flag counts.
-  std::string features = fmt::format("{}{}", features_flag, disabled_features);
-  for (const std::string& flag : extra_flags(setting(environment, "HANDRAIL_BROWSER_ARGS"))) {
-    if (flag.starts_with(features_flag)) {
-      features += "," + flag.substr(features_flag.size());
-    } else {
-      command.push_back(flag);
-    }
-  }
-  command.insert(command.end(), {features, "about:blank"});
+  std::ranges::move(web::chromium_flags(headed, os::is_root(), environment), std::back_inserter(command));
+  command.emplace_back("about:blank");
   return command;
 }
 
@@ -111,10 +47,6 @@ std::string find_browser(const std::string& wanted, const Environment& environme
   if (name.empty() || name == "chrome") candidates.insert(candidates.end(), chrome_names.begin(), chrome_names.end());
   if (candidates.empty()) candidates.push_back(name);
   std::ranges::stable_partition(candidates, [](const std::string& candidate) { return !candidate.starts_with('/'); });
-  if (contains(name, "firefox") || contains(name, "safari")) {
-    throw Error(Code::browser_not_found, fmt::format("{} does not speak Chrome's protocol", quote_brief(name)),
-                "Use chromium or chrome.");
-  }
   for (const std::string& candidate : candidates) {
     if (std::string path = os::find_program(candidate, setting(environment, "PATH")); !path.empty()) return path;
   }
@@ -127,10 +59,7 @@ std::string find_browser(const std::string& wanted, const Environment& environme
 
 LaunchedBrowser::LaunchedBrowser(const BrowserOptions& options, const Environment& environment, const PolicyPtr& policy)
     : program_(find_browser(options.browser, environment)), keeps_profile_(!options.profile.empty()) {
-  if (options.headed && setting(environment, "DISPLAY").empty() && setting(environment, "WAYLAND_DISPLAY").empty()) {
-    throw Error(Code::browser_failed, "--headed needs a display, and DISPLAY is not set",
-                "Leave out --headed, or run under xvfb-run.");
-  }
+  if (options.headed) web::require_display(environment);
   // A snap has a private /tmp and may not enter hidden folders.
   const std::string snap_folder = setting(environment, "HOME") + "/snap/chromium/common";
   const bool is_snap =

@@ -96,7 +96,7 @@ JsonArray native_nodes(Browser& browser, Worlds& worlds, const web::Selected& ro
   }
   const Json revealed = worlds.call(root.frame, "revealedSecrets", {}, deadline);
   auto held = browser.lock();
-  const web::Secrets sent = browser.targets().secrets;
+  const web::Secrets sent = browser.targets().events.secrets;
   held.unlock();
   mask_secrets(nodes, array_of(revealed), sent);
   return nodes;

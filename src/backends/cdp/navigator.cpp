@@ -13,13 +13,7 @@ constexpr Millis liveness_patience{1000};
 // Kept back from a load for the snapshot that follows it.
 constexpr Millis reading_reserve{2000};
 
-[[noreturn]] void fail_load(const std::string& url, std::string_view cause) {
-  std::string advice = "Check the address, and that the server is running.";
-  if (contains(cause, "CERT") || contains(cause, "SSL"))
-    advice = "Check the site's certificate, or whether it speaks http:// instead.";
-  if (cause.starts_with("HTTP")) advice = "Check the address. What the server sent is open: `snapshot` shows it.";
-  throw Error(Code::navigation_failed, fmt::format("Cannot load {}: {}", url, printable(cause)), advice);
-}
+using web::fail_load;
 
 // While a command navigates, the navigation is no news, and a page's plea to stay is overruled.
 class Commanded {
@@ -66,7 +60,7 @@ TabPtr Navigator::usable_tab(Deadline deadline) {
   held.lock();
   tab->number = old->number;
   connection.post("", "Target.closeTarget", {{"targetId", old->target}});
-  browser_.targets().add_event({"note", "the tab did not respond and was replaced"});
+  browser_.targets().events.add({"note", "the tab did not respond and was replaced"});
   held.unlock();
   // While the stuck process lives, a page of the same site might be put into it.
   connection.await(deadline.within(2 * liveness_patience), [&] { return old->closed; });
@@ -80,7 +74,7 @@ void Navigator::load(const TabPtr& tab, std::string_view method, JsonObject para
   const Deadline patience = deadline.sparing(reading_reserve);
   auto held = browser_.lock();
   refuse_on(browser_.targets().fence.objection_to(address));
-  const std::string url = browser_.targets().shown(address);
+  const std::string url = browser_.targets().events.shown(address);
   const int commits = tab->load.commits;
   tab->load.failure.clear();
   tab->load.status = 0;
@@ -117,7 +111,7 @@ void Navigator::load(const TabPtr& tab, std::string_view method, JsonObject para
     throw Error(blocked->code, fmt::format("{} leads elsewhere: {}", url, blocked->message), blocked->suggestion);
   if (tab->load.status >= 400) fail_load(url, fmt::format("HTTP {}", tab->load.status));
   if (!failure.empty() || !tab->load.failure.empty()) fail_load(url, failure.empty() ? tab->load.failure : failure);
-  if (!busy.empty()) browser_.targets().add_event({"busy", "still busy: " + busy});
+  if (!busy.empty()) browser_.targets().events.add({"busy", "still busy: " + busy});
 }
 
 // The browser lists its tabs in no order, so each is asked whether it shows. Several windows each show one.
@@ -169,10 +163,7 @@ void Navigator::traverse_history(int steps, Deadline deadline) {
   const int index = int_at(history, "currentIndex") + steps;
   // The blank page that a tab starts with is not one that the caller has been to.
   const int first = !entries.empty() && string_at(entries.front(), "url") == "about:blank" ? 1 : 0;
-  if (index < first || index >= std::ssize(entries)) {
-    throw Error(Code::navigation_failed, fmt::format("There is no page to go {} to", steps < 0 ? "back" : "forward"),
-                "Use `open URL`.");
-  }
+  if (index < first || index >= std::ssize(entries)) web::reject_history(steps);
   const Json& entry = entries[static_cast<std::size_t>(index)];
   load(tab, "Page.navigateToHistoryEntry", {{"entryId", int_at(entry, "id")}}, std::string(string_at(entry, "url")),
        deadline);
@@ -181,7 +172,7 @@ void Navigator::traverse_history(int steps, Deadline deadline) {
 std::vector<TabInfo> Navigator::tabs(Deadline deadline) {
   const Json listed = browser_.call_directly("", "Target.getTargets", {}, deadline);
   const auto held = browser_.lock();
-  const web::Secrets& secrets = browser_.targets().secrets;
+  const web::Secrets& secrets = browser_.targets().events.secrets;
   std::vector<TabInfo> found;
   for (const Json& info : array_at(listed, "targetInfos")) {
     const TabPtr tab = browser_.targets().tab_of_target(string_at(info, "targetId"));
@@ -198,8 +189,7 @@ TabPtr Navigator::numbered(int number) {
   const auto held = browser_.lock();
   const auto& all = browser_.targets().tabs;
   const auto found = std::ranges::find(all.rbegin(), all.rend(), number, &Tab::number);
-  if (found == all.rend())
-    throw Error(Code::target_gone, fmt::format("There is no tab {}", number), "Run `tabs` to list them.");
+  if (found == all.rend()) web::reject_tab(std::to_string(number));
   return *found;
 }
 
@@ -209,8 +199,7 @@ void Navigator::use_tab(const std::string& id) {
   const auto found = std::ranges::find_if(all.rbegin(), all.rend(), [&](const TabPtr& tab) {
     return tab->target == id || std::to_string(tab->number) == id;
   });
-  if (found == all.rend())
-    throw Error(Code::target_gone, fmt::format("There is no tab {}", quote_brief(id)), "Run `tabs` to list them.");
+  if (found == all.rend()) web::reject_tab(quote_brief(id));
   if (*found != browser_.targets().current) make_current(*found);
 }
 
@@ -248,7 +237,7 @@ std::string Navigator::answer_dialog(bool accept, const std::optional<std::strin
     throw Error(Code::action_not_supported, "The " + dialog->wording() + " takes no text",
                 "Run `dialog accept` alone.");
   tab->dialog.reset();
-  browser_.targets().withdraw_events("dialog");
+  browser_.targets().events.withdraw("dialog");
   held.unlock();
   settler_.resume_action();
   browser_.call_directly(dialog->session, "Page.handleJavaScriptDialog",

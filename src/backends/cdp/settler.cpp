@@ -78,10 +78,7 @@ void Settler::end_action(bool collects_errors) {
     browser_.connection().post(watched_->session, "Runtime.evaluate", {{"expression", stop}, {"silent", true}});
   watched_.reset();
   const auto held = browser_.lock();
-  for (const Json& error : array_of(errors)) {
-    browser_.targets().add_event(
-        {"error", "page error " + quote_brief(string_of(error), 200), {{"message", head(string_of(error), 2000)}}});
-  }
+  for (const Json& error : array_of(errors)) browser_.targets().events.page_error(string_of(error));
 }
 
 std::string Settler::await_load(const TabPtr& tab, Deadline deadline) {
@@ -94,7 +91,7 @@ std::string Settler::await_load(const TabPtr& tab, Deadline deadline) {
     auto held = browser_.lock();
     tab->load.requested.reset();
     if (is_stopped()) return "";
-    if (load.awaits_response) return browser_.targets().shown(load.url) + " has not answered yet";
+    if (load.awaits_response) return browser_.targets().events.shown(load.url) + " has not answered yet";
     const Clock::time_point committed = load.committed;
     held.unlock();
     const auto has_moved_on = [&] { return is_stopped() || load.awaits_response || load.committed != committed; };
@@ -155,7 +152,7 @@ std::string Settler::await_requests(const TabPtr& tab, Clock::time_point since, 
   browser_.connection().await(deadline.within(body_patience), [&] { return is_done(true); });
   const auto held = browser_.lock();
   if (is_done(false)) return "";
-  return "waiting for " + browser_.targets().shown(find_open(false)->second.url);
+  return "waiting for " + browser_.targets().events.shown(find_open(false)->second.url);
 }
 
 bool Settler::await_timers(Deadline deadline) {

@@ -12,7 +12,6 @@
 namespace handrail::cdp {
 namespace {
 
-constexpr std::size_t max_events = 12;
 constexpr std::size_t max_requests = 500;
 constexpr std::size_t max_url_bytes = 300;
 
@@ -38,40 +37,22 @@ std::string Targets::walker_installer() const {
   return fmt::format("void (globalThis.{} ||= {})", walker_name, web::walker_script);
 }
 
-std::string Targets::shown(std::string_view url) const {
-  return printable(abbreviate(secrets.mask(url), max_url_bytes));
-}
-
 TabPtr Targets::tab_of_target(std::string_view target) const {
   const auto found = std::ranges::find(tabs, target, &Tab::target);
   return found == tabs.end() ? nullptr : *found;
-}
-
-void Targets::withdraw_events(std::string_view type) {
-  std::erase_if(events_, [&](const Event& event) { return event.type == type; });
-}
-
-void Targets::add_event(Event event) {
-  // Of a chain of redirects only the end matters.
-  if (event.type == "navigation") withdraw_events(event.type);
-  if (events_.size() == max_events) events_.erase(events_.begin());
-  events_.push_back(std::move(event));
 }
 
 std::vector<Event> Targets::take_events() {
   for (const TabPtr& tab : tabs) {
     if (std::exchange(tab->is_announced, true)) continue;
     const std::string& url = tab->load.awaits_response || tab->url.empty() ? tab->load.url : tab->url;
-    add_event({"tab",
-               fmt::format("tab {0} opened (`tab {0}` goes there): {1}", tab->number,
-                           shown(url.empty() ? "about:blank" : url)),
-               {{"tab", tab->number}, {"url", secrets.mask(url)}}});
+    events.tab_opened(tab->number, url);
   }
   for (auto& [id, download] : downloads) {
     if (std::exchange(download.is_announced, true)) continue;
-    add_event({"download", "downloading " + quote_brief(download.name), {{"name", download.name}}});
+    events.add({"download", "downloading " + quote_brief(download.name), {{"name", download.name}}});
   }
-  return std::exchange(events_, {});
+  return events.take();
 }
 
 void Targets::set_up_session(const std::string& session) {
@@ -150,10 +131,7 @@ void Targets::on_detached(std::string_view session) {
   const auto next = std::ranges::max_element(
       tabs, {}, [](const TabPtr& each) { return std::tuple(each->is_set_up, each->last_use, each->number); });
   current = next != tabs.end() && (*next)->is_set_up ? *next : nullptr;
-  add_event(
-      {"tab",
-       fmt::format("tab {} closed{}", tab->number, current ? fmt::format("; now in tab {}", current->number) : ""),
-       {{"tab", tab->number}, {"closed", true}}});
+  events.tab_closed(tab->number, current ? std::optional(current->number) : std::nullopt);
 }
 
 void Targets::on_paused(const Json& params, std::string_view session) {
@@ -164,15 +142,16 @@ void Targets::on_paused(const Json& params, std::string_view session) {
   if (tab && string_at(params, "resourceType") == "Document") {
     tab->load.blocked = objection;
     if (is_navigating_by_command && tab == current) return;
-    add_event({"blocked",
-               fmt::format("tab {} was kept from leaving: {}", tab->number, objection->message),
-               {{"failure", objection->message}}});
+    events.add({"blocked",
+                fmt::format("tab {} was kept from leaving: {}", tab->number, objection->message),
+                {{"failure", objection->message}}});
     return;
   }
   // A page may ask a hundred hosts, which must not crowd out what matters.
   const std::string text = "a request was blocked: " + objection->message;
-  if (std::ranges::count(events_, text, &Event::text) == 0 && std::ranges::count(events_, "blocked", &Event::type) < 3)
-    add_event({"blocked", text});
+  if (std::ranges::count(events.pending(), text, &Event::text) == 0 &&
+      std::ranges::count(events.pending(), "blocked", &Event::type) < 3)
+    events.add({"blocked", text});
 }
 
 void Targets::on_download(std::string_view method, const Json& params) {
@@ -184,12 +163,12 @@ void Targets::on_download(std::string_view method, const Json& params) {
   const std::string name = found->second.name;
   downloads.erase(found);
   if (state != "completed")
-    return add_event({"download", "the download of " + quote_brief(name) + " failed", {{"name", name}}});
+    return events.add({"download", "the download of " + quote_brief(name) + " failed", {{"name", name}}});
   std::string path(string_at(params, "filePath"));
   if (!download_folder.empty()) path = os::move_beside(download_folder + "/" + id, download_folder, name);
-  add_event({"download",
-             fmt::format("downloaded {} to {}", quote_brief(name), printable(path)),
-             {{"name", name}, {"path", path}}});
+  events.add({"download",
+              fmt::format("downloaded {} to {}", quote_brief(name), printable(path)),
+              {{"name", name}, {"path", path}}});
 }
 
 void Targets::on_commit(const Json& params, Tab& tab) {
@@ -214,12 +193,7 @@ void Targets::on_commit(const Json& params, Tab& tab) {
   if (load.has_content) load.in_progress = false;
   if (unreachable.empty()) load.failure.clear();
   if (&tab != current.get() || is_navigating_by_command) return;
-  std::string outcome = load.status >= 400 ? fmt::format(" (HTTP {})", load.status) : "";
-  if (!unreachable.empty()) outcome = fmt::format(" (failed: {})", printable(load.failure));
-  Event event{"navigation", "navigated to " + shown(tab.url) + outcome, {{"url", secrets.mask(tab.url)}}};
-  if (!unreachable.empty())
-    event.details["failure"] = fmt::format("{} did not load: {}", shown(tab.url), printable(load.failure));
-  add_event(std::move(event));
+  events.navigated(tab.url, load.status, unreachable.empty() || !load.failure.empty() ? load.failure : "unreachable");
 }
 
 void Targets::on_navigation(std::string_view method, const Json& params, Tab& tab) {
@@ -252,7 +226,7 @@ void Targets::on_navigation(std::string_view method, const Json& params, Tab& ta
     ++load.commits;
     const bool has_moved = std::exchange(tab.url, string_at(params, "url")) != tab.url;
     if (has_moved && &tab == current.get() && !is_navigating_by_command) {
-      add_event({"navigation", "the address is now " + shown(tab.url), {{"url", secrets.mask(tab.url)}}});
+      events.address_changed(tab.url);
     }
   }
 }
@@ -283,22 +257,23 @@ void Targets::on_network(std::string_view method, const Json& params, Tab& tab) 
 void Targets::on_prompt(std::string_view method, const Json& params, std::string_view session, Tab& tab) {
   if (method == "Page.javascriptDialogClosed") {
     tab.dialog.reset();
-    withdraw_events("dialog");
+    events.withdraw("dialog");
   } else if (method == "Page.fileChooserOpened") {
     tab.chooser = {std::string(session), int_at(params, "backendNodeId"),
                    string_at(params, "mode") == "selectMultiple"};
-    add_event({"filechooser", "a file chooser is open; answer it with `upload FILE`"});
+    events.chooser_opened();
   } else if (string_at(params, "type") == "beforeunload" && is_navigating_by_command) {
     connection_.post(session, "Page.handleJavaScriptDialog", {{"accept", true}});
-    add_event({"note", "the page that was left had warned of unsaved changes"});
+    events.add({"note", "the page that was left had warned of unsaved changes"});
   } else {
     const Dialog& dialog =
         tab.dialog.emplace(std::string(string_at(params, "type")), std::string(string_at(params, "message")),
                            std::string(string_at(params, "defaultPrompt")), std::string(session));
     const std::string where = &tab == current.get() ? "" : fmt::format(" in tab {}", tab.number);
-    add_event({"dialog",
-               fmt::format("{} is open{}; answer it with `dialog accept` or `dialog dismiss`", dialog.wording(), where),
-               {{"kind", dialog.type}, {"message", dialog.message}}});
+    events.add(
+        {"dialog",
+         fmt::format("{} is open{}; answer it with `dialog accept` or `dialog dismiss`", dialog.wording(), where),
+         {{"kind", dialog.type}, {"message", dialog.message}}});
   }
 }
 
@@ -321,6 +296,11 @@ void Targets::handle(std::string_view method, const Json& params, std::string_vi
     on_prompt(method, params, session, tab);
   } else if (method == "Page.windowOpen") {
     if (tabs.back()->is_announced) tab_requested = Clock::now();
+  } else if (method == "Console.messageAdded" || method == "Log.entryAdded") {
+    const Json& entry = member(params, method.starts_with("Log") ? "entry" : "message");
+    const std::string_view level = string_at(entry, "level");
+    tab.console.push_back(
+        {level == "log" ? "info" : replaced(level, "verbose", "debug"), events.secrets.mask(string_at(entry, "text"))});
   } else if (method == "Input.dragIntercepted") {
     drag_data = member(params, "data");
   } else if (method == "Inspector.targetCrashed") {

@@ -5,8 +5,9 @@
 #include <set>
 
 #include "backends/cdp/fence.hpp"
-#include "backends/web/secrets.hpp"
+#include "backends/web/events.hpp"
 #include "engine/backend.hpp"
+#include "engine/browsing.hpp"
 
 namespace handrail::cdp {
 
@@ -61,6 +62,7 @@ struct Tab {
   Clock::time_point last_request;
   std::optional<Dialog> dialog;
   std::optional<FileChooser> chooser;
+  std::vector<ConsoleMessage> console;
   std::map<std::string, Request, std::less<>> requests;  // Those that may bring content, and frames that are loading.
 };
 
@@ -82,8 +84,6 @@ class Targets {
   void apply_viewport(const Tab& tab);
   TabPtr tab_of_target(std::string_view target) const;
   std::vector<Event> take_events();
-  // An address as messages show it.
-  std::string shown(std::string_view url) const;
 
   // The isolated world's global that holds the walker. A page cannot guess it.
   const std::string walker_name;
@@ -97,7 +97,7 @@ class Targets {
   std::set<std::string, std::less<>> stale_frames;  // Whose document has changed since a world was made in it.
   std::set<std::string, std::less<>> origins;
   std::map<std::string, Download, std::less<>> downloads;
-  web::Secrets secrets;
+  web::Events events;
   Fence fence;
   std::string download_folder;
   std::optional<Clock::time_point> tab_requested;
@@ -105,9 +105,6 @@ class Targets {
   std::optional<Json> drag_data;
   bool intercepts_choosers = false;
   bool is_navigating_by_command = false;
-
-  void add_event(Event event);
-  void withdraw_events(std::string_view type);
 
  private:
   void set_up_session(const std::string& session);
@@ -124,7 +121,6 @@ class Targets {
   bool owns_browser_;
   int last_number_ = 0;
   int last_use_ = 0;
-  std::vector<Event> events_;
 };
 
 }  // namespace handrail::cdp

@@ -31,6 +31,7 @@ class Driver : public Browsing {
   void enter_frame(const std::string& selector, Deadline deadline) override;
   std::string source(const std::string& selector, Deadline deadline) override;
   void give_files(const std::string& selector, const std::vector<std::string>& paths, Deadline deadline) override;
+  void point_at(Point point, Deadline deadline) override;
   // Empty unless a frame has been entered.
   std::optional<FrameId> entered_frame(Deadline deadline);
   // In the entered frame, or else the page. Fails with Code::element_not_found.

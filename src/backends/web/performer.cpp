@@ -9,8 +9,6 @@ namespace {
 
 constexpr int drag_steps = 6;
 
-// Thrown wherever it turns out, before any input has landed, that the primitive cannot be delivered.
-
 Point point_of(const Json& json) { return {int_at(json, "x"), int_at(json, "y")}; }
 
 class Performer {

@@ -7,5 +7,6 @@ namespace handrail::web {
 
 extern const std::string_view walker_script;
 extern const std::string_view watcher_script;
+extern const std::string_view resident_script;
 
 }  // namespace handrail::web

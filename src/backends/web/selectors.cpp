@@ -80,6 +80,11 @@ std::string Driver::source(const std::string& selector, Deadline deadline) {
   return std::string(string_of(call(selected.frame, "source", {selected.element}, deadline)));
 }
 
+void Driver::point_at(Point point, Deadline deadline) {
+  begin_action(deadline);
+  move_pointer(point, deadline);
+}
+
 void Driver::give_files(const std::string& selector, const std::vector<std::string>& paths, Deadline deadline) {
   const Selected field = select(selector, deadline);
   const auto refusal = [&](std::string_view why, std::string suggestion) {

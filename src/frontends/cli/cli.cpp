@@ -1,9 +1,12 @@
 #include "frontends/cli/cli.hpp"
 
+#include <fmt/core.h>
+
 #include <array>
 #include <cerrno>
 #include <cstdio>
 
+#include "base/text.hpp"
 #include "compat/agent_desktop.hpp"
 #include "frontends/cli/arguments.hpp"
 #include "frontends/cli/help.hpp"
@@ -29,11 +32,36 @@ std::string read_input() {
   return input;
 }
 
+bool write_all(std::string_view text, std::FILE* stream) {
+  return std::fwrite(text.data(), 1, text.size(), stream) == text.size() && std::fflush(stream) == 0;
+}
+
+// One line that is redrawn on a terminal, and a line now and then for a log or an agent.
+Printout run_with_progress(const daemon::Client& client, Request request) {
+  const bool redraws = os::is_error_output_a_terminal();
+  const Millis interval(redraws ? 50 : 5000);
+  Deadline next(Millis(0));
+  int shown = 0;
+  const auto show = [&](const Progress& progress) {
+    if (progress.steps_done == shown || !next.passed()) return;
+    shown = progress.steps_done;
+    next = Deadline(interval);
+    const std::string line =
+        fmt::format("{} of {}: {}", shown, progress.steps, abbreviate(progress.last_step, redraws ? 60 : 200));
+    write_all(redraws ? "\r\033[K" + line : line + "\n", stderr);
+  };
+  Printout printout = client.run(std::move(request), {.on_progress = show});
+  if (redraws && shown > 0) write_all("\r\033[K", stderr);
+  return printout;
+}
+
 Printout carry_out(Request request, Backends& backends) {
   request.folder = os::current_folder();
   // Servers on standard input inherit one environment, and must not share a session through it.
   if (request.session.empty() && request.command != "mcp") request.session = daemon::usual_session();
-  if (command_named(request.command).reach != Reach::server) return daemon::Client(backends).run(std::move(request));
+  const Command& command = command_named(request.command);
+  if (command.shows_progress) return run_with_progress(daemon::Client(backends), std::move(request));
+  if (command.reach != Reach::server) return daemon::Client(backends).run(std::move(request));
   Gateway gateway(request, backends);
   if (request.command == "mcp") mcp::serve_stdio(gateway);
   http::serve(gateway, request.format);
@@ -52,10 +80,6 @@ Printout respond(const std::vector<std::string>& words, Backends& backends) {
   } catch (const std::exception& exception) {
     return print({.command = command_asked(words), .error = as_error(exception)}, format_asked(words));
   }
-}
-
-bool write_all(std::string_view text, std::FILE* stream) {
-  return std::fwrite(text.data(), 1, text.size(), stream) == text.size() && std::fflush(stream) == 0;
 }
 
 }  // namespace

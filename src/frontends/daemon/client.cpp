@@ -111,6 +111,11 @@ void Lease::renew() {
   throw Error(Code::daemon_error, "The daemon did not answer", "End the handrail daemon's process, then retry.");
 }
 
+void Lease::let_go() {
+  const std::scoped_lock lock(mutex_);
+  if (stream_.is_open()) stream_.stop_writing();
+}
+
 void Lease::end() {
   const std::scoped_lock lock(mutex_);
   if (!stream_.is_open()) return;

@@ -41,7 +41,8 @@ class Lease {
 
   // To be called before the session is used: a daemon that has ended took the lease along.
   void renew();
-  // Returns once the session is closed.
+  void let_go();
+  // Also waits until the session is closed.
   void end();
 
  private:

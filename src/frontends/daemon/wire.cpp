@@ -73,7 +73,7 @@ std::string run_folder() { return os::private_folder("run"); }
 bool send_request(const os::Stream& stream, const Request& request, std::string_view version, Deadline deadline) {
   JsonObject environment;
   for (const auto& [name, value] : request.environment) environment[name] = value;
-  const auto& [browser, profile, cdp, headed] = request.browser;
+  const auto& [browser, profile, cdp, headed, webdriver, capabilities] = request.browser;
   const JsonObject line{{"version", version},
                         {"command", request.command},
                         {"args", request.args},
@@ -82,7 +82,13 @@ bool send_request(const os::Stream& stream, const Request& request, std::string_
                         {"folder", request.folder},
                         {"environment", std::move(environment)},
                         {"tab", request.tab},
-                        {"browser", {{"browser", browser}, {"profile", profile}, {"cdp", cdp}, {"headed", headed}}},
+                        {"browser",
+                         {{"browser", browser},
+                          {"profile", profile},
+                          {"cdp", cdp},
+                          {"headed", headed},
+                          {"webdriver", webdriver},
+                          {"capabilities", capabilities}}},
                         {"policy", policy_json(request.policy)},
                         {"desktop", request.wants_desktop},
                         {"images", request.takes_images}};
@@ -94,16 +100,17 @@ std::optional<Letter> receive_request(const os::Stream& stream, Deadline deadlin
   const std::optional<Json> line = receive_line(stream, buffer, deadline);
   if (!line || !member(*line, "args").is_object() || !member(*line, "environment").is_object()) return std::nullopt;
   const Json& browser = member(*line, "browser");
-  Request request{.command = text_at(*line, "command"),
-                  .args = member(*line, "args").get_object(),
-                  .session = text_at(*line, "session"),
-                  .format = flag_at(*line, "json") ? Format::json : Format::text,
-                  .folder = text_at(*line, "folder"),
-                  .tab = text_at(*line, "tab"),
-                  .browser = {text_at(browser, "browser"), text_at(browser, "profile"), text_at(browser, "cdp"),
-                              flag_at(browser, "headed")},
-                  .wants_desktop = flag_at(*line, "desktop"),
-                  .takes_images = flag_at(*line, "images")};
+  Request request{
+      .command = text_at(*line, "command"),
+      .args = member(*line, "args").get_object(),
+      .session = text_at(*line, "session"),
+      .format = flag_at(*line, "json") ? Format::json : Format::text,
+      .folder = text_at(*line, "folder"),
+      .tab = text_at(*line, "tab"),
+      .browser = {text_at(browser, "browser"), text_at(browser, "profile"), text_at(browser, "cdp"),
+                  flag_at(browser, "headed"), text_at(browser, "webdriver"), text_at(browser, "capabilities")},
+      .wants_desktop = flag_at(*line, "desktop"),
+      .takes_images = flag_at(*line, "images")};
   try {
     request.policy = policy_from(member(*line, "policy"));
   } catch (const Error&) {

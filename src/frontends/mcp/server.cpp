@@ -149,7 +149,9 @@ Task Server::accept_call(const Json& message, const Peer& peer) {
   const auto finish = [this, message, peer, tool, call]() -> Json {
     if (!calls_.await_turn(*call)) return nullptr;
     Reporter reporter(member(meta_of(message), "progressToken"), peer);
+    std::mutex reporting;  // A tool may run several commands at once.
     const Caller caller{call->cancel.get_token(), [&](const Progress& progress) {
+                          const std::scoped_lock lock(reporting);
                           if (peer.has_left && peer.has_left()) call->cancel.request_stop();
                           if (!call->cancel.stop_requested()) reporter.report(progress);
                         }};

@@ -20,6 +20,7 @@ struct Tool {
 std::vector<Tool> core_tools(bool read_only);
 std::vector<Tool> cremote_tools(bool read_only);
 std::vector<Tool> automobile_tools(bool read_only);
+std::vector<Tool> selenium_tools(bool read_only);
 
 inline JsonObject field(std::string_view type, std::string_view description) {
   return {{"type", type}, {"description", description}};

@@ -1,0 +1,114 @@
+// What an action sets off, as seen from inside the page. Chrome's protocol would report these as events.
+
+/* eslint-disable @typescript-eslint/unbound-method -- the originals are put back as they were. */
+
+/** Replaces a method for a while. Returns what puts it back, unless the page has since put in its own. */
+function hook<Owner, Name extends keyof Owner>(owner: Owner, name: Name, make: (real: Owner[Name]) => Owner[Name]) {
+  const real = owner[name];
+  const replacement = (owner[name] = make(real));
+  return (): void => {
+    if (owner[name] === replacement) owner[name] = real;
+  };
+}
+
+const isFileField = (target: unknown): target is HTMLInputElement =>
+  target instanceof HTMLInputElement && target.type === 'file';
+
+export class Consequences {
+  /** The addresses of the requests that have no answer yet. */
+  readonly requests = new Set<{ url: string }>();
+  started = 0;
+  isLeaving = false;
+  opensWindow = false;
+  /** The field whose chooser was asked for. WebDriver could not answer the real one. */
+  chooser: HTMLInputElement | null = null;
+  private readonly undos: (() => void)[] = [];
+
+  constructor() {
+    this.watchRequests();
+    this.watchChoosers();
+    this.listen('beforeunload', () => (this.isLeaving = true));
+    // Each of these starts its load only in a later task.
+    this.listen('submit', (event) => this.expectLoad(event, (event.target as HTMLFormElement).method !== 'dialog'));
+    this.undos.push(
+      hook(window, 'open', (real) => (...values) => {
+        this.opensWindow = true;
+        return real.apply(window, values);
+      }),
+    );
+  }
+
+  stop(): void {
+    for (const undo of this.undos.splice(0)) undo();
+  }
+
+  private listen(type: string, listener: (event: Event) => void): void {
+    addEventListener(type, listener, true);
+    this.undos.push(() => removeEventListener(type, listener, true));
+  }
+
+  private expectLoad(event: Event, loads: boolean): void {
+    const target = (event.target as Element).getAttribute('target') ?? '';
+    setTimeout(() => {
+      if (event.defaultPrevented || !loads) return;
+      if (target === '_blank') this.opensWindow = true;
+      else if (target === '' || target === '_self' || target === '_top') this.isLeaving = true;
+    });
+  }
+
+  private begin(url: unknown): () => void {
+    const request = { url: URL.parse(url instanceof Request ? url.url : String(url), location.href)?.href ?? '' };
+    this.requests.add(request);
+    this.started++;
+    return () => this.requests.delete(request);
+  }
+
+  private watchRequests(): void {
+    const begin = this.begin.bind(this);
+    this.undos.push(
+      hook(window, 'fetch', (real) => (...values) => {
+        const answer = real.apply(window, values);
+        const end = begin(values[0]);
+        // A promise of its own, so that a failure that the page does not handle is still reported.
+        return answer.finally(end);
+      }),
+      hook(
+        XMLHttpRequest.prototype,
+        'open',
+        (real) =>
+          function (this: XMLHttpRequest, ...values: unknown[]) {
+            Reflect.apply(real, this, values);
+            this.addEventListener('loadstart', () => this.addEventListener('loadend', begin(values[1])), {
+              once: true,
+            });
+          },
+      ),
+    );
+  }
+
+  private watchChoosers(): void {
+    const take = (field: HTMLInputElement): void => void (this.chooser = field);
+    this.listen('click', (event) => {
+      const [target] = event.composedPath();
+      const link = event.composedPath().find((node) => node instanceof HTMLAnchorElement);
+      if (link?.target === '_blank' || (link && (event as MouseEvent).ctrlKey)) this.opensWindow = true;
+      if (!isFileField(target)) return;
+      event.preventDefault();
+      take(target);
+    });
+    // A field that is in no document raises no event here.
+    for (const name of ['click', 'showPicker'] as const) {
+      this.undos.push(
+        hook(
+          HTMLInputElement.prototype,
+          name,
+          (real) =>
+            function (this: HTMLInputElement) {
+              if (this.type === 'file' && (!this.isConnected || name === 'showPicker')) take(this);
+              else real.call(this);
+            },
+        ),
+      );
+    }
+  }
+}

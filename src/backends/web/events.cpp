@@ -1,0 +1,89 @@
+#include "backends/web/events.hpp"
+
+#include <fmt/core.h>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+
+namespace handrail::web {
+namespace {
+
+constexpr std::size_t max_events = 12;
+constexpr std::size_t max_url_bytes = 300;
+
+}  // namespace
+
+std::string Events::shown(std::string_view url) const {
+  return printable(abbreviate(secrets.mask(url), max_url_bytes));
+}
+
+void Events::withdraw(std::string_view type) {
+  std::erase_if(pending_, [&](const Event& event) { return event.type == type; });
+}
+
+void Events::add(Event event) {
+  // Of a chain of redirects only the end matters.
+  if (event.type == "navigation") withdraw(event.type);
+  if (pending_.size() == max_events) pending_.erase(pending_.begin());
+  pending_.push_back(std::move(event));
+}
+
+void Events::navigated(std::string_view url, int status, std::string_view failure) {
+  std::string outcome = status >= 400 ? fmt::format(" (HTTP {})", status) : "";
+  if (!failure.empty()) outcome = fmt::format(" (failed: {})", printable(failure));
+  Event event{"navigation", "navigated to " + shown(url) + outcome, {{"url", secrets.mask(url)}}};
+  if (!failure.empty()) event.details["failure"] = fmt::format("{} did not load: {}", shown(url), printable(failure));
+  add(std::move(event));
+}
+
+void Events::address_changed(std::string_view url) {
+  add({"navigation", "the address is now " + shown(url), {{"url", secrets.mask(url)}}});
+}
+
+void Events::tab_opened(int number, std::string_view url) {
+  add({"tab",
+       fmt::format("tab {0} opened (`tab {0}` goes there): {1}", number, shown(url.empty() ? "about:blank" : url)),
+       {{"tab", number}, {"url", secrets.mask(url)}}});
+}
+
+void Events::tab_closed(int number, std::optional<int> current) {
+  add({"tab",
+       fmt::format("tab {} closed{}", number, current ? fmt::format("; now in tab {}", *current) : ""),
+       {{"tab", number}, {"closed", true}}});
+}
+
+void Events::chooser_opened() { add({"filechooser", "a file chooser is open; answer it with `upload FILE`"}); }
+
+void Events::page_error(std::string_view message) {
+  add({"error", "page error " + quote_brief(message, 200), {{"message", head(message, 2000)}}});
+}
+
+void fail_load(const std::string& url, std::string_view cause) {
+  std::string advice = "Check the address, and that the server is running.";
+  if (contains(ascii_lower(cause), "cert") || contains(cause, "SSL") || contains(cause, "nss"))
+    advice = "Check the site's certificate, or whether it speaks http:// instead.";
+  if (cause.starts_with("HTTP")) advice = "Check the address. What the server sent is open: `snapshot` shows it.";
+  throw Error(Code::navigation_failed, fmt::format("Cannot load {}: {}", url, printable(cause)), advice);
+}
+
+void reject_dialog(const std::string& wording) {
+  throw Error(Code::dialog_open, "The page is waiting on its " + wording,
+              "Answer it with `dialog accept [TEXT]` or `dialog dismiss`.");
+}
+
+void reject_tab(const std::string& name) {
+  throw Error(Code::target_gone, "There is no tab " + name, "Run `tabs` to list them.");
+}
+
+void reject_history(int steps) {
+  throw Error(Code::navigation_failed, fmt::format("There is no page to go {} to", steps < 0 ? "back" : "forward"),
+              "Use `open URL`.");
+}
+
+void reject_files(bool has_chooser) {
+  if (has_chooser) throw Error(Code::action_not_supported, "The file chooser takes one file", "Pass a single file.");
+  throw Error(Code::action_failed, "No file chooser is open",
+              "Pass the ref of a file field, or of the button that opens the chooser.");
+}
+
+}  // namespace handrail::web

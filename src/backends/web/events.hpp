@@ -1,0 +1,41 @@
+// What happens in a browser outside its trees, in the same words over every protocol.
+#pragma once
+
+#include "backends/web/secrets.hpp"
+#include "engine/backend.hpp"
+
+namespace handrail::web {
+
+class Events {
+ public:
+  void add(Event event);
+  void withdraw(std::string_view type);
+  std::vector<Event> take() { return std::exchange(pending_, {}); }
+  const std::vector<Event>& pending() const { return pending_; }
+
+  // `failure` is the browser's word for why the page did not load, or nothing.
+  void navigated(std::string_view url, int status, std::string_view failure);
+  void address_changed(std::string_view url);
+  void tab_opened(int number, std::string_view url);
+  void tab_closed(int number, std::optional<int> current);
+  void chooser_opened();
+  void page_error(std::string_view message);
+
+  // An address as messages show it.
+  std::string shown(std::string_view url) const;
+
+  Secrets secrets;
+
+ private:
+  std::vector<Event> pending_;
+};
+
+// `url` is already as messages show it.
+[[noreturn]] void fail_load(const std::string& url, std::string_view cause);
+[[noreturn]] void reject_dialog(const std::string& wording);
+[[noreturn]] void reject_tab(const std::string& name);
+[[noreturn]] void reject_history(int steps);
+// `has_chooser`: one is open, but takes a single file.
+[[noreturn]] void reject_files(bool has_chooser);
+
+}  // namespace handrail::web

@@ -1,0 +1,318 @@
+#include "backends/webdriver/driver.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "backends/webdriver/capabilities.hpp"
+#include "backends/webdriver/files.hpp"
+#include "backends/webdriver/grid.hpp"
+#include "backends/webdriver/input.hpp"
+#include "backends/webdriver/loads.hpp"
+#include "backends/webdriver/pictures.hpp"
+#include "base/base64.hpp"
+#include "base/text.hpp"
+#include "policy/policy.hpp"
+
+namespace handrail::webdriver {
+namespace {
+
+using web::FrameId;
+
+constexpr Millis liveness_patience{1500};
+
+[[noreturn]] void refuse(std::string_view what, std::string_view instead = "Use Chromium without --webdriver.") {
+  throw Error(Code::action_not_supported, fmt::format("WebDriver cannot {}", what), std::string(instead));
+}
+
+void require_unconfined(const PolicyPtr& policy) {
+  if (!policy || policy->hosts.empty()) return;
+  throw Error(Code::policy_denied,
+              "WebDriver cannot keep a page from other hosts, as this server's --allow-hosts demands",
+              "Use Chromium without --webdriver.");
+}
+
+class WebDriver : public web::Driver {
+ public:
+  WebDriver(const BrowserOptions& options, const Environment& environment, Deadline deadline)
+      : remote_(options, environment, deadline) {
+    tabs_.refresh(deadline);
+  }
+
+  void navigate(const std::string& url, Deadline deadline) override {
+    require_allowed(url);
+    // A driver's own first page may be one that takes no scripts.
+    if (!has_navigated_ && !remote_.is_chromium()) loads_.navigate("about:blank", deadline);
+    has_navigated_ = true;
+    if (!sized_.contains(tabs_.current())) apply_viewport(deadline);
+    loads_.navigate(url, deadline);
+  }
+  void reload(Deadline deadline) override { loads_.traverse(0, deadline); }
+  void traverse_history(int steps, Deadline deadline) override { loads_.traverse(steps, deadline); }
+  std::string await_load(Deadline deadline) override { return loads_.await_load(deadline); }
+
+  void confine(const PolicyPtr& policy, Deadline /*deadline*/) override {
+    require_unconfined(policy);
+    is_confined_ = policy != nullptr;
+  }
+
+  std::vector<TabInfo> tabs(Deadline deadline) override { return tabs_.list(deadline); }
+  void open_tab(Deadline deadline) override { tabs_.open(deadline); }
+  void use_tab(const std::string& id) override { tabs_.use(id); }
+  void close_tab(int number, Deadline deadline) override { tabs_.close(number, deadline); }
+  void switch_tab(int number, Deadline deadline) override {
+    tabs_.refresh(deadline);
+    tabs_.use(std::to_string(number));
+    loads_.await_load(deadline.within(liveness_patience));
+    if (!sized_.contains(tabs_.current()) && !frames_.dialog(deadline)) apply_viewport(deadline);
+  }
+
+  void set_viewport(int width, int height, Deadline deadline) override {
+    viewport_ = {width, height};
+    sized_.clear();
+    if (has_navigated_) apply_viewport(deadline);
+  }
+
+  Json evaluate(const std::string& script, Deadline deadline) override {
+    const FrameId frame = entered_frame(deadline).value_or(top_frame());
+    Json outcome;
+    try {
+      remote_.limit_waits(deadline);
+      outcome = frames_.call(frame, "evaluate", {script}, deadline).data;
+      if (flag_at(outcome, "isForbidden")) outcome = run_as_body(frame, script, deadline);
+    } catch (const web::DocumentGone&) {
+      throw Error(Code::script_error, "The script did not finish",
+                  "If it navigates, run `snapshot` to see where it led.");
+    }
+    if (member(outcome, "thrown").is_string())
+      throw Error(Code::script_error, "The script threw " + printable(abbreviate(string_at(outcome, "thrown"), 500)),
+                  "Correct the script, then retry.");
+    return member(outcome, "value");
+  }
+
+  std::string answer_dialog(bool accept, const std::optional<std::string>& text, Deadline deadline) override {
+    const std::optional<std::string> asked = frames_.dialog(deadline);
+    if (!asked)
+      throw Error(Code::action_failed, "No dialog is open", "A dialog in the page itself is answered with `click`.");
+    try {
+      if (text && accept) remote_.post("/alert/text", JsonObject{{"text", *text}}, deadline);
+    } catch (const Refusal&) {
+      if (!text->empty())
+        throw Error(Code::action_not_supported, fmt::format("The {} takes no text", dialog_wording(*asked)),
+                    "Run `dialog accept` alone.");
+    }
+    remote_.post(accept ? "/alert/accept" : "/alert/dismiss", {}, deadline);
+    frames_.forget_dialog();
+    input_.release(deadline);
+    return dialog_wording(*asked);
+  }
+
+  JsonArray native_nodes(const NativeQuery& /*query*/, Deadline /*deadline*/) override {
+    refuse("read the browser's own tree");
+  }
+  JsonObject export_storage(Deadline /*deadline*/) override { refuse_storage(); }
+  void import_storage(const Json& /*storage*/, Deadline /*deadline*/) override { refuse_storage(); }
+
+  std::vector<ConsoleMessage> take_console(Deadline deadline) override {
+    if (!remote_.is_chromium()) refuse("read this browser's console");
+    const Json entries = remote_.post("/se/log", JsonObject{{"type", "browser"}}, deadline);
+    std::vector<ConsoleMessage> messages;
+    for (const Json& entry : array_of(entries)) {
+      const std::string level = ascii_lower(string_at(entry, "level"));
+      messages.push_back({level == "severe" ? "error" : level, masked(string_at(entry, "message"))});
+    }
+    return messages;
+  }
+
+  std::string print(const Paper& paper, Deadline deadline) override {
+    constexpr double centimetres = 2.54;
+    JsonArray ranges;
+    for (const std::string_view range : split(paper.pages, ',')) {
+      if (!trim(range).empty()) ranges.emplace_back(trim(range));
+    }
+    frames_.enter(top_frame(), deadline);
+    const JsonObject settings{{"orientation", paper.is_landscape ? "landscape" : "portrait"},
+                              {"background", paper.has_background},
+                              {"scale", paper.scale},
+                              {"page", {{"width", paper.width * centimetres}, {"height", paper.height * centimetres}}},
+                              {"pageRanges", std::move(ranges)}};
+    return decode_base64(string_of(remote_.post("/print", settings, deadline)));
+  }
+
+  FrameId top_frame() override { return tabs_.current(); }
+  std::optional<FrameId> frame_in(const FrameId& parent, std::uint32_t element, Deadline deadline) override {
+    return frames_.frame_in(parent, element, deadline);
+  }
+
+  Json call(const FrameId& frame, std::string_view function, const JsonArray& arguments, Deadline deadline) override {
+    if (function.starts_with("prepare") || function == "focus") frames_.focus = frame;
+    Json result = frames_.call(frame, function, arguments, deadline).data;
+    input_.observe(frame, function, result);
+    return result;
+  }
+
+  Json walk(const FrameId& frame, const JsonObject& options, Deadline deadline) override {
+    try {
+      Json result = frames_.walk(frame, options, deadline);
+      require_allowed(string_at(result, "url"));
+      return result;
+    } catch (const WindowGone&) {
+      tabs_.refresh(deadline);
+      throw;
+    }
+  }
+
+  // Only handlers that were set as properties can be seen.
+  std::vector<std::string> listeners_of(const FrameId& frame, std::uint32_t element, Deadline deadline) override {
+    const Json handlers = call(frame, "handlersOf", {element}, deadline);
+    std::vector<std::string> types;
+    for (const Json& type : array_of(handlers)) types.emplace_back(string_of(type));
+    return types;
+  }
+
+  void begin_action(Deadline deadline) override {
+    input_.release(deadline);
+    loads_.begin_action(deadline);
+  }
+  std::string settle(Deadline deadline) override { return loads_.settle(deadline); }
+  void abandon_action() override { loads_.abandon_action(); }
+
+  void point_at(Point point, Deadline deadline) override {
+    input_.aim_at_page();
+    Driver::point_at(point, deadline);
+  }
+  void move_pointer(Point to, Deadline deadline) override { input_.move(to, deadline); }
+  void click(Point at, const Click& click, const std::function<Point()>& follow, Deadline deadline) override {
+    input_.click(at, click, follow, deadline);
+  }
+  void begin_drag(Point at, Deadline deadline) override { input_.begin_drag(at, deadline); }
+  void drag_to(Point to, Deadline deadline) override { input_.drag_to(to, deadline); }
+  void end_drag(Point at, bool drops, Deadline deadline) override { input_.end_drag(at, drops, deadline); }
+  void press_keys(const std::vector<Chord>& keys, Deadline deadline) override { input_.press(keys, deadline); }
+  void insert_text(const std::string& text, Deadline deadline) override { input_.insert(text, deadline); }
+
+  void set_files(const FrameId& frame, std::uint32_t element, const std::vector<std::string>& paths,
+                 Deadline deadline) override {
+    std::vector<std::string> there;
+    there.reserve(paths.size());
+    for (const std::string& path : paths) there.push_back(hand_over(remote_, path, deadline));
+    const Answer field = frames_.call(frame, "emptyFileField", {element, paths.size()}, deadline);
+    if (field.elements.empty()) web::reject_files(flag_at(field.data, "takesOne"));
+    events_.withdraw("filechooser");
+    remote_.post(fmt::format("/element/{}/value", string_at(field.elements[0], element_key)),
+                 JsonObject{{"text", join(there, "\n")}}, deadline);
+  }
+
+  std::string screenshot(const std::optional<Rect>& area, bool whole_page, int max_side, Deadline deadline) override {
+    return picture_of(remote_, frames_, top_frame(), {.area = area, .whole_page = whole_page, .max_side = max_side},
+                      deadline);
+  }
+
+  std::vector<Event> take_events() override { return events_.take(); }
+  std::string masked(std::string_view address) override { return events_.secrets.mask(address); }
+  void remember_secret(std::string_view secret) override { events_.secrets.remember(secret); }
+
+  // The protocol cannot close a tab that is stuck, so the whole browser counts as lost then.
+  bool is_alive() override {
+    try {
+      const Deadline deadline(liveness_patience);
+      tabs_.refresh(deadline);
+      if (remote_.has_timed_out()) frames_.call(tabs_.current(), "whereabouts", {}, deadline);
+      return true;
+    } catch (const Error& error) {
+      return !remote_.is_lost() && error.code != Code::timeout && error.code != Code::target_gone;
+    }
+  }
+
+ private:
+  [[noreturn]] static void refuse_storage() {
+    refuse("reach the cookies and storage of other sites than the open one",
+           "Keep a login with --profile, or use Chromium without --webdriver.");
+  }
+
+  // Nothing could keep such a page from framing any other file.
+  void require_allowed(std::string_view url) const {
+    if (is_confined_ && ascii_lower(url).starts_with("file:"))
+      throw Error(Code::policy_denied, "This server opens no local files over WebDriver",
+                  "Serve the file over HTTP, or use Chromium.");
+  }
+
+  void apply_viewport(Deadline deadline) {
+    sized_.insert(tabs_.current());
+    const auto [width, height] = resize(remote_, frames_, top_frame(), viewport_, deadline);
+    if (std::pair(width, height) != viewport_)
+      events_.add({"note", fmt::format("the viewport is {}x{}, which is as near as this browser's window goes", width,
+                                       height)});
+  }
+
+  // What the driver compiles is not bound by the page's policy.
+  Json run_as_body(const FrameId& frame, const std::string& script, Deadline deadline) {
+    for (const bool is_expression : {true, false}) {
+      try {
+        const std::string code = is_expression ? "async () => (" + script + "\n)" : "async () => {" + script + "\n}";
+        return frames_.call_with_code(frame, "settleScript", {script}, deadline, code).data;
+      } catch (const Refusal& refusal) {
+        if (!is_expression) return JsonObject{{"thrown", refusal.detail}};
+      }
+    }
+    return nullptr;
+  }
+
+  Remote remote_;
+  web::Events events_;
+  Frames frames_{remote_, events_};
+  Tabs tabs_{remote_, frames_, events_};
+  Loads loads_{remote_, frames_, tabs_, events_};
+  Input input_{remote_, frames_, tabs_};
+  std::pair<int, int> viewport_{1280, 720};
+  std::set<std::string> sized_;
+  bool has_navigated_ = false;
+  bool is_confined_ = false;
+};
+
+std::string browser_in(const BrowserOptions& options, const Environment& environment) {
+  return options.browser.empty() && options.webdriver.empty() ? os::setting(environment, "HANDRAIL_BROWSER")
+                                                              : options.browser;
+}
+
+}  // namespace
+
+bool is_meant(const BrowserOptions& options, const Environment& environment) {
+  const std::string browser = browser_in(options, environment);
+  return options.cdp.empty() && (!options.webdriver.empty() || is_firefox(browser) || browser == "safari");
+}
+
+std::unique_ptr<web::Driver> make_driver(BrowserOptions options, const Environment& environment,
+                                         const PolicyPtr& policy, Deadline deadline) {
+  require_unconfined(policy);
+  options.browser = browser_in(options, environment);
+  if (options.browser == "safari" && options.webdriver.empty())
+    throw Error(Code::browser_not_found, "handrail does not start Safari itself",
+                "On a Mac, run `safaridriver --port 4444`, and pass its address as --webdriver.");
+  auto driver = std::make_unique<WebDriver>(options, environment, deadline);
+  driver->confine(policy, deadline);
+  return driver;
+}
+
+GridStatus grid_status(const std::string& url, const Environment& environment, Deadline deadline) {
+  Endpoint endpoint(url, environment);
+  try {
+    return status_of(endpoint, true, deadline);
+  } catch (const Refusal& refusal) {
+    throw Error(Code::browser_failed, fmt::format("{} has no status: {}", endpoint.address(), refusal.detail),
+                "Check the address.");
+  }
+}
+
+std::vector<Check> diagnose(const Environment& environment) {
+  try {
+    const auto [firefox, driver] = find_gecko("firefox", environment);
+    const Endpoint needs_curl("localhost", environment);
+    return {{"Firefox", true, fmt::format("{}, through {}", printable(firefox), printable(driver)), "", Code::internal,
+             true}};
+  } catch (const Error& error) {
+    return {{"Firefox", false, error.message, error.suggestion, error.code, true}};
+  }
+}
+
+}  // namespace handrail::webdriver

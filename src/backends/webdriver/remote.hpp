@@ -1,0 +1,61 @@
+// One WebDriver session. It is kept alive while this object lives, and given back when it goes.
+#pragma once
+
+#include <atomic>
+#include <thread>
+
+#include "backends/webdriver/endpoint.hpp"
+#include "backends/webdriver/gecko.hpp"
+
+namespace handrail::webdriver {
+
+// How the protocol names an element, as an argument or a result.
+constexpr std::string_view element_key = "element-6066-11e4-a52e-4f735466cecf";
+
+class Remote {
+ public:
+  Remote(const BrowserOptions& options, const Environment& environment, Deadline deadline);
+  Remote(const Remote&) = delete;
+  Remote& operator=(const Remote&) = delete;
+  ~Remote();
+
+  // `path` follows the session's own. These throw Refusal, or fail with Code::timeout, or with Code::target_gone once
+  // the session is lost.
+  Json get(std::string_view path, Deadline deadline) { return command("GET", path, nullptr, deadline); }
+  Json post(std::string_view path, JsonObject body, Deadline deadline) {
+    return command("POST", path, std::move(body), deadline);
+  }
+  Json remove(std::string_view path, Deadline deadline) { return command("DELETE", path, nullptr, deadline); }
+  // One of Chrome's own commands. Only for a browser that is_chromium().
+  Json devtools(std::string_view method, JsonObject params, Deadline deadline);
+
+  // Has the browser itself give up a load or a script by then. Until it does, it answers nothing else.
+  void limit_waits(Deadline deadline);
+
+  bool is_lost() const { return is_lost_; }
+  bool has_timed_out() const { return has_timed_out_; }
+  bool is_ours() const { return gecko_ != nullptr; }
+  bool is_local() const { return endpoint_->is_local(); }
+  bool is_firefox() const { return browser_ == "firefox"; }
+  bool is_chromium() const { return !vendor_.empty(); }
+
+ private:
+  Json command(const char* method, std::string_view path, const Json& body, Deadline deadline);
+  bool is_gone();
+  [[noreturn]] void report_loss(std::string_view cause);
+  void keep_alive(const std::stop_token& stop);
+
+  std::unique_ptr<Gecko> gecko_;
+  std::shared_ptr<Endpoint> endpoint_;
+  std::string path_;
+  std::string browser_;
+  std::string vendor_;
+  Millis wait_limit_{0};
+  bool is_lost_ = false;
+  bool has_timed_out_ = false;
+  std::atomic<bool> is_on_grid_ = false;
+  std::atomic<Clock::time_point> last_use_ = Clock::now();
+  std::jthread keeper_;
+};
+
+}  // namespace handrail::webdriver

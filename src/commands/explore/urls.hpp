@@ -1,0 +1,21 @@
+// The addresses of an exploration. They are absolute, as a browser gives them.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace handrail::explore {
+
+// Without credentials, a default port, or a fragment that is only a place on the page.
+std::string tidy_url(std::string_view url);
+// The same for addresses that differ only in a final slash, or in the order of their query. `url` is tidy.
+std::string key_of(std::string_view url);
+// What the addresses of the same site begin with: the origin, or a file's folder. Empty if it can have no site.
+std::string scope_of(std::string_view url);
+// "user:password@", or nothing.
+std::string_view credentials_in(std::string_view url);
+
+bool names_download(std::string_view url);
+bool names_logout(std::string_view url);
+
+}  // namespace handrail::explore

@@ -1,0 +1,57 @@
+#include "commands/explore/visit.hpp"
+
+#include "commands/explore/urls.hpp"
+#include "model/page_map.hpp"
+
+namespace handrail::explore {
+namespace {
+
+constexpr int max_dialogs = 5;
+constexpr std::size_t max_links = 5000;
+constexpr std::size_t max_url_bytes = 2000;
+
+Tree read(Backend& browser, Deadline deadline) {
+  for (int dialogs = 0;; ++dialogs) {
+    try {
+      return browser.capture({.urls = true}, deadline);
+    } catch (const Error& error) {
+      if (error.code != Code::dialog_open || dialogs == max_dialogs) throw;
+      browser.browsing()->answer_dialog(false, std::nullopt, deadline);
+      browser.browsing()->await_load(deadline.sparing(deadline.left()));
+    }
+  }
+}
+
+// The tree lacks those of menus that are closed.
+Json links_in_markup(Backend& browser, Deadline deadline) {
+  try {
+    return browser.browsing()->evaluate("[...document.links].map((link) => link.href)", deadline);
+  } catch (const Error& error) {
+    if (error.code != Code::script_error && error.code != Code::dialog_open) throw;
+    return nullptr;
+  }
+}
+
+}  // namespace
+
+Visit visit(Backend& browser, const std::string& url, Deadline deadline) {
+  browser.browsing()->navigate(url, deadline);
+  const Tree tree = read(browser, deadline);
+  Visit found{tidy_url(tree[0].url), outline_of_page(tree), {}};
+  std::set<std::string> seen{key_of(found.url)};
+  const auto add = [&](std::string_view link) {
+    std::string tidy = tidy_url(link);
+    if (found.links.size() < max_links && tidy.size() <= max_url_bytes && !scope_of(tidy).empty() &&
+        seen.insert(key_of(tidy)).second)
+      found.links.push_back(std::move(tidy));
+  };
+  for (NodeIndex at = 1; at < tree.size(); ++at) {
+    if (tree[at].role == Role::link) add(tree[at].url);
+  }
+  const Json others = links_in_markup(browser, deadline);
+  for (const Json& link : array_of(others)) add(string_of(link));
+  browser.take_events();
+  return found;
+}
+
+}  // namespace handrail::explore
