@@ -66,5 +66,5 @@ export async function reportAndroid(root: string, scratch: string, runs: number)
   }
   const android = join(root, 'tests/android');
   await run(join(android, 'build-phone'), []);
-  console.log(`\n${await run(join(android, 'isolated'), [process.execPath, join(android, 'round-trips.js')])}`);
+  console.log(`\n${await run(join(root, 'tests/isolated'), [process.execPath, join(android, 'round-trips.js')])}`);
 }

@@ -1,5 +1,5 @@
 // Measures handrail beside its peers, one tool after another, on the same pages in the same browser.
-// Usage: scripts/bench [--only TOOL] [--runs N] [--part pages|servers|desktop|android]
+// Usage: scripts/bench [--only TOOL] [--runs N] [--part pages|servers|desktop|android|webdriver]
 import { encode } from 'gpt-tokenizer';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
@@ -11,6 +11,7 @@ import { median } from './median';
 import { servePages, snapshotPages } from './pages';
 import { reportServers } from './servers';
 import { starters, type Tool } from './tools';
+import { reportWebDriver } from './webdriver';
 
 const { values: options } = parseArgs({
   options: { only: { type: 'string' }, runs: { type: 'string', default: '7' }, part: { type: 'string' } },
@@ -101,6 +102,7 @@ try {
   if (wants('servers')) await reportServers(root, scratch, origin, runs, options.only);
   if (wants('desktop')) await reportDesktop(root, scratch, runs);
   if (wants('android')) await reportAndroid(root, scratch, runs);
+  if (wants('webdriver')) await reportWebDriver(root, scratch, origin, runs);
 } finally {
   server.close();
   rmSync(scratch, { recursive: true, force: true, maxRetries: 10 });

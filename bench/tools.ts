@@ -30,8 +30,8 @@ export function run(program: string, args: string[], env: NodeJS.ProcessEnv = pr
   });
 }
 
-/** One launcher for all four, which keeps the browser on loopback. */
-function quietChromium(scratch: string): string {
+/** One launcher for every tool, which keeps the browser on loopback. */
+export function quietChromium(scratch: string): string {
   const path = join(scratch, 'chromium');
   const flags = [
     ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
@@ -50,7 +50,12 @@ export interface Connection {
   pid: number;
 }
 
-async function connect(command: string, args: string[], scratch: string, more: object = {}): Promise<Connection> {
+export async function connect(
+  command: string,
+  args: string[],
+  scratch: string,
+  more: object = {},
+): Promise<Connection> {
   const client = new Client({ name: 'bench', version: '1' });
   const env = {
     PATH: process.env.PATH ?? '',

@@ -1,7 +1,5 @@
 // What an action sets off, as seen from inside the page. Chrome's protocol would report these as events.
 
-/* eslint-disable @typescript-eslint/unbound-method -- the originals are put back as they were. */
-
 /** Replaces a method for a while. Returns what puts it back, unless the page has since put in its own. */
 function hook<Owner, Name extends keyof Owner>(owner: Owner, name: Name, make: (real: Owner[Name]) => Owner[Name]) {
   const real = owner[name];

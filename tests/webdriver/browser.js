@@ -80,8 +80,8 @@ export function browserTests(h, site, options) {
     );
     assert.match(await open('<h1>Stays</h1>'), /Stays/);
     const empty = site.origin + site.add((_, response) => response.writeHead(204).end());
-assert.match((await h.run(['open', empty, '--timeout', '3500'])).err, /^(NAVIGATION_FAILED|TIMEOUT)/);
-assert.match(await open('<h1>Well again</h1>'), /Well again/);
+    assert.match((await h.run(['open', empty, '--timeout', '3500'])).err, /^(NAVIGATION_FAILED|TIMEOUT)/);
+    assert.match(await open('<h1>Well again</h1>'), /Well again/);
   });
 
   it('shows differences, and survives text that a driver cannot carry', async () => {
