@@ -31,9 +31,10 @@ export function run(program: string, args: string[], env: NodeJS.ProcessEnv = pr
 }
 
 /** One launcher for every tool, which keeps the browser on loopback. */
-export function quietChromium(scratch: string): string {
-  const path = join(scratch, 'chromium');
+export function quietChromium(scratch: string, ...more: string[]): string {
+  const path = join(scratch, ['chromium', ...more].join(''));
   const flags = [
+    ...more,
     ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
     '--disable-background-networking',
     '--disable-component-update',

@@ -41,7 +41,8 @@ async function measure({ call, client }: Connection, origin: string, runs: numbe
 }
 
 export async function reportWebDriver(root: string, scratch: string, origin: string, runs: number): Promise<void> {
-  const browser = quietChromium(scratch);
+  // The peer ignores its own --headless.
+  const browser = quietChromium(scratch, '--headless');
   const program = join(root, 'build/bin/handrail');
   const env = handrailEnvironment(scratch);
   const driver = await startChromedriver();
@@ -56,7 +57,7 @@ export async function reportWebDriver(root: string, scratch: string, origin: str
   }
   const peer = await connect(
     process.execPath,
-    [join(root, 'bench/node_modules/selenium-ai-agent/dist/bin/cli.js'), '--headless'],
+    [join(root, 'bench/node_modules/selenium-ai-agent/dist/bin/cli.js')],
     scratch,
     {
       SE_CHROMEDRIVER: execFileSync('sh', ['-c', 'command -v chromedriver']).toString().trim(),

@@ -224,6 +224,6 @@ test('keeps words that repeat or equal a hint, and no copy of a password', async
       text('Total', { hint: 'Total' }),
       view('EditText', 'password focusable', { text: 'hunter2', 'content-desc': 'PIN, hunter2' }, text('hunter2')),
     ),
-    ['- button "5, 5" *', '- text "Total"', '- textbox [secure] *: "••••"'],
+    ['- button "5, 5" *', '- text "Total"', '- textbox [value="••••"] [secure] *'],
   );
 });

@@ -151,7 +151,7 @@ class Shaper {
   // A description replaces the text for a screen reader, but the text is what shows.
   void add_visible_text(NodeIndex at, const Node& node) {
     const Widget& widget = screen_[at];
-    if (widget.text.empty() || widget.description.empty() || node.has(editable)) return;
+    if (widget.text.empty() || widget.description.empty() || (node.has(editable) && node.role != Role::slider)) return;
     const std::string_view text = keep(widget.text);
     if (contains(node.name, text) || node.value == text) return;
     builder_.open({.role = Role::text,
