@@ -75,19 +75,24 @@ TabPtr Browser::tab() {
 }
 
 TabPtr Browser::new_tab(Deadline deadline) {
-  const Json created = call_directly("", "Target.createTarget", {{"url", "about:blank"}}, deadline);
-  TabPtr made;
-  if (!connection_.await(deadline,
-                         [&] { return (made = targets_.tab_of_target(string_at(created, "targetId"))) != nullptr; })) {
-    throw Error(Code::timeout, "The browser did not open a tab in time", "Run `close`, then `open` again.");
+  for (int attempts = 3;;) {
+    const Json created = call_directly("", "Target.createTarget", {{"url", "about:blank"}}, deadline);
+    TabPtr made;
+    if (!connection_.await(
+            deadline, [&] { return (made = targets_.tab_of_target(string_at(created, "targetId"))) != nullptr; })) {
+      throw Error(Code::timeout, "The browser did not open a tab in time", "Run `close`, then `open` again.");
+    }
+    auto held = lock();
+    made->is_announced = true;
+    targets_.set_up(*made);
+    held.unlock();
+    // A load that overtook the set-up would send no events.
+    responds(*made, deadline);
+    held.lock();
+    // The spare process that it was given may have been killed together with others, and the set-up is then lost.
+    if (!made->crashed || --attempts == 0) return made;
+    connection_.post("", "Target.closeTarget", {{"targetId", made->target}});
   }
-  auto held = lock();
-  made->is_announced = true;
-  targets_.set_up(*made);
-  held.unlock();
-  // A load that overtook the set-up would send no events.
-  responds(*made, deadline);
-  return made;
 }
 
 void Browser::confine(const PolicyPtr& policy, Deadline deadline) {
