@@ -4,6 +4,7 @@ project(handrail VERSION 0.1.0 LANGUAGES CXX
 
 option(HANDRAIL_TESTS "Build the unit tests" OFF)
 option(HANDRAIL_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(HANDRAIL_NODE "Build the Node addon; it needs `npm ci`" OFF)
 option(HANDRAIL_INSTALL "Make the rules that install and package handrail" ${PROJECT_IS_TOP_LEVEL})
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -65,14 +66,22 @@ if(NOT HANDRAIL_SANITIZE)
   target_link_options(handrail_program PRIVATE -static-libstdc++ -static-libgcc)
 endif()
 
-add_library(handrail SHARED ${library_sources})
+# The shared library and the Node addon are made of these.
+add_library(handrail_api OBJECT ${library_sources})
+target_link_libraries(handrail_api PUBLIC handrail_core)
+
+add_library(handrail SHARED)
 add_library(handrail::handrail ALIAS handrail)
 set_target_properties(handrail PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 target_compile_features(handrail PUBLIC cxx_std_20)
 target_include_directories(handrail PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-target_link_libraries(handrail PRIVATE handrail_core)
+target_link_libraries(handrail PRIVATE handrail_api)
 target_link_options(handrail PRIVATE LINKER:--gc-sections LINKER:--no-undefined
                     LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
+
+if(HANDRAIL_NODE)
+  add_subdirectory(node/addon)
+endif()
 
 if(HANDRAIL_INSTALL)
   include(cmake/packages.cmake)

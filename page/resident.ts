@@ -112,7 +112,9 @@ export default function install(makeWalker: () => typeof walkerCalls, makeWatche
     },
 
     handlersOf: (id: number): string[] =>
-      ['change', 'blur'].filter((type) => (walker.node(id) as Record<string, unknown> | undefined)?.[`on${type}`]),
+      ['change', 'blur', 'contextmenu'].filter(
+        (type) => (walker.node(id) as Record<string, unknown> | undefined)?.[`on${type}`],
+      ),
 
     /** Element 0 is the field whose chooser is open. Files would be added to those that it has. */
     emptyFileField(id: number, count: number): WithElements {

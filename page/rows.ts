@@ -15,7 +15,7 @@ export class Row {
     readonly node: Node,
   ) {}
 
-  set(letter: 'b' | 'c' | 'd' | 'f' | 'l' | 'n' | 'p' | 's' | 't' | 'u' | 'v', text: string): void {
+  set(letter: 'b' | 'c' | 'd' | 'f' | 'i' | 'l' | 'n' | 'p' | 's' | 't' | 'u' | 'v', text: string): void {
     if (text) this.extra += `\t${letter}${escaped(text)}`;
   }
 

@@ -30,6 +30,7 @@ import { Around, boxed, isMereShape, listedChildren, noteClicks, showsContent, V
 export interface WalkOptions {
   bounds: boolean;
   urls: boolean;
+  identifiers: boolean;
   /** The first element that matches is marked, and gets a row whatever it is. */
   selector: string;
   /** An inline element with just this text, in lower case, gets a row of its own from now on. */
@@ -176,6 +177,7 @@ export class Walker {
 
   private describe(row: Row, element: Element, tag: string, has: number): void {
     describe(row, element, tag, (has & Has.aria) !== 0);
+    if (this.options.identifiers) row.set('i', attribute(element, 'id') ?? attribute(element, 'data-testid') ?? '');
     if (this.options.urls && (row.role === 'link' || tag === 'form')) {
       const address = attribute(element, tag === 'form' ? 'action' : 'href') ?? (tag === 'form' ? '' : '#');
       row.set('u', URL.parse(address, element.baseURI)?.href ?? '');

@@ -247,6 +247,14 @@ const calls = {
     return obstacle;
   }),
 
+  /** Only a page that calls off the browser's own menu has drawn one. */
+  showMenu: on((element) => {
+    const { x, y, width, height } = element.getBoundingClientRect();
+    const place = { clientX: x + width / 2, clientY: y + height / 2, button: 2, view: window };
+    const event = new PointerEvent('contextmenu', { bubbles: true, cancelable: true, composed: true, ...place });
+    return overlayOn(element) ?? { done: !element.dispatchEvent(event) };
+  }),
+
   check: on((element) => overlayOn(element)),
 
   holds(target: Target, text: string): boolean {

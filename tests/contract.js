@@ -5,19 +5,22 @@ import { join } from 'node:path';
 import { after, before, describe, it } from 'node:test';
 import { nodesOf, root, Site, Witness } from './web/support.js';
 
-/** The application as a page. `options` are for `open`. */
-export async function startPage(h, ...options) {
+/** The application as a page, at its `url`. */
+export async function servePage() {
   const site = new Site();
   const app = Object.assign(new Witness(), { stop: () => site.stop() });
   await site.start();
   site.routes.set('/tell', (request, response) =>
     response.end(void app.lines.push(decodeURIComponent(request.url.slice(6)))),
   );
-  await h.text(
-    'open',
-    site.origin + site.add(readFileSync(join(root, 'tests/desktop/apps/form.html'), 'utf8')),
-    ...options,
-  );
+  app.url = site.origin + site.add(readFileSync(join(root, 'tests/desktop/apps/form.html'), 'utf8'));
+  return app;
+}
+
+/** `options` are for `open`. */
+export async function startPage(h, ...options) {
+  const app = await servePage();
+  await h.text('open', app.url, ...options);
   return app;
 }
 

@@ -8,6 +8,12 @@
 
 namespace handrail {
 
+class AccessibilityTree;
+
+namespace library {
+class Engine;
+}
+
 // A handle to one session; copies share it. Any thread may call it. A session runs one command at a time.
 class HANDRAIL_API Client {
  public:
@@ -35,10 +41,11 @@ class HANDRAIL_API Client {
                                                     int timeout = 0) const;
 
  private:
-  class Engine;
-  Client(std::shared_ptr<Engine> engine, std::string session);
+  friend class AccessibilityTree;
+  friend class library::Engine;
+  Client(std::shared_ptr<library::Engine> engine, std::string session);
 
-  std::shared_ptr<Engine> engine_;
+  std::shared_ptr<library::Engine> engine_;
   std::string session_;
 };
 

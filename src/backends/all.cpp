@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "backends/android/backend.hpp"
+#include "backends/android/tasks.hpp"
 #include "backends/atspi/desktop.hpp"
 #include "backends/cdp/cdp_driver.hpp"
 #include "backends/file/saved_file.hpp"
@@ -38,6 +39,11 @@ class AllBackends : public Backends {
   std::unique_ptr<Backend> device(const std::string& serial, const Environment& environment,
                                   Deadline deadline) override {
     return android::make_backend(serial, environment, deadline);
+  }
+
+  std::unique_ptr<Desktop> tasks(const std::string& endpoint, const Environment& environment,
+                                 Deadline deadline) override {
+    return android::make_tasks(endpoint, environment, deadline);
   }
 
   std::unique_ptr<Backend> saved_file(std::string_view bytes, const std::string& path) override {

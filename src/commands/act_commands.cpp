@@ -10,8 +10,6 @@
 namespace handrail {
 namespace {
 
-constexpr Millis default_patience{3000};
-
 using Action = Reply (*)(Operation&, const std::string& target, const Args&);
 
 // Every action starts the same way.

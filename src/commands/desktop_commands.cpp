@@ -60,7 +60,7 @@ Reply apps(Context& context) {
   if (context.session.handset() != nullptr) return list_device_apps(context);
   std::vector<std::string> lines;
   JsonArray data;
-  for (const auto& [name, pid, windows, responds] : desktop_of(context).apps(context.deadline)) {
+  for (const auto& [name, pid, windows, responds, id] : desktop_of(context).apps(context.deadline)) {
     lines.push_back(fmt::format("{} process {}, {}", quote_brief(name), pid,
                                 responds ? count_of(static_cast<std::size_t>(windows), "window") : "not responding"));
     data.push_back({{"name", name}, {"pid", pid}, {"windows", windows}, {"responds", responds}});

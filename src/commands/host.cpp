@@ -84,24 +84,24 @@ Response Host::run_in(Session& session, const Request& request, const Caller& ca
   return response;
 }
 
-Response Host::run_seated(const Request& request, const Caller& caller, Deadline deadline) {
-  const std::shared_ptr<Seat> seat = seat_for(request.session);
+void Host::take_turn(const std::string& name, Deadline deadline, const std::function<void(Session&)>& work) {
+  const std::shared_ptr<Seat> seat = seat_for(name);
   std::unique_lock turn(seat->turn, std::try_to_lock);
   while (!turn && !deadline.passed()) static_cast<void>(turn.try_lock_for(deadline.within(poll_interval).left()));
   if (!turn) {
-    throw Error(Code::timeout, fmt::format("The session {} is busy with another command", printable(request.session)),
+    throw Error(Code::timeout, fmt::format("The session {} is busy with another command", printable(name)),
                 "Retry when that one is done, or use another --session.");
   }
-  if (is_stopped()) throw Error(Code::daemon_error, "The daemon is stopping", "Retry.");
+  if (is_stopped())
+    throw Error(Code::daemon_error, is_daemon_ ? "The daemon is stopping" : "This process is ending", "Retry.");
   Session& session = seat->session;
-  Response response = run_in(session, request, caller);
+  work(session);
   const std::scoped_lock lock(mutex_);
   seat->info.reset();
   if (session.has_target()) {
     const Node root = session.last_view ? session.last_view->tree[0] : Node();
-    seat->info = {request.session, std::string(root.name), std::string(root.url)};
+    seat->info = {name, std::string(root.name), std::string(root.url)};
   }
-  return response;
 }
 
 Response Host::execute(const Request& request, const Caller& caller) {
@@ -112,8 +112,11 @@ Response Host::execute(const Request& request, const Caller& caller) {
       const std::stop_callback by_caller(caller.cancel, [&] { either.request_stop(); });
       const std::stop_callback by_host(stopping_.get_token(), [&] { either.request_stop(); });
       const Caller both{either.get_token(), caller.on_progress};
-      return run_seated(request, both,
-                        Deadline(time_allowed(command, Args(command, request.args, request.folder)), &both.cancel));
+      Response response;
+      take_turn(request.session,
+                Deadline(time_allowed(command, Args(command, request.args, request.folder)), &both.cancel),
+                [&](Session& session) { response = run_in(session, request, both); });
+      return response;
     }
     Session none;
     return run_in(none, request, caller);

@@ -26,6 +26,8 @@ class Host {
   Response execute(const Request& request, const Caller& caller = {});
   // For a caller that already has the session's turn.
   Response run_in(Session& session, const Request& request, const Caller& caller, std::optional<Deadline> limit = {});
+  // Runs `work` once the session is free.
+  void take_turn(const std::string& name, Deadline deadline, const std::function<void(Session&)>& work);
   // Closes a session whose name will not be used again, and forgets it.
   void dissolve(const std::string& name);
 
@@ -48,7 +50,6 @@ class Host {
 
   static bool is_taken(const std::shared_ptr<Seat>& seat) { return seat.use_count() > 1 || seat->info; }
   std::shared_ptr<Seat> seat_for(const std::string& name);
-  Response run_seated(const Request& request, const Caller& caller, Deadline deadline);
 
   Backends& backends_;
   bool is_daemon_;

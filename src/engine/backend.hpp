@@ -2,9 +2,11 @@
 // retries and checking happen above it. One thread uses it at a time. Failures are thrown as Error.
 #pragma once
 
+#include <functional>
 #include <variant>
 
 #include "base/deadline.hpp"
+#include "base/error.hpp"
 #include "base/json.hpp"
 #include "engine/keys.hpp"
 #include "model/tree.hpp"
@@ -21,6 +23,10 @@ struct CaptureOptions {
   bool urls = false;
   std::string selector{};  // Its first match is flagged `selector_match`; no match is an error.
   std::string isolate{};   // Text that is being sought: an element that shows just that should get its own node.
+  bool identifiers = false;
+  bool with_hidden = false;  // Where the platform's tree has such nodes.
+  // A back end that pays for bounds and identifiers by the element may give them to only the nodes that this picks.
+  std::function<std::vector<NodeIndex>(const Tree&)> only_for{};
 };
 
 // An element, with the row, if any, whose text tells it from its twins. Input must not land if that text has changed.
@@ -41,7 +47,8 @@ struct Click {
   int count = 1;
   unsigned modifiers = 0;
   Purpose purpose = Purpose::press;
-  bool by_input = false;  // The accessibility action had no effect.
+  bool by_input = false;        // The accessibility action had no effect.
+  bool is_pointerless = false;  // For a context menu: where only the pointer could open it, that is an error.
 };
 struct Hover {};
 struct Focus {};
@@ -94,6 +101,11 @@ struct Obstructed : std::exception {
   Obstacle obstacle;
 };
 
+[[noreturn]] inline void reject_pointerless_menu() {
+  throw Error(Code::action_not_supported, "The element does not open a menu without the pointer",
+              "If a right-click opens one, use `menu`, or click the centre of its bounds.");
+}
+
 struct ScrollPosition {
   int moved = 0;  // -1 where it is not known how far.
   int position = 0;
@@ -132,6 +144,9 @@ struct WindowInfo {
   int pid = 0;
   std::optional<Rect> bounds{};
   bool is_focused = false;
+  std::string app_id{};  // As AppInfo::id.
+  bool is_shown = true;  // Not minimized, or on another workspace.
+  int layer = 0;         // Higher is further in front.
 };
 
 // Styles and properties change without a sign, so every wait also looks again this often.
@@ -163,6 +178,9 @@ class Backend {
   virtual std::optional<std::uint32_t> flags_of_concealed(Handle /*element*/, Deadline /*deadline*/) {
     return std::nullopt;
   }
+
+  // Whether an element of the last capture is known to open a context menu without the pointer.
+  virtual bool offers_menu(Handle /*element*/, Deadline /*deadline*/) { return false; }
 
   // A PNG file's bytes.
   virtual std::string screenshot(const ScreenshotOptions& options, Deadline deadline) = 0;

@@ -137,6 +137,9 @@ class Backends {
   virtual std::vector<DeviceInfo> devices(const Environment& environment, Deadline deadline) = 0;
   virtual std::unique_ptr<Backend> device(const std::string& serial, const Environment& environment,
                                           Deadline deadline) = 0;
+  // A device's applications and tasks. An `endpoint` with a port is connected to first.
+  virtual std::unique_ptr<Desktop> tasks(const std::string& endpoint, const Environment& environment,
+                                         Deadline deadline) = 0;
   virtual std::unique_ptr<Backend> saved_file(std::string_view bytes, const std::string& path) = 0;
   virtual std::vector<Check> diagnose(const Environment& environment, Deadline deadline) = 0;
 };

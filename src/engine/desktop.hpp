@@ -1,4 +1,5 @@
-// A desktop session: its applications and windows, and back ends for them. One thread uses it at a time.
+// A desktop session's applications and windows, or a phone's and their tasks, and back ends for them. One thread uses
+// it at a time.
 #pragma once
 
 #include "engine/browsing.hpp"
@@ -10,6 +11,12 @@ struct AppInfo {
   int pid = 0;
   int windows = 0;
   bool responds = true;
+  std::string id{};  // As in a DesktopTarget. It is taken wherever a name is.
+};
+
+struct InstalledApp {
+  std::string name;
+  std::string program;  // What `launch` takes.
 };
 
 // As the caller says it: a name or a process id; and an id, a title or `focused_window`. Either may be empty.
@@ -57,8 +64,14 @@ class Desktop {
   // Whether it still runs, and is the one that a caller with that environment means.
   virtual bool serves(const Environment& environment) = 0;
 
+  // The machine's name, or the device's serial number.
+  virtual std::string name() const = 0;
+
   virtual std::vector<AppInfo> apps(Deadline deadline) = 0;
   virtual std::vector<WindowInfo> windows(const std::string& app, Deadline deadline) = 0;
+  virtual std::vector<InstalledApp> installed(Deadline deadline) = 0;
+  // Fails with Code::app_not_found.
+  virtual InstalledApp default_browser(Deadline deadline) = 0;
   // Returns once it shows a window. It keeps running when handrail ends.
   virtual DesktopTarget launch(const Launching& launching, Deadline deadline) = 0;
   // Fails with Code::app_not_found, Code::window_not_found or Code::ambiguous_target.

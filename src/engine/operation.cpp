@@ -37,6 +37,11 @@ std::optional<NodeIndex> unchanged_in(const View& later, const Node& node) {
   return now && later.tree[*now].name == node.name ? now : std::nullopt;
 }
 
+std::ptrdiff_t count_shown(const Tree& tree) {
+  return std::ranges::count_if(std::views::iota(NodeIndex{0}, tree.size()),
+                               [&](NodeIndex at) { return !tree[at].is_hidden; });
+}
+
 JsonObject post_state(const Node& node) {
   const auto names = state_names(node.flags);
   JsonArray states(names.begin(), names.end());
@@ -111,7 +116,8 @@ void Operation::note_rebinding(const Element& element) {
 }
 
 bool Operation::is_unchanged() const {
-  return latest_ && latest_->tree.size() == before_->tree.size() && latest_->tree[0].url == before_->tree[0].url;
+  return latest_ && count_shown(latest_->tree) == count_shown(before_->tree) &&
+         latest_->tree[0].url == before_->tree[0].url;
 }
 
 bool Operation::deliver(std::string_view target, const Plan& plan, const std::optional<Primitive>& if_unfocusable) {

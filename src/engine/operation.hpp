@@ -7,6 +7,8 @@
 
 namespace handrail {
 
+constexpr Millis default_patience{3000};
+
 struct Limits {
   Deadline deadline;
   Millis patience;  // For an element that is disabled, moving or covered, and for a state to follow an action.

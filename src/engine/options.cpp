@@ -21,7 +21,8 @@ std::vector<NodeIndex> options_in(const Tree& tree, NodeIndex list) {
   std::vector<NodeIndex> options;
   for (NodeIndex at = list + 1; at < tree[list].end; ++at) {
     // A widget may keep a native list inside it as its store.
-    if (is_option(tree[at]) && tree[at].has(native_choice) == tree[list].has(native_choice)) options.push_back(at);
+    const bool is_own = tree[at].has(native_choice) == tree[list].has(native_choice);
+    if (is_option(tree[at]) && is_own && tree[at].is_hidden == tree[list].is_hidden) options.push_back(at);
   }
   return options;
 }

@@ -116,7 +116,8 @@ class Popup {
     const Role role = option.node().role;
     const bool is_command = role == Role::menuitem || role == Role::menuitemradio || role == Role::menuitemcheckbox;
     const auto was_taken = [&](const ViewPtr& view) {
-      if (const auto still = operation_.follow(option)) return is_chosen(still->node());
+      if (const auto still = operation_.follow(option); still && !still->node().is_hidden)
+        return is_chosen(still->node());
       const std::optional<Element> box = operation_.follow(start_);
       if (!box || is_command) return is_command || !view->tree.conceals(start_.node().handle);
       const std::string value = comparable(box->node().value);

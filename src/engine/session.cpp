@@ -52,7 +52,8 @@ void Session::close() {
   refs.forget();
 }
 
-ViewPtr Session::look(const CaptureOptions& options, Deadline deadline) {
+ViewPtr Session::look(CaptureOptions options, Deadline deadline) {
+  options.with_hidden = sees_hidden;
   return last_view = std::make_shared<View>(backend().capture(options, deadline));
 }
 
@@ -62,7 +63,7 @@ ViewPtr Session::look_for(std::string_view target, CaptureOptions options, Deadl
     if (step.role.empty() || step.role == "text") options.isolate = step.name.value_or("");
   }
   try {
-    return look(options, deadline);
+    return look(std::move(options), deadline);
   } catch (const Error& error) {
     const std::optional<Ref> ref = parse_ref(target);
     if (!ref || !refs.is_known(*ref) || !is_closure(error)) throw;

@@ -52,7 +52,7 @@ class Session {
   bool is_bound_to(Hash source) const { return other_ && other_source_ == source; }
   void close();
 
-  ViewPtr look(const CaptureOptions& options, Deadline deadline);
+  ViewPtr look(CaptureOptions options, Deadline deadline);
   // As look(), made ready for resolving `target`.
   ViewPtr look_for(std::string_view target, CaptureOptions options, Deadline deadline);
   // `target` is a ref, or a locator that must match exactly one element.
@@ -71,6 +71,8 @@ class Session {
   Ref written_field = 0;
   // The screen reader's cursor, where the platform has none of its own.
   Ref cursor = 0;
+  // Every look is then `with_hidden`, since an element's fingerprint depends on what is around it.
+  bool sees_hidden = false;
 
  private:
   std::unique_ptr<Backend> browser_;

@@ -47,7 +47,7 @@ std::optional<NodeIndex> state_holder(const Element& element, std::uint32_t flag
   const NodeIndex around = node.has(labelling) ? node.parent : element.index;
   std::optional<NodeIndex> inner;
   for (NodeIndex at = around + 1; at < tree[around].end; ++at) {
-    if (!tree[at].has(flags)) continue;
+    if (!tree[at].has(flags) || tree[at].is_hidden) continue;
     if (inner) return std::nullopt;
     inner = at;
   }

@@ -107,6 +107,7 @@ struct Node {
   Role role = Role::generic;
   std::uint8_t level = 0;
   Voice voice = Voice::plain;
+  bool is_hidden = false;  // Shut away, as the items of a closed menu are. Only a capture `with_hidden` has such nodes.
   std::uint32_t flags = 0;
   NodeIndex parent = 0;
   NodeIndex end = 0;  // One past the last descendant.
@@ -118,9 +119,10 @@ struct Node {
   std::string_view placeholder{};
   std::string_view url{};
   std::string_view native_role{};
-  std::string_view format{};    // What a field takes, where that is not free text: "date", "color".
-  std::string_view position{};  // A range's number, when `value` is its wording; a numbered list item's.
-  std::string_view spans{};     // For a cell that takes more than one place: rows, an x, columns.
+  std::string_view identifier{};  // The application's own, for its tests.
+  std::string_view format{};      // What a field takes, where that is not free text: "date", "color".
+  std::string_view position{};    // A range's number, when `value` is its wording; a numbered list item's.
+  std::string_view spans{};       // For a cell that takes more than one place: rows, an x, columns.
   std::optional<Rect> bounds{};
 
   bool has(std::uint32_t any_of) const { return (flags & any_of) != 0; }

@@ -50,6 +50,11 @@ bool has_ended(pid_t process) {
   return failure == std::errc::no_such_file_or_directory || kill(process, 0) != 0;
 }
 
+pid_t owner_of(std::string_view unique_folder) {
+  const std::string_view name = unique_folder.substr(unique_folder.rfind('/') + 1);
+  return static_cast<pid_t>(parse_integer(name.substr(0, name.find('-'))).value_or(0));
+}
+
 Stream open_regular(const std::string& path, std::size_t& size) {
   // Without O_NONBLOCK, opening a pipe would wait for a writer.
   Stream file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
@@ -100,11 +105,16 @@ std::string unique_folder(const std::string& parent) {
   return path;
 }
 
-void remove_unique_folders(const std::string& parent) noexcept {
+void remove_abandoned_folders(const std::string& parent) noexcept {
   for (const std::string& path : files_in(parent)) {
-    const std::string name = path.substr(path.rfind('/') + 1);
-    const auto owner = static_cast<pid_t>(parse_integer(name.substr(0, name.find('-'))).value_or(0));
-    if (owner <= 0 || owner == getpid() || has_ended(owner)) remove_folder(path);
+    if (owner_of(path) <= 0 || has_ended(owner_of(path))) remove_folder(path);
+  }
+}
+
+void remove_unique_folders(const std::string& parent) noexcept {
+  remove_abandoned_folders(parent);
+  for (const std::string& path : files_in(parent)) {
+    if (owner_of(path) == getpid()) remove_folder(path);
   }
   rmdir(parent.c_str());
 }

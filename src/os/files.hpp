@@ -18,7 +18,9 @@ std::string timed_path(std::string_view folder, std::string_view ending);
 void make_folder(const std::string& path);
 // A new, empty folder inside `parent`, which belongs to this process.
 std::string unique_folder(const std::string& parent);
-// Removes those of this process and of processes that have ended, and then `parent` if it is empty.
+// Removes those of processes that have ended.
+void remove_abandoned_folders(const std::string& parent) noexcept;
+// Removes this process's too, and then `parent` if it is empty.
 void remove_unique_folders(const std::string& parent) noexcept;
 void remove_folder(const std::string& path) noexcept;
 

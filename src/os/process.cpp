@@ -9,6 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
 #include <csignal>
 #include <cstring>
 #include <filesystem>
@@ -83,6 +84,12 @@ std::string process_name(int process) {
 
 void kill_process(int process) {
   if (process > 1) kill(process, SIGKILL);
+}
+
+std::string host_name() {
+  std::array<char, 256> name{};
+  gethostname(name.data(), name.size() - 1);
+  return name.data();
 }
 
 int process_id() { return getpid(); }

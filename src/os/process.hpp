@@ -16,6 +16,7 @@ Environment environment();
 // Empty if it is not set.
 std::string setting(const Environment& environment, std::string_view name);
 int process_id();
+std::string host_name();
 bool is_root();
 bool is_input_a_terminal();
 bool is_error_output_a_terminal();

@@ -6,6 +6,7 @@ import { fallbackTests } from './fallback.js';
 import { screenTests } from './screens.js';
 import { usePhone } from './support.js';
 import { transportTests } from './transport.js';
+import { treeTests } from './trees.js';
 
 const phone = usePhone();
 
@@ -21,3 +22,4 @@ contract('Android', phone.h, startForm, ['tree', 'menu bar', 'mouse']);
 describe('screens', () => screenTests(phone));
 describe("TalkBack's cursor", () => cursorTests(phone));
 describe('without the agent', () => fallbackTests(phone));
+describe('the Node package', () => treeTests(phone));

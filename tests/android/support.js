@@ -11,7 +11,7 @@ import { promisify } from 'node:util';
 import { eventually, Handrail, root, Witness } from '../web/support.js';
 import { Adbd } from './adbd.js';
 
-const programs = ['app_process', 'uiautomator', 'input', 'screencap', 'cmd', 'am', 'phone'];
+const programs = ['app_process', 'uiautomator', 'input', 'screencap', 'cmd', 'am', 'ps', 'phone'];
 const run = promisify(execFile);
 
 export class Phone extends Witness {

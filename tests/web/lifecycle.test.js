@@ -5,24 +5,10 @@ import { once } from 'node:events';
 import { existsSync, mkdirSync, readdirSync, readFileSync, readlinkSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { eventually, Handrail, program, root, startChromium, useHandrail } from './support.js';
+import { browsersOf, eventually, Handrail, orElse, program, root, startChromium, useHandrail } from './support.js';
 
 const { h, site, open } = useHandrail();
 
-const orElse = (read, fallback) => {
-  try {
-    return read();
-  } catch {
-    return fallback;
-  }
-};
-
-/** The processes of the browsers that run on a profile in this test's own folder. */
-const browsersOf = ({ folder }) =>
-  readdirSync('/proc')
-    .filter((id) => /^\d+$/.test(id))
-    .map((id) => ({ id: Number(id), line: orElse(() => readFileSync(`/proc/${id}/cmdline`, 'utf8'), '') }))
-    .filter(({ line }) => line.includes(`--user-data-dir=${folder}`));
 const mainBrowserOf = (own) => browsersOf(own).find(({ line }) => !line.includes('--type='));
 
 function alone(t, env) {

@@ -1,7 +1,7 @@
 // What the end-to-end tests share: the real program with a home of its own, and pages served on loopback.
 import assert from 'node:assert/strict';
 import { execFile, spawn } from 'node:child_process';
-import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -23,6 +23,21 @@ export async function eventually(check, limitMs = 5000) {
     }
   }
 }
+
+export const orElse = (read, fallback) => {
+  try {
+    return read();
+  } catch {
+    return fallback;
+  }
+};
+
+/** The processes of the browsers that run on a profile in this test's own folder. */
+export const browsersOf = ({ folder }) =>
+  readdirSync('/proc')
+    .filter((id) => /^\d+$/.test(id))
+    .map((id) => ({ id: Number(id), line: orElse(() => readFileSync(`/proc/${id}/cmdline`, 'utf8'), '') }))
+    .filter(({ line }) => line.includes(`--user-data-dir=${folder}`));
 
 /** What an application has said since the last look. */
 export class Witness {

@@ -228,6 +228,18 @@ std::vector<DeviceInfo> Adb::devices(Deadline deadline) const {
   return all;
 }
 
+void Adb::reach(const std::string& endpoint, Deadline deadline) const {
+  if (std::ranges::count(devices(deadline), endpoint, &DeviceInfo::serial) != 0) return;
+  Channel channel = connect("The device " + printable(endpoint), deadline);
+  const std::optional<std::string> refusal = request(channel, "host:connect:" + endpoint, deadline);
+  const std::string answer = refusal ? *refusal : take_counted(channel, deadline);
+  // One that awaits authorization is listed, and require() explains it.
+  if (std::ranges::count(devices(deadline), endpoint, &DeviceInfo::serial) == 0)
+    throw Error(Code::device_not_found,
+                fmt::format("adb cannot reach {}: {}", quote_brief(endpoint), quote_brief(answer)),
+                "Check the address, and that wireless debugging is on.");
+}
+
 std::string Adb::require(std::string serial, Deadline deadline) const {
   if (serial == any_device) serial = os::setting(environment_, "ANDROID_SERIAL");
   std::vector<DeviceInfo> all = devices(deadline);

@@ -60,6 +60,8 @@ class Adb {
 
   std::string address() const;
   std::vector<DeviceInfo> devices(Deadline deadline) const;
+  // As `adb connect`. Fails with Code::device_not_found.
+  void reach(const std::string& endpoint, Deadline deadline) const;
   // The serial number of a device that is ready. Else the error says what it needs.
   std::string require(std::string serial, Deadline deadline) const;
 

@@ -8,6 +8,7 @@
 #include "backends/android/agent_jar.hpp"
 #include "backends/android/apps.hpp"
 #include "backends/android/performer.hpp"
+#include "backends/android/tasks.hpp"
 #include "backends/picture/canvas.hpp"
 #include "base/text.hpp"
 
@@ -18,7 +19,8 @@ constexpr Millis launch_patience{4000};
 
 class AndroidBackend : public Backend, public Handset {
  public:
-  explicit AndroidBackend(std::shared_ptr<Device> device) : device_(std::move(device)) {}
+  AndroidBackend(std::shared_ptr<Device> device, std::string task)
+      : device_(std::move(device)), task_(std::move(task)) {}
 
   Tree capture(const CaptureOptions& options, Deadline deadline) override {
     return with_link(deadline, [&](Link& link) {
@@ -30,6 +32,7 @@ class AndroidBackend : public Backend, public Handset {
       }
       for (const std::string& words : link.agent() != nullptr ? link.agent()->take_said() : std::vector<std::string>())
         events_.push_back({"announcement", "announced " + quote_brief(words, 200), {{"message", words}}});
+      if (!task_.empty()) keep_to_task(deadline);
       return scene_.shape(options);
     });
   }
@@ -73,6 +76,11 @@ class AndroidBackend : public Backend, public Handset {
   bool holds_secret(Handle field, std::string_view text, Deadline /*deadline*/) override {
     const std::optional<NodeIndex> at = scene_.widget_of(field);
     return at && scene_.screen[*at].secret_length == utf16_length(text);
+  }
+
+  bool offers_menu(Handle element, Deadline /*deadline*/) override {
+    const std::optional<NodeIndex> at = scene_.widget_of(element);
+    return at && scene_.screen.is_live() && scene_.screen[*at].takes_long_clicks();
   }
 
   std::string screenshot(const ScreenshotOptions& options, Deadline deadline) override {
@@ -120,6 +128,28 @@ class AndroidBackend : public Backend, public Handset {
   }
 
  private:
+  // A window does not say which task it is in. So the tasks are listed whenever other windows show than before.
+  void keep_to_task(Deadline deadline) {
+    const Screen& screen = scene_.screen;
+    std::vector<int> ids;
+    std::ranges::transform(screen.windows, std::back_inserter(ids), &Window::id);
+    if (screen.is_live() && ids == vetted_windows_) return;
+    vetted_windows_.clear();
+    const Task task = task_numbered(*device_, task_, deadline);
+    scene_.covers = [&screen, task](const Window& window) {
+      const std::string_view package = screen[window.root].package;
+      return window.kind != Window::Kind::keyboard && (package == task.package || package == task.top_package);
+    };
+    if (!task.is_visible || std::ranges::none_of(screen.windows, scene_.covers)) {
+      throw Error(
+          Code::action_failed,
+          fmt::format("{} is behind {}, and Android lets only what is on the screen be read", printable(task.package),
+                      printable(abbreviate(screen[screen.windows.front().root].package, 200))),
+          "Bring it to the front with `focus`.");
+    }
+    vetted_windows_ = std::move(ids);
+  }
+
   template <class Work>
   std::invoke_result_t<Work, Link&> with_link(Deadline deadline, Work work) {
     const auto turn = device_->take_turn(deadline);
@@ -132,6 +162,8 @@ class AndroidBackend : public Backend, public Handset {
   }
 
   std::shared_ptr<Device> device_;
+  std::string task_;
+  std::vector<int> vetted_windows_;
   Scene scene_;
   std::vector<Event> events_;
   std::string told_lack_;
@@ -145,7 +177,11 @@ std::vector<DeviceInfo> list_devices(const Environment& environment, Deadline de
 }
 
 std::unique_ptr<Backend> make_backend(const std::string& serial, const Environment& environment, Deadline deadline) {
-  return std::make_unique<AndroidBackend>(Device::find(Adb(environment), serial, deadline));
+  return make_backend(Device::find(Adb(environment), serial, deadline), "");
+}
+
+std::unique_ptr<Backend> make_backend(std::shared_ptr<Device> device, std::string task) {
+  return std::make_unique<AndroidBackend>(std::move(device), std::move(task));
 }
 
 std::vector<Check> diagnose(const Environment& environment) {

@@ -129,9 +129,10 @@ class Performer {
     return found == at_ || !is_container || taker.short_class() == "Spinner" ? found : std::nullopt;
   }
 
-  void long_press() {
+  void long_press(bool is_pointerless) {
     const std::optional<NodeIndex> taker = receiver(&Widget::takes_long_clicks);
     if (agent_ != nullptr && taker) return act(*taker, Action::long_click);
+    if (is_pointerless) reject_pointerless_menu();
     touch({.from = point_on(at()), .hold = long_press_time, .lifts = false});
     if (agent_ == nullptr && !taker)
       notes_.push_back({"note", "it does not say that it takes a long press, and may have taken this one as a tap"});
@@ -141,7 +142,7 @@ class Performer {
     if (click.button == Button::middle || click.modifiers != 0)
       refuse("A finger has no middle button and no modifier keys", "Use a plain `click`, or `menu` for a long press.");
     require_in_view();
-    if (click.button == Button::right) return long_press();
+    if (click.button == Button::right) return long_press(click.is_pointerless);
     if (agent_ != nullptr && click.count == 1 && !click.by_input) {
       if (click.purpose == Purpose::expand && widget().offers(Action::expand)) return act(at(), Action::expand);
       if (click.purpose == Purpose::collapse && widget().offers(Action::collapse)) return act(at(), Action::collapse);

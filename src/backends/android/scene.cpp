@@ -27,15 +27,20 @@ Handle handle_in(const Screen& screen, std::span<const std::uint32_t> documents,
 
 class Shaper {
  public:
-  Shaper(const Screen& screen, std::span<const std::uint32_t> documents, const CaptureOptions& options)
-      : screen_(screen), meanings_(meanings_of(screen)), documents_(documents), options_(options) {}
+  Shaper(const Screen& screen, std::vector<Window> windows, std::span<const std::uint32_t> documents,
+         const CaptureOptions& options)
+      : screen_(screen),
+        windows_(std::move(windows)),
+        meanings_(meanings_of(screen)),
+        documents_(documents),
+        options_(options) {}
 
   TreeBuilder run() {
     builder_.reserve(screen_.widgets.size() + 8);
     builder_.reading() = {.by_place = true, .is_estimate = !screen_.is_live()};
     link_widgets();
     open_root();
-    for (const Window& window : screen_.windows) {
+    for (const Window& window : windows_) {
       open_window(window);
       add_widgets(window.root);
       while (builder_.depth() > 1) builder_.close();
@@ -67,14 +72,14 @@ class Shaper {
   }
 
   void open_root() {
-    const Window& main = screen_.windows.front();
+    const Window& main = windows_.front();
     const std::string_view package = screen_[main.root].package;
     const bool has_title = !main.title.empty() && main.kind != Window::Kind::floating;
     Rect all;
-    for (const Window& window : screen_.windows) all = all.joined_with(screen_[window.root].box.value_or(Rect()));
+    for (const Window& window : windows_) all = all.joined_with(screen_[window.root].box.value_or(Rect()));
     builder_.open({.role = Role::application,
                    .flags = invokable,
-                   .handle = {documents_.front(), 0},
+                   .handle = {documents_[screen_[main.root].window], 0},
                    .name = keep(has_title ? main.title : package),
                    .url = has_title ? builder_.keep(fmt::format("android-app://{}", package)) : "",
                    .bounds = all.empty() ? std::nullopt : std::optional(all)});
@@ -91,9 +96,9 @@ class Shaper {
       const auto is_choice = [](const Meaning& each) { return each.role == Role::menu || each.role == Role::listbox; };
       if (std::any_of(&meanings_[window.root], &meanings_[end - 1] + 1, is_choice)) return;
       node.role = Role::dialog;
-      if (screen_.windows.front().kind == Window::Kind::floating) node.flags |= modal;
+      if (windows_.front().kind == Window::Kind::floating) node.flags |= modal;
       node.name = keep(dialog_title(window));
-    } else if (&window == &screen_.windows.front()) {
+    } else if (&window == &windows_.front()) {
       return;
     } else if (window.title.empty()) {
       node.name = keep(window.kind == Window::Kind::keyboard ? "Keyboard" : screen_[window.root].package);
@@ -190,6 +195,7 @@ class Shaper {
     node.native_role = keep_class(widget.class_name);
     if (!node.has(offscreen)) node.bounds = widget.box;
     if (options_.urls) node.url = keep(widget.url);
+    if (options_.identifiers) node.identifier = keep(widget.id);
     if (node.role == Role::generic) return node;
     node.name = keep(widget.description);
     if (node.name.empty()) node.name = keep(widget.label);
@@ -221,6 +227,7 @@ class Shaper {
   }
 
   const Screen& screen_;
+  std::vector<Window> windows_;
   std::vector<Meaning> meanings_;
   std::span<const std::uint32_t> documents_;
   const CaptureOptions& options_;
@@ -242,7 +249,9 @@ Tree Scene::shape(const CaptureOptions& options) {
     const auto [found, is_new] = documents_.try_emplace(key);
     window_documents_.push_back(is_new ? found->second = new_document_number() : found->second);
   }
-  TreeBuilder builder = Shaper(screen, window_documents_, options).run();
+  std::vector<Window> windows = screen.windows;
+  if (covers) std::erase_if(windows, std::not_fn(covers));
+  TreeBuilder builder = Shaper(screen, std::move(windows), window_documents_, options).run();
   const bool is_hidden = screen.windows.front().kind == Window::Kind::floating;
   if (!is_hidden) behind_.clear();
   for (const Handle handle : behind_) builder.conceal(handle);

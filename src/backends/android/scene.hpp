@@ -12,6 +12,8 @@ namespace handrail::android {
 class Scene {
  public:
   Screen screen;
+  // Which windows the tree has, if not all. At least one must be among them.
+  std::function<bool(const Window&)> covers;
 
   Tree shape(const CaptureOptions& options);
   // The widget that a node of the latest tree stands for, or is a part of. The root has none.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "backends/atspi/invoker.hpp"
 #include "backends/atspi/performer.hpp"
 #include "backends/atspi/reader.hpp"
 #include "base/text.hpp"
@@ -47,6 +48,7 @@ class AtspiBackend : public Backend {
       if (is_new) known->second = projection_of(*display_, *application_, *window, popover, deadline);
       return known->second(box);
     };
+    if (options.only_for) read_picked(*application_, scene_.raw, picked_by(options), options, deadline);
     Shaped shaped = shape(*application_, scene_.raw, options, options.bounds ? place : Placer());
     scene_.sources = std::move(shaped.sources);
     return std::move(shaped.tree);
@@ -96,6 +98,10 @@ class AtspiBackend : public Backend {
     return has_state(reply.bits(), State::checked) ? checked : 0U;
   }
 
+  bool offers_menu(Handle element, Deadline deadline) override {
+    return Invoker(*application_, deadline).offers_menu(*scene_.source_of(element).raw);
+  }
+
   std::string screenshot(const ScreenshotOptions& options, Deadline deadline) override {
     const std::vector<x11::Window> windows = windows_on_screen(deadline);
     Rect all = windows.front().box;
@@ -130,6 +136,17 @@ class AtspiBackend : public Backend {
   }
 
  private:
+  std::set<const Raw*> picked_by(const CaptureOptions& options) {
+    const Shaped draft = shape(*application_, scene_.raw, options, Placer());
+    std::set<const Raw*> picked;
+    for (const NodeIndex node : options.only_for(draft.tree)) {
+      // A row's box is made of those of its cells.
+      const NodeIndex end = draft.tree[node].role == Role::row ? draft.tree[node].end : node + 1;
+      for (NodeIndex at = node; at < end; ++at) picked.insert(draft.sources[at].raw);
+    }
+    return picked;
+  }
+
   // From back to front, with the application's open menus.
   std::vector<x11::Window> windows_on_screen(Deadline deadline) {
     RawTree tree = read_windows(*application_, window_, deadline);

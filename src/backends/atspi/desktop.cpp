@@ -7,6 +7,7 @@
 
 #include "backends/atspi/backend.hpp"
 #include "backends/atspi/launcher.hpp"
+#include "backends/atspi/menu.hpp"
 #include "backends/atspi/reader.hpp"
 #include "backends/atspi/registry.hpp"
 #include "base/text.hpp"
@@ -46,6 +47,10 @@ std::string listing(const std::vector<Each>& all, const auto& describe) {
   return join(parts, ", ");
 }
 
+[[noreturn]] void report_quit() {
+  throw Error(Code::app_not_found, "The application has quit", "`apps` lists what is running.");
+}
+
 class AtspiDesktop : public Desktop {
  public:
   AtspiDesktop(const Environment& environment, Deadline deadline)
@@ -60,6 +65,8 @@ class AtspiDesktop : public Desktop {
     return std::ranges::all_of(session_settings, is_same) && registry_.bus()->is_open();
   }
 
+  std::string name() const override { return os::host_name(); }
+
   std::vector<AppInfo> apps(Deadline deadline) override {
     std::vector<AppInfo> found;
     std::ranges::transform(list(deadline), std::back_inserter(found), &Listed::info);
@@ -71,6 +78,9 @@ class AtspiDesktop : public Desktop {
     std::ranges::transform(windows_of(app, deadline), std::back_inserter(found), &Found::info);
     return found;
   }
+
+  std::vector<InstalledApp> installed(Deadline /*deadline*/) override { return apps_in_menu(environment_); }
+  InstalledApp default_browser(Deadline /*deadline*/) override { return browser_in_menu(environment_); }
 
   DesktopTarget resolve(const DesktopQuery& query, Deadline deadline) override {
     if (query.window.empty()) return {peer_named(query.app, deadline)};
@@ -177,8 +187,7 @@ class AtspiDesktop : public Desktop {
   Listed listed(const std::string& peer, Deadline deadline) {
     const std::vector<Listed> all = list(deadline);
     const auto found = std::ranges::find(all, peer, &Listed::peer);
-    if (found == all.end())
-      throw Error(Code::app_not_found, "The application has quit", "`apps` lists what is running.");
+    if (found == all.end()) report_quit();
     return *found;
   }
 
@@ -201,7 +210,8 @@ class AtspiDesktop : public Desktop {
           {{app.peer, window->object.path},
            {Application::window_id(window->object, app.info.pid), window->name, app.info.name, app.info.pid,
             shown ? std::optional(shown->box) : std::nullopt,
-            shown ? shown->frame == display_->screen()->active() : window->has(State::active) && !is_all_x()}});
+            shown ? shown->frame == display_->screen()->active() : window->has(State::active) && !is_all_x(), app.peer,
+            !shown || shown->is_viewable, shown ? shown->layer : 0}});
     }
   }
 
@@ -226,7 +236,8 @@ class AtspiDesktop : public Desktop {
     const std::string wanted = comparable(name);
     std::vector<Listed> fitting =
         best_of<Listed>(all, {[&](const Listed& each) {
-                                return comparable(each.info.name) == wanted || std::to_string(each.info.pid) == name;
+                                return comparable(each.info.name) == wanted || std::to_string(each.info.pid) == name ||
+                                       each.peer == name;
                               },
                               [&](const Listed& each) { return comparable(each.program) == wanted; }});
     if (const std::string program = fitting.empty() ? program_called(name, environment_) : ""; !program.empty())
@@ -236,6 +247,7 @@ class AtspiDesktop : public Desktop {
       fitting =
           best_of<Listed>(fitting, {[](const Listed& each) { return each.info.windows > 0 || !each.info.responds; },
                                     [](const Listed&) { return true; }});
+    if (fitting.empty() && name.starts_with(':')) report_quit();
     if (fitting.empty()) explain_absence(name, all, deadline);
     if (fitting.size() > 1) {
       throw Error(Code::ambiguous_target,

@@ -35,17 +35,32 @@ class Details {
       : toolkit_(application.toolkit()), tree_(tree), options_(options), batch_(application, deadline) {}
 
   void read() {
-    if (options_.is_sketch || options_.bounds) find_what_is_away();
+    if (options_.is_sketch || (options_.bounds && !options_.only_for)) find_what_is_away();
     if (options_.is_sketch) skip_long_runs();
     for (Raw& node : tree_.nodes) {
-      if (node.parent == nullptr || !node.shows()) continue;
+      if (node.parent == nullptr) continue;
       node.is_unread = node.is_unread || node.parent->is_unread;
-      if (!node.is_unread) ask_about(node);
+      if (node.is_read(options_.with_hidden)) ask_about(node);
+    }
+    batch_.await();
+  }
+
+  void read_picked(const std::set<const Raw*>& picked) {
+    for (Raw& node : tree_.nodes) {
+      if (node.parent != nullptr && picked.contains(&node)) ask_place_and_identifier(node);
     }
     batch_.await();
   }
 
  private:
+  void ask_place_and_identifier(Raw& node) {
+    if (options_.bounds && node.sight == Sight::shown && !node.is_choice) ask_box(node);
+    if (options_.identifiers) {
+      batch_.ask(node.object, property(interfaces::accessible, "AccessibleId"),
+                 [&node](Message& reply) { node.identifier = reply.text(); });
+    }
+  }
+
   void ask_box(Raw& node) {
     if (node.box) return;
     batch_.ask(node.object, extents_in(toolkit_), [&node](Message& reply) {
@@ -169,7 +184,7 @@ class Details {
 
   void ask_about(Raw& node) {
     const Role role = node.role();
-    if (options_.bounds && node.sight == Sight::shown && !node.is_choice) ask_box(node);
+    if (!options_.only_for) ask_place_and_identifier(node);
     if (node.is_choice) return;
     ask_content(node);
     const bool is_web = toolkit_ == Toolkit::chromium || toolkit_ == Toolkit::other;
@@ -217,6 +232,11 @@ class Details {
 
 void read_details(Application& application, RawTree& tree, const CaptureOptions& options, Deadline deadline) {
   Details(application, tree, options, deadline).read();
+}
+
+void read_picked(Application& application, RawTree& tree, const std::set<const Raw*>& picked,
+                 const CaptureOptions& options, Deadline deadline) {
+  Details(application, tree, options, deadline).read_picked(picked);
 }
 
 }  // namespace handrail::atspi

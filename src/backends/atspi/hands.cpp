@@ -28,6 +28,11 @@ bool is_opened(const Raw& node, Toolkit toolkit) {
          is_open(node, toolkit);
 }
 
+// It may still claim the box that it last had, where something else is now.
+void require_shown(const Raw& node) {
+  if (!node.shows()) throw Obstructed(Kind::unreachable, "it is hidden");
+}
+
 }  // namespace
 
 const Raw& front_window(RawTree& tree) {
@@ -82,6 +87,7 @@ Rect Hands::visible_box(const Raw& node) {
 }
 
 void Hands::reveal(const Raw& node) {
+  require_shown(node);
   const auto is_in_view = [&] {
     const Rect whole = box_of(application_, node, deadline_).value_or(Rect());
     const Rect part = visible_box(node);
@@ -135,6 +141,7 @@ Rect Hands::visible_place(const Raw& node) {
 }
 
 Rect Hands::uncover(const Raw& node) {
+  require_shown(node);
   const Raw& window = host_window(node);
   const x11::Window own = display_.require(application_, window, "the pointer", deadline_);
   // A click beside an open menu only closes it.
@@ -195,6 +202,7 @@ bool Hands::has_focus(const Raw& node, Millis patience) {
 }
 
 void Hands::focus(const Raw& node) {
+  require_shown(node);
   if (const Raw* const popup = open_popup(); popup != nullptr && popup != &node && !is_in_popup(node)) {
     // A field's own list of suggestions passes keys on to it. A menu does not.
     const bool is_menu = first_in(*popup, [](const Raw& inner) {

@@ -26,8 +26,8 @@ bool Invoker::offers(const Raw& node, unsigned bits) {
   return (read_offers(reply) & bits) != 0;
 }
 
-bool Invoker::invoke(const Raw& node, std::initializer_list<std::string_view> names) {
-  if (!offers(node, has_action)) return false;
+std::optional<int> Invoker::action_of(const Raw& node, std::initializer_list<std::string_view> names) {
+  if (!offers(node, has_action)) return std::nullopt;
   std::vector<std::string> own(static_cast<std::size_t>(
       std::clamp(ask(node, property(interfaces::action, "NActions")).integer(), 0, max_actions)));
   Application::Batch batch(application_, deadline_);
@@ -38,9 +38,25 @@ bool Invoker::invoke(const Raw& node, std::initializer_list<std::string_view> na
   batch.await();
   for (const std::string_view name : names) {
     if (const auto found = std::ranges::find(own, name); found != own.end())
-      return send(node, {interfaces::action, "DoAction", {static_cast<int>(found - own.begin())}});
+      return static_cast<int>(found - own.begin());
   }
-  return false;
+  return std::nullopt;
+}
+
+std::optional<int> Invoker::menu_action_of(const Raw& node) {
+  // Every label of GTK 4's has the action, but only one whose text can be selected has the menu.
+  if (application_.toolkit() == Toolkit::gtk4 && node.role() == Role::text && !node.has(State::focusable))
+    return std::nullopt;
+  // Chromium's, GTK 4's and Qt's.
+  return action_of(node, {"showcontextmenu", "menu.popup", "showmenu"});
+}
+
+bool Invoker::run(const Raw& node, std::optional<int> action) {
+  return action && send(node, {interfaces::action, "DoAction", {*action}});
+}
+
+bool Invoker::invoke(const Raw& node, std::initializer_list<std::string_view> names) {
+  return run(node, action_of(node, names));
 }
 
 bool Invoker::turn(const Raw& item, bool wanted) {

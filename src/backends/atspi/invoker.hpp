@@ -11,6 +11,8 @@ class Invoker {
 
   // The first of these that the object has, in any case.
   bool invoke(const Raw& node, std::initializer_list<std::string_view> names);
+  bool offers_menu(const Raw& node) { return menu_action_of(node).has_value(); }
+  bool show_menu(const Raw& node) { return run(node, menu_action_of(node)); }
   bool set_selected(const Raw& item, bool wanted, bool keeps_others);
   bool set_text(const Raw& field, const std::string& text);
   // At the caret if the field has the focus, else at the end.
@@ -20,6 +22,9 @@ class Invoker {
   void move_caret_to_end(const Raw& field);
 
  private:
+  std::optional<int> action_of(const Raw& node, std::initializer_list<std::string_view> names);
+  std::optional<int> menu_action_of(const Raw& node);
+  bool run(const Raw& node, std::optional<int> action);
   bool offers(const Raw& node, unsigned bits);
   bool turn(const Raw& item, bool wanted);
   Message ask(const Raw& node, const Method& method) { return application_.ask(node.object, method, deadline_); }

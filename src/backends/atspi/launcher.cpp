@@ -3,63 +3,12 @@
 #include <algorithm>
 #include <array>
 
+#include "backends/atspi/menu.hpp"
 #include "base/text.hpp"
 #include "os/files.hpp"
 
 namespace handrail::atspi {
 namespace {
-
-std::string_view base_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
-
-std::vector<std::string> menu_files(const Environment& environment) {
-  const auto setting = [&](const char* name, const std::string& fallback) {
-    return os::setting(environment, name).empty() ? fallback : os::setting(environment, name);
-  };
-  const std::string folders = setting("XDG_DATA_HOME", os::setting(environment, "HOME") + "/.local/share") + ":" +
-                              setting("XDG_DATA_DIRS", "/usr/local/share:/usr/share");
-  std::vector<std::string> files;
-  for (const std::string_view folder : split(folders, ':')) {
-    std::vector<std::string> found = os::files_in(std::string(folder) + "/applications");
-    std::ranges::sort(found);
-    std::ranges::copy_if(found, std::back_inserter(files),
-                         [](const std::string& path) { return path.ends_with(".desktop"); });
-  }
-  return files;
-}
-
-// Without the placeholders for files, such as %U.
-std::vector<std::string> words_of(std::string_view exec) {
-  std::vector<std::string> words;
-  const std::vector<std::string_view> parts = split(exec, '"');
-  for (std::size_t at = 0; at < parts.size(); ++at) {
-    for (const std::string_view word : at % 2 == 1 ? std::vector{parts[at]} : split(parts[at], ' ')) {
-      if (!word.empty() && !word.starts_with('%') && !word.starts_with("@@")) words.emplace_back(word);
-    }
-  }
-  return words;
-}
-
-std::vector<std::string> command_in_menu(const std::string& name, const Environment& environment) {
-  const std::string wanted = comparable(name);
-  std::vector<std::string> by_program;
-  for (const std::string& path : menu_files(environment)) {
-    std::map<std::string, std::string, std::less<>> keys;
-    try {
-      const std::string text = decode_text_file(os::read_file(path));
-      for (const std::string_view line : split(std::string_view(text).substr(0, text.find("[Desktop Action")), '\n')) {
-        if (contains(line, "="))
-          keys.emplace(trim(line.substr(0, line.find('='))), trim(line.substr(line.find('=') + 1)));
-      }
-    } catch (const Error&) {
-      continue;
-    }
-    std::vector<std::string> command = words_of(keys["Exec"]);
-    if (command.empty() || keys["Terminal"] == "true" || keys["Hidden"] == "true") continue;
-    if (comparable(keys["Name"]) == wanted || comparable(base_name(path)) == wanted + ".desktop") return command;
-    if (command.size() == 1 && base_name(command.front()) == name) by_program = std::move(command);
-  }
-  return by_program;
-}
 
 bool is_chromium(const std::string& program) {
   const std::string real = os::real_path(program);

@@ -85,7 +85,8 @@ class Performer {
     if (source_.role == Role::tab) return invoker_.set_selected(node_, true, false);
     if (application_.is_fragile() && hands_.exist_for(node_)) return false;
     // Qt runs an item's action and leaves its menu open.
-    if (toolkit_ == Toolkit::qt && node_.parent->role() == Role::menu && hands_.exist_for(node_)) return false;
+    if (toolkit_ == Toolkit::qt && node_.parent->role() == Role::menu && node_.shows() && hands_.exist_for(node_))
+      return false;
     const Raw* const button = source_.role == Role::combobox && toolkit_ == Toolkit::gtk4
                                   ? first_in(node_, [](const Raw& inner) { return inner.role() == Role::button; })
                                   : nullptr;
@@ -136,6 +137,7 @@ class Performer {
   }
 
   void perform(const Click& click) {
+    if (click.is_pointerless) return invoker_.show_menu(node_) ? void() : reject_pointerless_menu();
     if (click.purpose == Purpose::expand || click.purpose == Purpose::collapse) return set_open(click);
     const bool keeps_others = click.modifiers != 0;
     if (click.purpose == Purpose::select && has(selectable) &&

@@ -42,6 +42,7 @@ struct Raw {
   Object related{};  // A tree row's parent, or a combo box's choice.
   std::string placeholder{};
   std::string url{};
+  std::string identifier{};
   std::optional<Role> own_role{};  // Where the toolkit has a better word than the number.
   int level = 0;
   int columns = 0;        // Of a table whose cells come in one flat run.
@@ -61,6 +62,10 @@ struct Raw {
   }
   bool offers_any(unsigned bits) const { return (offers.value_or(0) & bits) != 0; }
   bool shows() const { return sight != Sight::hidden; }
+  bool exists() const { return native != Native::invalid && !has(State::defunct); }
+  bool is_read(bool with_hidden) const {
+    return !is_unread && (shows() || (with_hidden && exists() && !is_window() && native != Native::scroll_bar));
+  }
   Role role() const { return own_role.value_or(plain_role(native)); }
   bool is_window() const { return parent != nullptr && parent->parent == nullptr; }
   // A menu, a combo box's list or a tooltip, in a window of its own.

@@ -37,7 +37,11 @@ bool is_shut(const Raw& node) {
 class Reader {
  public:
   Reader(Application& application, const CaptureOptions& options, Deadline deadline)
-      : application_(application), toolkit_(application.toolkit()), is_sketch_(options.is_sketch), deadline_(deadline) {
+      : application_(application),
+        toolkit_(application.toolkit()),
+        is_sketch_(options.is_sketch),
+        with_hidden_(options.with_hidden),
+        deadline_(deadline) {
     tree_.nodes.push_back({.object = application.root(), .name = application.name()});
   }
 
@@ -185,7 +189,7 @@ class Reader {
 
   Sight sight_of(const Raw& node) const {
     const Raw& parent = *node.parent;
-    if (node.native == Native::invalid || node.has(State::defunct)) return Sight::hidden;
+    if (!node.exists() || !parent.shows()) return Sight::hidden;
     if (toolkit_ == Toolkit::gtk4 || node.is_choice || node.has(State::showing)) return parent.sight;
     // GTK 3 takes a viewport that has been scrolled far for one that is out of view.
     if (node.native == Native::viewport && node.has(State::visible)) return parent.sight;
@@ -213,6 +217,7 @@ class Reader {
       if (parent.child_count > max_list_items && !parent.offers_any(has_table) && node->sight == Sight::scrolled_away &&
           parent.has(State::manages_descendants)) {
         node->sight = Sight::hidden;
+        node->is_unread = true;
         parent.omitted = fmt::format("only those of its {} items that are in view are read; scroll for the rest",
                                      parent.child_count);
       }
@@ -278,7 +283,7 @@ class Reader {
   }
 
   void describe(Nodes& nodes) {
-    std::erase_if(nodes, [](const Raw* node) { return !node->shows() || node->is_unread; });
+    std::erase_if(nodes, [&](const Raw* node) { return !node->is_read(with_hidden_); });
     for (Raw* node : nodes) {
       if (node->offers) continue;
       const Role role = node->role();
@@ -334,6 +339,7 @@ class Reader {
     }
     batch_.await();
     for (Raw* node : huge) {
+      if (!node->shows()) continue;
       read_visible_cells(application_, tree_, *node,
                          is_sketch_ && node->child_count <= max_cells && node->child_count > 0, deadline_);
       fresh_.insert(fresh_.end(), node->children.begin(), node->children.end());
@@ -344,6 +350,7 @@ class Reader {
   Application& application_;
   Toolkit toolkit_;
   bool is_sketch_;
+  bool with_hidden_;
   Deadline deadline_;
   RawTree tree_;
   Cache cache_;

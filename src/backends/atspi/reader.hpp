@@ -15,6 +15,10 @@ RawTree read_tree(Application& application, const std::string& window, const Cap
 // Values, labels and boxes, for the tree that read_tree() has walked.
 void read_details(Application& application, RawTree& tree, const CaptureOptions& options, Deadline deadline);
 
+// The boxes and identifiers that read_details() has left for `only_for`.
+void read_picked(Application& application, RawTree& tree, const std::set<const Raw*>& picked,
+                 const CaptureOptions& options, Deadline deadline);
+
 // Adds the cells of a table that are in view, and says what was left out.
 void read_visible_cells(Application& application, RawTree& tree, Raw& table, bool is_sketch, Deadline deadline);
 

@@ -52,7 +52,7 @@ std::vector<Listed> Registry::list(Deadline deadline) {
   std::vector<Listed> all(roots.size());
   Calls calls;
   for (std::size_t at = 0; at < roots.size(); ++at) {
-    AppInfo& info = (all[at] = {roots[at].peer, {.name = "", .responds = false}}).info;
+    AppInfo& info = (all[at] = {roots[at].peer, {.name = "", .responds = false, .id = roots[at].peer}}).info;
     calls.add(*bus_, daemon(), {"org.freedesktop.DBus", "GetConnectionUnixProcessID", {roots[at].peer}},
               [&info](Message& pid) { info.pid = pid.is_ok() ? static_cast<int>(pid.count()) : -1; });
     calls.add(*bus_, roots[at], property(interfaces::accessible, "Name"),

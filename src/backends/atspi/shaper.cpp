@@ -65,7 +65,8 @@ class Shaper {
       meaning.flags &= ~focused;
     Node node{.role = meaning.role,
               .level = static_cast<std::uint8_t>(raw.level),
-              .flags = meaning.flags,
+              .is_hidden = !raw.shows(),
+              .flags = raw.shows() ? meaning.flags : (meaning.flags & ~(focused | modal | live)) | offscreen,
               .handle = window_->handle_of(stand_ins_.contains(&raw) ? stand_ins_.at(&raw) : raw.object,
                                            raw.parent->object, part),
               .name = builder_.keep(std::move(meaning.name)),
@@ -73,8 +74,9 @@ class Shaper {
               .description = builder_.keep(std::move(meaning.description)),
               .placeholder = builder_.keep(raw.placeholder),
               .url = builder_.keep(raw.url),
-              .native_role = part == Part::itself ? native_name(raw.native) : ""};
-    if (place_ && raw.box && !raw.box->empty()) node.bounds = place_(raw, *raw.box);
+              .native_role = part == Part::itself ? native_name(raw.native) : "",
+              .identifier = part == Part::itself ? builder_.keep(raw.identifier) : ""};
+    if (place_ && raw.shows() && raw.box && !raw.box->empty()) node.bounds = place_(raw, *raw.box);
     sources_.push_back({node.handle, &raw, opener, node.role, node.flags});
     return builder_.open(node);
   }
@@ -116,8 +118,16 @@ class Shaper {
     is_in_opener_ = was_in_opener;
   }
 
+  // What is hidden has no boxes and no states to rebuild a structure from, so it stays as the toolkit has it.
+  void add_hidden(const Raw& raw) {
+    if (!raw.is_read(options_.with_hidden)) return window_->hide(raw.object);
+    open(raw, meaning_of(raw, toolkit_));
+    add_children(raw);
+    builder_.close();
+  }
+
   void add(const Raw& raw) {
-    if (!raw.shows()) return window_->hide(raw.object);
+    if (!raw.shows()) return add_hidden(raw);
     if (raw.native == Native::scroll_bar) return;
     Meaning meaning = meaning_of(raw, toolkit_);
     const Role role = meaning.role;

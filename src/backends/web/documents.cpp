@@ -45,6 +45,7 @@ Json Documents::walk(const FrameId& frame, const Capture& capture, Deadline dead
   const bool seeks = !capture.has_match && capture.selectors_in.value_or(frame) == frame;
   const JsonObject request{{"bounds", options.bounds || options.is_sketch},
                            {"urls", options.urls},
+                           {"identifiers", options.identifiers},
                            {"selector", seeks ? options.selector : ""},
                            {"isolate", comparable(options.isolate)}};
   Json result = driver_.walk(frame, request, deadline);

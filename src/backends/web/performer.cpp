@@ -132,7 +132,15 @@ class Performer {
     }
   }
 
+  void show_menu() {
+    check_frames();
+    if (flag_at(ask_to_edit("showMenu", {}), "done")) return;
+    driver_.abandon_action();
+    reject_pointerless_menu();
+  }
+
   void perform(const Click& click) {
+    if (click.is_pointerless) return show_menu();
     const Point point = aim(true);
     driver_.begin_action(deadline_);
     driver_.click(point, click, [&] { return release_point(point); }, deadline_);

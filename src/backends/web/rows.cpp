@@ -67,6 +67,9 @@ Row take_row(std::string_view& table, TreeBuilder& builder) {
       case 'f':
         node.format = text;
         break;
+      case 'i':
+        node.identifier = text;
+        break;
       case 'l':
         node.level = static_cast<std::uint8_t>(unsigned_of(text));
         break;

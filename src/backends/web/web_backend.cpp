@@ -1,4 +1,5 @@
 // The web back end, over any driver.
+#include <algorithm>
 #include <utility>
 
 #include "backends/web/performer.hpp"
@@ -41,6 +42,11 @@ class WebBackend : public Backend {
     const Json flags = try_call(documents_.holding(element).frame, "flagsOf",
                                 JsonArray(1, target_json(documents_, {element, {}})), deadline);
     return flags.is_number() ? std::optional(static_cast<std::uint32_t>(number_of(flags))) : std::nullopt;
+  }
+
+  bool offers_menu(Handle element, Deadline deadline) override {
+    return std::ranges::count(driver_->listeners_of(documents_.holding(element).frame, element.element, deadline),
+                              "contextmenu") != 0;
   }
 
   std::string screenshot(const ScreenshotOptions& options, Deadline deadline) override {

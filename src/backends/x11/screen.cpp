@@ -58,6 +58,7 @@ std::vector<Window> Screen::windows() {
       if (auto window = describe(frames[at])) all.push_back(std::move(*window));
     }
   }
+  for (int layer = 0; Window & window : all) window.layer = ++layer;
   return all;
 }
 

@@ -17,6 +17,7 @@ struct Window {
   Rect box{};
   bool is_viewable = false;
   bool is_popup = false;  // The window manager leaves it alone: a menu, a tooltip, a screen lock.
+  int layer = 0;          // Its place among windows().
 };
 
 class Screen {

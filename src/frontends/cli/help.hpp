@@ -5,7 +5,8 @@
 
 namespace handrail::cli {
 
-// `topic` is empty for the overview, a command's name, "markdown" for docs/commands.md, "man", or a shell's name.
+// `topic` is empty for the overview, a command's name, "markdown" for docs/commands.md, "typescript" for
+// node/src/commands.ts, "man", or a shell's name.
 std::string help_text(const std::string& topic);
 
 // What those share.
@@ -15,6 +16,7 @@ std::string spelling(const Param& param);
 std::string usage(const Command& command);
 
 std::string manual_page();
+std::string typescript_commands();
 std::string bash_completions();
 std::string zsh_completions();
 std::string fish_completions();

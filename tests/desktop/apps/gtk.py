@@ -171,7 +171,7 @@ def form():
                      lambda it, _: tell("expanded" if it.get_expanded() else "collapsed", "Advanced"))
     tabs = Gtk.Notebook()
     for name in "General", "Network":
-        tabs.append_page(Gtk.Label(label=f"{name} settings"), Gtk.Label(label=name))
+        tabs.append_page(Gtk.Label(label=f"{name} settings", selectable=name == "Network"), Gtk.Label(label=name))
     tabs.connect("switch-page", lambda _, page, __: tell("tab", tabs.get_tab_label_text(page)))
     items = scroller(box(*[button(f"Item {number}") for number in range(1, 41)], vertical=True))
     items.get_vadjustment().connect("value-changed", lambda _: tell("scrolled"))

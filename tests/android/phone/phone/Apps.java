@@ -1,12 +1,16 @@
 package phone;
 
 import android.app.Activity;
+import android.app.ActivityTaskManager.RootTaskInfo;
+import android.content.ComponentName;
 import android.content.Context;
+import android.graphics.Rect;
 import android.os.Bundle;
 import android.view.View;
 import android.view.WindowManager;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -21,12 +25,14 @@ public final class Apps {
   private static final Deque<ActivityController<Screen>> STACK = new ArrayDeque<>();
   private static volatile String front;
   private static View statusBar;
+  private static int lastTask;
 
   private Apps() {}
 
   /** Every application's one activity. */
   public static class Screen extends Activity {
     private final String name = front;
+    private final int task = ++lastTask;
 
     @Override
     protected void onCreate(Bundle state) {
@@ -51,8 +57,51 @@ public final class Apps {
     system.getSystemService(WindowManager.class).addView(statusBar, params);
   }
 
+  /** What `cmd package` prints. The settings stand in for a browser. */
+  static String resolve(List<String> words) {
+    if (words.contains("resolve-activity")) {
+      return "priority=0 preferredOrder=0 match=0x208000 isDefault=true\ncom.example.settings/.Main\n";
+    }
+    return String.join("", SCREENS.keySet().stream().map(name -> "com.example." + name + "/.Main\n").toList());
+  }
+
+  /** What `am` prints. */
+  static String manage(List<String> words) {
+    if (words.contains("stack")) {
+      return String.join("\n", STACK.stream().map(each -> describe(each.get()).toString()).toList());
+    }
+    if (words.contains("force-stop") && words.contains("com.example." + front)) {
+      goHome();
+    }
+    if (words.contains("-d")) {
+      Phone.tell("viewed " + words.get(words.indexOf("-d") + 1));
+    }
+    return words.contains("-n") ? start(words.get(words.indexOf("-n") + 1)) : "";
+  }
+
+  static String processes() {
+    return "  PID NAME\n"
+        + String.join("",
+            STACK.stream()
+                .map(each -> " " + (4000 + each.get().task) + " com.example." + each.get().name + "\n")
+                .toList());
+  }
+
+  private static RootTaskInfo describe(Screen screen) {
+    RootTaskInfo info = new RootTaskInfo();
+    screen.getWindow().getDecorView().getBoundsOnScreen(info.bounds);
+    info.topActivity = new ComponentName("com.example." + screen.name, "com.example." + screen.name + ".Main");
+    info.taskId = screen.task;
+    info.visible = screen.name.equals(front);
+    info.childTaskIds = new int[] {screen.task};
+    info.childTaskNames = new String[] {info.topActivity.flattenToString()};
+    info.childTaskBounds = new Rect[] {info.bounds};
+    info.childTaskUserIds = new int[] {0};
+    return info;
+  }
+
   /** Always starts afresh. Returns what `am start -W` prints. */
-  static String start(String component) {
+  private static String start(String component) {
     String name = component.replaceAll("^com\\.example\\.|/\\.Main$", "");
     if (!SCREENS.containsKey(name)) {
       return "Error type 3\nError: Activity class {" + component + "} does not exist.";

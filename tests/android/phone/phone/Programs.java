@@ -55,8 +55,9 @@ final class Programs {
         case "uiautomator" -> dump(out);
         case "input" -> input(words, out);
         case "screencap" -> Windows.picture().compress(Bitmap.CompressFormat.PNG, 0, out);
-        case "cmd" -> Apps.SCREENS.keySet().forEach(name -> out.println("com.example." + name + "/.Main"));
-        case "am" -> out.println(Phone.onMainThread(() -> Apps.start(words.get(words.indexOf("-n") + 1))));
+        case "cmd" -> out.print(Apps.resolve(words));
+        case "am" -> out.println(Phone.onMainThread(() -> Apps.manage(words)));
+        case "ps" -> out.print(Phone.onMainThread(Apps::processes));
         default -> control(words, out);
       }
     } catch (Exception failure) {

@@ -1,0 +1,14 @@
+export type { Arguments, Command, Step } from './commands';
+export { HandrailError } from './errors';
+export { App, Instance, Machine, Window } from './machine';
+export type * from './results';
+export { Session } from './session';
+export { AccessibilityTree, ariaRoleToString } from './tree';
+export {
+  type AccessibilityNodeJs,
+  AriaRole,
+  type BoundingBox,
+  FocusPolicy,
+  TraversalOrder,
+  Visibility,
+} from './values';

@@ -1,0 +1,164 @@
+// Machine and App.
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "library/station.hpp"
+#include "os/files.hpp"
+#include "os/process.hpp"
+
+namespace handrail {
+namespace {
+
+using library::Station;
+
+constexpr Millis launch_time{22'500};  // Of which the desktop keeps some back for its report.
+constexpr std::size_t max_query_bytes = 200;
+
+std::vector<InstalledApp> installed_on(Station& station) {
+  return station.use([](Desktop& desktop, Deadline deadline) { return desktop.installed(deadline); });
+}
+
+std::optional<WindowInfo> focused_on(Station& station) {
+  const std::vector<WindowInfo> all = station.windows("");
+  const auto found = std::ranges::find_if(all, &WindowInfo::is_focused);
+  return found == all.end() ? std::nullopt : std::optional(*found);
+}
+
+// The shortest name that has the query in it; or else one that a slip of the fingers would explain.
+std::optional<InstalledApp> most_like(std::string_view query, const std::vector<InstalledApp>& apps) {
+  const std::string wanted = comparable(head(query, max_query_bytes));
+  const auto misfit = [&](const InstalledApp& app) {
+    const auto of = [&](const std::string& name) {
+      return std::pair(!contains(name, wanted), edit_distance(wanted, name));
+    };
+    return std::min(
+        {of(comparable(app.name)), of(comparable(app.program)), of(comparable(split(app.program, '.').back()))});
+  };
+  const auto best = std::ranges::min_element(apps, {}, misfit);
+  if (best == apps.end() || wanted.empty()) return std::nullopt;
+  const auto [lacks_it, distance] = misfit(*best);
+  return lacks_it && distance > wanted.size() / 3 ? std::nullopt : std::optional(*best);
+}
+
+[[noreturn]] void reject_app(const std::string& name, const std::optional<InstalledApp>& nearest) {
+  throw Error(
+      Code::app_not_found, "There is no installed application " + quote_brief(name),
+      (nearest ? "Did you mean " + quote_brief(nearest->name) + "? " : "") + "The machine's `apps` lists them.");
+}
+
+}  // namespace
+
+App::App(std::shared_ptr<Station> station, std::string name, std::string program)
+    : station_(std::move(station)), name_(std::move(name)), program_(std::move(program)) {}
+
+Instance App::open(const std::string& url, FocusPolicy focus, Visibility visibility) const {
+  if (url.starts_with('-') || url.find('\0') != std::string::npos)
+    throw Error(Code::invalid_args, quote_brief(url) + " is no address",
+                "Pass a URL or a path. Options go through `launch`.");
+  // A phone shows one application at a time.
+  const bool stays_behind = focus == FocusPolicy::do_not_steal && !station_->is_device();
+  const std::optional<WindowInfo> front = stays_behind ? focused_on(*station_) : std::nullopt;
+  const Launching launching{program_, url.empty() ? std::vector<std::string>() : std::vector{url}, os::current_folder(),
+                            station_->environment()};
+  Instance instance = station_->instance(station_->use(
+      [&](Desktop& desktop, Deadline deadline) { return desktop.launch(launching, deadline).app; }, launch_time));
+  try {
+    if (visibility == Visibility::hidden) {
+      instance.hide();
+    } else if (!stays_behind) {
+      instance.focus();
+    }
+    if (front) station_->handle_of(*front).focus();
+  } catch (const Error& error) {
+    // It runs, and the caller must get it, even where no one may place windows.
+    if (error.code != Code::action_not_supported && !is_closure(error)) throw;
+  }
+  return instance;
+}
+
+Machine::Machine(std::shared_ptr<Station> station) : station_(std::move(station)) {}
+
+Machine Machine::local() {
+  // An X server admits only so many connections, and a garbage collector is slow to let go of them.
+  thread_local std::weak_ptr<Station> last;
+  Environment environment = os::environment();
+  std::shared_ptr<Station> station = last.lock();
+  if (!station || station->environment() != environment)
+    last = station = std::make_shared<Station>("", std::move(environment));
+  return Machine(std::move(station));
+}
+
+Machine Machine::android(const std::string& endpoint) {
+  if (trim(endpoint).empty())
+    throw Error(Code::invalid_args, "The device's endpoint is empty", R"(Pass host:port, a serial number, or "any".)");
+  Machine machine(std::make_shared<Station>(endpoint, os::environment()));
+  machine.station_->use([](Desktop& /*device*/, Deadline /*deadline*/) {});
+  return machine;
+}
+
+std::string Machine::os() const { return station_->is_device() ? "android" : "linux"; }
+
+std::string Machine::id() const {
+  return station_->is_device() ? station_->use([](Desktop& device, Deadline) { return device.name(); })
+                               : os::host_name();
+}
+
+Instance Machine::foreground_app() const {
+  const std::optional<WindowInfo> front = focused_on(*station_);
+  if (!front)
+    throw Error(Code::window_not_found, "No window that can be read has the focus",
+                "Focus one, or pick one of the machine's `windows`.");
+  return station_->instance(front->app_id);
+}
+
+App Machine::app(const std::string& name) const {
+  const std::vector<InstalledApp> all = installed_on(*station_);
+  for (const InstalledApp& each : all) {
+    if (each.name == name || each.program == name) return station_->handle_of(each);
+  }
+  const std::string program =
+      station_->is_device() || name.empty()
+          ? ""
+          : os::find_program(contains(name, "/") ? os::absolute_path(name, os::current_folder()) : name,
+                             os::setting(station_->environment(), "PATH"));
+  if (program.empty()) reject_app(name, most_like(name, all));
+  return station_->handle_of(InstalledApp{name, program});
+}
+
+App Machine::fuzzy_app(const std::string& query) const {
+  const std::optional<InstalledApp> best = most_like(query, installed_on(*station_));
+  return best ? station_->handle_of(*best) : app(query);
+}
+
+App Machine::default_browser() const {
+  return station_->handle_of(
+      station_->use([](Desktop& desktop, Deadline deadline) { return desktop.default_browser(deadline); }));
+}
+
+std::vector<App> Machine::apps() const {
+  std::vector<App> all;
+  for (const InstalledApp& each : installed_on(*station_)) all.push_back(station_->handle_of(each));
+  return all;
+}
+
+std::vector<Window> Machine::windows() const {
+  std::vector<Window> all;
+  for (const WindowInfo& window : station_->windows("")) {
+    if (window.is_shown) all.push_back(station_->handle_of(window));
+  }
+  return all;
+}
+
+std::optional<Window> Machine::focused_window() const {
+  const std::optional<WindowInfo> front = focused_on(*station_);
+  return front ? std::optional(station_->handle_of(*front)) : std::nullopt;
+}
+
+std::optional<Window> Machine::window_at_point(int x, int y) const {
+  std::vector<WindowInfo> all = station_->windows("");
+  std::erase_if(
+      all, [&](const WindowInfo& window) { return !window.is_shown || !window.bounds.value_or(Rect()).holds({x, y}); });
+  return all.empty() ? std::nullopt : std::optional(station_->handle_of(std::ranges::max(all, {}, &WindowInfo::layer)));
+}
+
+}  // namespace handrail
