@@ -1,5 +1,5 @@
 // Measures handrail beside its peers, one tool after another, on the same pages in the same browser.
-// Usage: scripts/bench [--only TOOL] [--runs N] [--part pages|servers|desktop|android|webdriver]
+// Usage: scripts/bench [--only TOOL] [--runs N] [--part pages|servers|desktop|android|webdriver|node]
 import { encode } from 'gpt-tokenizer';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
@@ -8,6 +8,7 @@ import { parseArgs } from 'node:util';
 import { reportAndroid } from './android';
 import { reportDesktop } from './desktop';
 import { median } from './median';
+import { reportNode } from './node';
 import { servePages, snapshotPages } from './pages';
 import { reportServers } from './servers';
 import { starters, type Tool } from './tools';
@@ -103,6 +104,7 @@ try {
   if (wants('desktop')) await reportDesktop(root, scratch, runs);
   if (wants('android')) await reportAndroid(root, scratch, runs);
   if (wants('webdriver')) await reportWebDriver(root, scratch, origin, runs);
+  if (wants('node')) await reportNode(root, runs);
 } finally {
   server.close();
   rmSync(scratch, { recursive: true, force: true, maxRetries: 10 });

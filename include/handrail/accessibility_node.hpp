@@ -48,7 +48,7 @@ using RefId = std::int64_t;
 struct AccessibilityNode {
   AriaRole role = AriaRole::generic;
   std::string name{};
-  std::string class_name{};  // An Android view's class, or a page element's tag.
+  std::string class_name{};  // An Android view's class, or the tag of a page's element where its role does not say.
   std::string localized_control_type{};
   std::string description{};
   std::string overall_description{};  // Its role, name and value, and where it stands.

@@ -124,7 +124,7 @@ export interface BoundingBox {
 export interface AccessibilityNodeJs {
   role: AriaRole;
   name: string;
-  /** An Android view's class, or a page element's tag. */
+  /** An Android view's class, or the tag of a page's element where its role does not say. */
   className: string;
   /** The role in the platform's words. */
   localizedControlType: string;

@@ -51,6 +51,8 @@ bool is_wrapper(const Node& node) {
 
 std::vector<bool> visible_in(const Tree& tree) {
   std::vector<bool> seen = tree.in_view();
+  // An application says so itself, and its menus reach beyond its window.
+  for (NodeIndex at = 0; tree[0].has(invokable) && at < tree.size(); ++at) seen[at] = !tree[at].has(offscreen);
   for (NodeIndex at = 0; at < tree.size(); ++at) {
     // The options of a closed list have no boxes to tell by.
     if (tree[at].role == Role::combobox && tree[at].has(native_choice) && !tree[at].has(expanded))

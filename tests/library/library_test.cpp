@@ -73,6 +73,31 @@ TEST(InProcess, SessionsRunSideBySideAndOutliveADaemon) {
   EXPECT_THAT(engine.session("one").text("reload"), HasSubstr(R"(page "one")"));
 }
 
+TEST(AccessibilityTree, SearchesAndActsOnAPageFromAnyThread) {
+  using handrail::AriaRole;
+  constexpr auto depth_first = handrail::TraversalOrder::depth_first;
+  const Client client = Client::in_process();
+  client.text("open", {{"url", "examples/shop.html"}});
+  const auto tree = handrail::AccessibilityTree::from_session(client);
+  EXPECT_EQ(tree.window_title(), "Shop");
+  EXPECT_EQ(tree.snapshot().children.at(1).role, AriaRole::main);
+
+  const auto wrap = tree.find(depth_first, {.name = "Gift wrap"}).at(0);
+  std::async(std::launch::async, [&] { tree.toggle(wrap.ref_id); }).get();
+  EXPECT_EQ(client.data("is", {{"ref", R"(checkbox "Gift wrap")"}, {"state", "checked"}}), false);
+  EXPECT_EQ(tree.get_bounds(wrap.ref_id), wrap.bounding_box);
+  tree.expand_collapse(tree.find(depth_first, {.role = AriaRole::button, .max_results = 1}).at(0).ref_id);
+  EXPECT_THAT([&] { tree.toggle(wrap.ref_id); }, fails_with(Code::stale_ref));
+  const auto radios = tree.find(depth_first, {.role = AriaRole::radio});
+  EXPECT_EQ(tree.find_by_description(radios.at(1).overall_description).at(0).name, "Express");
+
+  const auto other = handrail::AccessibilityTree::from_page("data:text/html,<title>Own</title>");
+  EXPECT_EQ(other.snapshot(true).name, "Own");
+  EXPECT_THAT([&] { other.activate(tree.snapshot().ref_id); }, fails_with(Code::stale_ref));
+  EXPECT_THAT([] { handrail::AccessibilityTree::from_session(Client::connect()); },
+              fails_with(Code::action_not_supported));
+}
+
 TEST(Daemon, KeepsSessionsBetweenClients) {
   EXPECT_THAT([] { Client::connect("no-such-program").text("snapshot"); }, fails_with(Code::daemon_error));
   Client::connect().text("open", {{"url", "examples/shop.html"}});

@@ -138,6 +138,9 @@ describe('a machine', () => {
     await press('More');
     await start(t, 'Qt');
     assert.ok(!(await names()).includes('Other'));
+    assert.equal((await script.tree.find(DepthFirst, AriaRole.Button, 'Save'))[0].automationId, 'save');
+    const [{ refId: hidden }] = await script.tree.find(DepthFirst, AriaRole.Text, 'Network settings');
+    await fails(script.tree.focusElement(hidden), 'ACTION_FAILED', /is hidden/);
     await press('Save');
     await app.saw('clicked Save');
     await fails(

@@ -6,6 +6,7 @@
 #include "backends/android/adb.hpp"
 #include "backends/android/dump.hpp"
 #include "backends/android/scene.hpp"
+#include "backends/android/tasks.hpp"
 #include "base/text.hpp"
 #include "model/reading.hpp"
 #include "trees.hpp"
@@ -83,6 +84,30 @@ RC_GTEST_PROP(Dumps, AreReadOrRefusedWhateverTheDamage, (std::uint32_t seed, con
 RC_GTEST_PROP(Dumps, AreNeverTakenForWholeWhenCutOff, (std::uint32_t seed)) {
   const std::string xml = random_dump(seed).xml;
   RC_ASSERT_THROWS_AS(tree_of_dump(xml.substr(0, seed % xml.size())), Error);
+}
+
+constexpr std::string_view task_listing =
+    "RootTask id=9 bounds=[700,900][1000,1100] displayId=0 userId=0\r\n configuration={ mWindowingMode=pinned }\r\n"
+    "  taskId=9: tv.video/.Play bounds=[700,900][1000,1100] userId=0 visible=true\r\n\r\n"
+    "Stack id=1 bounds=[0,0][1080,1920] displayId=0 userId=0\n"
+    "  taskId=4: org.mail/.Inbox bounds=[0,0][1080,1920] userId=0 visible=true "
+    "topActivity=ComponentInfo{os.grant/.Ask}\n"
+    "  taskId=7: org.maps/.Main bounds=[0,0][1080,1920] userId=0 visible=true "
+    "topActivity=ComponentInfo{os.grant/.Ask}\n"
+    "RootTask id=3 bounds=[0,0][1080,1920] displayId=0 userId=0\n  taskId=3: unknown userId=0 visible=false\n";
+
+TEST(Tasks, ComeFromTheFrontAndOnlyTheTopOfAGroupShows) {
+  const std::vector<android::Task> tasks = android::parse_tasks(task_listing);
+  ASSERT_EQ(tasks.size(), 3);
+  EXPECT_TRUE(tasks[0].is_pinned && tasks[0].box == Rect(700, 900, 300, 200));
+  EXPECT_EQ(std::tie(tasks[1].id, tasks[1].package, tasks[1].top_package), std::tuple("7", "org.maps", "os.grant"));
+  EXPECT_TRUE(tasks[1].is_visible && !tasks[1].is_pinned);
+  EXPECT_EQ(std::tie(tasks[2].top_package, tasks[2].is_visible), std::tuple("org.mail", false));
+}
+
+RC_GTEST_PROP(Tasks, AreReadWhateverTheDamage, (std::uint32_t seed, const std::string& junk)) {
+  const std::string damaged = std::string(task_listing).replace(seed % task_listing.size(), seed % 7, junk);
+  RC_ASSERT(!android::parse_tasks(damaged).empty());
 }
 
 RC_GTEST_PROP(Reading, StopsOnceOnEachControlWhateverTheLinks, (std::uint32_t seed)) {

@@ -76,6 +76,10 @@ class Details {
       if (node.parent == nullptr || node.sight != Sight::shown || node.is_choice) continue;
       if (toolkit_ == Toolkit::qt && is_qt_scroll_area(*node.parent)) node.scroller = node.parent;
       if (node.scroller == nullptr) node.scroller = node.parent->scroller;
+      // A popup is not cut off by the scroller that it hangs in.
+      if (toolkit_ == Toolkit::gtk4 && node.scroller != nullptr &&
+          popover_around(node) != popover_around(*node.scroller))
+        node.scroller = nullptr;
       if (node.scroller == nullptr) continue;
       if (by_box || (node.parent->offers_any(has_table) && node.parent->child_count > 60)) ask_box(node);
       if (by_box) ask_box(*node.scroller);

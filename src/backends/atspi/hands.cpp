@@ -30,7 +30,9 @@ bool is_opened(const Raw& node, Toolkit toolkit) {
 
 // It may still claim the box that it last had, where something else is now.
 void require_shown(const Raw& node) {
-  if (!node.shows()) throw Obstructed(Kind::unreachable, "it is hidden");
+  if (!node.shows())
+    throw Error(Code::action_failed, "The element is hidden, so no input can reach it",
+                "Open the menu, tab or section that holds it first.");
 }
 
 }  // namespace

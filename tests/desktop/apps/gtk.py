@@ -180,7 +180,9 @@ def form():
     later = button("Later", lambda: GLib.timeout_add(900, lambda: status.set_text("Arrived")))
     options = button("Options")
     secret = entry("Secret", visibility=False)
-    if VERSION == 4:
+    if VERSION == 3:
+        save.get_accessible().set_accessible_id("save")
+    else:
         secret = labelled("Secret", on(Gtk.PasswordEntry(), "changed", lambda it: tell("Secret", it.get_text())))
     main.connect("notify::focus-widget" if VERSION == 4 else "set-focus", lambda *_: GLib.idle_add(tell_focus, save))
     return box(
