@@ -47,7 +47,7 @@ decltype(auto) from_js(const Napi::Value& value) {
 }
 
 template <class T, class Finalizer>
-Napi::Value handle_to_js(Napi::Env env, T object, Finalizer finalize) {
+Napi::Value handle_to_js(Napi::Env env, T object, const Finalizer& finalize) {
   const auto handle = Napi::External<T>::New(env, new T(std::move(object)), [finalize](Napi::Env, T* held) {
     finalize(*held);
     delete held;

@@ -4,6 +4,7 @@
 
 #include "binding.hpp"
 #include "library/engine.hpp"
+#include "os/process.hpp"
 
 namespace handrail::node {
 namespace {
@@ -108,6 +109,11 @@ void export_sessions(Napi::Env env, Exports& exports) {
   env.AddCleanupHook([background] { background->end(); });
   exports.add("endSessions", [background] { background->end(); });
 
+  exports.add("adoptEnvironment", [](const std::string& json) {
+    Environment variables;
+    for (const auto& entry : arguments_in(json)) variables.emplace(entry.key(), string_of(entry.value()));
+    os::adopt_environment(std::move(variables));
+  });
   exports.add("ownSession", [env, background] {
     const Client client = Client::in_process();
     background->track(Engine::of(client));

@@ -93,9 +93,9 @@ type Functions = Record<string, (...args: unknown[]) => unknown>;
 export const program = join(__dirname, 'handrail');
 
 function load(): Functions {
-  const addon = { exports: {} };
+  const loaded = { exports: {} };
   try {
-    process.dlopen(addon, join(__dirname, 'handrail.node'));
+    process.dlopen(loaded, join(__dirname, 'handrail.node'));
   } catch (error) {
     throw new HandrailError(
       'PLATFORM_NOT_SUPPORTED',
@@ -103,12 +103,18 @@ function load(): Functions {
       'Install it from its git URL, or from a tarball that was packed on a machine like this one.',
     );
   }
-  return addon.exports;
+  return loaded.exports;
 }
 
-function rethrowing(call: Functions[string]): Functions[string] {
+const addon = load();
+const readsEnvironment = /^(treeOfForeground|\w+Machine|\w+Session|run|runNow)$/;
+
+function guarded(name: string, call: Functions[string]): Functions[string] {
+  const sharesEnvironment = readsEnvironment.test(name);
   return (...args) => {
     try {
+      // Node locks it against other threads' changes, which the addon cannot.
+      if (sharesEnvironment) addon.adoptEnvironment?.(JSON.stringify(process.env));
       return call(...args);
     } catch (error) {
       const { code, message, suggestion } = error as Partial<Failure>;
@@ -118,11 +124,8 @@ function rethrowing(call: Functions[string]): Functions[string] {
 }
 
 export const native = Object.fromEntries(
-  Object.entries(load()).map(([name, call]) => [name, rethrowing(call)]),
+  Object.entries(addon).map(([name, call]) => [name, guarded(name, call)]),
 ) as unknown as Addon;
-
-// process.exit() runs no clean-up of Node's own.
-process.once('exit', () => native.endSessions());
 
 /** Keeps the addon's objects out of their wrappers' users' reach. */
 export class Handles<Kind extends string, Wrapper extends object> {

@@ -22,8 +22,35 @@ export function serialized(args: unknown): string {
   }
 }
 
-// The last command of each session, settled either way.
+// The last command of each session that has any under way, settled either way.
 const queues = new WeakMap<Session, Promise<unknown>>();
+let hasEnded = false;
+
+// process.exit() runs no clean-up of Node's own.
+process.once('exit', () => {
+  hasEnded = true;
+  native.endSessions();
+});
+
+/** @internal */
+export function closeNow(session: Session): void {
+  if (hasEnded) return;
+  native.runNow(sessions.of(session), 'close', '{}');
+  // A command that is still waiting may start a browser again.
+  if (queues.has(session)) session.close().catch(() => null);
+}
+
+/** Resolves when `earlier` has, or the signal comes. */
+function untilTurn(earlier: Promise<unknown> | undefined, signal: AbortSignal | undefined): Promise<void> {
+  return new Promise((resolve) => {
+    const end = (): void => {
+      signal?.removeEventListener('abort', end);
+      resolve();
+    };
+    signal?.addEventListener('abort', end);
+    void Promise.resolve(signal?.aborted ? null : earlier).then(end);
+  });
+}
 
 async function send(
   session: Session,
@@ -45,14 +72,12 @@ async function send(
       const cancel = (): void => native.cancel(number);
       signal?.addEventListener('abort', cancel);
     });
-  const turn = (queues.get(session) ?? Promise.resolve()).then(run);
-  queues.set(
-    session,
-    turn.then(
-      () => null,
-      () => null,
-    ),
+  const earlier = queues.get(session);
+  const turn = untilTurn(earlier, signal).then(run);
+  const last: Promise<unknown> = Promise.allSettled([earlier, turn]).then(
+    () => queues.get(session) === last && queues.delete(session),
   );
+  queues.set(session, last);
   const [reply, failure] = await turn;
   // An action that was completed before the signal came is reported as done, but a wait that was cut short is not.
   if (failure || command === 'wait') signal?.throwIfAborted();

@@ -2,7 +2,7 @@ import type { Arguments } from './commands';
 import { count, flag, HandrailError, memberOf, optional, record, text } from './errors';
 import { type Instance, instances, type Window, windows } from './machine';
 import { Handles, native } from './native';
-import { serialized, Session, sessions } from './session';
+import { closeNow, serialized, Session, sessions } from './session';
 import { type AccessibilityNodeJs, AriaRole, type BoundingBox, TraversalOrder } from './values';
 
 const ariaRole = memberOf('AriaRole', AriaRole);
@@ -155,7 +155,7 @@ export class AccessibilityTree {
   /** Clears its refs, and closes its session if it has one. A window stays open. */
   close(): void {
     this.clearRefs();
-    if (this.session) native.runNow(sessions.of(this.session), 'close', '{}');
+    if (this.session) closeNow(this.session);
   }
 }
 

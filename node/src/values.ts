@@ -133,7 +133,7 @@ export interface AccessibilityNodeJs {
   overallDescription: string;
   /** Its placeholder, or else its description. */
   helpText: string;
-  /** A password's is masked. */
+  /** Masked in a field that is known to hold a password. */
   value: string;
   /** AT-SPI's accessible id, Android's resource id, or a page element's `id` or `data-testid`. */
   automationId: string;

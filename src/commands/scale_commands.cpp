@@ -37,6 +37,7 @@ Reply grid(Context& context) {
   JsonArray nodes;
   for (const GridNode& node : status.nodes) {
     std::vector<std::string> names;
+    names.reserve(node.browsers.size());
     for (const auto& entry : node.browsers) names.push_back(printable(entry.first));
     text += fmt::format("\n- node {} is {}: {} of {} in use, for {}", printable(node.address), printable(node.state),
                         node.used, node.capacity, join(names, ", "));

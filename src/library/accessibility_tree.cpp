@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "engine/actions.hpp"
-#include "engine/changes.hpp"
+
 #include "library/engine.hpp"
 #include "library/nodes.hpp"
 #include "library/ref_ids.hpp"
@@ -24,6 +24,17 @@ bool is_operable(const Element& element) {
   for (NodeIndex at = element.index; at != 0; at = tree[at].parent) {
     const Node& node = tree[at];
     if (is(node.role, control | table_cell) || node.has(clickable | selectable | labelling | expanded | collapsed))
+      return true;
+  }
+  return false;
+}
+
+// Text that ticks away is no menu.
+bool has_new_elements(const View& before, const Tree& now) {
+  for (NodeIndex at = 1; at < now.size(); ++at) {
+    const std::optional<NodeIndex> was = before.identities.find(now[at].handle);
+    if (!now[at].is_hidden && (!was || before.tree[*was].is_hidden) &&
+        (is(now[at].role, control | record | scope) || now[at].has(clickable | delegating)))
       return true;
   }
   return false;
@@ -215,7 +226,8 @@ void AccessibilityTree::show_menu(RefId ref) const {
     operation.deliver(target, [](const Element&) { return Click{.button = Button::right, .is_pointerless = true}; });
     const ViewPtr before = operation.subject().view;
     // A dialog of the browser's leaves no view, and is an answer too.
-    if (operation.observe() && !operation.await([&](const ViewPtr& now) { return !reads_the_same(*before, *now); }))
+    if (operation.observe() &&
+        !operation.await([&](const ViewPtr& now) { return has_new_elements(*before, now->tree); }))
       operation.fail(operation.subject().mention() + " took the request for its menu, but showed none",
                      "If a right-click opens one, click the centre of its bounds.");
   });
@@ -238,9 +250,12 @@ std::vector<std::string> AccessibilityTree::get_supported_actions(RefId ref) con
     const std::string target = state_->target_of(ref);
     const Element element = session.resolve(session.look_for(target, {}, deadline), target);
     const Node& node = element.node();
+    const bool is_in_menu =
+        node.role == Role::menuitem || node.role == Role::menuitemcheckbox || node.role == Role::menuitemradio;
     const std::vector<std::string> commands = actions::supported_by(element);
     const auto add = [&](const char* command, const char* name, bool applies = true) {
-      if (applies && std::ranges::count(commands, command) != 0) names.emplace_back(name);
+      const bool is_shut_away = node.is_hidden && !is_in_menu && std::string_view(command) != "fill";
+      if (applies && !is_shut_away && std::ranges::count(commands, command) != 0) names.emplace_back(name);
     };
     add("click", "activate", is_operable(element));
     add(node.role == Role::combobox && !node.has(editable) ? "select" : "fill", "set_value");

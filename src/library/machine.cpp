@@ -24,6 +24,8 @@ std::optional<WindowInfo> focused_on(Station& station) {
   return found == all.end() ? std::nullopt : std::optional(*found);
 }
 
+std::string id_of(const InstalledApp& app) { return replaced(app.program, ".desktop", ""); }
+
 // The shortest name that has the query in it; or else one that a slip of the fingers would explain.
 std::optional<InstalledApp> most_like(std::string_view query, const std::vector<InstalledApp>& apps) {
   const std::string wanted = comparable(head(query, max_query_bytes));
@@ -31,8 +33,8 @@ std::optional<InstalledApp> most_like(std::string_view query, const std::vector<
     const auto of = [&](const std::string& name) {
       return std::pair(!contains(name, wanted), edit_distance(wanted, name));
     };
-    return std::min(
-        {of(comparable(app.name)), of(comparable(app.program)), of(comparable(split(app.program, '.').back()))});
+    const std::string id = comparable(id_of(app));
+    return std::min({of(comparable(app.name)), of(id), of(std::string(split(id, '.').back()))});
   };
   const auto best = std::ranges::min_element(apps, {}, misfit);
   if (best == apps.end() || wanted.empty()) return std::nullopt;
@@ -114,7 +116,7 @@ Instance Machine::foreground_app() const {
 App Machine::app(const std::string& name) const {
   const std::vector<InstalledApp> all = installed_on(*station_);
   for (const InstalledApp& each : all) {
-    if (each.name == name || each.program == name) return station_->handle_of(each);
+    if (each.name == name || each.program == name || id_of(each) == name) return station_->handle_of(each);
   }
   const std::string program =
       station_->is_device() || name.empty()

@@ -13,7 +13,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "os/stream.hpp"
+#include "os/process.hpp"
 
 namespace handrail::os {
 namespace {
@@ -23,11 +23,6 @@ namespace fs = std::filesystem;
 [[noreturn]] void fail(std::string_view verb, const std::string& path, const std::string& cause,
                        std::string suggestion = "Check the path and its permissions.") {
   throw Error(Code::file_error, fmt::format("Cannot {} {}: {}", verb, printable(path), cause), std::move(suggestion));
-}
-
-std::string setting(const char* name) {
-  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing sets the environment.
-  return value != nullptr ? value : "";
 }
 
 void make_private(const std::string& path) {
@@ -68,6 +63,7 @@ Stream open_regular(const std::string& path, std::size_t& size) {
 }  // namespace
 
 std::string home_folder() {
+  const auto setting = [variables = environment()](const char* name) { return os::setting(variables, name); };
   std::string home = setting("HANDRAIL_HOME");
   if (home.empty() && !setting("XDG_STATE_HOME").empty()) home = setting("XDG_STATE_HOME") + "/handrail";
   if (home.empty() && !setting("HOME").empty()) home = setting("HOME") + "/.local/state/handrail";

@@ -14,6 +14,8 @@
 #include <cstring>
 #include <filesystem>
 #include <fstream>
+#include <memory>
+#include <mutex>
 #include <thread>
 
 #include "base/error.hpp"
@@ -21,6 +23,10 @@
 
 namespace handrail::os {
 namespace {
+
+std::mutex adoption;
+std::shared_ptr<const Environment> last_adopted;
+thread_local std::shared_ptr<const Environment> adopted_here;
 
 std::vector<char*> pointers_to(std::vector<std::string>& strings) {
   std::vector<char*> pointers;
@@ -55,7 +61,13 @@ int read_build_note(dl_phdr_info* program, std::size_t /*size*/, void* result) {
 
 }  // namespace
 
+void adopt_environment(Environment variables) {
+  const std::scoped_lock lock(adoption);
+  last_adopted = adopted_here = std::make_shared<const Environment>(std::move(variables));
+}
+
 Environment environment() {
+  if (const std::scoped_lock lock(adoption); last_adopted) return adopted_here ? *adopted_here : *last_adopted;
   Environment variables;
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string_view text = *entry;

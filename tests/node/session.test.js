@@ -6,7 +6,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { before, test } from 'node:test';
-import { setTimeout as sleep } from 'node:timers/promises';
+
 import * as handrail from '../../node/dist/module.mjs';
 import { browsersOf, eventually, root, useHandrail } from '../web/support.js';
 import { flat } from './support.js';
@@ -63,7 +63,7 @@ test('sessions wait side by side, off the event loop, and can be cancelled', asy
   assert.equal((await opening).title, 'Late');
   const waiting = session.wait({ text: 'Never', timeout: 50_000 }, control);
   const queued = session.eval({ script: 'document.title = "Ran"' }, control);
-  await sleep(50);
+  await assert.rejects(session.snapshot({}, { signal: AbortSignal.timeout(50) }), { name: 'TimeoutError' });
   control.abort();
   await Promise.all([waiting, queued].map((call) => assert.rejects(call, { name: 'AbortError' })));
   assert.deepEqual(await Promise.all(waits), Array(8).fill('AbortError'));
@@ -133,6 +133,19 @@ test("a page's tree has every role, follows its session, and refuses a row that 
   assert.equal(depth, 1500);
 });
 
+test('a page that blocks the right button, and ticks, has shown no menu', (t) => {
+  const tree = AccessibilityTree.fromPage(
+    page(
+      '<button oncontextmenu="return false">One</button><p id=p></p><script>setInterval(() => (p.textContent = Date.now()), 20)</script>',
+    ),
+  );
+  t.after(() => tree.close());
+  assert.throws(() => tree.showMenu(tree.find(0, AriaRole.Button)[0].refId), {
+    code: 'ACTION_FAILED',
+    message: /showed none/,
+  });
+});
+
 test('wrong arguments throw, at the package and at the addon', async (t) => {
   const tree = AccessibilityTree.fromPage(page('<button>One</button>'));
   t.after(() => tree.close());
@@ -177,7 +190,14 @@ const pending =
 const isAlone = `while (readdirSync(process.env.HANDRAIL_HOME + '/run/scratch').length > 0) { gc(); await new Promise((done) => setTimeout(done, 20)); }`;
 
 for (const [how, code, ending = [0, null]] of [
-  ['by itself', `${opens} AccessibilityTree.fromPage('about:blank');`],
+  [
+    'by itself',
+    `${opens} const tree = AccessibilityTree.fromPage('about:blank'); process.on('exit', () => tree.close());`,
+  ],
+  [
+    'after a close that overtook a command',
+    `const tree = AccessibilityTree.fromPage('about:blank'); const late = tree.session.open({ url: 'about:blank' }); tree.close(); await late; ${isAlone} tree.windowTitle;`,
+  ],
   ['by process.exit, with a command under way', `${opens} ${pending} process.exit(3);`, [3, null]],
   ['by an error', `${opens} await session.click({ ref: 'e99' });`, [1, null]],
   ['after a session was collected', `await (async () => { ${opens} })(); ${isAlone}`],

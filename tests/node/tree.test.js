@@ -66,7 +66,7 @@ describe('a machine', () => {
         machine.fuzzyApp('Ordr Bok'),
         machine.app('gtk3-demo'),
         machine.defaultBrowser(),
-        machine.apps().find((app) => app.launchTarget === 'viewer'),
+        machine.apps().find((app) => app.launchTarget === 'viewer.desktop'),
       ].map((app) => app.canonicalName);
     });
     assert.deepEqual(names.with(3, 'Demo'), ['Order Book', 'Order Book', 'Order Book', 'Demo', 'Viewer', 'Viewer']);
@@ -102,6 +102,7 @@ describe('a machine', () => {
           viewed: AccessibilityTree.fromInstance(viewer).find(0, AriaRole.Option, null, null, 1)[0].name,
           hidden: [viewer.hide(), machine.windows().length, viewer.show(), machine.windows().length, orders.focus()],
         };
+        seen.isSame = Machine.local().app('org.example.Orders').open().pid === orders.pid;
         window.maximize();
         seen.grew = window.boundingBox().bottom - window.boundingBox().top > bottom - top;
         window.normal();
@@ -119,6 +120,7 @@ describe('a machine', () => {
       atPoint: [true, null],
       viewed: 'pear',
       hidden: [true, 1, true, 2, true],
+      isSame: true,
       grew: true,
       running: [false, null, [], true, true],
     });
@@ -168,6 +170,22 @@ describe('a machine', () => {
       /no visible top-level window/,
     );
   });
+
+  for (const toolkit of ['GTK 3', 'GTK 4'])
+    it(`presses nothing behind a tab of ${toolkit}, and keeps its refs for when that is in front`, async (t) => {
+      const [script, app] = [scriptFor(t), await start(t, toolkit, 'behind')];
+      await script.run((own) => void (own.tree = own.AccessibilityTree.fromWindow(own.Machine.local().windows()[0])));
+      const nodes = flat(await script.tree.snapshot());
+      const [apply, proxy, tab] = ['Apply', 'Proxy', 'Extra'].map(
+        (name) => nodes.find((node) => node.name === name).refId,
+      );
+      await fails(script.tree.activate(apply), 'ACTION_FAILED', /is hidden/);
+      assert.deepEqual(await script.tree.getSupportedActions(apply), []);
+      await script.tree.select(tab);
+      await script.tree.toggle(proxy);
+      await script.tree.activate(apply);
+      assert.deepEqual((await app.saw('clicked Apply')).slice(-3), ['tab Extra', 'Proxy true', 'clicked Apply']);
+    });
 
   it('serves a thousand trees, and workers, without running out of connections', async (t) => {
     const script = scriptFor(t);

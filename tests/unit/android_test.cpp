@@ -63,9 +63,8 @@ RC_GTEST_PROP(Dumps, LoseNoTextAndShareNoHandle, (std::uint32_t seed, bool is_li
   const Sample sample = random_dump(seed);
   const Tree tree = tree_of_dump(sample.xml, is_live ? 1 : 0);
   const std::string shown = full_text(tree);
-  for (const std::string& word : sample.words) {
-    if (!contains(shown, word)) RC_FAIL(word + " is not in\n" + shown + "\nof " + sample.xml);
-  }
+  RC_LOG() << shown << "\nof " << sample.xml;
+  for (const std::string& word : sample.words) RC_ASSERT(contains(shown, word));
   std::set<std::uint64_t> handles;
   for (NodeIndex at = 0; at < tree.size(); ++at) RC_ASSERT(handles.insert(tree[at].handle.key()).second);
 }

@@ -218,7 +218,8 @@ class Interpreter {
       // A button holds no other controls.
       meaning.role = meaning.is_row ? Role::listitem : Role::group;
       meaning.flags |= clickable;
-    } else if (meaning.role == Role::generic && widget.is(Trait::scrollable)) {
+    } else if ((meaning.role == Role::generic && widget.is(Trait::scrollable)) ||
+               (meaning.role == Role::text && !is_leaf(at))) {
       meaning.role = Role::group;
     } else if (meaning.role == Role::generic && (widget.is(Trait::heading) || is_title(at))) {
       meaning.role = Role::heading;
@@ -228,8 +229,6 @@ class Interpreter {
       meaning.role = is_leaf(at) && !says_two_things ? Role::text : Role::group;
     } else if (meaning.role == Role::generic && meaning.is_row) {
       meaning.role = Role::listitem;
-    } else if (meaning.role == Role::text && !is_leaf(at)) {
-      meaning.role = Role::group;
     }
   }
 

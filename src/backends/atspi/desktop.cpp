@@ -119,8 +119,10 @@ class AtspiDesktop : public Desktop {
         &scratch, [](const std::string* path) { os::remove_folder(*path); });
     launch.log_path = scratch + "/output";
     os::Process process(launch);
-    const std::optional<std::string> peer = await_window(process, before, deadline.sparing(Millis(2500)));
+    std::optional<std::string> peer = await_window(process, before, deadline.sparing(Millis(2500)));
     const bool has_ended = process.await_exit(Deadline(Millis(0)));
+    if (!peer && has_ended && !process.has_failed())
+      peer = running_as(launching.program, launch.command.front(), before);
     process.release();
     if (peer) return {named_[launching.program] = *peer};
     const std::string log = os::read_file(launch.log_path);
@@ -297,6 +299,17 @@ class AtspiDesktop : public Desktop {
       if (handover && handover->passed()) break;
     }
     return std::nullopt;
+  }
+
+  // The one that a program with a single instance has handed its work to.
+  std::optional<std::string> running_as(const std::string& name, std::string_view program,
+                                        const std::vector<Listed>& all) const {
+    if (const auto known = named_.find(name); known != named_.end()) return known->second;
+    const std::vector<Listed> fitting = best_of<Listed>(
+        all, {[&](const Listed& each) {
+          return each.info.windows > 0 && (each.program == base_name(program) || each.info.name == base_name(program));
+        }});
+    return fitting.size() == 1 ? std::optional(fitting.front().peer) : std::nullopt;
   }
 
   bool has_window(const Listed& app, Deadline deadline) {

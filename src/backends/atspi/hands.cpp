@@ -28,14 +28,13 @@ bool is_opened(const Raw& node, Toolkit toolkit) {
          is_open(node, toolkit);
 }
 
-// It may still claim the box that it last had, where something else is now.
+}  // namespace
+
 void require_shown(const Raw& node) {
   if (!node.shows())
     throw Error(Code::action_failed, "The element is hidden, so no input can reach it",
                 "Open the menu, tab or section that holds it first.");
 }
-
-}  // namespace
 
 const Raw& front_window(RawTree& tree) {
   if (tree.window != nullptr) return *tree.window;

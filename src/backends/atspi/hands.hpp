@@ -6,6 +6,9 @@
 
 namespace handrail::atspi {
 
+// Fails with Code::action_failed. What is hidden may still claim the box that it last had, where something else is now.
+void require_shown(const Raw& node);
+
 class Hands {
  public:
   Hands(Display& display, Application& application, RawTree& tree, Deadline deadline)

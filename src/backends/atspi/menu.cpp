@@ -16,7 +16,7 @@ constexpr auto web_type = "x-scheme-handler/http";
 using Keys = std::map<std::string, std::string, std::less<>>;
 
 struct Entry {
-  std::string id;
+  std::string id;  // With its ending, so that it is no program's name.
   std::string name;
   std::vector<std::string> command;
   bool is_listed = true;
@@ -79,7 +79,7 @@ std::vector<Entry> entries_of(const Environment& environment) {
     std::ranges::sort(files);
     for (const std::string& path : files) {
       if (!path.ends_with(entry_ending)) continue;
-      const std::string id(base_name(std::string_view(path).substr(0, path.size() - entry_ending.size())));
+      const std::string id(base_name(path));
       Keys keys = ids.insert(id).second ? section_of(path, "[Desktop Entry]") : Keys();
       std::vector<std::string> command = words_of(keys["Exec"]);
       if (command.empty() || keys["Terminal"] == "true" || keys["Hidden"] == "true") continue;
@@ -96,7 +96,9 @@ std::vector<std::string> command_in_menu(const std::string& name, const Environm
   const std::string wanted = comparable(name);
   std::vector<std::string> by_program;
   for (Entry& entry : entries_of(environment)) {
-    if (comparable(entry.name) == wanted || comparable(entry.id) == wanted) return entry.command;
+    if (comparable(entry.name) == wanted || comparable(entry.id) == wanted ||
+        comparable(entry.id) == wanted + std::string(entry_ending))
+      return entry.command;
     if (entry.command.size() == 1 && base_name(entry.command.front()) == name) by_program = std::move(entry.command);
   }
   return by_program;
@@ -117,7 +119,7 @@ InstalledApp browser_in_menu(const Environment& environment) {
   for (const std::string& folder : folders) {
     for (const std::string ids = section_of(folder + "/mimeapps.list", "[Default Applications]")[web_type];
          const std::string_view id : split(ids, ';')) {
-      const auto chosen = std::ranges::find(entries, id.substr(0, id.rfind(entry_ending)), &Entry::id);
+      const auto chosen = std::ranges::find(entries, id, &Entry::id);
       if (chosen != entries.end()) return {chosen->name, chosen->id};
     }
   }

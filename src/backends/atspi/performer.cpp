@@ -136,7 +136,15 @@ class Performer {
     hands_.input().press({{"Escape"}});
   }
 
+  // Toolkits say that they have pressed a hidden button when they have not. Only closed menus are meant to be used so.
+  bool works_while_hidden() const {
+    const Role role = source_.role;
+    return (role == Role::menuitem || role == Role::menuitemcheckbox || role == Role::menuitemradio) &&
+           toolkit_ != Toolkit::gtk4 && (toolkit_ != Toolkit::gtk3 || node_.has(State::visible));
+  }
+
   void perform(const Click& click) {
+    if (!works_while_hidden()) require_shown(node_);
     if (click.is_pointerless) return invoker_.show_menu(node_) ? void() : reject_pointerless_menu();
     if (click.purpose == Purpose::expand || click.purpose == Purpose::collapse) return set_open(click);
     const bool keeps_others = click.modifiers != 0;

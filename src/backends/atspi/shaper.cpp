@@ -183,8 +183,16 @@ class Shaper {
     builder_.close();
     for (const Raw* tab : list.children) {
       if (!holds_pages || tab->native != Native::page_tab) continue;
-      const bool has_page = tab->shows() && std::ranges::any_of(tab->children, &Raw::shows);
-      if (has_page) open(*tab, {Role::tabpanel, invokable, collapse_space(tab->name)}, Part::wrapper).bounds.reset();
+      const bool is_in_front = std::ranges::any_of(tab->children, &Raw::shows);
+      // A hidden page has its panel too, so that refs into it hold when it comes to the front.
+      const bool has_page = tab->shows() && (is_in_front || (options_.with_hidden && !tab->children.empty()));
+      if (has_page) {
+        Node& panel =
+            open(*tab, {Role::tabpanel, invokable | (is_in_front ? 0U : offscreen), collapse_space(tab->name)},
+                 Part::wrapper);
+        panel.bounds.reset();
+        panel.is_hidden = !is_in_front;
+      }
       add_children(*tab);
       if (has_page) builder_.close();
     }

@@ -192,7 +192,7 @@ Json Frames::walk(const FrameId& frame, const JsonObject& options, Deadline dead
 }
 
 std::optional<FrameId> Frames::frame_in(const FrameId& parent, std::uint32_t element, Deadline deadline) {
-  const FrameId frame = fmt::format("{}\n{}", parent, element);
+  FrameId frame = fmt::format("{}\n{}", parent, element);
   if (owners_.contains(frame)) return frame;
   const JsonArray found = call(parent, "frameElement", {element}, deadline).elements;
   if (found.empty()) return std::nullopt;

@@ -55,7 +55,7 @@ std::vector<Tool> batch_tools();
 std::vector<Tool> exploration_tools();
 
 // Starts a session, under a new name if `id` is empty, and returns its name.
-std::string create_session(Call& call, std::string id, State::Session about);
+std::string create_session(Call& call, std::string id, const State::Session& about);
 void destroy_session(Call& call, const std::string& id);
 // Those with any of the tags, or all.
 std::size_t destroy_sessions(Call& call, const std::vector<std::string>& tags);

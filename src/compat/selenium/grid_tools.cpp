@@ -82,7 +82,7 @@ std::string session_destroy_all(Call& call) {
 
 }  // namespace
 
-std::string create_session(Call& call, std::string id, State::Session about) {
+std::string create_session(Call& call, std::string id, const State::Session& about) {
   if (id.size() > max_id_bytes || printable(id) != id)
     reject(quote_brief(id) + " cannot name a session", fmt::format("Use up to {} printable characters.", max_id_bytes));
   JsonObject args{{"url", "about:blank"}};
@@ -91,7 +91,7 @@ std::string create_session(Call& call, std::string id, State::Session about) {
     const std::scoped_lock lock(call.state.mutex);
     for (const bool is_free = id.empty(); is_free && (id.empty() || call.state.sessions.contains(id));)
       id = fmt::format("grid-{}", ++call.state.last_session);
-    if (!call.state.sessions.try_emplace(id, std::move(about)).second)
+    if (!call.state.sessions.try_emplace(id, about).second)
       reject(fmt::format("Session {} already exists", quote(id)), "Pass another sessionId, or select that one.");
   }
   try {

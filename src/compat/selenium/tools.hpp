@@ -46,7 +46,7 @@ struct State {
 };
 
 // In the session `session`, or else the selected one. Never throws.
-Printout perform(std::string_view tool, const JsonObject& arguments, State& state, const Dispatch& dispatch,
+Printout perform(std::string_view name, const JsonObject& arguments, State& state, const Dispatch& dispatch,
                  const std::optional<std::string>& session = std::nullopt);
 
 }  // namespace handrail::selenium

@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""A GTK application that prints what happens to it. Usage: gtk.py 3|4 NAME [form|rows|lists|table]"""
+"""A GTK application that prints what happens to it. Usage: gtk.py 3|4 NAME [form|behind|rows|lists|table]"""
 import sys
 
 import gi
@@ -172,6 +172,8 @@ def form():
     tabs = Gtk.Notebook()
     for name in "General", "Network":
         tabs.append_page(Gtk.Label(label=f"{name} settings", selectable=name == "Network"), Gtk.Label(label=name))
+    if KIND == "behind":
+        tabs.append_page(box(button("Apply"), ticked(Gtk.CheckButton(label="Proxy"))), Gtk.Label(label="Extra"))
     tabs.connect("switch-page", lambda _, page, __: tell("tab", tabs.get_tab_label_text(page)))
     items = scroller(box(*[button(f"Item {number}") for number in range(1, 41)], vertical=True))
     items.get_vadjustment().connect("value-changed", lambda _: tell("scrolled"))
@@ -226,9 +228,12 @@ def table():
     return scroller(tree_view(store, "Line", "Double"), 300)
 
 
+unique = Gio.Application(application_id=f"org.example.{NAME}")
+if NAME == "orders" and unique.register() and unique.get_is_remote():
+    sys.exit()
 typed = set()
 loop = GLib.MainLoop()
 main = Gtk.Window(title="Order form")
 main.connect("destroy", lambda _: loop.quit())
-show(put(main, {"form": form, "rows": rows, "lists": lists, "table": table}[KIND]()))
+show(put(main, {"form": form, "behind": form, "rows": rows, "lists": lists, "table": table}[KIND]()))
 loop.run()
