@@ -143,7 +143,7 @@ test('malformed and oversized requests are refused, and the server goes on', asy
 });
 
 test('connections and sessions have limits, and a client that hangs up frees its session', async (t) => {
-  const server = await serveFor(t, h);
+  let server = await serveFor(t, h);
   const hold = async (text) => {
     const socket = connect(server.port, '127.0.0.1');
     await once(socket, 'connect');
@@ -156,6 +156,9 @@ test('connections and sessions have limits, and a client that hangs up frees its
   for (const socket of idle) socket.destroy();
   await eventually(async () => assert.equal((await server.send('/v1/sessions')).status, 200));
 
+  // That one may still be letting go of connections, and 32 first commands would each start a daemon.
+  server = await serveFor(t, h);
+  await h.text('wait', '1');
   const busy = [];
   while (busy.length < 32) {
     const body = JSON.stringify({ ms: 600_000, session: `busy-${busy.length}` });
