@@ -156,7 +156,7 @@ test('wrong arguments throw, at the package and at the addon', async (t) => {
     ...['activate', 'toggle', 'getBounds', 'snapshot', 'find', 'findByDescription'].map(
       (name) => (value) => tree[name](value),
     ),
-    ...[1, 2, 3, 4, 5].map((at) => (value) => tree.find(...[0, null, null, null, null, null].with(at, value))),
+    ...[1, 2, 3, 4, 5].map((at) => (value) => tree.find(...Object.assign([0], { [at]: value }))),
     ...['fromInstance', 'fromWindow', 'fromSession', 'fromPage'].map((name) => AccessibilityTree[name]),
     (value) => tree.setValue(0, value),
     (value) => tree.snapshot.call(value),

@@ -64,12 +64,12 @@ describe('a machine', () => {
         machine.app('Order Book'),
         machine.fuzzyApp('order'),
         machine.fuzzyApp('Ordr Bok'),
-        machine.app('gtk3-demo'),
+        machine.app('xdotool'),
         machine.defaultBrowser(),
         machine.apps().find((app) => app.launchTarget === 'viewer.desktop'),
       ].map((app) => app.canonicalName);
     });
-    assert.deepEqual(names.with(3, 'Demo'), ['Order Book', 'Order Book', 'Order Book', 'Demo', 'Viewer', 'Viewer']);
+    assert.deepEqual(names, ['Order Book', 'Order Book', 'Order Book', 'xdotool', 'Viewer', 'Viewer']);
     await fails(
       script.run(({ Machine }) => Machine.local().app('order book')),
       'APP_NOT_FOUND',
