@@ -44,17 +44,26 @@ add_custom_command(
   DEPENDS ${page_sources} cmake/embed_scripts.cmake
   COMMENT "Bundling the in-page code")
 
+file(GLOB inspector_sources CONFIGURE_DEPENDS inspector/*)
+add_custom_command(
+  OUTPUT inspector_files.cpp
+  COMMAND ${CMAKE_COMMAND} -DESBUILD=${ESBUILD} -DSOURCE=${PROJECT_SOURCE_DIR}/inspector -DOUTPUT=inspector_files.cpp
+          -P ${PROJECT_SOURCE_DIR}/cmake/embed_inspector.cmake
+  DEPENDS ${inspector_sources} cmake/embed_inspector.cmake
+  COMMENT "Bundling the inspector")
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 file(GLOB library_sources CONFIGURE_DEPENDS src/library/*.cpp)
 list(REMOVE_ITEM sources ${PROJECT_SOURCE_DIR}/src/main.cpp ${library_sources})
-add_library(handrail_core STATIC ${sources} ${PROJECT_BINARY_DIR}/scripts.cpp ${PROJECT_BINARY_DIR}/agent_jar.cpp)
+add_library(handrail_core STATIC ${sources} ${PROJECT_BINARY_DIR}/scripts.cpp ${PROJECT_BINARY_DIR}/agent_jar.cpp
+            ${PROJECT_BINARY_DIR}/inspector_files.cpp)
 target_include_directories(handrail_core PUBLIC src include)
 target_link_libraries(handrail_core PUBLIC Boost::headers Threads::Threads ${UTF8PROC_LIBRARY} ${PUGIXML_LIBRARY} ${CMAKE_DL_LIBS}
                       PRIVATE CLI11::CLI11)
 target_include_directories(handrail_core SYSTEM PUBLIC $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
 set_source_files_properties(src/commands/response.cpp PROPERTIES COMPILE_DEFINITIONS HANDRAIL_VERSION="${PROJECT_VERSION}")
 # None is on a hot path, and they are the slowest to compile.
-set_source_files_properties(src/backends/cdp/websocket.cpp src/frontends/cli/arguments.cpp src/frontends/http/exchange.cpp
+set_source_files_properties(src/backends/cdp/websocket.cpp src/commands/command_line.cpp src/frontends/http/exchange.cpp
                             PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 
 add_executable(handrail_program src/main.cpp)

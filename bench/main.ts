@@ -1,11 +1,12 @@
 // Measures handrail beside its peers, one tool after another, on the same pages in the same browser.
-// Usage: scripts/bench [--only TOOL] [--runs N] [--part pages|servers|desktop|android|webdriver|node]
+// Usage: scripts/bench [--only TOOL] [--runs N] [--part pages|servers|desktop|android|webdriver|node|audit]
 import { encode } from 'gpt-tokenizer';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { reportAndroid } from './android';
+import { reportAudit } from './audit';
 import { reportDesktop } from './desktop';
 import { median } from './median';
 import { reportNode } from './node';
@@ -105,6 +106,7 @@ try {
   if (wants('android')) await reportAndroid(root, scratch, runs);
   if (wants('webdriver')) await reportWebDriver(root, scratch, origin, runs);
   if (wants('node')) await reportNode(root, runs);
+  if (wants('audit')) await reportAudit(root, scratch, origin, runs);
 } finally {
   server.close();
   rmSync(scratch, { recursive: true, force: true, maxRetries: 10 });

@@ -107,6 +107,21 @@ export const snapshotPages = [
   '/shop',
 ];
 
+export const auditPages = [
+  ...snapshotPages,
+  '/doc/python3.11/html/index.html',
+  '/doc/python3.11/html/search.html',
+  '/doc/python3.11/html/tutorial/index.html',
+  '/doc/sqlite3/index.html',
+  '/doc/sqlite3/fileformat2.html',
+  '/doc/postgresql-doc-15/html/sql-select.html',
+];
+
+const packaged = new Map([
+  ['/bootstrap.css', 'bootstrap/dist/css/bootstrap.min.css'],
+  ['/axe.js', 'axe-core/axe.min.js'],
+]);
+
 const types = new Map([
   ['.html', 'text/html; charset=utf-8'],
   ['.css', 'text/css'],
@@ -121,13 +136,10 @@ export async function servePages(root: string): Promise<{ origin: string; server
   }
   const server = createServer((request, response) => {
     const path = normalize(new URL(request.url ?? '/', 'http://localhost').pathname);
-    const file =
-      path === '/bootstrap.css'
-        ? join(root, 'node_modules/bootstrap/dist/css/bootstrap.min.css')
-        : join('/usr/share', path);
+    const own = packaged.get(path);
+    const file = own ? join(root, 'node_modules', own) : join('/usr/share', path);
     try {
-      const body =
-        generated.get(path)?.() ?? (path === '/bootstrap.css' || path.startsWith('/doc/') ? readFileSync(file) : '');
+      const body = generated.get(path)?.() ?? (own || path.startsWith('/doc/') ? readFileSync(file) : '');
       response
         .writeHead(200, { 'content-type': types.get(extname(path) || '.html') ?? 'application/octet-stream' })
         .end(body);

@@ -1,6 +1,7 @@
 // Elements that take clicks although their role does not say so.
-import { attribute, tagOf } from './dom';
+import { attribute, styleOf, tagOf } from './dom';
 import { Flag } from './flags';
+import { listening } from './registry';
 import { controlRoles } from './roles';
 import type { Row } from './rows';
 import type { Opening, Table } from './table';
@@ -23,6 +24,9 @@ export function reactsByAttribute(element: Element): boolean {
   const inTabOrder = Number(attribute(element, 'tabindex') ?? -1) >= 0;
   return inTabOrder || attribute(element, 'onclick') !== null || attribute(element, 'draggable') === 'true';
 }
+
+export const reactsToClicks = (element: Element): boolean =>
+  listening.has(element) || attribute(element, 'onclick') !== null || styleOf(element).cursor === 'pointer';
 
 function holdsLikeItems(element: Element): boolean {
   const kind = (item: Element): string => `${tagOf(item)} ${item.classList[0] ?? ''}`;

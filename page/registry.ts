@@ -22,6 +22,9 @@ export const pinned = new Set<Element>();
 /** Elements that listen for clicks. Only the driver can find them. */
 export const listening = new WeakSet<Element>();
 
+/** The labels, and the elements with a role or ARIA, that the last walk met. */
+export const telling: Element[] = [];
+
 export function idOf(node: Node): number {
   let entry = byNode.get(node);
   if (!entry) byNode.set(node, (entry = { id: ++lastId, node, seenIn: walk, isListed: false }));
@@ -53,4 +56,10 @@ export function endWalk(): number[] {
     else entries.delete(id);
   });
   return concealed;
+}
+
+/** The number of a node that had a row in the last walk. */
+export function seenId(node: Node): number | undefined {
+  const entry = byNode.get(node);
+  return entry?.seenIn === walk ? entry.id : undefined;
 }

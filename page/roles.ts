@@ -216,14 +216,21 @@ function resistsPresentation(element: Element): boolean {
   return isFocusable || attributeNames(element).some(isGlobal);
 }
 
+export function isKnownRole(role: string): boolean {
+  if (role === 'iframe' || role === 'audio' || role === 'video') return false;
+  return (
+    role === 'none' ||
+    synonyms.has(role) ||
+    [controlRoles, namedByContent, opaqueRoles, otherRoles].some((set) => set.has(role))
+  );
+}
+
 function explicitRole(element: Element): string {
   for (const token of keyword(element, 'role').split(/\s+/)) {
     const role = synonyms.get(token) ?? token;
     if (role === 'none') return resistsPresentation(element) ? '' : role;
     if (role === 'region' && !hasAuthorName(element)) continue;
-    if (role === 'iframe' || role === 'audio' || role === 'video') continue;
-    if (controlRoles.has(role) || namedByContent.has(role) || opaqueRoles.has(role) || otherRoles.has(role))
-      return role;
+    if (isKnownRole(role)) return role;
   }
   return '';
 }

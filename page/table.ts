@@ -24,7 +24,10 @@ export class Table {
   private runLast: Node | null = null;
   private readonly range: Range | null;
 
-  constructor(wantsBounds: boolean) {
+  constructor(
+    wantsBounds: boolean,
+    private readonly keepsEnds: boolean,
+  ) {
     this.range = wantsBounds ? new Range() : null;
   }
 
@@ -35,7 +38,7 @@ export class Table {
   /** `source` is the text node, or for generated text its element. */
   addText(text: string, source: Node, flags: number, keepsSpace: boolean): void {
     if (this.runFirst === null) {
-      if (text === ' ' || text.trim() === '') {
+      if ((text === ' ' || text.trim() === '') && !(this.keepsEnds && (this.joins || keepsSpace))) {
         if (keepsSpace) this.run += text;
         if (keepsSpace && text.includes('\n')) this.joins = false;
         return;
@@ -57,8 +60,9 @@ export class Table {
       row.name = this.run.trim();
       // Where white space is kept, a line end beside a link ends the line, and indentation is content.
       const lead = this.runKeepsSpace ? this.run.slice(0, this.run.length - this.run.trimStart().length) : '';
-      if (lead.includes('\n')) this.joins = false;
+      if (lead.includes('\n') && !this.keepsEnds) this.joins = false;
       if (!this.joins) row.name = lead.slice(lead.lastIndexOf('\n') + 1) + row.name;
+      if (this.keepsEnds) row.name = this.run;
       row.flags = this.runFlags | (this.joins ? Flag.joinsPrevious : 0);
       if (this.range) {
         this.range.setStartBefore(first);
@@ -69,7 +73,7 @@ export class Table {
       this.rows.push(row);
       this.live++;
       this.children++;
-      this.joins = !this.runKeepsSpace || !this.run.includes('\n', this.run.trimEnd().length);
+      this.joins = this.keepsEnds || !this.runKeepsSpace || !this.run.includes('\n', this.run.trimEnd().length);
       this.runFirst = null;
     }
     this.run = '';

@@ -21,7 +21,7 @@ import { generatedText, mayGenerate, transformed } from './generated';
 import { Has, kindOfAttributes, kindOfTag, Tag } from './markup';
 import { labelledBy, labelsOf, nameOf, singleSpaced, tidy } from './names';
 import { ownedBy, ownerOf, readOwnership } from './ownership';
-import { pinned } from './registry';
+import { pinned, telling } from './registry';
 import { controlRoles, namedByContent, roleOf } from './roles';
 import type { Row } from './rows';
 import { type Opening, Table } from './table';
@@ -31,6 +31,8 @@ export interface WalkOptions {
   bounds: boolean;
   urls: boolean;
   identifiers: boolean;
+  /** Emphasis, code and preformatted text get rows, and text keeps the spaces at its ends. */
+  prose: boolean;
   /** The first element that matches is marked, and gets a row whatever it is. */
   selector: string;
   /** An inline element with just this text, in lower case, gets a row of its own from now on. */
@@ -42,6 +44,18 @@ const maxDepth = 2000;
 export class TooDeep extends Error {}
 
 const inlineRoles = new Set('none code emphasis strong mark time subscript superscript rowgroup'.split(' '));
+const proseRoles = new Map(
+  Object.entries({
+    b: 'strong',
+    strong: 'strong',
+    i: 'emphasis',
+    em: 'emphasis',
+    code: 'code',
+    kbd: 'code',
+    tt: 'code',
+    pre: 'code',
+  }),
+);
 const iconGlyphs = /[\ue000-\uf8ff]/g;
 const meaningfulAria = ['label', 'labelledby', 'live', 'expanded', 'checked', 'selected', 'disabled', 'busy']
   .map((name) => `[aria-${name}]`)
@@ -60,12 +74,13 @@ export class Walker {
   private oddities = 0;
 
   constructor(private readonly options: WalkOptions) {
-    this.table = new Table(options.bounds);
+    this.table = new Table(options.bounds, options.prose);
   }
 
   walk(root: Element): Row[] {
     forgetNumbers();
     this.enterScope(document);
+    telling.length = 0;
     const page = this.table.open('document', document, true);
     page.row.name = document.title;
     page.row.set('u', location.href);
@@ -199,6 +214,7 @@ export class Walker {
     if (kind & (Tag.unrendered | Tag.replaced | Tag.special)) this.oddities++;
     if (kind & Tag.unrendered || (kind & Tag.shape && isMereShape(element))) return undefined;
     const has = kindOfAttributes(element);
+    if (has & Has.aria || tag === 'label') telling.push(element);
     if (has & Has.aria && this.isSilenced(element, tag)) return undefined;
     const style = styleOf(element);
     const display = style.display;
@@ -214,6 +230,7 @@ export class Walker {
     const visit = new Visit(element, tag, kind, has, style, isVisible ? inherited : inherited | Around.invisible);
     let role = !isVisible || (kind & Tag.phrase && has === 0) ? '' : roleOf(element, tag, (has & Has.aria) !== 0);
     if (role !== '' && inlineRoles.has(role)) role = '';
+    if (this.options.prose && role === '' && isVisible) role = proseRoles.get(tag) ?? '';
     if (role === '' || !(controlRoles.has(role) || role === 'iframe')) noteClicks(visit, outer);
     if (kind & Tag.special) role = this.special(visit) ?? role;
 

@@ -15,18 +15,21 @@ import {
 import { annotate } from './annotate';
 import { topmost } from './boxes';
 import { catchUp, hasChanged, nextFrame, untilAnimationsEnd, untilChange, watchFromNow } from './changes';
+import { clues } from './clues';
 import { describe } from './describe';
 import { closedRoots, elementAt, isElement, isShadowRoot, isTag, tagOf } from './dom';
 import { choose, controlOf, hasFocus, isPicked, moveCaretToEnd, objectionTo, pick, selectAll, takeFocus } from './edit';
 import { refreshGenerated } from './generated';
 import { arm, disarm, hasLanded, isArmed, runGuardsIn } from './guard';
 import { forgetLabels } from './names';
+import { Paths } from './paths';
 import { beginWalk, documentToken, endWalk, idOf, listening, nodeOf } from './registry';
 import { forgetRoles } from './roles';
 import { Row, serialize } from './rows';
 import { scroll } from './scroll';
 import { firstMatch, isValidSelector, markupOf, revealedSecrets } from './source';
 import { provideSheet } from './stylesheets';
+import { focusedId, restoreFocus, rewindFocus } from './tabbing';
 import { holdsText } from './values';
 import { TooDeep, Walker, type WalkOptions } from './walk';
 
@@ -123,6 +126,15 @@ const calls = {
   scrollOffset: (): Point => ({ x: scrollX, y: scrollY }),
   source: (id: number): string => markupOf(nodeOf(id) as Node),
   revealedSecrets,
+  clues,
+  rewindFocus,
+  focusedId,
+  restoreFocus,
+
+  selectorsOf(ids: number[]): string[] {
+    const paths = new Paths();
+    return ids.map(nodeOf).map((node) => (node ? paths.of(node) : ''));
+  },
 
   /** An empty selector names the document. */
   select(selector: string): object {

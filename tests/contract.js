@@ -82,6 +82,37 @@ export function contract(platform, h, start, lacks = []) {
       assert.doesNotMatch(replies.join(), /hunter/);
     });
 
+    it('lists its form, is audited, and gives its keyboard order', async () => {
+      const { fields } = await h.data('form');
+      const values = Object.fromEntries(fields.map(({ label, value }) => [label, value]));
+      assert.deepEqual([values.Name, values.Secret, values.Size], ['Zoë 😀 ÜA ж', '••••', 'Small']);
+      assert.match(await h.text('markdown'), /\[x\] Standard[^]*General settings/);
+      const named = (await h.data('audit')).findings.filter(({ name }) => ['Name', 'Save', 'Gift wrap'].includes(name));
+      assert.deepEqual(named, []);
+      const { order, traps } = await h.data('reader', 'tab-order');
+      assert.deepEqual(
+        order.map(({ name }) => name).filter((name) => ['Name', 'Secret', 'Save', 'Locked'].includes(name)),
+        ['Name', 'Secret', 'Save'],
+      );
+      assert.deepEqual(traps, []);
+    });
+
+    it('replays what it has recorded', async () => {
+      const flow = join(h.folder, 'contract.flow');
+      await h.text('record', 'start', flow, '--overwrite');
+      await h.text('fill', await h.ref('textbox', 'Name'), 'Ada');
+      await h.text('fill', await h.ref('textbox', 'Secret'), 'swordfish');
+      await doing(['click', await h.ref('button', 'Item 2')], 'clicked Item 2');
+      await h.text('assert', 'textbox "Name"', '--value', 'Ada');
+      assert.deepEqual((await h.data('record', 'stop')).variables, ['SECRET']);
+      assert.doesNotMatch(readFileSync(flow, 'utf8'), /swordfish|\be\d/);
+      await h.text('fill', 'textbox "Name"', 'Another');
+      app.lines.length = 0;
+      await h.text('replay', flow, '--var', 'SECRET=marlin');
+      const seen = await app.saw('clicked Item 2');
+      assert.ok(seen.includes('Name Ada') && seen.includes('Secret marlin'), seen.join());
+    });
+
     it('checks, unchecks and toggles, and does nothing twice', async () => {
       await doing(['check', '"Gift wrap"'], 'Gift wrap true');
       assert.match(await h.text('check', '"Gift wrap"'), /already/);

@@ -37,6 +37,7 @@ enum class Code : std::uint8_t {
   perm_denied,
   platform_not_supported,
   device_not_found,
+  check_failed,
 };
 
 // The name on the wire, such as "STALE_REF".

@@ -279,6 +279,54 @@ export interface Arguments {
     /** The deadline, in milliseconds. */
     timeout?: number;
   };
+  form: {
+    /** A form, or a field of it. By default, every field. */
+    ref?: string;
+    /** Make a snapshot saved with --json, or a dump of an Android screen, the session's target. */
+    file?: string;
+    /** Make this desktop application the target: a name or a process id. */
+    app?: string;
+    /** Make this window the target: an id, a title, or `focused`. */
+    window?: string;
+    /** Make this Android device the target: a serial number, or `any` for the only one. */
+    device?: string;
+    /** The deadline, in milliseconds. */
+    timeout?: number;
+  };
+  table: {
+    /** The table. It may be left out if there is only one. */
+    ref?: string;
+    /** CSV by default. */
+    format?: 'csv' | 'json';
+    /** Write it to this file. */
+    path?: string;
+    /** Make a snapshot saved with --json, or a dump of an Android screen, the session's target. */
+    file?: string;
+    /** Make this desktop application the target: a name or a process id. */
+    app?: string;
+    /** Make this window the target: an id, a title, or `focused`. */
+    window?: string;
+    /** Make this Android device the target: a serial number, or `any` for the only one. */
+    device?: string;
+    /** The deadline, in milliseconds. */
+    timeout?: number;
+  };
+  markdown: {
+    /** The region or the heading. */
+    ref?: string;
+    /** Write it to this file. */
+    path?: string;
+    /** Make a snapshot saved with --json, or a dump of an Android screen, the session's target. */
+    file?: string;
+    /** Make this desktop application the target: a name or a process id. */
+    app?: string;
+    /** Make this window the target: an id, a title, or `focused`. */
+    window?: string;
+    /** Make this Android device the target: a serial number, or `any` for the only one. */
+    device?: string;
+    /** The deadline, in milliseconds. */
+    timeout?: number;
+  };
   click: {
     /** The element. */
     ref: string;
@@ -524,13 +572,13 @@ export interface Arguments {
     timeout?: number;
   };
   reader: {
-    /** What to do. */
-    action: 'order' | 'current' | 'set' | 'clear' | 'next' | 'previous';
+    /** What to do. `tab-order` presses Tab, to find the keyboard's order, its traps and what it misses. */
+    action: 'order' | 'tab-order' | 'current' | 'set' | 'clear' | 'next' | 'previous';
     /** For `set`. With `clear`: only if the cursor is there. */
     ref?: string;
     /** For `order`, `next` and `previous`: only stops of this role. */
     role?: string;
-    /** For `order`: at most this many. Without it, text shows up to 200. */
+    /** For either order: at most this many. Without it, text shows up to 200. */
     limit?: number;
     /** Make a snapshot saved with --json, or a dump of an Android screen, the session's target. */
     file?: string;
@@ -540,6 +588,118 @@ export interface Arguments {
     window?: string;
     /** Make this Android device the target: a serial number, or `any` for the only one. */
     device?: string;
+    /** The deadline, in milliseconds. */
+    timeout?: number;
+  };
+  audit: {
+    /** Only this element. */
+    root?: string;
+    /** Make a snapshot saved with --json, or a dump of an Android screen, the session's target. */
+    file?: string;
+    /** Of the report; by default, what its file's name says. */
+    format?: 'text' | 'json' | 'sarif' | 'html';
+    /** Write the report to this file. */
+    report?: string;
+    /** Fail on a finding this grave, or graver. */
+    failOn?: 'critical' | 'serious' | 'moderate' | 'minor' | 'any';
+    /** Leave out the findings that this file has. */
+    baseline?: string;
+    /** Write the findings to that file first. */
+    updateBaseline?: boolean;
+    /** Rules to leave out, with commas. */
+    ignore?: string | readonly string[];
+    /** List every finding in text, not only the first ten of each rule. */
+    full?: boolean;
+    /** Make this desktop application the target: a name or a process id. */
+    app?: string;
+    /** Make this window the target: an id, a title, or `focused`. */
+    window?: string;
+    /** Make this Android device the target: a serial number, or `any` for the only one. */
+    device?: string;
+    /** The deadline, in milliseconds. */
+    timeout?: number;
+  };
+  record: {
+    /** Which. */
+    action: 'start' | 'stop';
+    /** For `start`: the flow's file. */
+    path?: string;
+    /** Replace the file if it exists. */
+    overwrite?: boolean;
+    /** Make this desktop application the target: a name or a process id. */
+    app?: string;
+    /** Make this window the target: an id, a title, or `focused`. */
+    window?: string;
+    /** Make this Android device the target: a serial number, or `any` for the only one. */
+    device?: string;
+    /** The deadline, in milliseconds. */
+    timeout?: number;
+  };
+  assert: {
+    /** An element to be there. The other conditions are then about it. */
+    ref?: string;
+    /** Text to be shown, in any case. */
+    text?: string;
+    /** A state, as for `is`. */
+    state?: string;
+    /** A field's whole value. */
+    value?: string;
+    /** A part of the address, with * for any characters. */
+    url?: string;
+    /** Assert the opposite. */
+    gone?: boolean;
+    /** A full snapshot, saved as text or JSON. Refs and the focus do not count. */
+    snapshot?: string;
+    /** Write that file instead. */
+    update?: boolean;
+    /** Make a snapshot saved with --json, or a dump of an Android screen, the session's target. */
+    file?: string;
+    /** Make this desktop application the target: a name or a process id. */
+    app?: string;
+    /** Make this window the target: an id, a title, or `focused`. */
+    window?: string;
+    /** Make this Android device the target: a serial number, or `any` for the only one. */
+    device?: string;
+    /** The deadline, in milliseconds. */
+    timeout?: number;
+  };
+  replay: {
+    /** The file. */
+    flow: string;
+    /** NAME=VALUE for ${NAME}; repeat it for more. HANDRAIL_VAR_NAME does the same. */
+    var?: string | readonly string[];
+    /** Run it on this site in place of the one that it first opens. */
+    baseUrl?: string;
+    /** Write the results to this file, as JUnit XML. */
+    junit?: string;
+    /** Show the browser's window. */
+    headed?: boolean;
+    /** Keep the browser's profile in this folder. */
+    profile?: string;
+    /** Attach to a running browser: its port, or its http:// or ws:// address. */
+    cdp?: string;
+    /** chromium, chrome, firefox, or a program's name or path. With --webdriver, any that the server has. */
+    browser?: string;
+    /** Get the browser from this WebDriver server or Selenium Grid: http[s]://[USER:KEY@]HOST. */
+    webdriver?: string;
+    /** For WebDriver: a JSON object, or a file that holds one. */
+    capabilities?: string;
+    /** Make this desktop application the target: a name or a process id. */
+    app?: string;
+    /** Make this window the target: an id, a title, or `focused`. */
+    window?: string;
+    /** Make this Android device the target: a serial number, or `any` for the only one. */
+    device?: string;
+    /** The deadline, in milliseconds. */
+    timeout?: number;
+  };
+  inspection: {
+    /** The deadline, in milliseconds. */
+    timeout?: number;
+  };
+  history: {
+    /** Only those with a higher number. */
+    after?: number;
     /** The deadline, in milliseconds. */
     timeout?: number;
   };
@@ -624,6 +784,22 @@ export interface Arguments {
     inSession?: boolean;
     /** Milliseconds for each page; 15000 by default. */
     pageTimeout?: number;
+    /** Audit each page too. The options up to --full are for this. */
+    audit?: boolean;
+    /** Of the report; by default, what its file's name says. */
+    format?: 'text' | 'json' | 'sarif' | 'html';
+    /** Write the report to this file. */
+    report?: string;
+    /** Fail on a finding this grave, or graver. */
+    failOn?: 'critical' | 'serious' | 'moderate' | 'minor' | 'any';
+    /** Leave out the findings that this file has. */
+    baseline?: string;
+    /** Write the findings to that file first. */
+    updateBaseline?: boolean;
+    /** Rules to leave out, with commas. */
+    ignore?: string | readonly string[];
+    /** List every finding in text, not only the first ten of each rule. */
+    full?: boolean;
     /** Show the browser's window. */
     headed?: boolean;
     /** Keep the browser's profile in this folder. */
@@ -816,6 +992,21 @@ export abstract class Commands {
     return this.data('wait', args, options);
   }
 
+  /** List a form's fields, with label, value, and whether each is required or in error. */
+  form(args?: Arguments['form'], options?: CallOptions): Promise<ResultOf<'form'>> {
+    return this.data('form', args, options);
+  }
+
+  /** Give a table or a list as JSON, or as CSV that is safe to open in a spreadsheet. */
+  table(args?: Arguments['table'], options?: CallOptions): Promise<ResultOf<'table'>> {
+    return this.data('table', args, options);
+  }
+
+  /** Give a region, a heading's section or the whole target as Markdown. Nothing is folded. */
+  markdown(args?: Arguments['markdown'], options?: CallOptions): Promise<ResultOf<'markdown'>> {
+    return this.data('markdown', args, options);
+  }
+
   /** Click an element. */
   click(args: Arguments['click'], options?: CallOptions): Promise<ResultOf<'click', ActionResult>> {
     return this.data('click', args, options);
@@ -914,6 +1105,36 @@ export abstract class Commands {
   /** List a screen reader's stops, or move its cursor: TalkBack's own on Android, a simulated one elsewhere. */
   reader(args: Arguments['reader'], options?: CallOptions): Promise<ResultOf<'reader'>> {
     return this.data('reader', args, options);
+  }
+
+  /** Check the target against WCAG 2.2, and say how to fix each finding. */
+  audit(args?: Arguments['audit'], options?: CallOptions): Promise<ResultOf<'audit'>> {
+    return this.data('audit', args, options);
+  }
+
+  /** Save what the session does as a flow, with locators for refs and variables for passwords. */
+  record(args: Arguments['record'], options?: CallOptions): Promise<ResultOf<'record'>> {
+    return this.data('record', args, options);
+  }
+
+  /** Fail unless text, an element, a state, a value, an address or a saved snapshot is there, or soon is. */
+  assert(args?: Arguments['assert'], options?: CallOptions): Promise<ResultOf<'assert'>> {
+    return this.data('assert', args, options);
+  }
+
+  /** Run a flow, stopping at the first step that fails. */
+  replay(args: Arguments['replay'], options?: CallOptions): Promise<ResultOf<'replay'>> {
+    return this.data('replay', args, options);
+  }
+
+  /** Give the inspector's picture, tree, reading order and findings, without disturbing the session. */
+  inspection(args?: Arguments['inspection'], options?: CallOptions): Promise<ResultOf<'inspection'>> {
+    return this.data('inspection', args, options);
+  }
+
+  /** List the session's last 200 commands. JSON has what each answered. */
+  history(args?: Arguments['history'], options?: CallOptions): Promise<ResultOf<'history'>> {
+    return this.data('history', args, options);
   }
 
   /** Print the page's HTML as it is now, or an element's. Lines are quoted; --json has it exact. */

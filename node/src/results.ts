@@ -63,6 +63,33 @@ export interface ActionResult extends Eventful {
   changes: Change[];
 }
 
+export interface Finding {
+  rule: string;
+  wcag: string;
+  severity: 'critical' | 'serious' | 'moderate' | 'minor';
+  ref: string | null;
+  role: string;
+  name: string;
+  message: string;
+  fix: string;
+  url: string;
+  selector?: string;
+  bounds?: Rect;
+}
+
+export interface Field {
+  ref: string;
+  role: string;
+  label: string;
+  value: string;
+  required: boolean;
+  invalid: boolean;
+  error: string | null;
+  disabled: boolean;
+  checked?: boolean;
+  options?: string[];
+}
+
 interface Results extends Record<'open' | 'back' | 'forward' | 'reload' | 'launch' | 'snapshot', Snapshot> {
   find: (Element & { ref: string })[];
   get: Eventful & { property: string; ref: string | null; value: string | string[] | Rect | null };
@@ -70,6 +97,11 @@ interface Results extends Record<'open' | 'back' | 'forward' | 'reload' | 'launc
   eval: Eventful & { result: Json };
   screenshot: Eventful & { path: string; format: 'png'; width: number; height: number };
   batch: Eventful & { completed: number; total: number; results: { command: string; data: Json }[] };
+  audit: Eventful & { title: string; url: string; findings: Finding[]; known?: number };
+  form: Eventful & { fields: Field[]; buttons: { ref: string; label: string; disabled: boolean }[] };
+  table: Eventful & { ref: string; name: string; headers: string[]; rows: string[][] };
+  markdown: Eventful & { markdown: string };
+  replay: Eventful & { passed: number; total: number; steps: { line: number; step: string; status: string }[] };
   tabs: { tab: number; id: string; title: string; url: string; current: boolean }[];
   sessions: { name: string; title: string; url: string }[];
   apps: { name: string; pid?: number; windows?: number; responds?: boolean }[];

@@ -33,8 +33,9 @@ constexpr auto names = std::to_array<std::string_view>({
     "PERM_DENIED",
     "PLATFORM_NOT_SUPPORTED",
     "DEVICE_NOT_FOUND",
+    "CHECK_FAILED",
 });
-static_assert(names.size() == static_cast<std::size_t>(Code::device_not_found) + 1);
+static_assert(names.size() == static_cast<std::size_t>(Code::check_failed) + 1);
 
 }  // namespace
 

@@ -114,6 +114,22 @@ std::string printable(std::string_view text) {
   return out;
 }
 
+std::string without_controls(std::string_view text) {
+  std::string out;
+  while (!text.empty()) {
+    const char32_t c = take_character(text);
+    if ((!must_escape(c) && c != 0xFFFE && c != 0xFFFF) || c == '\n' || c == '\t') append_character(out, c);
+  }
+  return out;
+}
+
+std::string as_markup(std::string_view text) {
+  std::string out;
+  for (const char c : without_controls(text))
+    out += contains("<>&\"'", {&c, 1}) ? fmt::format("&#{};", static_cast<int>(c)) : std::string(1, c);
+  return out;
+}
+
 std::string_view head(std::string_view text, std::size_t max_bytes) {
   if (text.size() <= max_bytes) return text;
   const std::size_t space = text.find_last_of(" \n", max_bytes);

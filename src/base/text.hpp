@@ -23,6 +23,10 @@ std::string quote(std::string_view text);
 std::string quote_brief(std::string_view text, std::size_t max_bytes = 120);
 // As quote(), but bare: for addresses and messages that end a line.
 std::string printable(std::string_view text);
+// For formats without escapes: drops what printable() would escape, but for line ends and tabs.
+std::string without_controls(std::string_view text);
+// As without_controls(), for the text or a quoted attribute of HTML or XML.
+std::string as_markup(std::string_view text);
 
 // The longest start of `text` within `max_bytes`, ending at a space or line end if one is near.
 std::string_view head(std::string_view text, std::size_t max_bytes);

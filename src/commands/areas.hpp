@@ -13,6 +13,10 @@ std::vector<Command> scale_commands();
 std::vector<Command> desktop_commands();
 std::vector<Command> android_commands();
 std::vector<Command> reader_commands();
+std::vector<Command> audit_commands();
+std::vector<Command> content_commands();
+std::vector<Command> flow_commands();
+std::vector<Command> watch_commands();
 std::vector<Command> run_commands();
 
 // The parameters that shape a snapshot, and their reading.

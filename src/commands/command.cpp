@@ -118,8 +118,9 @@ std::vector<std::string> Args::texts(std::string_view name) const {
 const std::vector<Command>& commands() {
   static const std::vector<Command> table = [] {
     std::vector<Command> all;
-    for (const auto area : {target_commands, look_commands, act_commands, reader_commands, page_commands,
-                            scale_commands, desktop_commands, android_commands, run_commands})
+    for (const auto area : {target_commands, look_commands, content_commands, act_commands, reader_commands,
+                            audit_commands, flow_commands, watch_commands, page_commands, scale_commands,
+                            desktop_commands, android_commands, run_commands})
       std::ranges::move(area(), std::back_inserter(all));
     for (Command& command : all) {
       const bool is_for_pages = command.name == "eval" || command.name == "dialog" || command.name == "upload";
@@ -160,6 +161,7 @@ bool is_slow_to_start(const BrowserOptions& options) {
 Millis time_allowed(const Command& command, const Args& args) {
   Millis allowed(args.integer("timeout", static_cast<int>(command.timeout.count())) + args.integer("ms"));
   if (args.has("timeout")) return allowed;
+  if (command.more_time != nullptr) allowed += command.more_time(args);
   if (is_slow_to_start({.browser = args.text("browser"), .webdriver = args.text("webdriver")}))
     allowed += slow_start_time;
   for (const Json& step : args.steps("steps")) allowed += Millis(int_at(step, "time"));

@@ -29,6 +29,7 @@ struct Param {
   std::vector<std::string_view> choices{};
   int minimum = 0;
   std::string_view alias{};  // Another spelling on the command line, with its dashes.
+  bool writes = false;       // Giving it has a file written.
 
   bool is_list() const { return type == Type::texts || type == Type::paths || type == Type::steps; }
 };
@@ -48,6 +49,7 @@ class Args {
   int integer(std::string_view name, int fallback = 0) const { return has(name) ? int_at(values_, name) : fallback; }
   std::vector<std::string> texts(std::string_view name) const;
   const JsonArray& steps(std::string_view name) const { return array_at(values_, name); }
+  const JsonObject& all() const { return values_.get_object(); }
 
  private:
   Json values_;
@@ -117,6 +119,8 @@ struct Command {
   bool may_launch = false;      // It needs the caller's environment.
   bool takes_target = false;    // --app, --window and --device.
   bool shows_progress = false;  // On the command line too.
+  bool looks_on = false;        // It is not the session's own: it takes no events, and is no part of the history.
+  Millis (*more_time)(const Args&) = nullptr;  // Beyond `timeout`, for arguments that ask for much work.
   Reply (*run)(Context&) = nullptr;
 };
 

@@ -16,11 +16,16 @@ void enforce_read_only(const Command& command, const Args& args) {
   constexpr auto advice = "Open pages and read them instead. Only the server's owner can lift --read-only.";
   // An open dialog would otherwise keep the page from being read.
   const bool only_dismisses = command.name == "dialog" && args.text("answer") == "dismiss";
-  if (command.effect == Effect::changes && !only_dismisses)
+  const bool presses_keys = command.name == "reader" && args.text("action") == "tab-order";
+  if ((command.effect == Effect::changes && !only_dismisses) || presses_keys)
     deny(fmt::format("This server is read-only, and `{}` can change things", command.name), advice);
   if (args.has("profile") || (command.name == "open" && args.has("state")))
     deny("This server is read-only, and loads no other profile or state", advice);
   if (args.has("path")) deny("This server is read-only, and writes no files", "Leave out the path.");
+  for (const Param& param : command.params) {
+    if (param.writes && args.has(param.name))
+      deny("This server is read-only, and writes no files", fmt::format("Leave out {}.", param.name));
+  }
 }
 
 void enforce_one(const Policy& policy, const Command& command, const Args& args) {

@@ -7,7 +7,9 @@
 
 #include "base/text.hpp"
 #include "commands/areas.hpp"
+#include "commands/flow/recorder.hpp"
 #include "commands/guard.hpp"
+#include "commands/history.hpp"
 #include "policy/policy.hpp"
 
 namespace handrail {
@@ -25,7 +27,7 @@ void prepare(Context& context, const Command& command) {
   if (command.takes_target) bind_desktop(context);
 
   const bool is_native = session.handset() != nullptr || (session.has_target() && session.backend().is_on_desktop());
-  if (is_native && command.takes_target && command.name != "batch" && request.policy)
+  if (is_native && (command.takes_target || command.looks_on) && command.name != "batch" && request.policy)
     refuse_on(request.policy->objection_to_desktop());
   if (!session.has_target() && !request.browser.cdp.empty() && !command.may_launch)
     ensure_browser(context).navigate("", context.deadline);
@@ -53,14 +55,20 @@ std::shared_ptr<Host::Seat> Host::seat_for(const std::string& name) {
                 "`sessions` lists them; `close` one.");
   }
   std::shared_ptr<Seat>& seat = seats_[name];
-  if (!seat) seat = std::make_shared<Seat>();
+  if (!seat) {
+    seat = std::make_shared<Seat>();
+    seat->history = std::make_shared<History>();
+  }
   return seat;
 }
 
 Response Host::run_in(Session& session, const Request& request, const Caller& caller, std::optional<Deadline> limit) {
   Response response{.command = request.command};
+  const auto start = Clock::now();
+  bool is_own = false;
   try {
     const Command& command = command_named(request.command);
+    is_own = command.reach == Reach::session && !command.looks_on;
     const Args args(command, request.args, request.folder);
     const Millis allowed = time_allowed(command, args);
     Context context{*this,  session, request,
@@ -70,9 +78,10 @@ Response Host::run_in(Session& session, const Request& request, const Caller& ca
     if (request.policy) enforce(*request.policy, command, args, request.folder);
     if (context.deadline.is_cancelled()) throw Error(Code::timeout, "The command was cancelled", "Send it again.");
     prepare(context, command);
-    response.reply = command.run(context);
+    const std::shared_ptr<flow::Recorder> recorder = is_own ? recorder_of(request.session) : nullptr;
+    response.reply = recorder ? recorder->run(command, context) : command.run(context);
     // Events wait for a reply that has a place for them.
-    if (session.has_target() && (request.format == Format::text || response.reply.data.is_object())) {
+    if (is_own && session.has_target() && (request.format == Format::text || response.reply.data.is_object())) {
       std::ranges::move(session.backend().take_events(), std::back_inserter(response.reply.events));
     }
   } catch (const PartialFailure& failure) {
@@ -81,6 +90,7 @@ Response Host::run_in(Session& session, const Request& request, const Caller& ca
   } catch (const std::exception& exception) {
     response.error = as_error(exception);
   }
+  if (is_own) history_of(request.session)->add(response, std::chrono::duration_cast<Millis>(Clock::now() - start));
   return response;
 }
 
@@ -144,6 +154,17 @@ std::vector<SessionInfo> Host::sessions() {
     if (const auto& info = entry.second->info) found.push_back(*info);
   }
   return found;
+}
+
+std::shared_ptr<History> Host::history_of(const std::string& name) {
+  const std::scoped_lock lock(mutex_);
+  const auto found = seats_.find(name);
+  return found == seats_.end() ? nullptr : found->second->history;
+}
+
+std::shared_ptr<flow::Recorder>& Host::recorder_of(const std::string& name) {
+  const std::scoped_lock lock(mutex_);
+  return seats_.at(name)->recorder;
 }
 
 bool Host::is_idle() {

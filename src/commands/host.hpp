@@ -9,6 +9,11 @@
 
 namespace handrail {
 
+class History;
+namespace flow {
+class Recorder;
+}
+
 // Each may have a browser.
 constexpr std::size_t max_sessions = 32;
 
@@ -32,6 +37,10 @@ class Host {
   void dissolve(const std::string& name);
 
   std::vector<SessionInfo> sessions();
+  // Null for a session that is not known. Reading it waits for no turn.
+  std::shared_ptr<History> history_of(const std::string& name);
+  // Empty unless the session is being recorded. Only for a caller that has the session's turn.
+  std::shared_ptr<flow::Recorder>& recorder_of(const std::string& name);
   // Whether stopping would take nothing from anyone.
   bool is_idle();
   // Cancels what is running, closes the sessions, and refuses further requests.
@@ -46,9 +55,13 @@ class Host {
     std::timed_mutex turn;
     Session session;
     std::optional<SessionInfo> info;  // Guarded by the host's mutex, so that listing waits for nobody.
+    std::shared_ptr<History> history;
+    std::shared_ptr<flow::Recorder> recorder;
   };
 
-  static bool is_taken(const std::shared_ptr<Seat>& seat) { return seat.use_count() > 1 || seat->info; }
+  static bool is_taken(const std::shared_ptr<Seat>& seat) {
+    return seat.use_count() > 1 || seat->info || seat->recorder;
+  }
   std::shared_ptr<Seat> seat_for(const std::string& name);
 
   Backends& backends_;

@@ -56,7 +56,7 @@ std::vector<Param> with_server_params(std::vector<Param> params) {
   params.insert(
       params.end(),
       {{"tools", Type::texts, Place::option,
-        "MCP tool sets, with commas: core (the default), cremote, automobile, selenium."},
+        "MCP tool sets, with commas: core (the default), testing, cremote, automobile, selenium."},
        {"allow-hosts", Type::texts, Place::option,
         "Let pages reach only these hosts, with commas: example.org, *.example.org, localhost:3000."},
        {"allow-folders", Type::paths, Place::option,

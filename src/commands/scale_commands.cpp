@@ -1,9 +1,12 @@
 // Commands that use many browsers.
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/text.hpp"
 #include "commands/address.hpp"
 #include "commands/areas.hpp"
+#include "commands/audit/gate.hpp"
 #include "commands/explore/crawl.hpp"
 #include "commands/explore/urls.hpp"
 #include "commands/host.hpp"
@@ -109,15 +112,39 @@ std::function<std::shared_ptr<Backend>(Deadline)> browser_source(Context& contex
   };
 }
 
+void require_audited(const Json& saved, const std::string& path) {
+  if (std::ranges::any_of(array_at(saved, "pages"),
+                          [](const Json& page) { return !member(page, "findings").is_array(); }))
+    throw Error(Code::file_error, printable(path) + " was made without --audit",
+                "Leave out --resume, to start afresh.");
+}
+
+// Gathers the pages' findings into one list.
+Reply with_findings(audit::Gate& gate, Reply reply) {
+  audit::Report report{.title = std::string(string_of(array_at(reply.data, "starts").front())), .is_site = true};
+  std::vector<std::string> urls;
+  for (Json& page : reply.data.at("pages").as_array()) {
+    urls.push_back(text_at(page, "url"));
+    const JsonArray& findings = array_at(page, "findings");
+    report.findings.insert(report.findings.end(), findings.begin(), findings.end());
+    page.as_object().erase("findings");
+  }
+  gate.sift(report, urls);
+  return gate.conclude(std::move(report), std::move(reply));
+}
+
 Reply run_explore(Context& context) {
   const Args& args = context.args;
   const Request& request = context.request;
   const Command& command = command_named("explore");
   if (!args.has("urls") && !(args.flag("resume") && args.has("path")))
     misuse(command, "`explore` needs a URL, or --resume with --output");
+  if (!args.flag("audit") && audit::has_gate_param(args)) misuse(command, "That option is for --audit");
+  audit::Gate gate(context);
   explore::Crawl how{.browsers = args.integer("parallel", 1),
                      .page_time = Millis(args.integer("page-timeout", 15'000)),
                      .start_browser = {}};
+  how.audits = args.flag("audit");
   if (how.browsers > max_browsers) misuse(command, fmt::format("--parallel is at most {}", max_browsers));
   how.start_browser = browser_source(context, how.browsers);
   std::vector<std::string> starts;
@@ -130,9 +157,12 @@ Reply run_explore(Context& context) {
   const std::string path = args.has("path") ? args.text("path") : usual_map_path(request.session, starts);
   explore::SiteMap map({args.integer("max-pages", 500), args.integer("depth", 10), args.texts("exclude"),
                         args.flag("in-session") || args.has("profile") || args.has("cdp")});
-  if (args.flag("resume") && (os::exists(path) || starts.empty()))
-    map.resume(parse_json_file(os::read_file(path), path, "Pass a map that `explore` wrote, or leave out --resume."),
-               path);
+  if (args.flag("resume") && (os::exists(path) || starts.empty())) {
+    const Json saved =
+        parse_json_file(os::read_file(path), path, "Pass a map that `explore` wrote, or leave out --resume.");
+    map.resume(saved, path);
+    if (how.audits) require_audited(saved, path);
+  }
   for (const std::string& start : starts) map.start_at(start);
 
   Deadline next_saving(Millis(0));
@@ -169,7 +199,7 @@ Reply run_explore(Context& context) {
     throw PartialFailure({code_named(string_at(first_error, "code")), text_at(first_error, "message"),
                           text_at(first_error, "suggestion")},
                          std::move(reply));
-  return reply;
+  return how.audits ? with_findings(gate, std::move(reply)) : reply;
 }
 
 }  // namespace
@@ -190,7 +220,7 @@ std::vector<Command> scale_commands() {
       {.name = "explore",
        .area = area,
        .summary = "Follow a site's links, and write a map of its pages, forms and landmarks. It submits nothing.",
-       .params = with_browser_params(
+       .params = with_browser_params(audit::with_gate_params(
            {{"urls", Type::texts, Place::optional,
              "Where to start. It stays within their origins, or a file's folder."},
             {"parallel", Type::integer, Place::option, "How many browsers to use at once; 1 by default.", {}, 1},
@@ -212,7 +242,8 @@ std::vector<Command> scale_commands() {
              "--output"},
             {"resume", Type::flag, Place::option, "Go on from the map that is there, and retry what failed."},
             {"in-session", Type::flag, Place::option, "Use the session's own browser and tab, with its login."},
-            {"page-timeout", Type::integer, Place::option, "Milliseconds for each page; 15000 by default.", {}, 1}}),
+            {"page-timeout", Type::integer, Place::option, "Milliseconds for each page; 15000 by default.", {}, 1},
+            {"audit", Type::flag, Place::option, "Audit each page too. The options up to --full are for this."}})),
        .example = "explore https://example.org --parallel 4 --output map.json",
        .effect = Effect::browses,
        .timeout = Millis(3'600'000),

@@ -162,6 +162,7 @@ Reply close(Context& context) {
   const bool was_open = context.session.has_target();
   context.session.close();
   const std::string& name = context.request.session;
+  context.host.recorder_of(name).reset();
   return {fmt::format("{} {}", was_open ? "closed the session" : "nothing was open in the session", printable(name)),
           JsonObject{{"session", name}, {"closed", was_open}}};
 }

@@ -9,7 +9,7 @@
 #include "base/error.hpp"
 #include "base/json.hpp"
 #include "engine/keys.hpp"
-#include "model/tree.hpp"
+#include "model/clue.hpp"
 
 namespace handrail {
 
@@ -27,6 +27,8 @@ struct CaptureOptions {
   bool with_hidden = false;  // Where the platform's tree has such nodes.
   // A back end that pays for bounds and identifiers by the element may give them to only the nodes that this picks.
   std::function<std::vector<NodeIndex>(const Tree&)> only_for{};
+  // On the web: emphasis and code get nodes, and text keeps the spaces at its ends. Such a tree is unfit for refs.
+  bool is_prose = false;
 };
 
 // An element, with the row, if any, whose text tells it from its twins. Input must not land if that text has changed.
@@ -181,6 +183,20 @@ class Backend {
 
   // Whether an element of the last capture is known to open a context menu without the pointer.
   virtual bool offers_menu(Handle /*element*/, Deadline /*deadline*/) { return false; }
+
+  // `tree` is the last capture, made with bounds.
+  virtual std::vector<Clue> clues(const Tree& /*tree*/, Deadline /*deadline*/) { return {}; }
+
+  // A CSS selector for each of these elements of the last capture, or none at all where there is no markup.
+  virtual std::vector<std::string> selectors_of(std::span<const Handle> /*elements*/, Deadline /*deadline*/) {
+    return {};
+  }
+
+  // Puts the focus just before the first stop of the Tab key, and says whether it could.
+  virtual bool rewind_focus(Deadline /*deadline*/) { return false; }
+  // These two follow rewind_focus(). The first is much quicker than a capture, and empty if the focus has left.
+  virtual std::optional<Handle> focused_element(Deadline /*deadline*/) { return std::nullopt; }
+  virtual void restore_focus(Deadline /*deadline*/) {}
 
   // A PNG file's bytes.
   virtual std::string screenshot(const ScreenshotOptions& options, Deadline deadline) = 0;

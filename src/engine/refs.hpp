@@ -36,6 +36,8 @@ class Refs {
 
   // The node's ref: the one that already means it, or a new one.
   Ref assign(View& view, NodeIndex node);
+  // The ref that already means it, or 0. Nothing is bound or renewed.
+  Ref existing(View& view, NodeIndex node);
   Ref assign_stretch(View& view, Spot first, Spot last);
   RefSource source(View& view);
 
@@ -70,7 +72,6 @@ class Refs {
   };
 
   static std::optional<NodeIndex> held(const Anchor& anchor, View& view);
-  Ref existing(View& view, NodeIndex node);
   void bind(Ref ref, View& view, NodeIndex node);
   void forget_all_but(std::size_t newest);
   [[noreturn]] void reject(Ref ref, View& view);

@@ -50,8 +50,8 @@ std::optional<NodeIndex> witness(Session& session, const ViewPtr& view, const Co
   if (condition.element.empty()) return node;
   const bool present = is_present(session, view, condition.element);
   const std::string_view state = condition.state.empty() ? std::string_view("visible") : condition.state;
-  const bool holds = (present || state == "hidden") && is_in_state(session, view, condition.element, state);
-  if (holds == condition.gone) return std::nullopt;
+  const bool is_so = (present || state == "hidden") && is_in_state(session, view, condition.element, state);
+  if (is_so == condition.gone) return std::nullopt;
   if (!present) return node;
   return parse_ref(condition.element) ? session.resolve(view, condition.element).index
                                       : locate(view->tree, parse_locator(condition.element)).front();
@@ -82,6 +82,10 @@ bool is_in_state(Session& session, const ViewPtr& view, std::string_view target,
   const Node& node =
       view->tree[may_be_held ? actions::state_holder(element, kind).value_or(element.index) : element.index];
   return (needed == 0 || node.has(needed)) && !node.has(excluded);
+}
+
+bool holds(Session& session, const ViewPtr& view, const Condition& condition) {
+  return witness(session, view, condition).has_value();
 }
 
 Reply wait_for(Session& session, const Condition& condition, Deadline deadline) {

@@ -17,6 +17,9 @@ struct Condition {
 // Fails with Code::timeout.
 Reply wait_for(Session& session, const Condition& condition, Deadline deadline);
 
+// Whether it holds in this view.
+bool holds(Session& session, const ViewPtr& view, const Condition& condition);
+
 // A state of the model, or visible, hidden, enabled, unchecked or editable. Fails with Code::invalid_args for others.
 bool is_in_state(Session& session, const ViewPtr& view, std::string_view target, std::string_view state);
 

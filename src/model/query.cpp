@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
+#include "model/whereabouts.hpp"
 
 namespace handrail {
 namespace {
@@ -147,6 +148,15 @@ std::string take_quoted(std::string_view& rest, std::string_view whole) {
   return std::string(string_of(*name));
 }
 
+// Reads `word "A" "B"`, if that is what follows.
+void take_texts(std::string_view& rest, std::string_view whole, std::string_view word,
+                std::vector<std::string>& texts) {
+  if (!rest.starts_with(word)) return;
+  for (rest = trim(rest.substr(word.size())); rest.starts_with('"') || rest.starts_with('\''); rest = trim(rest))
+    texts.push_back(take_quoted(rest, whole));
+  if (texts.empty()) reject_locator(whole, fmt::format("`{}` takes text in quotes", word));
+}
+
 std::vector<NodeIndex> locate_step(const Tree& tree, NodeIndex root, const Locator::Step& step, bool is_last) {
   std::vector<NodeIndex> nodes = with_role(tree, root, step.role);
   if (!step.name) return nodes;
@@ -214,8 +224,10 @@ Locator parse_locator(std::string_view text) {
     if (rest.starts_with('"') || rest.starts_with('\'')) step.name = take_quoted(rest, text);
     if (!step.name && !role_named(step.role)) reject_locator(text, "it has no known role and no name in quotes");
     rest = trim(rest);
+    take_texts(rest, text, "in", step.in);
+    take_texts(rest, text, "under", step.under);
     if (rest.empty()) return locator;
-    if (!rest.starts_with(">>")) reject_locator(text, "only >> may follow a name");
+    if (!rest.starts_with(">>")) reject_locator(text, "only `in`, `under` and >>, in that order, may follow a name");
     rest = trim(rest.substr(2));
   }
 }
@@ -230,6 +242,11 @@ std::vector<NodeIndex> locate(const Tree& tree, const Locator& locator) {
     }
     std::ranges::sort(found);
     found.erase(std::unique(found.begin(), found.end()), found.end());
+    if (!step.in.empty() || !step.under.empty()) {
+      Identities identities(tree);
+      Whereabouts whereabouts(tree, identities);
+      std::erase_if(found, [&](NodeIndex at) { return !whereabouts.fits(at, step); });
+    }
     roots = std::move(found);
   }
   return roots;

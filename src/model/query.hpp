@@ -25,10 +25,13 @@ std::vector<NodeIndex> nearest_nodes(const Tree& tree, std::optional<Role> role,
                                      std::size_t count);
 
 // `button "Save"`, `"Save"` or `button`; with `>>` between them, each is sought inside the one before.
+// A step may end in `in "Ada" "admin"` and `under "Users"`: see model/whereabouts.hpp.
 struct Locator {
   struct Step {
     std::string role;
     std::optional<std::string> name;
+    std::vector<std::string> in{};
+    std::vector<std::string> under{};
   };
   std::vector<Step> steps;
 };

@@ -171,7 +171,7 @@ std::string speech_of(const Tree& tree, NodeIndex node) {
     if (!is_unit(inner) && has_words(inner)) say(inner.name);
     at = is_unit(inner) || has_words(inner) ? inner.end : at + 1;
   }
-  if (parts.empty() && self.value.empty()) say("unlabelled");
+  if (parts.empty() && (self.value.empty() || (is(self.role, field) && !self.has(invokable)))) say("unlabelled");
   say(role_speech(self));
   if (self.role != Role::option) say(self.has(secure) ? "password" : self.value);
   if (self.has(checkable) && !self.has(checked | mixed | pressed)) say("not checked");

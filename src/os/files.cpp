@@ -135,6 +135,12 @@ std::string absolute_path(std::string_view path, const std::string& base) {
   return (fs::path(base) / fs::path(path)).lexically_normal().string();
 }
 
+std::string relative_path(const std::string& path, const std::string& base) {
+  return fs::path(path).lexically_relative(base).string();
+}
+
+std::string folder_of(const std::string& path) { return fs::path(path).parent_path().string(); }
+
 bool exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
 
 bool is_folder(const std::string& path) {

@@ -27,6 +27,9 @@ void remove_folder(const std::string& path) noexcept;
 std::string current_folder();
 // `path` as seen from the folder `base`.
 std::string absolute_path(std::string_view path, const std::string& base);
+// The reverse. Both are absolute.
+std::string relative_path(const std::string& path, const std::string& base);
+std::string folder_of(const std::string& path);
 bool exists(const std::string& path);
 bool is_folder(const std::string& path);
 // The paths of what is in it; none if it cannot be read.

@@ -63,7 +63,7 @@ test('the example builds with find_package', () => buildExample('found', `-DCMAK
 
 test('the example builds with FetchContent from a git URL', () => {
   const repository = join(h.folder, 'repository');
-  for (const path of ['CMakeLists.txt', 'package.json', 'android', 'cmake', 'include', 'page', 'src'])
+  for (const path of ['CMakeLists.txt', 'package.json', 'android', 'cmake', 'include', 'inspector', 'page', 'src'])
     cpSync(join(root, path), join(repository, path), { recursive: true });
   const git = (...args) =>
     run('git', ['-c', 'user.name=test', '-c', 'user.email=test@localhost', ...args], { cwd: repository });

@@ -31,8 +31,8 @@ export const overStdio = (t, h, ...args) => connect(t, new StdioClientTransport(
 export const overHttp = (t, server) => connect(t, new StreamableHTTPClientTransport(new URL('/mcp', server.url)));
 
 /** `handrail serve`, on a free port unless the arguments name one. */
-export async function serve(h, args = ['--port', '0'], env = {}) {
-  const child = spawn(program, ['serve', ...args], {
+export async function serve(h, args = ['--port', '0'], env = {}, command = 'serve') {
+  const child = spawn(program, [command, ...args], {
     env: { ...h.env, ...env },
     cwd: h.folder,
     stdio: ['ignore', 'pipe', 'inherit'],

@@ -31,6 +31,16 @@ const Document& Documents::holding(Handle handle) const {
   return found->second;
 }
 
+std::optional<Handle> Documents::focused_element(Deadline deadline) {
+  Handle found;
+  for (;;) {
+    const auto inner = std::ranges::find(documents_, found, [](const auto& entry) { return entry.second.owner; });
+    const Json id = inner == documents_.end() ? Json() : driver_.call(inner->second.frame, "focusedId", {}, deadline);
+    if (!id.is_number()) return found == Handle() ? std::nullopt : std::optional(found);
+    found = {inner->first, static_cast<std::uint32_t>(number_of(id))};
+  }
+}
+
 std::uint32_t Documents::number_for(const std::string& token) {
   if (numbers_.size() > max_remembered_documents) {
     std::erase_if(numbers_, [&](const auto& entry) { return !documents_.contains(entry.second); });
@@ -46,6 +56,7 @@ Json Documents::walk(const FrameId& frame, const Capture& capture, Deadline dead
   const JsonObject request{{"bounds", options.bounds || options.is_sketch},
                            {"urls", options.urls},
                            {"identifiers", options.identifiers},
+                           {"prose", options.is_prose},
                            {"selector", seeks ? options.selector : ""},
                            {"isolate", comparable(options.isolate)}};
   Json result = driver_.walk(frame, request, deadline);

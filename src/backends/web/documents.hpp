@@ -21,6 +21,8 @@ class Documents {
 
   // Of the last capture. Throws DocumentGone for any other.
   const Document& holding(Handle handle) const;
+  // The element with the focus, as far down as the frames of the last capture go.
+  std::optional<Handle> focused_element(Deadline deadline);
 
  private:
   struct Capture;

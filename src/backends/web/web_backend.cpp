@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "backends/web/clues.hpp"
 #include "backends/web/performer.hpp"
 
 namespace handrail::web {
@@ -48,6 +49,22 @@ class WebBackend : public Backend {
     return std::ranges::count(driver_->listeners_of(documents_.holding(element).frame, element.element, deadline),
                               "contextmenu") != 0;
   }
+
+  std::vector<Clue> clues(const Tree& tree, Deadline deadline) override {
+    return clues_of(*driver_, documents_, tree, deadline);
+  }
+
+  std::vector<std::string> selectors_of(std::span<const Handle> elements, Deadline deadline) override {
+    return web::selectors_of(*driver_, documents_, elements, deadline);
+  }
+
+  bool rewind_focus(Deadline deadline) override {
+    driver_->call(driver_->top_frame(), "rewindFocus", {}, deadline);
+    return true;
+  }
+
+  std::optional<Handle> focused_element(Deadline deadline) override { return documents_.focused_element(deadline); }
+  void restore_focus(Deadline deadline) override { try_call(driver_->top_frame(), "restoreFocus", {}, deadline); }
 
   std::string screenshot(const ScreenshotOptions& options, Deadline deadline) override {
     const FrameId top = driver_->top_frame();

@@ -67,7 +67,7 @@ class Crawler {
       std::string address = url;
       if (const auto known = how_.credentials.find(scope_of(url)); known != how_.credentials.end())
         address.insert(address.find("://") + 3, known->second);
-      found = visit(browser, address, within(how_.page_time));
+      found = visit(browser, address, how_.audits, within(how_.page_time));
     } catch (const std::exception& exception) {
       failure = as_error(exception);
     }

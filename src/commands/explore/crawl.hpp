@@ -16,6 +16,7 @@ struct Crawl {
   std::map<std::string, std::string> credentials{};
   // Called after each page, while nothing else touches the map. If it throws, the crawl ends with that.
   std::function<void(const std::string& url)> on_page{};
+  bool audits = false;
 };
 
 struct Ending {

@@ -1,6 +1,7 @@
 #include "commands/explore/visit.hpp"
 
 #include "commands/explore/urls.hpp"
+#include "engine/audit.hpp"
 #include "model/page_map.hpp"
 
 namespace handrail::explore {
@@ -10,10 +11,10 @@ constexpr int max_dialogs = 5;
 constexpr std::size_t max_links = 5000;
 constexpr std::size_t max_url_bytes = 2000;
 
-Tree read(Backend& browser, Deadline deadline) {
+Tree read(Backend& browser, bool bounds, Deadline deadline) {
   for (int dialogs = 0;; ++dialogs) {
     try {
-      return browser.capture({.urls = true}, deadline);
+      return browser.capture({.bounds = bounds, .urls = true}, deadline);
     } catch (const Error& error) {
       if (error.code != Code::dialog_open || dialogs == max_dialogs) throw;
       browser.browsing()->answer_dialog(false, std::nullopt, deadline);
@@ -34,10 +35,12 @@ Json links_in_markup(Backend& browser, Deadline deadline) {
 
 }  // namespace
 
-Visit visit(Backend& browser, const std::string& url, Deadline deadline) {
+Visit visit(Backend& browser, const std::string& url, bool audits, Deadline deadline) {
   browser.browsing()->navigate(url, deadline);
-  const Tree tree = read(browser, deadline);
+  const Tree tree = read(browser, audits, deadline);
   Visit found{tidy_url(tree[0].url), outline_of_page(tree), {}};
+  if (audits)
+    found.outline["findings"] = audit::findings_in(browser, tree, 0, [](NodeIndex) { return Ref{0}; }, deadline);
   std::set<std::string> seen{key_of(found.url)};
   const auto add = [&](std::string_view link) {
     std::string tidy = tidy_url(link);

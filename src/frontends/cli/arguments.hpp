@@ -1,7 +1,7 @@
 // Turns a command line into a request, by the command table.
 #pragma once
 
-#include "commands/command.hpp"
+#include "commands/command_line.hpp"
 
 namespace handrail::cli {
 
@@ -16,7 +16,7 @@ struct Invocation {
 Invocation parse_arguments(const std::vector<std::string>& words, const std::function<std::string()>& read_input);
 
 // Known even when the rest of the line is wrong.
-Format format_asked(const std::vector<std::string>& words);
+
 std::string command_asked(const std::vector<std::string>& words);
 
 // Splits a line at spaces as a shell would, with quotes and backslashes but no expansion.

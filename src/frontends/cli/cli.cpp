@@ -13,6 +13,7 @@
 #include "frontends/daemon/client.hpp"
 #include "frontends/daemon/server.hpp"
 #include "frontends/daemon/wire.hpp"
+#include "frontends/http/inspector.hpp"
 #include "frontends/http/server.hpp"
 #include "frontends/mcp/stdio.hpp"
 #include "os/files.hpp"
@@ -62,9 +63,10 @@ Printout carry_out(Request request, Backends& backends) {
   const Command& command = command_named(request.command);
   if (command.shows_progress) return run_with_progress(daemon::Client(backends), std::move(request));
   if (command.reach != Reach::server) return daemon::Client(backends).run(std::move(request));
+  if (request.command == "inspect") http::serve_inspector(request, daemon::Client(backends));
   Gateway gateway(request, backends);
   if (request.command == "mcp") mcp::serve_stdio(gateway);
-  http::serve(gateway, request.format);
+  http::serve(gateway, request);
 }
 
 Printout respond(const std::vector<std::string>& words, Backends& backends) {

@@ -105,11 +105,11 @@ std::string Exchange::head(int status, std::string_view type) {
   if (!type.empty()) add_header("Content-Type", type);
   add_header("Connection", keeps_alive_ ? "keep-alive" : "close");
   // With the sandbox, a reply that a browser shows has no origin from which to call this server.
-  return fmt::format(
-      "HTTP/1.1 {} {}\r\n{}Cache-Control: no-store\r\nX-Content-Type-Options: nosniff\r\n"
-      "Content-Security-Policy: sandbox; default-src 'none'; frame-ancestors 'none'\r\n\r\n",
-      status, std::string(beast::obsolete_reason(beast::int_to_status(static_cast<unsigned>(status)))),
-      std::exchange(added_headers_, ""));
+  if (!contains(added_headers_, "Content-Security-Policy:"))
+    add_header("Content-Security-Policy", "sandbox; default-src 'none'; frame-ancestors 'none'");
+  return fmt::format("HTTP/1.1 {} {}\r\n{}Cache-Control: no-store\r\nX-Content-Type-Options: nosniff\r\n\r\n", status,
+                     std::string(beast::obsolete_reason(beast::int_to_status(static_cast<unsigned>(status)))),
+                     std::exchange(added_headers_, ""));
 }
 
 void Exchange::respond(int status, std::string_view type, std::string_view body) {

@@ -7,7 +7,7 @@
 #include <thread>
 
 #include "base/text.hpp"
-#include "frontends/http/access.hpp"
+
 #include "frontends/http/routes.hpp"
 #include "os/process.hpp"
 #include "os/tcp.hpp"
@@ -22,7 +22,7 @@ constexpr int max_connections = 128;
 constexpr Millis first_patience{5000};
 constexpr Millis idle_patience{120'000};
 
-void attend(os::Stream stream, const Access& access, Routes& routes) {
+void attend(os::Stream stream, const Access& access, const Answerer& answer) {
   const bool is_own_user = access.token.empty() && os::is_own_user(stream);
   Exchange exchange(std::move(stream));
   for (bool is_known = false;;) {
@@ -31,7 +31,7 @@ void attend(os::Stream stream, const Access& access, Routes& routes) {
       if (!exchange.next(is_known ? idle_patience : first_patience)) return;
       access.admit(exchange, is_own_user);
       is_known = is_admitted = true;
-      routes.answer(exchange);
+      answer(exchange);
     } catch (const Rejection& rejection) {
       if (!is_admitted) exchange.end_after_reply();
       refuse(exchange, rejection);
@@ -57,22 +57,14 @@ std::string url_of(const std::string& host, int port) {
 
 }  // namespace
 
-void serve(Gateway& gateway, Format format) {
-  const Args& args = gateway.args();
-  const int port = args.integer("port", default_port);
-  if (port > max_port) misuse(command_named("serve"), fmt::format("--port is at most {}", max_port));
-  const std::string host = args.optional_text("host").value_or("localhost");
-  const Access access{token_of(args), os::is_loopback(host)};
-  if (!access.is_loopback_only && access.token.empty()) {
-    throw Error(Code::invalid_args, fmt::format("Listening on {} needs a token", quote_brief(host)),
-                "Set HANDRAIL_TOKEN or pass --token-file; `openssl rand -hex 24` makes one. Or leave out --host.");
-  }
-  Routes routes(gateway);
+void listen(const Request& start, const std::string& host, int port, const Access& access, const Answerer& answer) {
+  if (port > max_port) misuse(command_named(start.command), fmt::format("--port is at most {}", max_port));
   const os::TcpListener listener(host, port);
   os::on_stop_request([] { std::_Exit(0); });
   const std::string url = url_of(host, listener.port());
   const Reply ready{"listening on " + url, JsonObject{{"url", url}, {"port", listener.port()}}};
-  os::standard_output().write(print({.command = "serve", .reply = ready}, format).out, Deadline(first_patience));
+  os::standard_output().write(print({.command = start.command, .reply = ready}, start.format).out,
+                              Deadline(first_patience));
   for (std::counting_semaphore<max_connections> room(max_connections);;) {
     os::Stream stream = listener.accept();
     if (!stream.is_open()) continue;
@@ -81,10 +73,22 @@ void serve(Gateway& gateway, Format format) {
       continue;
     }
     std::thread([&, stream = std::move(stream)]() mutable {
-      attend(std::move(stream), access, routes);
+      attend(std::move(stream), access, answer);
       room.release();
     }).detach();
   }
+}
+
+void serve(Gateway& gateway, const Request& start) {
+  const Args& args = gateway.args();
+  const std::string host = args.optional_text("host").value_or("localhost");
+  const Access access{token_of(args), os::is_loopback(host)};
+  if (!access.is_loopback_only && access.token.empty()) {
+    throw Error(Code::invalid_args, fmt::format("Listening on {} needs a token", quote_brief(host)),
+                "Set HANDRAIL_TOKEN or pass --token-file; `openssl rand -hex 24` makes one. Or leave out --host.");
+  }
+  Routes routes(gateway);
+  listen(start, host, args.integer("port", default_port), access, [&](Exchange& exchange) { routes.answer(exchange); });
 }
 
 }  // namespace handrail::http

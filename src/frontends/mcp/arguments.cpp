@@ -30,6 +30,7 @@ constexpr auto synonyms = std::to_array<Synonym>({
     {"eval", "code", "script"},
     {"eval", "expression", "script"},
     {"snapshot", "ref", "root"},
+    {"audit", "ref", "root"},
     {"dialog", "text", "answer"},
 });
 

@@ -156,6 +156,30 @@ Tool navigate_tool() {
       }};
 }
 
+Tool read_tool() {
+  const std::vector<std::string_view> forms{"markdown", "table", "form", "speech", "audit"};
+  return {.name = "read",
+          .description =
+              "Read the page, or a ref, as markdown; a table as CSV; a form's fields and errors; a screen reader's "
+              "speech; or an accessibility audit.",
+          .properties = fields_of("form", {{"ref"}}, {{"as", one_of(forms)}}),
+          .required = {"as"},
+          .call = [forms](JsonObject arguments, const Dispatch& dispatch) {
+            const std::string_view form = chosen(arguments, "as", forms);
+            arguments.erase("as");
+            if (form == "speech") arguments["action"] = "order";
+            Request request = request_for(form == "speech" ? "reader" : form, arguments);
+            const Command& command = command_named(request.command);
+            const Args args(command, request.args, "/");
+            if (std::ranges::any_of(command.params, [&](const Param& param) {
+                  return (param.writes || param.name == "path") && args.has(param.name);
+                }))
+              throw Error(Code::invalid_args, "This tool writes no files",
+                          fmt::format(R"(To save one, use act {{"action":"{}",…}}.)", command.name));
+            return dispatch(std::move(request));
+          }};
+}
+
 Tool list_tool() {
   const std::vector<std::string_view> kinds{"tabs", "apps", "windows", "devices", "sessions"};
   return {.name = "list",
@@ -213,6 +237,7 @@ std::vector<Tool> core_tools(bool read_only) {
                                               {"gone", "Wait for it to disappear."},
                                               {"ms"},
                                               {"timeout", "Milliseconds; 8000 by default. Any tool takes it."}})}),
+      read_tool(),
       screenshot_tool(),
       plain({.name = "eval",
              .description = "Run JavaScript in the page and get the result as JSON. For input, prefer act.",

@@ -16,8 +16,11 @@ struct ToolSet {
   std::vector<Tool> (*tools)(bool read_only);
 };
 
-constexpr auto tool_sets = std::to_array<ToolSet>(
-    {{"core", core_tools}, {"cremote", cremote_tools}, {"automobile", automobile_tools}, {"selenium", selenium_tools}});
+constexpr auto tool_sets = std::to_array<ToolSet>({{"core", core_tools},
+                                                   {"testing", testing_tools},
+                                                   {"cremote", cremote_tools},
+                                                   {"automobile", automobile_tools},
+                                                   {"selenium", selenium_tools}});
 
 Printout outcome_of(const Tool& tool, JsonObject arguments, const Dispatch& dispatch) {
   try {

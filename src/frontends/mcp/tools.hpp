@@ -18,6 +18,7 @@ struct Tool {
 
 // `read_only` leaves out the actions that such a server would refuse.
 std::vector<Tool> core_tools(bool read_only);
+std::vector<Tool> testing_tools(bool read_only);
 std::vector<Tool> cremote_tools(bool read_only);
 std::vector<Tool> automobile_tools(bool read_only);
 std::vector<Tool> selenium_tools(bool read_only);

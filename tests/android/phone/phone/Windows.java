@@ -78,8 +78,8 @@ final class Windows {
         top().dispatchTouchEvent((MotionEvent) event);
       } else if (((KeyEvent) event).getKeyCode() == KeyEvent.KEYCODE_HOME) {
         Apps.goHome();
-      } else {
-        top().dispatchKeyEvent((KeyEvent) event);
+      } else if (!top().dispatchKeyEvent((KeyEvent) event)) {
+        moveFocus((KeyEvent) event);
       }
       return true;
     });
@@ -92,5 +92,17 @@ final class Windows {
       roots.forEach(root -> root.draw(new Canvas(bitmap)));
       return bitmap;
     });
+  }
+
+  /** What a window does with a Tab that no view has taken. */
+  private static void moveFocus(KeyEvent key) {
+    View focused = top().findFocus();
+    if (key.getKeyCode() != KeyEvent.KEYCODE_TAB || key.getAction() != KeyEvent.ACTION_DOWN || focused == null) {
+      return;
+    }
+    View next = focused.focusSearch(View.FOCUS_FORWARD);
+    if (next != null) {
+      next.requestFocusFromTouch();
+    }
   }
 }

@@ -1,0 +1,38 @@
+// The start and the end of a walk through the page with the Tab key.
+import { topmost } from './boxes';
+import { attribute, focusedElement } from './dom';
+import { idOf } from './registry';
+
+let before: { focus: Element | null; x: number; y: number } | undefined;
+let unmark: (() => void) | undefined;
+
+/** The first element with the lowest positive tabindex comes before all others. */
+export function rewindFocus(): void {
+  before = { focus: focusedElement(), x: scrollX, y: scrollY };
+  const start = (topmost([...document.querySelectorAll('dialog:modal')]) ?? document.documentElement) as HTMLElement;
+  const given = attribute(start, 'tabindex');
+  start.setAttribute('tabindex', '1');
+  start.focus({ preventScroll: true });
+  unmark = () => {
+    unmark = undefined;
+    if (given === null) start.removeAttribute('tabindex');
+    else start.setAttribute('tabindex', given);
+  };
+}
+
+/** Null if nothing in this document has the focus. */
+export function focusedId(): number | null {
+  unmark?.();
+  const element = focusedElement();
+  const isPage = element === document.body && document.designMode !== 'on' && !document.body.isContentEditable;
+  return !element || isPage || element === document.documentElement ? null : idOf(element);
+}
+
+export function restoreFocus(): void {
+  unmark?.();
+  if (!before) return;
+  (focusedElement() as HTMLElement | null)?.blur();
+  (before.focus as HTMLElement | null)?.focus({ preventScroll: true });
+  scrollTo({ left: before.x, top: before.y, behavior: 'instant' });
+  before = undefined;
+}

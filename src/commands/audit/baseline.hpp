@@ -1,0 +1,32 @@
+// Findings that are known, and so do not fail an audit.
+#pragma once
+
+#include <set>
+
+#include "base/json.hpp"
+
+namespace handrail::audit {
+
+// What is the same about a finding from run to run, and on another host or checkout.
+std::string identity_of(const Json& finding);
+std::string page_of(std::string_view url);
+
+class Baseline {
+ public:
+  Baseline() = default;
+  // Also reads what `audit --json` printed. Fails with Code::file_error.
+  explicit Baseline(const std::string& path);
+
+  // Moves the known findings out of `findings`, and returns them.
+  JsonArray take_known(JsonArray& findings, const std::set<std::string>& pages) const;
+  // How many it has for these pages.
+  std::size_t count_for(const std::set<std::string>& pages) const;
+  // Replaces what it has for these pages.
+  void update(const JsonArray& findings, const std::set<std::string>& pages);
+  void save(const std::string& path) const;
+
+ private:
+  JsonArray entries_;
+};
+
+}  // namespace handrail::audit

@@ -1,0 +1,35 @@
+// The forms in which findings are reported.
+#pragma once
+
+#include "base/json.hpp"
+#include "model/audit/rules.hpp"
+
+namespace handrail::audit {
+
+struct Report {
+  std::string title{};
+  JsonArray findings{};
+  JsonArray known{};  // Those that a baseline has.
+  bool has_baseline = false;
+  bool is_site = false;
+  std::string picture{};  // HTML that shows the target, with each finding's number on its element.
+};
+
+struct Group {
+  const Rule* rule = nullptr;
+  std::vector<std::size_t> findings{};
+};
+
+// The gravest first.
+std::vector<Group> groups_of(const JsonArray& findings);
+// "3 findings: 1 critical, 2 minor".
+std::string headline_of(const Report& report);
+// `button [e5] at #save: …`, in printable text.
+std::string line_of(const Json& finding, bool with_page, bool with_ref);
+
+// Unless it is `whole`, it lists only the first few of each rule.
+std::string text_report(const Report& report, bool whole);
+std::string sarif_report(const Report& report);
+std::string html_report(const Report& report);
+
+}  // namespace handrail::audit

@@ -1,0 +1,34 @@
+// A flow's file: a command on each line. docs/flows.md has the format.
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "commands/command.hpp"
+
+namespace handrail::flow {
+
+constexpr std::string_view header = "handrail flow 1";
+constexpr std::size_t max_steps = 10'000;
+
+struct Step {
+  int line = 0;
+  std::string text;  // As it is written.
+  std::string command;
+  JsonObject args;  // With variables as by variable().
+};
+
+// What stands for a variable inside an argument, until it is given its value.
+std::string variable(std::string_view name);
+bool is_variable_name(std::string_view name);
+std::set<std::string> variables_in(const JsonObject& args);
+JsonObject with_values(JsonObject args, const std::map<std::string, std::string>& values);
+
+// Fails with Code::file_error, naming the line.
+std::vector<Step> parse_flow(std::string_view bytes, const std::string& path);
+// The line that reads back as this command.
+std::string line_for(const Command& command, const JsonObject& args);
+
+[[noreturn]] void reject_line(const std::string& path, int line, const Error& cause);
+
+}  // namespace handrail::flow

@@ -1,0 +1,145 @@
+#include "engine/assertion.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/text.hpp"
+#include "engine/snapshot.hpp"
+
+namespace handrail {
+namespace {
+
+constexpr Millis last_look{1000};
+constexpr std::size_t max_differences = 20;
+
+Deadline for_looking(Deadline deadline) { return deadline.left() > last_look ? deadline : Deadline(last_look); }
+
+// `problem` gives nothing once all is well.
+void insist(Session& session, Deadline deadline, const std::function<std::string()>& problem,
+            const std::string& advice) {
+  for (;;) {
+    const std::string wrong = problem();
+    if (wrong.empty()) return;
+    if (deadline.passed()) throw Error(Code::check_failed, wrong, advice);
+    try {
+      session.backend().await_change(deadline.within(poll_interval));
+    } catch (const Error& error) {
+      // A saved file never changes.
+      if (error.code != Code::action_not_supported) throw;
+      throw Error(Code::check_failed, wrong, advice);
+    }
+  }
+}
+
+std::string problem_of_element(Session& session, const ViewPtr& view, const Condition& condition,
+                               const std::optional<std::string>& value) {
+  const std::string_view lacks = condition.gone ? "still has" : "does not have";
+  const bool is_plain = !condition.text && !value &&
+                        (condition.state.empty() || condition.state == "visible" || condition.state == "hidden");
+  const bool is_there = holds(session, view, {.element = condition.element});
+  const bool must_be_there = !is_plain || (condition.state == "hidden") == condition.gone;
+  if (is_there != must_be_there)
+    return fmt::format("{} is {}", printable(condition.element), is_there ? "still there" : "not there");
+  if (is_plain) return "";
+  const Element element = session.resolve(view, condition.element);
+  const std::string shown = describe(view->tree, element.index, element.ref, {.focus = false});
+  if (!condition.state.empty() && is_in_state(session, view, condition.element, condition.state) == condition.gone)
+    return fmt::format("{} is {} {}", shown, condition.gone ? "still" : "not", printable(condition.state));
+  if (value && element.node().has(secure))
+    throw Error(Code::action_not_supported, shown + " holds a password", "Assert what it leads to instead.");
+  if (value && (element.node().value == *value) == condition.gone)
+    return fmt::format("{} {} the value {}", shown, lacks, quote_brief(*value));
+  const std::string text = fmt::format("{}\n{}", element.node().name, view->tree.text_of(element.index));
+  if (condition.text && contains(comparable(text), comparable(*condition.text)) == condition.gone)
+    return fmt::format("{} {} the text {}; it reads {}", shown, lacks, quote_brief(*condition.text),
+                       quote_brief(collapse_space(view->tree.text_of(element.index, 300)), 200));
+  return "";
+}
+
+std::string differences(const std::vector<std::string>& expected, const std::vector<std::string>& found) {
+  std::vector<std::string> lines;
+  const auto list = [&](const std::vector<std::string>& side, const std::vector<std::string>& other,
+                        std::string_view word) {
+    std::multiset<std::string_view> unmatched(other.begin(), other.end());
+    for (const std::string& line : side) {
+      if (!unmatched.extract(line))
+        lines.push_back(fmt::format("{} {}", word, printable(abbreviate(trim(line).substr(2), 300))));
+    }
+  };
+  list(expected, found, "missing:");
+  list(found, expected, "new:");
+  if (lines.empty())
+    lines.push_back("out of order: " +
+                    printable(abbreviate(trim(*std::ranges::mismatch(expected, found).in2).substr(2), 300)));
+  const std::size_t count = lines.size();
+  lines.resize(std::min(count, max_differences));
+  return join(lines, "\n") + (count > lines.size() ? fmt::format("\n({} more)", count - lines.size()) : "");
+}
+
+}  // namespace
+
+Reply assert_that(Session& session, const Condition& condition, const std::optional<std::string>& value,
+                  Deadline deadline) {
+  insist(
+      session, deadline,
+      [&]() -> std::string {
+        const ViewPtr view = session.look({}, for_looking(deadline));
+        if (!condition.url.empty() && !holds(session, view, {.url = condition.url, .gone = condition.gone}))
+          return fmt::format("The address is {}, which is {} {}", printable(abbreviate(view->tree[0].url, 300)),
+                             condition.gone ? "like" : "not like", quote_brief(condition.url));
+        if (!condition.element.empty()) return problem_of_element(session, view, condition, value);
+        if (!condition.text || holds(session, view, {.text = condition.text, .gone = condition.gone})) return "";
+        return fmt::format("The text {} is {}", quote_brief(*condition.text),
+                           condition.gone ? "still there" : "not there");
+      },
+      "Run `snapshot` to see what is there, or allow more time with --timeout.");
+  return {"it holds", JsonObject{{"holds", true}}};
+}
+
+std::vector<std::string> lasting_lines(std::string_view snapshot) {
+  std::vector<std::string> lines;
+  for (std::string_view rest : split(snapshot, '\n')) {
+    if (!trim(rest).starts_with("- ")) continue;
+    rest = rest.substr(0, rest.find_last_not_of(" \t\r") + 1);
+    std::string& line = lines.emplace_back();
+    for (bool in_quotes = false; !rest.empty();) {
+      const std::string_view mark = !in_quotes && rest.starts_with(" [") ? rest.substr(0, rest.find(']') + 1) : "";
+      if (mark == " [focused]" || parse_ref(mark)) {
+        rest.remove_prefix(mark.size());
+        continue;
+      }
+      const std::string_view piece = rest.substr(0, in_quotes && rest.front() == '\\' ? 2 : 1);
+      in_quotes = in_quotes != (piece == "\"");
+      line += piece;
+      rest.remove_prefix(piece.size());
+    }
+  }
+  return lines;
+}
+
+std::vector<std::string> lasting_snapshot(Session& session, const std::string& root, Deadline deadline) {
+  // The caller has not seen this one, so its next diff is not against it.
+  const std::pair seen(session.last_snapshot, session.last_controls);
+  const Reply reply =
+      snapshot(session, {.budget = {Budget::unlimited, Budget::unlimited}, .root = root}, for_looking(deadline));
+  std::tie(session.last_snapshot, session.last_controls) = seen;
+  return lasting_lines(reply.text);
+}
+
+Reply assert_snapshot(Session& session, const std::string& root, const std::vector<std::string>& expected,
+                      Deadline deadline) {
+  insist(
+      session, deadline,
+      [&]() -> std::string {
+        if (!root.empty() && !holds(session, session.look({}, for_looking(deadline)), {.element = root}))
+          return printable(root) + " is not there";
+        const std::vector<std::string> found = lasting_snapshot(session, root, deadline);
+        return found == expected ? "" : "The snapshot differs from the saved one:\n" + differences(expected, found);
+      },
+      "If the change is meant, save it with --update.");
+  return {"it holds", JsonObject{{"holds", true}}};
+}
+
+}  // namespace handrail

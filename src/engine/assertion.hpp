@@ -1,0 +1,18 @@
+// Checks that wait a while for their outcome, and fail with Code::check_failed, saying what is there instead.
+#pragma once
+
+#include "engine/wait.hpp"
+
+namespace handrail {
+
+// Unlike a wait's, the text is sought only inside the element, if there is one.
+Reply assert_that(Session& session, const Condition& condition, const std::optional<std::string>& value,
+                  Deadline deadline);
+
+// The lines of a snapshot's text, without what differs from run to run: its header, refs and the focus.
+std::vector<std::string> lasting_lines(std::string_view snapshot);
+std::vector<std::string> lasting_snapshot(Session& session, const std::string& root, Deadline deadline);
+Reply assert_snapshot(Session& session, const std::string& root, const std::vector<std::string>& expected,
+                      Deadline deadline);
+
+}  // namespace handrail

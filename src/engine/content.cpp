@@ -1,0 +1,93 @@
+#include "engine/content.hpp"
+
+#include <fmt/core.h>
+
+#include "base/text.hpp"
+#include "model/content/markdown.hpp"
+#include "model/content/table.hpp"
+#include "model/query.hpp"
+
+namespace handrail::content {
+namespace {
+
+// An element again, in a tree that keeps the text's spacing and emphasis where the platform knows them.
+struct Prose {
+  Prose(Session& session, const Element& element, Deadline deadline)
+      : is_spaced(session.backend().browsing() != nullptr) {
+    tree =
+        session.backend().capture({.urls = true, .with_hidden = session.sees_hidden, .is_prose = is_spaced}, deadline);
+    const std::optional<NodeIndex> found = element.index == 0 ? 0 : tree.find(element.node().handle);
+    if (!found) throw Error(Code::stale_ref, element.mention() + " changed as it was being read", "Retry.");
+    root = *found;
+  }
+
+  bool is_spaced;
+  Tree tree;
+  NodeIndex root = 0;
+};
+
+Element resolve(Session& session, std::string_view target, Deadline deadline) {
+  if (target.empty()) return {.view = session.look({}, deadline)};
+  return session.resolve(session.look_for(target, {}, deadline), target);
+}
+
+bool is_list(const Node& node) {
+  return node.role == Role::list || node.role == Role::tree || node.role == Role::listbox;
+}
+
+// The element itself, the one table in it, or the one around it.
+Element table_at(Session& session, const Element& given) {
+  const Tree& tree = given.tree();
+  if (is_table(given.node()) || is_list(given.node())) return given;
+  const NodeIndex end = given.node().role == Role::heading ? section_end(tree, given.index) : given.node().end;
+  std::vector<NodeIndex> tables;
+  for (NodeIndex at = given.index; at < end; ++at) {
+    if (is_table(tree[at]) || (tree[at].has(invokable) && is_list(tree[at]) && tree[at].role != Role::listbox))
+      tables.push_back(at);
+  }
+  for (NodeIndex at = given.index; tables.empty() && at != 0; at = tree[at].parent) {
+    if (is_table(tree[at])) tables.push_back(at);
+  }
+  if (tables.size() == 1) return session.element(given.view, tables.front());
+  if (tables.empty())
+    throw Error(Code::element_not_found, "There is no table" + (given.index == 0 ? "" : " at " + given.mention()),
+                "Pass the ref of a list to read its items as rows, or use `markdown`.");
+  std::vector<std::string> choices;
+  for (const NodeIndex at : std::span(tables).first(std::min<std::size_t>(tables.size(), 10)))
+    choices.push_back(session.element(given.view, at).mention() + " starting " +
+                      quote_brief(collapse_space(tree.text_of(at, 50)), 40));
+  throw Error(Code::ambiguous_target, fmt::format("There are {} tables", tables.size()),
+              "Pass the ref of one: " + join(choices, "; "));
+}
+
+JsonArray cells_json(const Cells& cells) { return JsonArray(cells.begin(), cells.end()); }
+
+}  // namespace
+
+Reply table(Session& session, std::string_view target, Deadline deadline) {
+  const Element element = table_at(session, resolve(session, target, deadline));
+  const Prose prose(session, element, deadline);
+  const Table table = table_of(prose.tree, prose.root, {.is_spaced = prose.is_spaced});
+  JsonArray rows;
+  for (const Cells& row : table.rows) rows.emplace_back(cells_json(row));
+  Reply reply{to_csv(table), JsonObject{{"ref", ref_id(element.ref)},
+                                        {"name", element.node().name},
+                                        {"headers", cells_json(table.headers)},
+                                        {"rows", std::move(rows)}}};
+  // There, it says which part of a huge table was read.
+  if (const Node& node = element.node(); node.has(invokable) && !node.description.empty())
+    reply.events.push_back({"note", printable(node.description)});
+  if (session.handset() != nullptr && element.node().has(scrollable))
+    reply.events.push_back({"note", "a list has only the rows that show; `scroll` for more"});
+  return reply;
+}
+
+Reply markdown(Session& session, std::string_view target, Deadline deadline) {
+  const Prose prose(session, resolve(session, target, deadline), deadline);
+  const Node& root = prose.tree[prose.root];
+  const NodeIndex end = root.role == Role::heading ? section_end(prose.tree, prose.root) : root.end;
+  const std::string text = to_markdown(prose.tree, std::max<NodeIndex>(prose.root, 1), end, prose.is_spaced);
+  return {text, JsonObject{{"markdown", text}}};
+}
+
+}  // namespace handrail::content

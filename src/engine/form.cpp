@@ -1,0 +1,152 @@
+// A form's fields, with their labels, values and errors.
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "base/text.hpp"
+#include "engine/content.hpp"
+#include "model/clues.hpp"
+#include "model/query.hpp"
+
+namespace handrail::content {
+namespace {
+
+constexpr std::size_t max_lines = 200;
+constexpr std::size_t max_shown_options = 12;
+
+bool is_field(const Node& node) { return is(node.role, field) || node.has(file_input); }
+
+// Of a field or a button, its form. Of anything else, itself.
+NodeIndex scope_of(const Tree& tree, NodeIndex given) {
+  if (!is(tree[given].role, control)) return given;
+  for (NodeIndex at = given; at != 0; at = tree[at].parent) {
+    if (tree[at].role == Role::form || tree[at].native_role == "form" || is(tree[at].role, dialog_box)) return at;
+  }
+  return 0;
+}
+
+class Lister {
+ public:
+  Lister(Session& session, ViewPtr view, Deadline deadline)
+      : session_(session),
+        view_(std::move(view)),
+        tree_(view_->tree),
+        clues_(tree_, session.backend().clues(tree_, deadline)) {}
+
+  Reply list(NodeIndex root) {
+    const NodeIndex end = tree_[root].role == Role::heading ? section_end(tree_, root) : tree_[root].end;
+    for (NodeIndex at = std::max<NodeIndex>(root, 1); at < end; ++at) {
+      if (is_field(tree_[at])) {
+        add_field(at);
+        at = tree_[at].end - 1;
+      } else if (tree_[at].role == Role::button && (root != 0 || scope_of(tree_, at) != 0)) {
+        add_button(at);
+      }
+    }
+    std::string text = fields_.empty() ? "no fields"
+                                       : fmt::format("{}, {} required, {} invalid", count_of(fields_.size(), "field"),
+                                                     required_, invalid_);
+    for (const std::string& line : std::span(lines_).first(std::min(lines_.size(), max_lines))) text += "\n" + line;
+    if (lines_.size() > max_lines)
+      text += fmt::format("\n({} more; pass a form's ref, or --json)", lines_.size() - max_lines);
+    return {text, JsonObject{{"fields", std::move(fields_)}, {"buttons", std::move(buttons_)}}};
+  }
+
+ private:
+  NodeIndex group_of(NodeIndex node) const {
+    for (NodeIndex at = tree_[node].parent; at != 0; at = tree_[at].parent) {
+      const Role role = tree_[at].role;
+      if (role == Role::radiogroup || (role == Role::group && !tree_[at].name.empty())) return at;
+    }
+    return 0;
+  }
+
+  std::string_view error_of(NodeIndex at) const {
+    const Clue* told = clues_.find(at, clue::error);
+    const bool is_own_words = told != nullptr && !told->text.empty();
+    return is_own_words ? told->text : tree_[at].description;
+  }
+
+  void add_line(NodeIndex at, const std::string& line) {
+    if (const NodeIndex form = scope_of(tree_, at); std::exchange(form_, form) != form)
+      lines_.push_back(form == 0 ? "In no form:" : "In " + session_.element(view_, form).mention() + ":");
+    lines_.push_back("- " + line);
+  }
+
+  void add_field(NodeIndex at) {
+    const Node& node = tree_[at];
+    const Ref ref = session_.refs.assign(*view_, at);
+    const Node& group = tree_[group_of(at)];
+    const bool is_required = node.has(required) || group.has(required);
+    const bool is_invalid = node.has(invalid) || group.has(invalid);
+    required_ += is_required ? 1 : 0;
+    invalid_ += is_invalid ? 1 : 0;
+    const std::string_view error = !is_invalid ? "" : error_of(node.has(invalid) ? at : group_of(at));
+    JsonObject json{{"ref", ref_id(ref)},
+                    {"role", role_name(node.role)},
+                    {"label", node.name},
+                    {"value", node.value},
+                    {"required", is_required},
+                    {"invalid", is_invalid},
+                    {"error", error.empty() ? Json() : Json(error)},
+                    {"disabled", node.has(disabled | readonly)}};
+    if (node.has(checkable)) json["checked"] = node.has(checked);
+    if (node.has(secure)) json["secure"] = true;
+    if (!node.format.empty()) json["type"] = node.format;
+    std::string line = describe(tree_, at, ref, {.focus = false});
+    const auto add = [&](std::string_view key, std::string_view text) {
+      if (text.empty()) return;
+      json[key] = text;
+      if (!contains(line, quote_brief(text, 200))) line += fmt::format(" {} {}", key, quote_brief(text, 200));
+    };
+    add("group", group_of(at) == 0 ? "" : group.name);
+    add("after", node.name.empty() && tree_[at - 1].role == Role::text ? tree_[at - 1].name : "");
+    add("hint", node.description == error ? "" : node.description);
+    add("error", error);
+    add_options(at, json, line);
+    add_line(at, line);
+    fields_.push_back(std::move(json));
+  }
+
+  void add_options(NodeIndex list, JsonObject& json, std::string& line) const {
+    JsonArray options;
+    std::vector<std::string> chosen;
+    for (NodeIndex at = list + 1; at < tree_[list].end; ++at) {
+      if (tree_[at].role != Role::option) continue;
+      options.emplace_back(tree_[at].name);
+      if (tree_[at].has(selected)) chosen.emplace_back(tree_[at].name);
+      if (options.size() <= max_shown_options)
+        line += (options.size() == 1 ? " options " : ", ") + quote_brief(tree_[at].name, 60);
+    }
+    if (options.size() > max_shown_options) line += fmt::format(" and {} more", options.size() - max_shown_options);
+    if (tree_[list].value.empty() && !chosen.empty()) json["value"] = join(chosen, ", ");
+    if (!options.empty()) json["options"] = std::move(options);
+  }
+
+  void add_button(NodeIndex at) {
+    const Ref ref = session_.refs.assign(*view_, at);
+    buttons_.push_back({{"ref", ref_id(ref)}, {"label", tree_[at].name}, {"disabled", tree_[at].has(disabled)}});
+    add_line(at, describe(tree_, at, ref, {.focus = false}));
+  }
+
+  Session& session_;
+  ViewPtr view_;
+  const Tree& tree_;
+  Clues clues_;
+  JsonArray fields_;
+  JsonArray buttons_;
+  std::vector<std::string> lines_;
+  NodeIndex form_ = 0;
+  int required_ = 0;
+  int invalid_ = 0;
+};
+
+}  // namespace
+
+Reply form(Session& session, std::string_view target, Deadline deadline) {
+  const ViewPtr view = session.look({}, deadline);
+  const NodeIndex root = target.empty() ? 0 : scope_of(view->tree, session.resolve(view, target).index);
+  return Lister(session, view, deadline).list(root);
+}
+
+}  // namespace handrail::content

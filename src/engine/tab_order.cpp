@@ -1,0 +1,277 @@
+#include "engine/tab_order.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "base/text.hpp"
+#include "model/composite.hpp"
+#include "model/reading.hpp"
+
+namespace handrail::reader {
+namespace {
+
+constexpr int default_limit = 5000;
+constexpr std::size_t max_lines = 200;
+constexpr Millis reporting_reserve{2000};
+constexpr Millis key_patience{300};
+// A date field, a player or a frame that cannot be read has several stops in one element.
+constexpr int max_inner_stops = 12;
+
+struct Stop {
+  Handle handle;
+  Ref ref = 0;  // 0 for what the tree does not show.
+  JsonObject data;
+  std::string line;
+};
+
+class Tabber {
+ public:
+  Tabber(Session& session, Deadline deadline)
+      : session_(session),
+        backend_(session.backend()),
+        deadline_(deadline),
+        view_(session.look({}, deadline)),
+        first_view_(view_) {}
+
+  Reply run(std::size_t limit) {
+    is_rewound_ = backend_.rewind_focus(deadline_);
+    try {
+      go_round(limit);
+    } catch (const Error&) {
+      backend_.restore_focus(Deadline(reporting_reserve));
+      throw;
+    }
+    backend_.settle(deadline_.within(key_patience));
+    restore_focus();
+    return report();
+  }
+
+ private:
+  void look() { view_ = session_.look({}, deadline_); }
+
+  std::optional<Handle> focus_in_view() const {
+    std::optional<Handle> innermost;
+    for (NodeIndex at = 1; at < view_->tree.size(); ++at) {
+      // A window has it when none of its widgets admits to it.
+      const Node& node = view_->tree[at];
+      if (node.has(focused) && !(node.has(invokable) && (node.role == Role::window || is(node.role, dialog_box))))
+        innermost = node.handle;
+    }
+    return innermost;
+  }
+
+  // Returns where the focus then is.
+  std::optional<Handle> press(const Chord& chord) {
+    const std::optional<Handle> before = focus_in_view();
+    const Outcome outcome = backend_.perform({view_->tree[0].handle, {}}, SendKeys{{chord}}, deadline_.firm());
+    if (outcome.obstacle)
+      throw Error(Code::action_failed, "The target takes no keys. " + printable(outcome.obstacle->detail),
+                  "Give one of its controls the `focus`, then retry.");
+    if (is_rewound_) return backend_.focused_element(deadline_);
+    for (const Deadline patience = deadline_.within(key_patience);;
+         backend_.await_change(patience.within(poll_interval))) {
+      look();
+      if (focus_in_view() != before || patience.passed()) return focus_in_view();
+    }
+  }
+
+  std::string value_of(std::optional<Handle> field) const {
+    const auto node = field ? view_->identities.find(*field) : std::nullopt;
+    return node && view_->tree[*node].has(editable) ? std::string(view_->tree[*node].value) : "";
+  }
+
+  // Presses Tab, and takes back the character if that was typed.
+  std::optional<Handle> tab_from(std::optional<Handle> at) {
+    for (int presses = 1;; ++presses) {
+      const std::string value = value_of(at);
+      const std::optional<Handle> next = press({"Tab"});
+      if (!next || next != at) return next;
+      if (is_rewound_) look();
+      const bool has_typed = value_of(at).size() > value.size();
+      if (has_typed) press({"Backspace"});
+      if (has_typed || presses == (is_rewound_ ? max_inner_stops : 2)) return next;
+    }
+  }
+
+  void go_round(std::size_t limit) {
+    const Deadline patience = deadline_.sparing(reporting_reserve);
+    std::optional<Handle> at = is_rewound_ ? std::nullopt : focus_in_view();
+    if (at) add(*at);
+    std::set<std::size_t> escaped;
+    for (int silent = 0; stops_.size() < limit && !patience.passed() && silent < max_inner_stops;) {
+      const std::optional<Handle> from = std::exchange(at, tab_from(at));
+      // A desktop's editors and tables keep Tab for themselves, and are left with Control.
+      const std::size_t place = at ? place_of(*at) : stops_.size();
+      if (backend_.is_on_desktop() && place < stops_.size() && (place > 0 || at == from) &&
+          escaped.insert(place).second) {
+        at = press({"Tab", control_key});
+        if (!at || place_of(*at) < place || place_of(*at) == stops_.size()) {
+          stops_[place].line += " (left with Control+Tab)";
+          stops_[place].data["left_with"] = "Control+Tab";
+        }
+      }
+      is_complete_ = at ? place_of(*at) < stops_.size() : is_rewound_;
+      if (is_complete_ && at) close_circle(place_of(*at));
+      if (is_complete_) return;
+      silent = at ? 0 : silent + 1;
+      silent_stops_ += at ? 0 : 1;
+      if (at) add(*at);
+    }
+  }
+
+  std::size_t place_of(Handle handle) const {
+    return static_cast<std::size_t>(std::ranges::find(stops_, handle, &Stop::handle) - stops_.begin());
+  }
+
+  // A window wraps round, and so does a dialog. A page lets the focus go.
+  void close_circle(std::size_t place) {
+    const Tree& tree = view_->tree;
+    NodeIndex dialog = view_->identities.find(stops_.back().handle).value_or(0);
+    while (dialog != 0 && !is(tree[dialog].role, dialog_box)) dialog = tree[dialog].parent;
+    const auto is_inside = [&](NodeIndex at) { return tree.encloses(dialog, at); };
+    const std::vector<NodeIndex> missed = unreached();
+    if (dialog != 0 && (stops_.size() - place > 1 || std::ranges::none_of(missed, is_inside))) {
+      dialog_ = tree[dialog].handle;
+    } else if (place > 0 || is_rewound_ || (stops_.size() == 1 && !missed.empty())) {
+      trap_ = place;
+    } else {
+      const auto position = [&](const Stop& stop) { return view_->identities.find(stop.handle).value_or(tree.size()); };
+      std::ranges::rotate(stops_, std::ranges::min_element(stops_, {}, position));
+    }
+  }
+
+  void add(Handle handle) {
+    if (is_rewound_ && !view_->identities.find(handle)) look();
+    const std::optional<NodeIndex> node = view_->identities.find(handle);
+    if (!node) {
+      const std::vector<std::string> selectors = backend_.selectors_of({&handle, 1}, deadline_);
+      const std::string where = selectors.empty() ? "" : selectors.front();
+      stops_.push_back({handle,
+                        0,
+                        {{"ref", nullptr}, {"speech", ""}, {"selector", where}},
+                        "something that says nothing, at " + printable(abbreviate(where, 200))});
+      return;
+    }
+    stops_.push_back(stop_at(*node));
+  }
+
+  Stop stop_at(NodeIndex at) {
+    const Node& node = view_->tree[at];
+    const Ref ref = session_.refs.assign(*view_, at);
+    const std::string speech = speech_of(view_->tree, at);
+    return {node.handle,
+            ref,
+            {{"ref", ref_id(ref)}, {"speech", speech}, {"role", role_name(node.role)}, {"name", node.name}},
+            fmt::format("{} [e{}]", quote_brief(speech, 200), ref)};
+  }
+
+  void restore_focus() {
+    const std::optional<NodeIndex> was = first_view_->tree.first_with(focused);
+    if (is_rewound_) {
+      backend_.restore_focus(deadline_);
+    } else if (was && first_view_->tree[*was].handle != focus_in_view() &&
+               view_->identities.find(first_view_->tree[*was].handle)) {
+      backend_.perform({first_view_->tree[*was].handle, {}}, Focus(), deadline_);
+    }
+    look();
+  }
+
+  // The controls that Tab came neither to, nor into, nor to a widget around.
+  std::vector<NodeIndex> unreached() const {
+    const Tree& tree = view_->tree;
+    std::set<NodeIndex> visited;
+    for (const Stop& stop : stops_) {
+      const auto found = stop.ref == 0 ? std::nullopt : session_.refs.locate(stop.ref, *view_);
+      visited.insert(found ? found->node : view_->identities.find(stop.handle).value_or(0));
+    }
+    const auto is_entered = [&](NodeIndex at) {
+      const auto inside = visited.lower_bound(at);
+      return inside != visited.end() && *inside < tree[at].end;
+    };
+    const NodeIndex scope = view_->identities.find(dialog_).value_or(0);
+    std::vector<NodeIndex> missed;
+    for (NodeIndex at = scope + 1; at < tree[scope].end; ++at) {
+      const Node& node = tree[at];
+      // A desktop's menus have a key of their own.
+      const bool is_apart =
+          node.role == Role::scrollbar || (node.has(invokable) && node.role == Role::menubar) || node.has(disabled);
+      const bool is_part = !missed.empty() && tree.encloses(missed.back(), at);
+      const bool is_operable = is(node.role, control) || (node.has(clickable) && !is_part);
+      const bool is_missed = is_operable && !is_apart && !is_entered(at) && first_view_->identities.find(node.handle);
+      if (const NodeIndex widget = is_missed ? composite_around(tree, at) : 0;
+          is_missed && (widget == 0 || !is_entered(widget)))
+        missed.push_back(at);
+      if (is_apart || (is(node.role, control) && node.role != Role::tab && node.role != Role::treeitem))
+        at = node.end - 1;
+    }
+    return missed;
+  }
+
+  static JsonArray list(std::span<const Stop> stops, std::vector<std::string>& lines, bool is_numbered) {
+    JsonArray data;
+    for (const Stop& stop : stops) {
+      data.push_back(stop.data);
+      if (data.size() <= max_lines)
+        lines.push_back((is_numbered ? fmt::format("{}. ", data.size()) : "- ") + stop.line);
+    }
+    if (data.size() > max_lines) lines.push_back(fmt::format("({} more; --json has them)", data.size() - max_lines));
+    return data;
+  }
+
+  Reply report() {
+    std::vector<Stop> missed;
+    std::vector<Stop> uncertain;
+    for (const NodeIndex at : is_complete_ ? unreached() : std::vector<NodeIndex>()) {
+      // Toolkits do not say when these have the focus.
+      const bool may_be_silent = view_->tree[at].role == Role::combobox || view_->tree[at].role == Role::tab;
+      (may_be_silent && silent_stops_ > 0 ? uncertain : missed).push_back(stop_at(at));
+    }
+    std::vector<std::string> lines{count_of(stops_.size(), "stop") +
+                                   (is_complete_ ? fmt::format(", {}, {} not reached", trap_ ? "a trap" : "no trap",
+                                                               count_of(missed.size(), "control"))
+                                    : silent_stops_ > 0 ? " so far"
+                                                        : " so far; raise --limit or --timeout for the rest")};
+    JsonObject data{{"order", list(stops_, lines, true)}, {"traps", JsonArray()}, {"complete", is_complete_}};
+    if (trap_) {
+      lines.emplace_back("A trap (WCAG 2.1.2). Tab never leaves:");
+      const JsonArray inside = list(std::span(stops_).subspan(*trap_), lines, false);
+      JsonObject trap = inside.front().get_object();
+      trap["stops"] = inside;
+      data["traps"].as_array().push_back(std::move(trap));
+    }
+    if (!missed.empty())
+      lines.emplace_back(trap_ ? "Not reached (WCAG 2.1.1), perhaps for the trap alone:" : "Not reached (WCAG 2.1.1):");
+    data["unreachable"] = list(missed, lines, false);
+    if (silent_stops_ > 0)
+      lines.push_back(fmt::format("At {}, the application did not say where the focus was.{}",
+                                  count_of(silent_stops_, "more stop"), uncertain.empty() ? "" : " They may be:"));
+    data["uncertain"] = list(uncertain, lines, false);
+    Reply reply{join(lines, "\n"), std::move(data)};
+    if (const auto dialog = view_->identities.find(dialog_))
+      reply.events.push_back({"note", "the focus stays in " + session_.element(view_, *dialog).mention()});
+    return reply;
+  }
+
+  Session& session_;
+  Backend& backend_;
+  Deadline deadline_;
+  ViewPtr view_;
+  ViewPtr first_view_;
+  std::vector<Stop> stops_;
+  std::optional<std::size_t> trap_;  // Its first stop. It holds all after that.
+  Handle dialog_;
+  std::size_t silent_stops_ = 0;
+  bool is_rewound_ = false;
+  bool is_complete_ = false;
+};
+
+}  // namespace
+
+Reply tab_order(Session& session, std::optional<int> limit, Deadline deadline) {
+  return Tabber(session, deadline).run(static_cast<std::size_t>(limit.value_or(default_limit)));
+}
+
+}  // namespace handrail::reader

@@ -1,0 +1,51 @@
+#include "frontends/http/inspector.hpp"
+
+#include "base/text.hpp"
+#include "frontends/http/inspector_files.hpp"
+#include "frontends/http/server.hpp"
+
+namespace handrail::http {
+namespace {
+
+constexpr int default_port = 8990;
+
+std::string parameter(const Exchange& exchange, std::string_view name) {
+  for (const std::string_view pair : split(exchange.query(), '&')) {
+    if (pair.starts_with(name) && pair.substr(name.size()).starts_with('='))
+      return percent_decoded(replaced(pair.substr(name.size() + 1), "+", " "));
+  }
+  return "";
+}
+
+void answer(Exchange& exchange, const Request& start, const daemon::Client& client) {
+  if (exchange.method() != "GET" && exchange.method() != "HEAD") {
+    exchange.add_header("Allow", "GET");
+    throw Rejection(405, Code::invalid_args, "The inspector only shows", "To act over HTTP, run `handrail serve`.");
+  }
+  const std::string& path = exchange.path();
+  if (path == "/") {
+    exchange.add_header("Content-Security-Policy",
+                        "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src data:; "
+                        "base-uri 'none'; form-action 'none'; frame-ancestors 'none'");
+    return exchange.respond(200, "text/html; charset=utf-8",
+                            replaced(inspector_page, "{session}", as_markup(start.session)));
+  }
+  if (path == "/inspector.js") return exchange.respond(200, "text/javascript; charset=utf-8", inspector_script);
+  if (path == "/inspector.css") return exchange.respond(200, "text/css; charset=utf-8", inspector_styles);
+  if (path != "/sessions" && path != "/history" && path != "/inspection")
+    throw Rejection(404, Code::invalid_args, "There is nothing at " + quote_brief(path), "The inspector is at /.");
+  Request request{.command = path.substr(1), .session = parameter(exchange, "session"), .format = Format::json};
+  if (request.session.empty()) request.session = start.session;
+  if (const std::string after = parameter(exchange, "after"); !after.empty()) request.args["after"] = after;
+  exchange.respond(200, json_type, client.run(std::move(request)).out);
+}
+
+}  // namespace
+
+void serve_inspector(const Request& start, const daemon::Client& client) {
+  const Args args(command_named(start.command), start.args, start.folder);
+  listen(start, "localhost", args.integer("port", default_port), {},
+         [&](Exchange& exchange) { answer(exchange, start, client); });
+}
+
+}  // namespace handrail::http

@@ -1,0 +1,11 @@
+// Widgets that take one stop of the Tab key, and are gone through with the arrow keys.
+#pragma once
+
+#include "model/tree.hpp"
+
+namespace handrail {
+
+// The outermost such widget around a node, or 0. For a radio button outside any group, what holds it and the next.
+NodeIndex composite_around(const Tree& tree, NodeIndex node);
+
+}  // namespace handrail

@@ -1,0 +1,151 @@
+#include "model/content/table.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+
+namespace handrail::content {
+namespace {
+
+constexpr long long max_span = 65'534;
+
+struct Cell {
+  std::string text;
+  std::size_t rows = 1;
+  std::size_t columns = 1;
+  bool is_header = false;
+};
+
+bool is_row(const Node& node) { return is(node.role, record) || node.role == Role::option; }
+
+Cell cell_at(const Tree& tree, NodeIndex at, Manner manner) {
+  const Node& node = tree[at];
+  const std::vector<std::string_view> spans = split(node.spans, 'x');
+  const auto span = [&](std::size_t which) {
+    return static_cast<std::size_t>(
+        std::clamp(spans.size() == 2 ? parse_integer(spans[which]).value_or(1) : 1, 1LL, max_span));
+  };
+  std::string text = collapse_space(phrase_of(tree, at, manner));
+  return {std::move(text), span(0), span(1), node.role == Role::columnheader};
+}
+
+// In a list, each text of an item is a cell.
+std::vector<Cell> cells_in(const Tree& tree, NodeIndex row, Manner manner) {
+  std::vector<Cell> cells;
+  const Node& own = tree[row];
+  if (own.role == Role::treeitem && !own.name.empty() && own.end > row + 1) {
+    cells.push_back({collapse_space(without_controls(own.name))});
+  }
+  for (NodeIndex at = row + 1; at < own.end;) {
+    const Node& node = tree[at];
+    const bool is_cell = is(node.role, table_cell | field) || (node.end == at + 1 && !node.name.empty());
+    if (is_cell && !(own.role == Role::treeitem && node.name == own.name)) cells.push_back(cell_at(tree, at, manner));
+    at = is_cell || is_row(node) ? node.end : at + 1;
+  }
+  if (cells.empty() && !own.name.empty()) cells.push_back(cell_at(tree, row, manner));
+  return cells;
+}
+
+std::vector<std::vector<Cell>> rows_in(const Tree& tree, NodeIndex root, Manner manner) {
+  std::vector<std::vector<Cell>> rows;
+  std::vector<Cell> loose_headers;
+  for (NodeIndex at = root + 1; at < tree[root].end;) {
+    const Node& node = tree[at];
+    if (is_row(node)) rows.push_back(cells_in(tree, at, manner));
+    if (node.role == Role::columnheader && rows.empty()) loose_headers.push_back(cell_at(tree, at, manner));
+    at = is(node.role, table_cell) ? node.end : at + 1;
+  }
+  if (!loose_headers.empty()) rows.insert(rows.begin(), std::move(loose_headers));
+  std::erase_if(rows, [](const auto& cells) { return cells.empty(); });
+  return rows;
+}
+
+using Places = std::vector<std::vector<const Cell*>>;
+
+Places lay_out(const std::vector<std::vector<Cell>>& rows) {
+  Places places(rows.size());
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    std::size_t column = 0;
+    for (const Cell& cell : rows[row]) {
+      while (column < places[row].size() && places[row][column] != nullptr) ++column;
+      if ((column + cell.columns) * rows.size() > max_table_cells)
+        throw Error(Code::limit_exceeded, fmt::format("The table has more than {} cells", max_table_cells),
+                    "Show fewer of its rows, or read it with `snapshot --root`.");
+      for (std::size_t below = row; below < std::min(rows.size(), row + cell.rows); ++below) {
+        places[below].resize(std::max(places[below].size(), column + cell.columns));
+        std::fill_n(places[below].begin() + static_cast<std::ptrdiff_t>(column), cell.columns, &cell);
+      }
+    }
+  }
+  return places;
+}
+
+bool is_plain_number(std::string_view text) {
+  return text.size() > 1 && is_digit(text[1]) && text.find_first_not_of("0123456789.,%", 1) == std::string_view::npos;
+}
+
+std::string csv_field(std::string_view text) {
+  const auto is_formula = [](std::string_view cell) {
+    cell = trim(cell.substr(std::min(cell.find_first_not_of('"'), cell.size())));
+    const bool is_signed = cell.starts_with('+') || cell.starts_with('-');
+    // The last four are the full-width forms.
+    return (is_signed && cell.size() > 1 && !is_plain_number(cell)) ||
+           std::ranges::any_of(std::initializer_list<std::string_view>{"=", "@", "＝", "＠", "＋", "－"},
+                               [&](std::string_view sign) { return cell.starts_with(sign); });
+  };
+  // Some spreadsheets split at semicolons, whatever the quotes say.
+  std::vector<std::string> parts;
+  for (const std::string_view part : split(text, ';'))
+    parts.push_back((is_formula(part) ? "'" : "") + std::string(part));
+  const std::string safe = join(parts, ";");
+  return safe.find_first_of(",;\"") == std::string::npos ? safe : '"' + replaced(safe, "\"", "\"\"") + '"';
+}
+
+}  // namespace
+
+bool is_table(const Node& node) {
+  return node.role == Role::table || node.role == Role::grid || node.role == Role::treegrid;
+}
+
+Table table_of(const Tree& tree, NodeIndex root, Manner manner) {
+  const std::vector<std::vector<Cell>> rows = rows_in(tree, root, manner);
+  Places places = lay_out(rows);
+  std::size_t width = 0;
+  for (const auto& row : places) width = std::max(width, row.size());
+  Table table;
+  std::vector<const Cell*> above(width);
+  for (auto& row : places) {
+    row.resize(width);
+    const auto is_header = [](const Cell* cell) { return cell != nullptr && cell->is_header; };
+    const auto is_data = [](const Cell* cell) { return cell != nullptr && !cell->is_header && !cell->text.empty(); };
+    const bool heads =
+        table.rows.empty() && std::ranges::any_of(row, is_header) && std::none_of(row.begin() + 1, row.end(), is_data);
+    Cells& cells = heads ? table.headers : table.rows.emplace_back();
+    cells.resize(width);
+    for (std::size_t column = 0; column < width; ++column) {
+      const Cell* cell = row[column];
+      if (cell == nullptr || cell->text.empty() || (heads && std::exchange(above[column], cell) == cell)) continue;
+      // Markdown is for reading, where once is enough.
+      if (manner.is_markdown && column > 0 && row[column - 1] == cell) continue;
+      cells[column] += (cells[column].empty() ? "" : " / ") + cell->text;
+    }
+  }
+  return table;
+}
+
+std::string to_csv(const Table& table) {
+  std::vector<std::string> lines;
+  const auto add = [&](Cells cells) {
+    std::ranges::transform(cells, cells.begin(), csv_field);
+    lines.push_back(cells == Cells{""} ? "\"\"" : join(cells, ","));
+  };
+  if (!table.headers.empty()) add(table.headers);
+  std::ranges::for_each(table.rows, add);
+  return join(lines, "\n");
+}
+
+}  // namespace handrail::content

@@ -1,0 +1,98 @@
+// Flows' lines and locators, and the audit and the content of any tree.
+#include <gmock/gmock.h>
+#include <rapidcheck/gtest.h>
+
+#include "base/text.hpp"
+#include "commands/flow/script.hpp"
+#include "model/audit/checks.hpp"
+#include "model/content/markdown.hpp"
+#include "model/whereabouts.hpp"
+#include "trees.hpp"
+
+namespace handrail {
+namespace {
+
+std::string tricky() {
+  const std::vector<std::string> pieces{"a", "e5", "button", "--", "-",    "--json", "\"", "'", "\\",
+                                        " ", "\n", "\t",     "#",  "${A}", "$",      "=",  "é", "\x1B"};
+  return join(*rc::gen::container<std::vector<std::string>>(rc::gen::resize(6, rc::gen::elementOf(pieces))), "");
+}
+
+std::vector<flow::Step> steps_of(const std::string& lines) {
+  return flow::parse_flow(std::string(flow::header) + "\n" + lines, "test.flow");
+}
+
+RC_GTEST_PROP(Flow, ALineReadsBackAsItsCommand, ()) {
+  const std::string text = *rc::gen::scale(0.1, rc::gen::exec(tricky));
+  const auto [name, args] = *rc::gen::element(
+      std::pair("type", JsonObject{{"text", text}}),
+      std::pair("fill", JsonObject{{"ref", "textbox " + quote(text)}, {"text", text + flow::variable("PIN")}}),
+      std::pair("select", JsonObject{{"ref", "listbox"}, {"options", JsonArray{text, "b"}}}),
+      std::pair("assert", JsonObject{{"text", text}, {"gone", true}}));
+  const std::vector<flow::Step> steps = steps_of(flow::line_for(command_named(name), args));
+  RC_ASSERT(steps.size() == 1U);
+  RC_ASSERT(steps[0].command == name);
+  RC_ASSERT(steps[0].args == args);
+}
+
+RC_GTEST_PROP(Flow, AnyLineIsReadOrExplained, ()) {
+  try {
+    RC_ASSERT(!steps_of("type " + tricky()).empty());
+  } catch (const Error& error) {
+    RC_ASSERT(error.code == Code::file_error);
+    RC_ASSERT(error.message.starts_with("Line "));
+  }
+}
+
+// Each row has a Delete button whose handle is its person's number.
+Tree people(int shape, const std::vector<int>& numbers) {
+  std::string outline = "heading People\n";
+  for (const int number : numbers) {
+    // One name is the start of the next.
+    const std::string name = "text Ad" + std::string(static_cast<std::size_t>(number), 'a') + "\n";
+    const std::string button = "#" + std::to_string(number) + " button Delete\n";
+    const std::vector<std::string> shapes{
+        "listitem\n  " + name + "  text admin\n  " + button, "row\n  cell\n    " + button + "  cell\n    " + name,
+        "generic\n  " + name + "  generic\n    button Edit\n    " + button, name + button, button + name};
+    outline += shapes[static_cast<std::size_t>(shape)];
+  }
+  return tree_of(outline.substr(0, outline.size() - 1));
+}
+
+RC_GTEST_PROP(Locator, HitsTheSameRowOrNone, ()) {
+  const int shape = *rc::gen::inRange(0, 5);
+  const auto some = rc::gen::nonEmpty(
+      rc::gen::resize(5, rc::gen::unique<std::vector<int>>(rc::gen::resize(100, rc::gen::inRange(2, 12)))));
+  const std::vector<int> before = *some;
+  const std::vector<int> after = *some;
+  // As with a ref, text that only follows a button without twins is not taken for its row.
+  RC_PRE(shape != 4 || before.size() > 1);
+  const Handle wanted{1, static_cast<std::uint32_t>(*rc::gen::elementOf(before))};
+  const Tree shown = people(shape, before);
+  Identities identities(shown);
+  const std::optional<std::string> locator = Whereabouts(shown, identities).locator_of(shown.find(wanted).value());
+  RC_ASSERT(locator.has_value());
+  const Tree later = people(shape, after);
+  const std::vector<NodeIndex> found = locate(later, parse_locator(*locator));
+  RC_LOG() << *locator << "\n" << full_text(shown) << "\n\n" << full_text(later);
+  if (found.size() == 1) RC_ASSERT(later[found[0]].handle == wanted);
+  // Without anything around a row, it is not known which side of a button its text is on.
+  if (shape < 3 && later.find(wanted)) RC_ASSERT(found.size() == 1U);
+}
+
+RC_GTEST_PROP(Markdown, HasEveryTextOfAnyTree, (std::uint32_t seed)) {
+  const Tree tree = random_tree(seed, 120);
+  const std::string markdown = content::to_markdown(tree, 1, tree.size(), false);
+  for (NodeIndex at = 1; at < tree.size(); ++at) RC_ASSERT(contains(markdown, tree[at].name));
+}
+
+RC_GTEST_PROP(Audit, FindsNoNameMissingWhereAllHaveOne, (std::uint32_t seed)) {
+  const Tree tree = random_tree(seed, 120);
+  for (const audit::Finding& finding : audit::check(tree, Clues(tree, {}))) {
+    RC_ASSERT(finding.node < tree.size());
+    RC_ASSERT(!finding.rule->id.ends_with("-name") || tree[finding.node].role == Role::dialog);
+  }
+}
+
+}  // namespace
+}  // namespace handrail

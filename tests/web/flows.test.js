@@ -1,0 +1,169 @@
+// Recording a session, and replaying it on pages that have changed since.
+import assert from 'node:assert/strict';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { lines, useHandrail } from './support.js';
+
+const { h, site, open } = useHandrail();
+const read = (name) => readFileSync(join(h.folder, name), 'utf8');
+const write = (name, ...steps) => writeFileSync(join(h.folder, name), lines('handrail flow 1', ...steps));
+const clicked = () => h.eval('window.clicked ?? []');
+
+async function record(work) {
+  await h.text('record', 'start', 'test.flow', '--overwrite');
+  await work();
+  await h.text('record', 'stop');
+  return read('test.flow').trimEnd().split('\n').slice(1);
+}
+
+const button = (who) => `<button onclick="(window.clicked ??= []).push('${who}')">Delete</button>`;
+const each = (make) => (names) => names.map(make).join('');
+const layouts = {
+  table: (names) =>
+    `<table><tr><th>Name<th>Seen<th>Do${names.map((who, at) => `<tr><td>${who}<td>${at + 1} days ago<td>${button(who)}`).join('')}</table>`,
+  list: (names) => `<ul>${each((who) => `<li>${button(who)} <a href="#">${who}</a>`)(names)}</ul>`,
+  cards: each((who) => `<div><p>${who}</p><div><button>Edit</button>${button(who)}</div></div>`),
+  sections: each((who) => `<h2>${who}</h2>${button(who)}`),
+  flat: each((who) => `${who} ${button(who)}<br>`),
+  inline: each((who) => `<p>${button(who)} ${who}</p>`),
+};
+
+for (const [name, layout] of Object.entries(layouts)) {
+  test(`a replay hits the same row of ${name}, or nothing`, async () => {
+    const show = (...names) =>
+      site.routes.set('/people', `<!doctype html><h1>People</h1>${layout(names)}<p>The end</p>`);
+    for (const first of [['Bob', 'Ada', 'Cy'], ['Ada']]) {
+      show(...first);
+      await h.text('open', `${site.origin}/people`);
+      const ref = await h.ref('button', 'Delete', first.indexOf('Ada'));
+      const [, step] = await record(() => h.text('click', ref));
+      for (const names of [['Adam', 'Cy', 'Ada Byron', 'Ada'], ['Ada', 'Bob'], ['Ada']]) {
+        show(...names);
+        await h.text('replay', 'test.flow');
+        assert.deepEqual(await clicked(), ['Ada'], step);
+      }
+      // Without the wait that a replay grants a late element.
+      for (const names of [['Bob', 'Adam', 'Ada Byron'], ['Bob']]) {
+        show(...names);
+        await h.text('reload');
+        await h.fails('ELEMENT_NOT_FOUND', 'is', step.slice("click '".length, -1), 'enabled');
+      }
+    }
+  });
+}
+
+test('a failed step stops the replay, and JUnit says which', async () => {
+  await open(layouts.list(['Bob', 'Adam']));
+  write(
+    'gone.flow',
+    '# A comment',
+    'assert --text Bob',
+    `click 'button "Delete" in "Ada <&>"'`,
+    `click 'button "Delete" in "Bob"'`,
+  );
+  assert.match(
+    await h.fails('ELEMENT_NOT_FOUND', 'replay', 'gone.flow', '--junit', 'out.xml'),
+    /Step 2 of 3 failed, at line 4/,
+  );
+  assert.deepEqual(await clicked(), []);
+  const parsed = await h.eval(`{
+    const xml = new DOMParser().parseFromString(${JSON.stringify(read('out.xml'))}, 'text/xml');
+    [xml.querySelector('testsuite').getAttribute('failures'), ...[...xml.querySelectorAll('testcase')].map((each) => each.firstElementChild?.localName), xml.querySelector('failure').parentNode.getAttribute('name')]
+  }`);
+  assert.deepEqual(parsed, ['1', null, 'failure', 'skipped', `line 4: click 'button "Delete" in "Ada <&>"'`]);
+});
+
+test('passwords become variables, and all other text comes back as it was', async () => {
+  const [secret, note] = ['hun"ter $2', '--it\'s "${HOME}"\n\\ # é'];
+  await open(
+    '<label>Note <textarea id="note"></textarea></label><label>Pass word <input id="word" type="password"></label><label>Again <input id="again"></label>',
+  );
+  const steps = await record(async () => {
+    await h.text('fill', await h.ref('textbox', 'Note'), '--', note);
+    await h.fails('ELEMENT_NOT_FOUND', 'click', 'e99999');
+    await h.text('batch', `fill 'textbox "Pass word"' '${secret}'`, 'type zz9', 'press Q', 'snapshot');
+    await h.text('fill', 'textbox "Again"', secret);
+  });
+  assert.deepEqual(steps.slice(2), [
+    `fill 'textbox "Pass word"' \${PASS_WORD}`,
+    'type ${PASS_WORD_2}',
+    'press ${PASS_WORD_3}',
+    `fill 'textbox "Again"' \${PASS_WORD}`,
+  ]);
+  await h.eval('note.value = "untouched"');
+  assert.match(await h.fails('INVALID_ARGS', 'replay', 'test.flow'), /HANDRAIL_VAR_PASS_WORD /);
+  assert.equal(await h.eval('note.value'), 'untouched');
+  const { status, out } = await h.run(['replay', 'test.flow', '--var', 'PASS_WORD_2=zz9', '--var', 'PASS_WORD_3=Q'], {
+    env: { HANDRAIL_VAR_PASS_WORD: secret },
+  });
+  assert.equal(status, 0, out);
+  assert.doesNotMatch(out, /hun/);
+  assert.deepEqual(await h.eval('[note.value, word.value]'), [note, `${secret}zz9Q`]);
+  await h.fails('FILE_ERROR', 'record', 'start', 'test.flow');
+});
+
+test('assertions wait, and say what is there instead', async () => {
+  await open(`<main><p>Total 5</p><input aria-label="Name" value="Ada"><input type="checkbox" aria-label="Wrap"></main><p>Outside</p>
+    <script>setTimeout(() => document.body.append('Late'), 300)</script>`);
+  const fails = (...args) => h.fails('CHECK_FAILED', 'assert', ...args, '--timeout', '100');
+  await h.text('assert', '--text', 'late', '--url', '/p');
+  await h.text('assert', 'checkbox "Wrap"', '--state', 'unchecked');
+  await h.text('assert', 'textbox "Name"', '--value', 'Ada');
+  await h.text('assert', 'button "None"', '--gone');
+  assert.match(await fails('main', '--text', 'Outside'), /it reads "Total 5/);
+  assert.match(await fails('textbox "Name"', '--value', 'Ad'), /value="Ada"/);
+  await fails('checkbox "Wrap"', '--state', 'checked');
+  await fails('checkbox "Misspelt"', '--state', 'checked', '--not');
+  await fails('--text', 'Total', '--gone');
+  await fails('--url', 'elsewhere');
+
+  await h.text('assert', '--snapshot', 'own.txt', '--update');
+  writeFileSync(join(h.folder, 'text.txt'), await h.text('snapshot', '--full'));
+  writeFileSync(join(h.folder, 'tree.json'), await h.text('snapshot', '--full', '--json'));
+  await h.text('reload');
+  await h.text('focus', 'textbox "Name"');
+  for (const file of ['own.txt', 'text.txt', 'tree.json']) await h.text('assert', '--snapshot', file);
+  await h.text('check', 'checkbox "Wrap"');
+  for (const file of ['own.txt', 'text.txt', 'tree.json'])
+    assert.match(await fails('--snapshot', file), /\nnew: .*checkbox "Wrap" \[checked\]/);
+});
+
+test('a flow moves with its files, and to another site', async () => {
+  mkdirSync(join(h.folder, 'suite'));
+  writeFileSync(join(h.folder, 'suite/my page.html'), '<h1>Local</h1>');
+  await h.text('record', 'start', 'suite/local.flow');
+  await h.text('open', 'suite/my page.html', '--full');
+  await h.text('assert', '--snapshot', 'suite/local.txt', '--update');
+  await h.text('close');
+  assert.equal(
+    read('suite/local.flow'),
+    lines('handrail flow 1', "open 'my page.html'", 'assert --snapshot local.txt', ''),
+  );
+  await h.text('replay', 'suite/local.flow');
+  write('moved.flow', `open https://example.invalid${site.add('<h1>Moved</h1>')}`, 'assert --text Moved');
+  await h.text('replay', 'moved.flow', '--base-url', site.origin);
+});
+
+test('a flow reads as people save it, and a wrong one runs no step', async () => {
+  await open(layouts.list(['Ada']));
+  const step = `click 'button "Delete"'`;
+  for (const [line, complaint] of [
+    ['clik e1', /Line 3 .*no command "clik"[^]*Did you mean click/],
+    ['click e1', /ref e1 means nothing/],
+    ['click "open', /not closed/],
+    ['replay wrong.flow', /cannot be a step/],
+    ['handrail flow 2', /newer handrail/],
+  ]) {
+    write('wrong.flow', step, line);
+    assert.match(await h.fails('FILE_ERROR', 'replay', 'wrong.flow'), complaint);
+  }
+  assert.deepEqual(await clicked(), []);
+  writeFileSync(
+    join(h.folder, 'saved.flow'),
+    `\ufeffPS> type it\r\n\r\nhandrail flow 1\r\n\t${step}  # once\r\n\x1a`,
+    'utf16le',
+  );
+  await h.text('replay', 'saved.flow');
+  assert.deepEqual(await clicked(), ['Ada']);
+});
