@@ -50,7 +50,13 @@ function visibleText(element: Element, except: Element): string {
   const { width, height } = element.getBoundingClientRect();
   const isClipped =
     style.display !== 'contents' && (width <= 1 || height <= 1 || style.getPropertyValue('clip').startsWith('rect(0'));
-  if (isClipped || style.visibility !== 'visible' || /icon|symbols|awesome/i.test(style.fontFamily)) return '';
+  if (
+    isClipped ||
+    style.visibility !== 'visible' ||
+    /icon|symbols|awesome/i.test(style.fontFamily) ||
+    element.matches('[class*=material-][aria-hidden]')
+  )
+    return '';
   const parts = flatChildren(element).map((node) => {
     if (!isElement(node)) return nodeType(node) === 3 ? (node as Text).data : '';
     if (node === except || isTag(node, 'select') || isTag(node, 'textarea')) return ' ';
@@ -87,25 +93,43 @@ function isInSentence(element: Element): boolean {
 }
 
 function errorOf(element: Element): string {
-  const shown = tidy(
-    referenced(element, 'aria-errormessage')
-      .map((message) => (isHidden(message) ? '' : message.textContent))
-      .join(' '),
-  );
+  const next = element.nextElementSibling ?? element.closest('label')?.nextElementSibling;
+  const isFeedback =
+    next?.matches('[class*=error i],[class*=invalid i]') &&
+    !next.querySelector(focusable) &&
+    element.matches('input,select,textarea');
+  const messages = [...referenced(element, 'aria-errormessage'), ...(next && isFeedback ? [next] : [])];
+  const shown = tidy(messages.find((message) => !isHidden(message))?.textContent ?? '');
   // The browser's own words may quote the value.
   const isRejected = element.matches(':user-invalid') && !isSecret(element);
   return shown || (isRejected ? (element as HTMLInputElement).validationMessage : '');
+}
+
+/** A link may repeat another, and the button of a combobox or a spinner does what its keys do. */
+const isLeftOut = (element: Element, role: string): boolean =>
+  Number(attribute(element, 'tabindex')) < 0 &&
+  role !== 'link' &&
+  !element.parentElement?.querySelector('[role=combobox],[role=spinbutton],[type=number]');
+
+/** The browser makes up a name for these, which says nothing of their purpose. */
+function missingName(element: Element): string | undefined {
+  if (!isTag(element, 'input') || labelsOf(element).length > 0 || labelledBy(element).length > 0) return undefined;
+  if (['aria-label', 'title', 'alt'].some((name) => attribute(element, name)?.trim())) return undefined;
+  return element.type === 'file' ? 'field-name' : element.type === 'image' ? 'control-name' : undefined;
 }
 
 function operationClues(id: number, element: Element, clues: Clue[]): void {
   const role = roleOf(element, tagOf(element), true);
   // A label stands in for a control that styles hide.
   const control = isTag(element, 'label') ? (element.control ?? element) : element;
-  const takesFocus = control.matches(focusable) && (control === element || isTabStop(control));
+  const takesFocus =
+    control.matches(focusable) && (control === element ? !isLeftOut(element, role) : isTabStop(control));
   if (!takesFocus && !shadowOf(element)?.delegatesFocus) clues.push([id, 'unfocusable', '']);
   if (!controlRoles.has(role) && control === element && !reactsToClicks(element)) clues.push([id, 'passive', '']);
   if (attribute(element, 'aria-label')?.trim() || labelledBy(element).length > 0)
     clues.push([id, 'label', visibleLabel(element, role)]);
+  const rule = missingName(element);
+  if (rule) clues.push([id, rule, '']);
   if ('validity' in element || attribute(element, 'aria-errormessage')) clues.push([id, 'error', errorOf(element)]);
 }
 
@@ -173,7 +197,15 @@ export function clues(controls: number[]): Clue[] {
   }
   markupClues(found);
   const root = document.firstElementChild;
-  if (window === top && isTag(root, 'html') && !(attribute(root, 'lang') ?? attribute(root, 'xml:lang'))?.trim())
-    found.push([1, 'page-language', '<html> has no lang attribute']);
+  const language =
+    isTag(root, 'html') && window === top
+      ? (attribute(root, 'lang') ?? attribute(root, 'xml:lang') ?? '').trim()
+      : 'any';
+  if (!/^[a-z]{2,3}(-[a-z\d]{1,8})*$/i.test(language))
+    found.push([
+      1,
+      'page-language',
+      language ? `lang=${JSON.stringify(language.slice(0, 40))} is no language tag` : '',
+    ]);
   return found;
 }

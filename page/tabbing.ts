@@ -5,6 +5,12 @@ import { idOf } from './registry';
 
 let before: { focus: Element | null; x: number; y: number } | undefined;
 let unmark: (() => void) | undefined;
+/** An element may give the focus up at once, which is not the end of the page. */
+let visited: Element | null = null;
+const noteVisit = (event: Event): void => {
+  const [target] = event.composedPath();
+  if (target !== window) visited = target as Element;
+};
 
 /** The first element with the lowest positive tabindex comes before all others. */
 export function rewindFocus(): void {
@@ -13,6 +19,7 @@ export function rewindFocus(): void {
   const given = attribute(start, 'tabindex');
   start.setAttribute('tabindex', '1');
   start.focus({ preventScroll: true });
+  addEventListener('focus', noteVisit, true);
   unmark = () => {
     unmark = undefined;
     if (given === null) start.removeAttribute('tabindex');
@@ -23,13 +30,16 @@ export function rewindFocus(): void {
 /** Null if nothing in this document has the focus. */
 export function focusedId(): number | null {
   unmark?.();
-  const element = focusedElement();
+  const focused = focusedElement();
+  const element = focused === document.body ? (visited ?? focused) : focused;
+  visited = null;
   const isPage = element === document.body && document.designMode !== 'on' && !document.body.isContentEditable;
   return !element || isPage || element === document.documentElement ? null : idOf(element);
 }
 
 export function restoreFocus(): void {
   unmark?.();
+  removeEventListener('focus', noteVisit, true);
   if (!before) return;
   (focusedElement() as HTMLElement | null)?.blur();
   (before.focus as HTMLElement | null)?.focus({ preventScroll: true });

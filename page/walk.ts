@@ -192,6 +192,8 @@ export class Walker {
 
   private describe(row: Row, element: Element, tag: string, has: number): void {
     describe(row, element, tag, (has & Has.aria) !== 0);
+    if (this.options.prose && has & Has.aria && row.role !== 'row')
+      row.set('n', attribute(element, 'aria-colindex') ?? '');
     if (this.options.identifiers) row.set('i', attribute(element, 'id') ?? attribute(element, 'data-testid') ?? '');
     if (this.options.urls && (row.role === 'link' || tag === 'form')) {
       const address = attribute(element, tag === 'form' ? 'action' : 'href') ?? (tag === 'form' ? '' : '#');
@@ -215,7 +217,12 @@ export class Walker {
     if (kind & Tag.unrendered || (kind & Tag.shape && isMereShape(element))) return undefined;
     const has = kindOfAttributes(element);
     if (has & Has.aria || tag === 'label') telling.push(element);
-    if (has & Has.aria && this.isSilenced(element, tag)) return undefined;
+    if (has & Has.aria && this.isSilenced(element, tag)) {
+      // It still takes its column.
+      if (this.options.prose && (tag === 'td' || tag === 'th') && element.checkVisibility())
+        this.table.close(this.table.open('cell', element, true), true, true);
+      return undefined;
+    }
     const style = styleOf(element);
     const display = style.display;
     if (display === 'none' || display === '') return undefined;
@@ -259,7 +266,7 @@ export class Walker {
     if (tag === 'dialog' && element.matches(':modal')) this.modals.push(element);
     if (tag === 'body' || tag === 'html') visit.hint = Hint.none;
     // Without a mark, 10² would read as 102.
-    if (tag === 'sup' && this.table.endsInDigit && /^[-−\d]/.test(element.textContent))
+    if (tag === 'sup' && (this.table.endsInDigit || this.options.prose) && /^[-−\d]/.test(element.textContent))
       this.table.addText('^', element, 0, false);
     return tag === 'body' && document.designMode === 'on' ? 'textbox' : undefined;
   }

@@ -78,10 +78,12 @@ class Lister {
     const Ref ref = session_.refs.assign(*view_, at);
     const Node& group = tree_[group_of(at)];
     const bool is_required = node.has(required) || group.has(required);
-    const bool is_invalid = node.has(invalid) || group.has(invalid);
+    const Clue* told = clues_.find(at, clue::error);
+    const bool is_wrong = node.has(invalid) || (told != nullptr && !told->text.empty());
+    const bool is_invalid = is_wrong || group.has(invalid);
     required_ += is_required ? 1 : 0;
     invalid_ += is_invalid ? 1 : 0;
-    const std::string_view error = !is_invalid ? "" : error_of(node.has(invalid) ? at : group_of(at));
+    const std::string_view error = !is_invalid ? "" : error_of(is_wrong ? at : group_of(at));
     JsonObject json{{"ref", ref_id(ref)},
                     {"role", role_name(node.role)},
                     {"label", node.name},

@@ -91,7 +91,11 @@ class Tabber {
       if (!next || next != at) return next;
       if (is_rewound_) look();
       const bool has_typed = value_of(at).size() > value.size();
-      if (has_typed) press({"Backspace"});
+      for (int count = 0; count < max_inner_stops && value_of(at).size() > value.size(); ++count) {
+        press({"Backspace"});
+        if (is_rewound_) look();
+      }
+      has_edited_ = has_edited_ || value_of(at) != value;
       if (has_typed || presses == (is_rewound_ ? max_inner_stops : 2)) return next;
     }
   }
@@ -250,6 +254,8 @@ class Tabber {
                                   count_of(silent_stops_, "more stop"), uncertain.empty() ? "" : " They may be:"));
     data["uncertain"] = list(uncertain, lines, false);
     Reply reply{join(lines, "\n"), std::move(data)};
+    if (has_edited_)
+      reply.events.push_back({"note", "Tab changed the text of an editor, and Backspace did not restore it"});
     if (const auto dialog = view_->identities.find(dialog_))
       reply.events.push_back({"note", "the focus stays in " + session_.element(view_, *dialog).mention()});
     return reply;
@@ -266,6 +272,7 @@ class Tabber {
   std::size_t silent_stops_ = 0;
   bool is_rewound_ = false;
   bool is_complete_ = false;
+  bool has_edited_ = false;
 };
 
 }  // namespace

@@ -224,7 +224,8 @@ Locator parse_locator(std::string_view text) {
     if (rest.starts_with('"') || rest.starts_with('\'')) step.name = take_quoted(rest, text);
     if (!step.name && !role_named(step.role)) reject_locator(text, "it has no known role and no name in quotes");
     rest = trim(rest);
-    take_texts(rest, text, "in", step.in);
+    step.is_whole_row = rest.starts_with("in exactly");
+    take_texts(rest, text, step.is_whole_row ? "in exactly" : "in", step.in);
     take_texts(rest, text, "under", step.under);
     if (rest.empty()) return locator;
     if (!rest.starts_with(">>")) reject_locator(text, "only `in`, `under` and >>, in that order, may follow a name");

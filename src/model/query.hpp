@@ -32,6 +32,7 @@ struct Locator {
     std::optional<std::string> name;
     std::vector<std::string> in{};
     std::vector<std::string> under{};
+    bool is_whole_row = false;  // `in exactly`.
   };
   std::vector<Step> steps;
 };

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 #include <tuple>
 
 #include "base/text.hpp"
@@ -14,9 +15,23 @@ namespace {
 constexpr std::size_t max_speech_bytes = 2000;
 
 // It is read as one thing, with the plain content inside it.
-bool is_unit(const Node& node) {
+bool is_unit(const Tree& tree, NodeIndex at) {
+  const Node& node = tree[at];
   if (node.voice != Voice::plain) return node.voice == Voice::gathers;
-  return is(node.role, control) || node.role == Role::heading || (node.has(clickable) && !node.has(delegating));
+  const auto stands_alone = [&](NodeIndex each) {
+    return is(tree[each].role, control) || tree[each].role == Role::heading;
+  };
+  if (stands_alone(at)) return true;
+  if (!node.has(clickable) || node.has(delegating)) return false;
+  // A page's card is read part by part.
+  return node.has(invokable) || std::ranges::none_of(std::views::iota(at + 1, node.end), stands_alone);
+}
+
+// A legend or a caption, which has been read as the name of what it opens.
+bool is_echo(const Tree& tree, NodeIndex at) {
+  const NodeIndex outer = tree[tree[at].parent].name.empty() ? tree[tree[at].parent].parent : tree[at].parent;
+  return tree[at].role == Role::text && !tree[at].has(invokable) && outer != 0 && at <= outer + 2 &&
+         tree[outer].name == tree[at].name;
 }
 
 bool has_words(const Node& node) {
@@ -27,17 +42,17 @@ std::vector<bool> stops_in(const Tree& tree) {
   std::vector<bool> speaks(tree.size());
   for (NodeIndex at = tree.size(); at-- > 1;) {
     speaks[at] = speaks[at] || has_words(tree[at]);
-    if (speaks[at] && !is_unit(tree[at])) speaks[tree[at].parent] = true;
+    if (speaks[at] && !is_unit(tree, at)) speaks[tree[at].parent] = true;
   }
   std::vector<bool> stops(tree.size());
   std::vector<bool> in_unit(tree.size());
   for (NodeIndex at = 1; at < tree.size(); ++at) {
     const Node& node = tree[at];
-    in_unit[at] = node.parent != 0 && (in_unit[node.parent] || is_unit(tree[node.parent]));
+    in_unit[at] = node.parent != 0 && (in_unit[node.parent] || is_unit(tree, node.parent));
     // A closed list is one stop, with its choice as its value.
     if (node.has(native_choice) && tree[node.parent].role == Role::combobox) continue;
-    stops[at] = is_unit(node) ? speaks[at] || node.end == at + 1 || is(node.role, control)
-                              : has_words(node) && !in_unit[at] && node.role != Role::window;
+    stops[at] = is_unit(tree, at) ? speaks[at] || node.end == at + 1 || is(node.role, control)
+                                  : has_words(node) && !in_unit[at] && node.role != Role::window && !is_echo(tree, at);
   }
   return stops;
 }
@@ -164,15 +179,19 @@ std::string speech_of(const Tree& tree, NodeIndex node) {
     bytes += words.size();
     if (!words.empty()) parts.push_back(collapse_space(abbreviate(words, max_speech_bytes)));
   };
-  say(self.name);
+  // An icon font's glyph says nothing.
+  if (!comparable(head(self.name, 100)).empty()) say(self.name);
   const bool reads_content = self.name.empty() && !is(self.role, field);
   for (NodeIndex at = node + 1; reads_content && at < self.end && bytes < max_speech_bytes;) {
     const Node& inner = tree[at];
-    if (!is_unit(inner) && has_words(inner)) say(inner.name);
-    at = is_unit(inner) || has_words(inner) ? inner.end : at + 1;
+    if (!is_unit(tree, at) && has_words(inner)) say(inner.name);
+    at = is_unit(tree, at) || has_words(inner) ? inner.end : at + 1;
   }
   if (parts.empty() && (self.value.empty() || (is(self.role, field) && !self.has(invokable)))) say("unlabelled");
   say(role_speech(self));
+  if (self.role == Role::group && !self.name.empty() && !self.has(invokable)) say("group");
+  if (const Role outer = tree[self.parent].role; outer == Role::deletion || outer == Role::insertion)
+    say(outer == Role::deletion ? "deleted" : "inserted");
   if (self.role != Role::option) say(self.has(secure) ? "password" : self.value);
   if (self.has(checkable) && !self.has(checked | mixed | pressed)) say("not checked");
   constexpr std::uint32_t spoken = checked | mixed | pressed | selected | expanded | collapsed | disabled | readonly |

@@ -1,15 +1,16 @@
 #include "model/whereabouts.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "base/text.hpp"
 
 namespace handrail {
 namespace {
 
-constexpr std::size_t max_usual_texts = 6;
 constexpr std::size_t max_text_bytes = 80;
 constexpr NodeIndex max_lead_nodes = 8;
+constexpr NodeIndex max_group_nodes = 4 * max_row_nodes;
 
 // Long texts are known by their start.
 std::string word_for(std::string_view text) {
@@ -27,13 +28,22 @@ bool has_letter(std::string_view text) {
   return false;
 }
 
-bool has(const std::vector<std::string>& texts, const std::string& wanted) {
-  return std::ranges::count(texts, word_for(wanted)) != 0;
+bool is_button(const Node& node) {
+  return is(node.role, control) && is(node.role, named_by_content) && !is(node.role, field | record) &&
+         node.role != Role::link;
+}
+
+bool is_label(const Node& node) { return node.has(labelling) || is(node.role, field); }
+
+template <class Test>
+bool holds(const Tree& tree, NodeIndex root, Test test) {
+  return std::ranges::any_of(std::views::iota(root, tree[root].end), [&](NodeIndex at) { return test(tree[at]); });
 }
 
 std::string text_of(const Locator::Step& step) {
   std::string text = step.role + " " + quote(step.name.value_or(""));
-  for (const auto& [word, texts] : {std::pair(" in", &step.in), {" under", &step.under}}) {
+  for (const auto& [word, texts] :
+       {std::pair(step.is_whole_row ? " in exactly" : " in", &step.in), {" under", &step.under}}) {
     if (!texts->empty()) text += word;
     for (const std::string& each : *texts) text += " " + quote(each);
   }
@@ -43,106 +53,166 @@ std::string text_of(const Locator::Step& step) {
 }  // namespace
 
 Whereabouts::Whereabouts(const Tree& tree, Identities& identities)
-    : tree_(tree), identities_(identities), headings_(tree.size()) {
+    : tree_(tree), identities_(identities), headings_(tree.size()), ranks_(tree.size()) {
   std::vector<NodeIndex> next(tree.size());
+  std::vector<int> counts(tree.size());
   for (NodeIndex at = 1; at < tree.size(); ++at) {
     const Node& node = tree[at];
     next[at] = headings_[at] = next[node.parent];
     if (node.role == Role::heading) next[node.parent] = at;
     if (node.role == Role::heading && node.level == 1 && title_ == 0) title_ = at;
     if (is(node.role, dialog_box) || node.role == Role::navigation || node.role == Role::contentinfo) next[at] = 0;
+    const bool is_header = node.end > at + 1 && tree[at + 1].role == Role::columnheader;
+    if (node.end > at + 1 && !is_header && (is(node.role, record) || node.role == Role::generic))
+      ranks_[at] = ++counts[node.parent];
   }
 }
 
-// Without the buttons, which come and go, and without the rows that are nested in this one.
-std::vector<std::string> Whereabouts::texts_in(Identities::Span span, NodeIndex subject) const {
-  std::vector<std::string> texts;
-  for (NodeIndex at = span.first; at < std::min(span.second, span.first + 4 * max_row_nodes);) {
+// Without the rows that are nested in this one.
+Whereabouts::Texts Whereabouts::texts_in(Identities::Span span, NodeIndex subject) const {
+  Texts texts;
+  for (NodeIndex at = span.first; at < std::min(span.second, span.first + max_group_nodes);) {
     const Node& node = tree_[at];
-    const bool is_around = tree_.encloses(at, subject);
-    const bool is_button = is(node.role, control) && is(node.role, named_by_content) &&
-                           !is(node.role, field | record) && node.role != Role::link;
-    const bool is_apart = !is_around && (is_button || is(node.role, record) || node.has(live));
-    const std::string_view text = node.has(editable) && !node.has(secure) && at != subject && !node.value.empty() &&
-                                          is(tree_[span.first].role, record)
-                                      ? node.value
-                                      : node.name;
-    if (!is_apart && at != 0 && !text.empty() && text != tree_[subject].name && !has(texts, std::string(text)))
-      texts.push_back(word_for(text));
-    const bool is_repeated = is(node.role, named_by_content) && !node.name.empty() && !is(node.role, record);
-    at = is_apart || (!is_around && is(node.role, field)) || (is_repeated && (!is_around || at == subject)) ? node.end
-                                                                                                            : at + 1;
+    const bool is_around = at == span.first || tree_.encloses(at, subject);
+    const bool is_apart = (!is_around && is(node.role, record)) || node.has(live);
+    const bool is_typed = node.has(editable) && !node.has(secure) && at != subject && !node.value.empty() &&
+                          is(tree_[span.first].role, record);
+    const std::string_view text = is_typed ? node.value : node.name;
+    if (!is_apart && at != 0 && !text.empty() && text != tree_[subject].name) {
+      std::string words = word_for(text);
+      const std::string rank = std::to_string(ranks_[span.first]);
+      const bool is_rank = texts.empty() && (words == rank || words == rank + ".");
+      const bool is_passing = is_button(node) || is_rank || words.ends_with(" ago") || comparable(words) == "just now";
+      if (texts.empty() || texts.back().words != words) texts.push_back({std::move(words), at, is_passing});
+    }
+    const bool is_repeated = is(node.role, named_by_content | field) && !node.name.empty() && !is(node.role, record);
+    at = is_apart || (is_repeated && (at == subject || !tree_.encloses(at, subject))) ? node.end : at + 1;
   }
   return texts;
 }
 
+// 0 for a first child.
+NodeIndex Whereabouts::previous_sibling(NodeIndex node) const {
+  const NodeIndex parent = tree_[node].parent;
+  if (node <= parent + 1) return 0;
+  NodeIndex at = node - 1;
+  while (tree_[at].parent != parent) at = tree_[at].parent;
+  return at;
+}
+
 // The siblings that share its line of text.
 Identities::Span Whereabouts::line_of(NodeIndex node) const {
-  const NodeIndex parent = tree_[node].parent;
   Identities::Span line{node, tree_[node].end};
-  while (tree_[line.first].has(joins_previous) && line.first > parent + 1) {
-    --line.first;
-    while (tree_[line.first].parent != parent) line.first = tree_[line.first].parent;
-  }
-  while (line.second < tree_[parent].end && tree_[line.second].has(joins_previous))
+  while (tree_[line.first].has(joins_previous) && previous_sibling(line.first) != 0)
+    line.first = previous_sibling(line.first);
+  while (line.second < tree_[tree_[node].parent].end && tree_[line.second].has(joins_previous))
     line.second = tree_[line.second].end;
   return line;
 }
 
-bool Whereabouts::follows_heading(NodeIndex node) const {
-  const NodeIndex heading = headings_[node];
-  return heading != 0 && texts_in({tree_[heading].end, node}, node).empty();
+// A row that holds only buttons serves the one above it.
+Whereabouts::Texts Whereabouts::texts_of_record(NodeIndex record, NodeIndex subject) const {
+  Texts own = texts_in({record, tree_[record].end}, subject);
+  const NodeIndex above = previous_sibling(record);
+  const auto is_other = [&](const Node& node) {
+    return node.role == Role::columnheader || (node.role == tree_[subject].role && node.name == tree_[subject].name);
+  };
+  if (above == 0 || tree_[record].role != Role::row || record == subject ||
+      !std::ranges::all_of(own, &Text::is_passing) || holds(tree_, above, is_other))
+    return own;
+  return texts_in({above, tree_[above].end}, subject);
+}
+
+// The last row of a list has no twins to show its bounds.
+Whereabouts::Row Whereabouts::surroundings_of(NodeIndex node) const {
+  const auto says_something = [&](const Texts& texts) {
+    return std::ranges::any_of(texts,
+                               [&](const Text& text) { return !text.is_passing || tree_[text.node].has(expanded); });
+  };
+  for (NodeIndex at = node; at != 0;) {
+    at = tree_[at].parent;
+    const Node& box = tree_[at];
+    Texts texts = texts_in({at, box.end}, node);
+    if (!says_something(texts)) continue;
+    const bool is_box = box.role == Role::generic || box.role == Role::group || box.role == Role::definition;
+    if (at != 0 && is_box && box.end - at <= max_row_nodes && (title_ == 0 || !tree_.encloses(at, title_)))
+      return {std::move(texts), Bounds::card};
+    // Of a whole page, only what is next to it counts.
+    texts = texts_in(line_of(node), node);
+    if (says_something(texts)) return {std::move(texts), Bounds::line};
+    texts = texts_in({std::max(at, node - std::min(node, max_lead_nodes)), node}, node);
+    std::erase_if(texts, [](const Text& text) { return text.is_passing; });
+    return {texts.empty() ? Texts() : Texts{texts.back()}};
+  }
+  return {};
 }
 
 Whereabouts::Row Whereabouts::row_of(NodeIndex node) {
-  Row row = surroundings_of(node);
-  // They are all that an element without a name says of itself.
-  for (const std::string_view hint : {tree_[node].placeholder, tree_[node].description}) {
-    if (tree_[node].name.empty() && !hint.empty()) row.texts.push_back(word_for(hint));
-  }
-  return row;
-}
-
-Whereabouts::Row Whereabouts::surroundings_of(NodeIndex node) {
   const Fingerprint& print = identities_.of(node);
   const NodeIndex row = identities_.row_of(node);
-  if (print.in_row && (!print.is_alone || is(tree_[row].role, record))) {
+  const bool is_flat = print.span.first < row || print.span.second > tree_[row].end;
+  Row found{{}, Bounds::row};
+  if (print.in_row && is(tree_[row].role, record)) {
+    found.texts = texts_of_record(row, node);
+  } else if (print.in_row && !print.is_alone) {
     // A twin with no row of its own has its neighbours' text on one side, unless its line shows which is its own.
     const Identities::Span line = line_of(row);
-    const bool is_flat = print.span.first < row || print.span.second > tree_[row].end;
-    const std::vector<std::string> own =
-        is_flat ? texts_in({std::max(line.first, print.span.first), std::min(line.second, print.span.second)}, node)
-                : std::vector<std::string>();
-    return {own.empty() ? texts_in(print.span, node) : own};
+    if (is_flat)
+      found.texts = texts_in({std::max(line.first, print.span.first), std::min(line.second, print.span.second)}, node);
+    if (std::ranges::all_of(found.texts, &Text::is_passing)) found.texts = texts_in(print.span, node);
+  } else {
+    found = surroundings_of(node);
   }
-  // The last row of a list has no twins to show its bounds.
-  for (NodeIndex at = node; at != 0;) {
-    at = tree_[at].parent;
-    Row found{texts_in({at, tree_[at].end}, node)};
-    if (found.texts.empty()) continue;
-    NodeIndex first = at;
-    while (tree_[first].name.empty() && first + 1 < tree_[at].end) ++first;
-    found.is_form = tree_[first].has(labelling) || is(tree_[first].role, field);
-    const bool is_card = at != 0 && tree_[at].role == Role::generic && tree_[at].end - at <= max_row_nodes &&
-                         (title_ == 0 || !tree_.encloses(at, title_));
-    if (is_card) return found;
-    // Of a whole page, only what is next to it counts.
-    const std::vector<std::string> beside = texts_in(line_of(node), node);
-    const std::vector<std::string> before = texts_in({std::max(at, node - std::min(node, max_lead_nodes)), node}, node);
-    found.texts = beside.empty() && !before.empty() ? std::vector{before.back()} : beside;
+  // They are all that an element without a name says of itself.
+  for (const std::string_view hint : {tree_[node].placeholder, tree_[node].description}) {
+    if (tree_[node].name.empty() && !hint.empty()) found.texts.push_back({word_for(hint), node, true});
+  }
+  return found;
+}
 
-    return found;
+// What `part`, a row or a definition, is listed under without being inside it: a term, a row that titles those below, a
+// cell that reaches down to it, or the words that open a box around its list. 0 if there is none.
+NodeIndex Whereabouts::owner_of(NodeIndex part, NodeIndex subject) const {
+  const Role role = tree_[part].role;
+  long long distance = 0;
+  for (NodeIndex at = previous_sibling(part); at != 0 && (role == Role::row || role == Role::definition);
+       at = previous_sibling(at)) {
+    const Node& above = tree_[at];
+    if (above.role == Role::term) return at;
+    if (above.role != Role::row || above.end == at + 1) continue;
+    const Node& cell = tree_[at + 1];
+    const bool reaches = parse_integer(cell.spans.substr(0, cell.spans.find('x'))).value_or(1) > ++distance;
+    const bool is_title = cell.end == above.end && !cell.spans.empty() &&
+                          !holds(tree_, at, [&](const Node& each) { return each.name == tree_[subject].name; });
+    if (reaches || is_title) return at + 1;
   }
-  return {};
+  const NodeIndex list = tree_[part].parent;
+  const NodeIndex box = tree_[list].parent;
+  const bool is_boxed = is(role, record) && list != 0 && box != 0 && tree_[box].role == Role::generic &&
+                        tree_[box].end - box <= max_group_nodes;
+  if (!is_boxed || box + 1 == list || (title_ != 0 && tree_.encloses(box, title_))) return 0;
+  return holds(tree_, box + 1,
+               [](const Node& each) { return is_label(each) || is_button(each) || is(each.role, record); })
+             ? 0
+             : box + 1;
 }
 
 std::vector<std::string> Whereabouts::covers_of(NodeIndex node) const {
   std::vector<std::string> covers;
   const auto add = [&](std::string_view text) {
-    if (!text.empty() && text != tree_[node].name && !has(covers, std::string(text))) covers.push_back(word_for(text));
+    if (!text.empty() && text != tree_[node].name && std::ranges::count(covers, word_for(text)) == 0)
+      covers.push_back(word_for(text));
+  };
+  const auto add_first_words = [&](NodeIndex root) {
+    const Texts texts = texts_in({root, tree_[root].end}, node);
+    const auto first = std::ranges::find_if(texts, [&](const Text& text) {
+      return !text.is_passing && has_letter(text.words) &&
+             (text.words != tree_[root].name || tree_[root].end == root + 1);
+    });
+    if (first != texts.end()) add(first->words);
   };
   const bool is_governed = !is(tree_[node].role, scope) && tree_[node].role != Role::tab;
-  if (is_governed) add(headings_[node] == 0 ? "" : tree_[headings_[node]].name);
+  if (is_governed && headings_[node] != 0) add(tree_[headings_[node]].name);
   bool is_in_record = is(tree_[node].role, record);
   bool is_framed = false;
   for (NodeIndex at = tree_[node].parent; at != 0; at = tree_[at].parent) {
@@ -150,12 +220,9 @@ std::vector<std::string> Whereabouts::covers_of(NodeIndex node) const {
     const bool is_record = is(outer.role, record);
     if (outer.role != Role::window && (!is(outer.role, control | record) || (is_record && is_in_record)))
       add(outer.name);
-    if (is(outer.role, dialog_box) || (is_record && is_in_record && outer.name.empty())) {
-      const std::vector<std::string> texts = texts_in({at + 1, outer.end}, node);
-      const auto first =
-          std::ranges::find_if(texts, [&](const std::string& text) { return text != outer.name && has_letter(text); });
-      if (first != texts.end() && !has(covers, *first)) covers.push_back(*first);
-    }
+    if (is(outer.role, dialog_box) || (is_record && is_in_record && outer.name.empty())) add_first_words(at);
+    if (const NodeIndex owner = is_record || outer.role == Role::definition ? owner_of(at, node) : 0; owner != 0)
+      add_first_words(owner);
     is_in_record = is_in_record || is_record;
     is_framed =
         is_framed || is(outer.role, dialog_box) || outer.role == Role::navigation || outer.role == Role::contentinfo;
@@ -165,15 +232,35 @@ std::vector<std::string> Whereabouts::covers_of(NodeIndex node) const {
 }
 
 bool Whereabouts::fits(NodeIndex node, const Locator::Step& step) {
+  if (!step.in.empty()) {
+    auto wanted = step.in.begin();
+    for (const Text& text : row_of(node).texts) {
+      if (wanted != step.in.end() && text.words == word_for(*wanted)) {
+        ++wanted;
+      } else if (step.is_whole_row && !text.is_passing) {
+        return false;
+      }
+    }
+    if (wanted != step.in.end()) return false;
+  }
   std::vector<std::string> covers = step.under.empty() ? std::vector<std::string>() : covers_of(node);
   for (std::string& cover : covers) cover = mask_quantities(cover);
-  const auto is_cover = [&](const std::string& text) {
+  return std::ranges::all_of(step.under, [&](const std::string& text) {
     return std::ranges::count(covers, mask_quantities(word_for(text))) != 0;
-  };
-  if (!std::ranges::all_of(step.under, is_cover)) return false;
-  if (step.in.empty()) return true;
-  const Row row = row_of(node);
-  return std::ranges::all_of(step.in, [&](const std::string& text) { return has(row.texts, text); });
+  });
+}
+
+// A name of its own says which field or link it is. "Delete" does not, and the labels of a form add nothing to it.
+bool Whereabouts::needs_row(NodeIndex node, const Row& row) {
+  const Node& self = tree_[node];
+  const Fingerprint& print = identities_.of(node);
+  if (row.texts.empty()) return false;
+  if (row.bounds == Bounds::row) return true;
+  const bool is_labelled = is(self.role, field) && !self.name.empty();
+  const Node& first = tree_[row.texts.front().node];
+  if (!is(self.role, control) || (is_label(first) && (is_labelled || row.bounds == Bounds::lead))) return false;
+  if (row.bounds == Bounds::card) return print.card != 0 || !is_labelled;
+  return !is_labelled && (row.bounds == Bounds::line || (print.lead != 0 && self.role != Role::link));
 }
 
 std::optional<std::string> Whereabouts::locator_of(NodeIndex node) {
@@ -188,25 +275,28 @@ std::optional<std::string> Whereabouts::locator_of(NodeIndex node) {
   if (reads_as_content && (is(self.role, scope) || self.has(scrollable) || self.role == Role::list)) {
     if (locate(tree_, {{{step.role, std::nullopt}}}) == std::vector{node}) return step.role;
   }
-  const Fingerprint& print = identities_.of(node);
   const Row row = row_of(node);
-  // A name of its own says which field or link it is. "Delete" does not.
-  const bool is_labelled = is(self.role, field) && !self.name.empty();
-  const bool shares_line = !texts_in(line_of(node), node).empty();
-  const bool needs_lead = !is_labelled && (shares_line || (print.lead != 0 && self.role != Role::link));
-  const bool needs_card = print.card != 0 && !(row.is_form && is_labelled);
-  const bool is_placed = print.in_row || (is(self.role, control) && (needs_card || needs_lead));
-  const bool is_section = !print.is_alone && !shares_line && print.span.first < identities_.row_of(node) &&
-                          follows_heading(node) && is_single();
-  const auto first_words = std::ranges::find_if(row.texts, has_letter);
-  for (auto text = row.texts.begin(); text != row.texts.end() && is_placed && !is_section; ++text) {
-    // Counts and amounts change under the same row, so they are named only where nothing else will do.
-    const bool is_steady = mask_quantities(*text) == *text && (has_letter(*text) || text->size() > 1);
-    if (text == first_words || (print.in_row && is_steady && step.in.size() < max_usual_texts))
-      step.in.push_back(*text);
+  const bool is_told_by_content = reads_as_content && is(self.role, record);
+  const bool is_section = !identities_.of(node).is_alone && headings_[node] != 0 &&
+                          tree_[headings_[node]].end == node && tree_[headings_[node]].parent == self.parent &&
+                          line_of(node).second == self.end && is_single();
+  if (needs_row(node, row) && !is_told_by_content && !is_section) {
+    step.is_whole_row = row.bounds == Bounds::row;
+    for (const Text& text : row.texts) {
+      // A button that no other row has is the row's name.
+      const bool is_own = is_button(tree_[text.node]) &&
+                          (tree_[text.node].has(expanded) || !identities_.of(node).is_alone) &&
+                          identities_.of(text.node).is_alone && &text == row.texts.data();
+      if (text.is_passing && !is_own) continue;
+      step.in.push_back(text.words);
+      if (!step.is_whole_row && has_letter(text.words)) break;
+    }
   }
-  if (!is_single()) step.in = row.texts;
-  std::erase_if(step.under, [&](const std::string& cover) { return has(step.in, cover); });
+  if (!is_single()) {
+    step.in.clear();
+    std::ranges::transform(row.texts, std::back_inserter(step.in), &Text::words);
+  }
+  std::erase_if(step.under, [&](const std::string& cover) { return std::ranges::count(step.in, cover) != 0; });
   return is_single() ? std::optional(text_of(step)) : std::nullopt;
 }
 

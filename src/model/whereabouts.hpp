@@ -17,22 +17,32 @@ class Whereabouts {
   std::optional<std::string> locator_of(NodeIndex node);
 
  private:
+  struct Text {
+    std::string words;
+    NodeIndex node = 0;
+    bool is_passing = false;  // The row is the same without it: a button, a rank, "2 days ago".
+  };
+  using Texts = std::vector<Text>;
+  enum class Bounds : std::uint8_t { row, card, line, lead };
   struct Row {
-    std::vector<std::string> texts;
-
-    bool is_form = false;  // It begins with a field's label, which says nothing of what it is about.
+    Texts texts;
+    Bounds bounds = Bounds::lead;
   };
 
   Row row_of(NodeIndex node);
-  Row surroundings_of(NodeIndex node);
+  Texts texts_of_record(NodeIndex record, NodeIndex subject) const;
+  Row surroundings_of(NodeIndex node) const;
+  Texts texts_in(Identities::Span span, NodeIndex subject) const;
   Identities::Span line_of(NodeIndex node) const;
-  bool follows_heading(NodeIndex node) const;
-  std::vector<std::string> texts_in(Identities::Span span, NodeIndex subject) const;
+  NodeIndex previous_sibling(NodeIndex node) const;
+  NodeIndex owner_of(NodeIndex part, NodeIndex subject) const;
   std::vector<std::string> covers_of(NodeIndex node) const;
+  bool needs_row(NodeIndex node, const Row& row);
 
   const Tree& tree_;
   Identities& identities_;
   std::vector<NodeIndex> headings_;  // For each node, the one that governs it, or 0.
+  std::vector<int> ranks_;           // For each record, its place among its siblings, from 1.
   NodeIndex title_ = 0;
 };
 

@@ -51,11 +51,14 @@ test('tab-order finds traps, and a dialog is none', async () => {
     [`<input aria-label="B" ${hold}}">`, 'B'],
     [`<button id="b">B</button><button ${hold}b.focus() }">C</button>`, 'B,C'],
     ['<input aria-label="B" onblur="setTimeout(() => this.focus())">', 'B'],
-    [`<textarea aria-label="B" ${hold}this.value += '\\t' }">text</textarea>`, 'B'],
+    [`<textarea aria-label="B" ${hold}document.execCommand('insertText', false, '    ') }">text</textarea>`, 'B'],
   ]) {
     await open(`<button>A</button>${markup}<button>Z</button>`);
     assert.deepEqual(await tabbing(), { order: `A,${trap}`, traps: [trap], unreachable: 'Z', complete: true }, markup);
   }
+  assert.equal(await h.text('get', 'textbox "B"', 'value'), 'text');
+  await open('<button>A</button><button onfocus="this.blur()">Shy</button><button>Z</button>');
+  assert.equal((await tabbing()).order, 'A,Shy,Z');
   await open(
     '<button>Behind</button><dialog id="d"><button>Yes</button><button>No</button></dialog><script>d.showModal()</script>',
   );
@@ -64,6 +67,28 @@ test('tab-order finds traps, and a dialog is none', async () => {
     `<button>Behind</button><div role="dialog" aria-modal="true"><button id="y">Yes</button><button ${hold}y.focus() }">No</button></div>`,
   );
   assert.deepEqual((await tabbing()).traps, []);
+});
+
+test('a card is read in its own order, and nothing twice', async () => {
+  await open(`<div style="cursor: pointer" onclick="void 0"><h2>Kettle</h2><p>Boils</p><a href="#k">Buy</a></div>
+    <fieldset><legend>Size</legend><button>&#xe001;</button></fieldset><p><del>$20</del></p>`);
+  assert.deepEqual(
+    (await h.data('reader', 'order')).map(({ speech }) => speech),
+    ['Kettle, heading level 2', 'Boils', 'Buy, link', 'Size, group', 'unlabelled, button', '$20, deleted'],
+  );
+});
+
+test('cells keep their columns, and an error that only styles show is one', async () => {
+  await open(`<table><tr><th>A<th>B<th>C<tr><td>a<td aria-hidden="true">*<td>x<sup>2</sup><tr><td aria-colindex="1">1<td aria-colindex="3">3</table>
+    <input aria-label="Email" required><div class="invalid-feedback">Give an email</div><input aria-label="City"><div class="error" hidden>No</div>`);
+  assert.equal(await h.text('table'), lines('A,B,C', 'a,,x^2', '1,,3'));
+  assert.deepEqual(
+    (await h.data('form')).fields.map(({ invalid, error }) => [invalid, error]),
+    [
+      [true, 'Give an email'],
+      [false, null],
+    ],
+  );
 });
 
 test('form lists labels, values, what is required and what is wrong, and no password', async () => {

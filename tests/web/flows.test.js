@@ -27,6 +27,15 @@ const layouts = {
   sections: each((who) => `<h2>${who}</h2>${button(who)}`),
   flat: each((who) => `${who} ${button(who)}<br>`),
   inline: each((who) => `<p>${button(who)} ${who}</p>`),
+  disclosures: each((who) => `<details open><summary>${who}</summary><p>read</p>${button(who)}</details>`),
+  terms: (names) => `<dl>${each((who) => `<dt>${who}<dd>read ${button(who)}`)(names)}</dl>`,
+  groups: (names) =>
+    `<table>${each((who) => `<tbody><tr><th colspan="2">${who}<tr><td>read<td>${button(who)}`)(names)}</table>`,
+  owners: each((who) => `<div><div><b>${who}</b></div><ul><li>read ${button(who)}</ul></div>`),
+  pairs: (names) =>
+    `<table><tr><th>A<th>B${each((who) => `<tr><td>${who}<td>admin<tr><td colspan="2">${button(who)}`)(names)}</table>`,
+  ranks: (names) =>
+    `<table><tr><th>#<th>Who<th>Do${names.map((who, at) => `<tr><td>${at + 1}<td>${who}<td>${button(who)}`).join('')}</table>`,
 };
 
 for (const [name, layout] of Object.entries(layouts)) {
@@ -52,6 +61,34 @@ for (const [name, layout] of Object.entries(layouts)) {
     }
   });
 }
+
+test('a row is all its texts in their order, and a field of a form is its label', async () => {
+  const show = (...rows) =>
+    open(
+      `<table><tr><th>A<th>B${rows.map((row) => `<tr><td>${row.replaceAll(' ', '<td>')}<td>${button(row)}`).join('')}</table>`,
+    );
+  await show('17 Ada Bob', '18 Cy Bob');
+  const ref = await h.ref('button', 'Delete');
+  const [, step] = await record(() => h.text('click', ref));
+  const locator = step.slice("click '".length, -1);
+  await show('19 Ada Bob', '17 Bob Ada', '17 Ada Bob Cy');
+  await h.fails('ELEMENT_NOT_FOUND', 'is', locator, 'enabled');
+  await show('19 Ada Bob', '17 Ada Bob Cy', '17 Ada Bob');
+  await h.text('click', locator);
+  assert.deepEqual(await clicked(), ['17 Ada Bob']);
+
+  await open(
+    '<h1>Join</h1><div><label>Name <input></label></div><div><label>City <input></label></div><button onclick="prompt(`Your password`)">Save</button>',
+  );
+  const steps = await record(() =>
+    h.text('batch', `fill 'textbox "City"' Oslo`, `click 'button "Save"'`, 'dialog accept hunter2'),
+  );
+  assert.deepEqual(steps.slice(1), [
+    `fill 'textbox "City" under "Join"' Oslo`,
+    `click 'button "Save" under "Join"'`,
+    'dialog accept ${PASSWORD}',
+  ]);
+});
 
 test('a failed step stops the replay, and JUnit says which', async () => {
   await open(layouts.list(['Bob', 'Adam']));

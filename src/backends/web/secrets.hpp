@@ -10,7 +10,7 @@ namespace handrail::web {
 
 class Secrets {
  public:
-  void remember(std::string_view secret) { known_.insert(hash_of(secret)); }
+  void remember(std::string_view secret);
   // Masks each value of a query in `text` that is a remembered secret.
   std::string mask(std::string_view text) const;
 

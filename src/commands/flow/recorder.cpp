@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "base/text.hpp"
@@ -31,6 +32,13 @@ void drop_circumstances(const Command& command, JsonObject& args) {
   }
   for (const char* name : {"app", "window", "update", "update-baseline"}) args.erase(name);
   if (args.erase("device") != 0 && command.name == "launch") args["device"] = "any";
+}
+
+// Only the reply's first line says what a prompt has asked.
+bool asks_for_secret(std::string_view reply) {
+  const std::string question = comparable(reply.substr(0, reply.find('\n')));
+  return std::ranges::any_of(std::array{"passw", "passcode", "passphrase", "secret", "token", " pin"},
+                             [&](const char* word) { return contains(question, word); });
 }
 
 std::string variable_name_for(std::string_view field_name) {
@@ -200,8 +208,13 @@ Reply Recorder::run(const Command& command, Context& context) {
   }
   if (!is_kept(command, args)) return command.run(context);
   std::vector<Event> notes;
-  const std::string line = draft(command, context, notes);
+  std::string line = draft(command, context, notes);
   Reply reply = command.run(context);
+  if (command.name == "dialog" && args.has("text") && asks_for_secret(reply.text)) {
+    JsonObject answer = args.all();
+    hide_secret(answer["text"], "");
+    line = line_for(command, answer);
+  }
   if (command.name == "open" || command.name == "launch") opening_ = binding_ = "";
   try {
     add(line);

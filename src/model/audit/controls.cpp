@@ -136,10 +136,10 @@ class Checker {
       return true;
     const bool is_member =
         role != Role::button && role != Role::link && role != Role::checkbox && role != Role::switch_control;
-    const NodeIndex composite = is_member ? composite_around(tree_, at) : 0;
+    const NodeIndex composite = composite_around(tree_, at);
     if (composite == 0) return false;
     const bool pops_up = tree_[composite].role == Role::listbox || tree_[composite].role == Role::menu;
-    return pops_up || holds_stop(composite) || !is_unfocusable(composite);
+    return (is_member && pops_up) || holds_stop(composite) || !is_unfocusable(composite);
   }
 
   const Tree& tree_;

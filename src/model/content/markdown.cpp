@@ -102,6 +102,9 @@ class Writer {
     if (table.rows.empty() && table.headers.empty()) return;
     if (!tree_[root].name.empty()) add_block(with_plain_start(name_of(root)));
     if (table.headers.empty()) table.headers.resize(table.rows.front().size());
+    for (std::size_t at = table.headers.size(); at-- > 1;) {
+      if (table.headers[at] == table.headers[at - 1]) table.headers[at].clear();
+    }
     table.rows.insert(table.rows.begin(), {table.headers, Cells(table.headers.size(), "---")});
     std::vector<std::string> lines;
     for (Cells& cells : table.rows) {

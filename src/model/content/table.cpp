@@ -18,6 +18,7 @@ struct Cell {
   std::size_t rows = 1;
   std::size_t columns = 1;
   bool is_header = false;
+  std::size_t column = 0;  // From 1, where the cell says so.
 };
 
 bool is_row(const Node& node) { return is(node.role, record) || node.role == Role::option; }
@@ -30,7 +31,9 @@ Cell cell_at(const Tree& tree, NodeIndex at, Manner manner) {
         std::clamp(spans.size() == 2 ? parse_integer(spans[which]).value_or(1) : 1, 1LL, max_span));
   };
   std::string text = collapse_space(phrase_of(tree, at, manner));
-  return {std::move(text), span(0), span(1), node.role == Role::columnheader};
+  return {std::move(text), span(0), span(1), node.role == Role::columnheader,
+          static_cast<std::size_t>(
+              std::clamp(is(node.role, table_cell) ? parse_integer(node.position).value_or(0) : 0, 0LL, max_span))};
 }
 
 // In a list, each text of an item is a cell.
@@ -68,9 +71,13 @@ using Places = std::vector<std::vector<const Cell*>>;
 
 Places lay_out(const std::vector<std::vector<Cell>>& rows) {
   Places places(rows.size());
+  // A virtual grid may begin at any column.
+  std::size_t first = max_span;
+  for (const auto& cells : rows) first = std::min(first, std::max<std::size_t>(cells.front().column, 1));
   for (std::size_t row = 0; row < rows.size(); ++row) {
     std::size_t column = 0;
     for (const Cell& cell : rows[row]) {
+      column = std::max(column, cell.column - std::min(cell.column, first));
       while (column < places[row].size() && places[row][column] != nullptr) ++column;
       if ((column + cell.columns) * rows.size() > max_table_cells)
         throw Error(Code::limit_exceeded, fmt::format("The table has more than {} cells", max_table_cells),
@@ -130,7 +137,7 @@ Table table_of(const Tree& tree, NodeIndex root, Manner manner) {
       const Cell* cell = row[column];
       if (cell == nullptr || cell->text.empty() || (heads && std::exchange(above[column], cell) == cell)) continue;
       // Markdown is for reading, where once is enough.
-      if (manner.is_markdown && column > 0 && row[column - 1] == cell) continue;
+      if (manner.is_markdown && !heads && column > 0 && row[column - 1] == cell) continue;
       cells[column] += (cells[column].empty() ? "" : " / ") + cell->text;
     }
   }
