@@ -4,9 +4,9 @@
 
 #include "backends/android/backend.hpp"
 #include "backends/android/tasks.hpp"
-#include "backends/atspi/desktop.hpp"
 #include "backends/cdp/cdp_driver.hpp"
 #include "backends/file/saved_file.hpp"
+#include "backends/native.hpp"
 #include "backends/webdriver/driver.hpp"
 #include "backends/webdriver/grid.hpp"
 
@@ -29,7 +29,7 @@ class AllBackends : public Backends {
   void wind_down(Deadline deadline) override { webdriver::await_abandoned(deadline); }
 
   std::unique_ptr<Desktop> desktop(const Environment& environment, Deadline deadline) override {
-    return atspi::make_desktop(environment, deadline);
+    return native::make_desktop(environment, deadline);
   }
 
   std::vector<DeviceInfo> devices(const Environment& environment, Deadline deadline) override {
@@ -53,7 +53,7 @@ class AllBackends : public Backends {
   std::vector<Check> diagnose(const Environment& environment, Deadline deadline) override {
     std::vector<Check> checks = cdp::diagnose(environment, deadline);
     std::ranges::move(webdriver::diagnose(environment), std::back_inserter(checks));
-    std::ranges::move(atspi::diagnose(environment, deadline), std::back_inserter(checks));
+    std::ranges::move(native::diagnose(environment, deadline), std::back_inserter(checks));
     std::ranges::move(android::diagnose(environment), std::back_inserter(checks));
     return checks;
   }
