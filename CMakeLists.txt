@@ -19,14 +19,8 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 
-# The client starts once per step of an agent, and each shared library adds to every start. So Boost.JSON and fmt are
-# compiled from their headers, in src/base.
-find_package(Boost 1.81 CONFIG REQUIRED)
-find_package(fmt REQUIRED)
-find_package(CLI11 REQUIRED)
-find_package(Threads REQUIRED)
-find_library(UTF8PROC_LIBRARY NAMES libutf8proc.a utf8proc REQUIRED)
-find_library(PUGIXML_LIBRARY NAMES libpugixml.a pugixml REQUIRED)
+include(cmake/system.cmake)
+include(cmake/dependencies.cmake)
 include(cmake/find_esbuild.cmake)
 include(cmake/android_agent.cmake)
 
@@ -52,15 +46,16 @@ add_custom_command(
   DEPENDS ${inspector_sources} cmake/embed_inspector.cmake
   COMMENT "Bundling the inspector")
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} src/*.cpp)
+list(FILTER sources EXCLUDE REGEX "${foreign_sources}")
+list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/)
 file(GLOB library_sources CONFIGURE_DEPENDS src/library/*.cpp)
 list(REMOVE_ITEM sources ${PROJECT_SOURCE_DIR}/src/main.cpp ${library_sources})
 add_library(handrail_core STATIC ${sources} ${PROJECT_BINARY_DIR}/scripts.cpp ${PROJECT_BINARY_DIR}/agent_jar.cpp
             ${PROJECT_BINARY_DIR}/inspector_files.cpp)
 target_include_directories(handrail_core PUBLIC src include)
-target_link_libraries(handrail_core PUBLIC Boost::headers Threads::Threads ${UTF8PROC_LIBRARY} ${PUGIXML_LIBRARY} ${CMAKE_DL_LIBS}
-                      PRIVATE CLI11::CLI11)
-target_include_directories(handrail_core SYSTEM PUBLIC $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
+link_dependencies(handrail_core)
+target_link_libraries(handrail_core PUBLIC ${system_libraries})
 set_source_files_properties(src/commands/response.cpp PROPERTIES COMPILE_DEFINITIONS HANDRAIL_VERSION="${PROJECT_VERSION}")
 # None is on a hot path, and they are the slowest to compile.
 set_source_files_properties(src/backends/cdp/websocket.cpp src/commands/command_line.cpp src/frontends/http/exchange.cpp
@@ -70,9 +65,12 @@ add_executable(handrail_program src/main.cpp)
 add_executable(handrail::program ALIAS handrail_program)
 set_target_properties(handrail_program PROPERTIES OUTPUT_NAME handrail EXPORT_NAME program)
 target_link_libraries(handrail_program PRIVATE handrail_core)
-target_link_options(handrail_program PRIVATE LINKER:--build-id LINKER:--gc-sections)
-if(NOT HANDRAIL_SANITIZE)
-  target_link_options(handrail_program PRIVATE -static-libstdc++ -static-libgcc)
+target_link_options(handrail_program PRIVATE ${program_link_options})
+
+# The library, the addon, the packages and the unit tests are made only for Linux.
+if(NOT LINUX)
+  install(TARGETS handrail_program)
+  return()
 endif()
 
 # The shared library and the Node addon are made of these.
@@ -100,4 +98,5 @@ if(HANDRAIL_TESTS)
   enable_testing()
   add_subdirectory(tests/unit)
   add_subdirectory(tests/library)
+  add_subdirectory(tests/simulated)
 endif()

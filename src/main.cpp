@@ -1,6 +1,8 @@
 #include "backends/all.hpp"
 #include "frontends/cli/cli.hpp"
+#include "os/console.hpp"
 
 int main(int argc, char** argv) {
-  return argc < 1 ? 2 : handrail::cli::run(argv[0], {argv + 1, argv + argc}, *handrail::make_backends());
+  const std::vector<std::string> words = handrail::os::start_program(argc, argv);
+  return words.empty() ? 2 : handrail::cli::run(words[0], {words.begin() + 1, words.end()}, *handrail::make_backends());
 }

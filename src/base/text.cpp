@@ -236,7 +236,17 @@ std::string join(std::span<const std::string> parts, std::string_view separator)
 std::optional<long long> parse_integer(std::string_view text) { return parse_whole<long long>(text); }
 
 std::optional<double> parse_number(std::string_view text) {
+#ifdef __cpp_lib_to_chars
   const auto number = parse_whole<double>(text);
+#else
+  // Apple's library has no from_chars for these. strtod takes more: spaces, a plus sign and hexadecimal.
+  if (text.empty() || text.starts_with('+') || text.find_first_not_of("0123456789.eE+-") != std::string_view::npos)
+    return std::nullopt;
+  const std::string digits(text);
+  char* end = nullptr;
+  const double value = std::strtod(digits.c_str(), &end);
+  const auto number = *end == '\0' ? std::optional(value) : std::nullopt;
+#endif
   return number && std::isfinite(*number) ? number : std::nullopt;
 }
 

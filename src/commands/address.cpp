@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "os/files.hpp"
+#include "os/paths.hpp"
 #include "policy/policy.hpp"
 
 namespace handrail {
@@ -15,10 +16,11 @@ namespace {
 
 std::string file_url(const std::string& path) {
   std::string url = "file://";
-  for (const char c : path) {
+  for (const char c : os::path_to_url(path)) {
     const auto byte = static_cast<unsigned char>(c);
     const bool is_plain = byte < 0x80 && (is_letter(byte) || is_digit(byte) || contains("/-._~", {&c, 1}));
-    url += is_plain ? std::string(1, c) : fmt::format("%{:02X}", byte);
+    const bool ends_drive = c == ':' && url.size() == std::string_view("file:///C").size() && !path.starts_with('/');
+    url += is_plain || ends_drive ? std::string(1, c) : fmt::format("%{:02X}", byte);
   }
   return url;
 }
@@ -52,11 +54,13 @@ std::string completed(std::string_view given, const std::string& folder, const P
       scheme_end != std::string::npos && scheme_end > 0 && lower.substr(scheme_end).starts_with("://");
   if (has_scheme || lower.starts_with("about:") || lower.starts_with("data:") || lower.starts_with("file:"))
     return std::string(given);
-  if (const std::string whole = os::absolute_path(given, folder); os::exists(whole)) return file_url(whole);
+  const std::string whole = os::absolute_path(given, folder);
+  if (policy != nullptr && os::names_machine(whole)) refuse_on(policy->objection_to_path(whole));
+  if (os::exists(whole)) return file_url(whole);
   const std::string_view before_query = given.substr(0, given.find_first_of("?#"));
   const std::string path = os::absolute_path(before_query, folder);
   if (!before_query.empty() && os::exists(path)) return file_url(path) + std::string(given.substr(before_query.size()));
-  if (looks_like_file(before_query)) {
+  if (os::is_absolute(before_query) || looks_like_file(os::with_slashes(before_query))) {
     // Whether a file exists out there is not the caller's to learn.
     if (policy != nullptr) refuse_on(policy->objection_to_path(path));
     throw Error(Code::navigation_failed, fmt::format("There is no file {}", printable(path)),

@@ -3,6 +3,7 @@
 #include "commands/areas.hpp"
 #include "commands/host.hpp"
 #include "os/files.hpp"
+#include "os/paths.hpp"
 
 namespace handrail {
 namespace {
@@ -65,7 +66,7 @@ BrowserOptions browser_options(const Args& args, const std::string& folder) {
   BrowserOptions wanted{args.text("browser"), args.text("profile"), args.text("cdp"), args.flag("headed"),
                         args.text("webdriver")};
   if (args.has("capabilities")) wanted.capabilities = capabilities_in(args.text("capabilities"), folder);
-  if (contains(wanted.browser, "/")) wanted.browser = os::absolute_path(wanted.browser, folder);
+  if (os::has_folder(wanted.browser)) wanted.browser = os::absolute_path(wanted.browser, folder);
   if (!wanted.cdp.empty() && wanted != BrowserOptions{.cdp = wanted.cdp}) {
     throw Error(Code::invalid_args, "--cdp attaches to a browser that is already set up",
                 "Leave out --headed, --profile, --browser, --webdriver and --capabilities.");
@@ -73,7 +74,7 @@ BrowserOptions browser_options(const Args& args, const std::string& folder) {
   if (args.has("webdriver") && trim(wanted.webdriver).empty())
     throw Error(Code::invalid_args, "--webdriver is empty",
                 "Pass the server's address, such as http://localhost:4444.");
-  if (!wanted.webdriver.empty() && (!wanted.profile.empty() || contains(wanted.browser, "/")))
+  if (!wanted.webdriver.empty() && (!wanted.profile.empty() || os::has_folder(wanted.browser)))
     throw Error(Code::invalid_args, "A path here means nothing to a browser behind --webdriver",
                 "Name its profile or program in --capabilities.");
   if (!wanted.capabilities.empty() && wanted.webdriver.empty() && !contains(wanted.browser, "firefox"))

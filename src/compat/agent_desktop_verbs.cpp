@@ -6,6 +6,7 @@
 
 #include "base/base64.hpp"
 #include "base/text.hpp"
+#include "os/system_name.hpp"
 
 namespace handrail::agent_desktop {
 namespace {
@@ -149,11 +150,12 @@ Json scroll(const Call& call) {
 }
 
 Json press(const Call& call) {
-  // Linux has Control where macOS has Command.
+  // Other systems have Control where macOS has Command.
+  const std::string_view command_key = os::system_name() == "macos" ? "Meta" : "ctrl";
   std::vector<std::string> keys;
   const std::string combo = call.text("combo");
   for (const std::string_view key : split(combo, '+'))
-    keys.emplace_back(ascii_lower(key) == "cmd" || ascii_lower(key) == "command" ? "ctrl" : key);
+    keys.emplace_back(ascii_lower(key) == "cmd" || ascii_lower(key) == "command" ? command_key : key);
   if (ascii_lower(combo) == "cmd+q" || ascii_lower(combo) == "cmd+shift+q")
     throw Error(Code::invalid_args, quote_brief(combo) + " would quit the application", "Use `close-app`.");
   Json data = call.run("press", {{"key", join(keys, "+")}});
@@ -305,10 +307,13 @@ const std::vector<Verb>& verbs() {
         {"permissions", "", "", "request", permissions},
         {"status", "", "", "",
          [](const Call& call) -> Json {
-           return JsonObject{{"platform", "linux"}, {"version", release_version()}, {"permissions", permissions(call)}};
+           return JsonObject{
+               {"platform", os::system_name()}, {"version", release_version()}, {"permissions", permissions(call)}};
          }},
         {"version", "", "", "",
-         [](const Call& /*call*/) -> Json { return JsonObject{{"version", release_version()}, {"os", "linux"}}; }},
+         [](const Call& /*call*/) -> Json {
+           return JsonObject{{"version", release_version()}, {"os", os::system_name()}};
+         }},
         {"batch", "steps", "", "stop-on-error", nullptr},
     };
     for (const char* name : {"click", "toggle", "check", "uncheck", "expand", "collapse"})

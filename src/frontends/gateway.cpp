@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "commands/areas.hpp"
 #include "os/files.hpp"
+#include "os/paths.hpp"
 #include "os/process.hpp"
 #include "policy/policy.hpp"
 
@@ -25,7 +26,8 @@ std::vector<std::string> allowed_folders(const Args& args, const std::string& cu
   }
   // Desktop clients start their servers in / or in the home folder, which nobody meant to hand over.
   const std::string here = os::real_path(current);
-  const bool is_too_wide = here == "/" || (os::real_path(os::environment()["HOME"]) + "/").starts_with(here + "/");
+  const bool is_too_wide =
+      here == os::folder_of(here) || (os::real_path(os::user_folder(os::environment())) + "/").starts_with(here + "/");
   if (folders.empty() && !is_too_wide) folders.push_back(here);
   return folders;
 }

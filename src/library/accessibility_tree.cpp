@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/actions.hpp"
+#include "os/system_name.hpp"
 
 #include "library/engine.hpp"
 #include "library/nodes.hpp"
@@ -103,7 +104,11 @@ AccessibilityTree AccessibilityTree::from_instance(const Instance& instance) {
   if (windows.empty())
     throw Error(Code::window_not_found, "Instance has no visible top-level window",
                 "Check that it still runs, and wait for a window.");
-  return from_window(windows.front());
+  const Window& first = windows.front();
+  // There it is the whole application, with its menu bar.
+  if (os::system_name() == "macos" && !first.station_->is_device())
+    return from_window(Window(first.station_, first.app_, ""));
+  return from_window(first);
 }
 
 AccessibilityTree AccessibilityTree::from_window(const Window& window) {
@@ -140,7 +145,9 @@ std::string AccessibilityTree::window_title() const {
   std::string title;
   try {
     state_->use([&](Session& session, Deadline deadline) {
-      title = session.look({.is_sketch = true}, deadline)->tree[0].name;
+      const ViewPtr view = session.look({.is_sketch = true}, deadline);
+      const bool is_whole_app = session.backend().is_on_desktop() && view->tree[0].role == Role::application;
+      title = is_whole_app ? session.backend().front_window().value().title : std::string(view->tree[0].name);
     });
   } catch (const Error&) {
     return "";

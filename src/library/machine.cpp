@@ -5,6 +5,7 @@
 #include "library/station.hpp"
 #include "os/files.hpp"
 #include "os/process.hpp"
+#include "os/system_name.hpp"
 
 namespace handrail {
 namespace {
@@ -98,7 +99,7 @@ Machine Machine::android(const std::string& endpoint) {
   return machine;
 }
 
-std::string Machine::os() const { return station_->is_device() ? "android" : "linux"; }
+std::string Machine::os() const { return station_->is_device() ? "android" : std::string(handrail::os::system_name()); }
 
 std::string Machine::id() const {
   return station_->is_device() ? station_->use([](Desktop& device, Deadline) { return device.name(); })

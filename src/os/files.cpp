@@ -1,85 +1,51 @@
 #include "os/files.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-#include <cerrno>
 #include <chrono>
-#include <csignal>
-#include <cstdlib>
-#include <filesystem>
+#include <thread>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "os/process.hpp"
+#include "os/paths.hpp"
+#include "os/system.hpp"
 
 namespace handrail::os {
 namespace {
 
 namespace fs = std::filesystem;
 
-[[noreturn]] void fail(std::string_view verb, const std::string& path, const std::string& cause,
-                       std::string suggestion = "Check the path and its permissions.") {
-  throw Error(Code::file_error, fmt::format("Cannot {} {}: {}", verb, printable(path), cause), std::move(suggestion));
-}
-
 void make_private(const std::string& path) {
-  constexpr auto advice = "Set HANDRAIL_HOME to a folder of your own.";
-  struct stat status{};
-  if (stat(path.c_str(), &status) != 0) {
-    std::error_code ignored;
-    fs::create_directories(fs::path(path).parent_path(), ignored);
-    if ((mkdir(path.c_str(), 0700) != 0 && errno != EEXIST) || stat(path.c_str(), &status) != 0) {
-      fail("create", path, last_failure(), advice);
-    }
-  }
-  if (!S_ISDIR(status.st_mode)) fail("use", path, "it is not a folder", advice);
+  if (is_folder(path)) return;
+  std::error_code ignored;
+  fs::create_directories(to_native(path).parent_path(), ignored);
+  if (!create_private_folder(path)) fail_to("create", path, last_failure(), own_home_advice);
+  if (!is_folder(path)) fail_to("use", path, "it is not a folder", own_home_advice);
 }
 
-// A zombie still takes signals, but has no program any more.
-bool has_ended(pid_t process) {
-  std::error_code failure;
-  static_cast<void>(fs::read_symlink(fmt::format("/proc/{}/exe", process), failure));
-  return failure == std::errc::no_such_file_or_directory || kill(process, 0) != 0;
-}
-
-pid_t owner_of(std::string_view unique_folder) {
+int owner_of(std::string_view unique_folder) {
   const std::string_view name = unique_folder.substr(unique_folder.rfind('/') + 1);
-  return static_cast<pid_t>(parse_integer(name.substr(0, name.find('-'))).value_or(0));
-}
-
-Stream open_regular(const std::string& path, std::size_t& size) {
-  // Without O_NONBLOCK, opening a pipe would wait for a writer.
-  Stream file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
-  struct stat status{};
-  if (!file.is_open() || fstat(file.descriptor(), &status) != 0) fail("read", path, last_failure());
-  if (!S_ISREG(status.st_mode)) fail("read", path, "it is not a regular file");
-  size = static_cast<std::size_t>(status.st_size);
-  return file;
+  return static_cast<int>(parse_integer(name.substr(0, name.find('-'))).value_or(0));
 }
 
 }  // namespace
 
+void fail_to(std::string_view verb, const std::string& path, const std::string& cause, std::string suggestion) {
+  throw Error(Code::file_error, fmt::format("Cannot {} {}: {}", verb, printable(path), cause), std::move(suggestion));
+}
+
 std::string home_folder() {
-  const auto setting = [variables = environment()](const char* name) { return os::setting(variables, name); };
-  std::string home = setting("HANDRAIL_HOME");
-  if (home.empty() && !setting("XDG_STATE_HOME").empty()) home = setting("XDG_STATE_HOME") + "/handrail";
-  if (home.empty() && !setting("HOME").empty()) home = setting("HOME") + "/.local/state/handrail";
-  if (home.empty()) home = fmt::format("/tmp/handrail-{}", geteuid());
-  return home.starts_with('/') ? home : absolute_path(home, current_folder());
+  const Environment variables = environment();
+  std::string home = setting(variables, "HANDRAIL_HOME");
+  if (home.empty()) home = usual_home(variables);
+  return is_absolute(home) ? with_slashes(home) : absolute_path(home, current_folder());
 }
 
 std::string private_folder(std::string_view name) {
   make_private(home_folder());
   std::string path = absolute_path(name, home_folder());
   make_private(path);
-  struct stat status{};
-  if (lstat(path.c_str(), &status) != 0 || status.st_uid != geteuid()) {
-    fail("use", path, "it belongs to another user", "Set HANDRAIL_HOME to a folder of your own.");
-  }
-  if ((status.st_mode & 0077) != 0) chmod(path.c_str(), 0700);
+  if (!keep_private(path)) fail_to("use", path, "it belongs to another user", own_home_advice);
   return path;
 }
 
@@ -91,14 +57,8 @@ std::string timed_path(std::string_view folder, std::string_view ending) {
 
 void make_folder(const std::string& path) {
   std::error_code failure;
-  fs::create_directories(path, failure);
-  if (failure) fail("create", path, failure.message());
-}
-
-std::string unique_folder(const std::string& parent) {
-  std::string path = fmt::format("{}/{}-XXXXXX", parent, getpid());
-  if (mkdtemp(path.data()) == nullptr) fail("create a folder in", parent, last_failure());
-  return path;
+  fs::create_directories(to_native(path), failure);
+  if (failure) fail_to("create", path, failure.message());
 }
 
 void remove_abandoned_folders(const std::string& parent) noexcept {
@@ -110,57 +70,62 @@ void remove_abandoned_folders(const std::string& parent) noexcept {
 void remove_unique_folders(const std::string& parent) noexcept {
   remove_abandoned_folders(parent);
   for (const std::string& path : files_in(parent)) {
-    if (owner_of(path) == getpid()) remove_folder(path);
+    if (owner_of(path) == process_id()) remove_folder(path);
   }
-  rmdir(parent.c_str());
+  std::error_code ignored;
+  if (fs::is_directory(fs::symlink_status(to_native(parent), ignored))) fs::remove(to_native(parent), ignored);
 }
 
 void remove_folder(const std::string& path) noexcept {
   // A browser's last helpers may still be writing.
   std::error_code failure;
   for (int attempt = 0; attempt < 20; ++attempt) {
-    fs::remove_all(path, failure);
+    fs::remove_all(to_native(path), failure);
     if (!failure) return;
-    usleep(25'000);
+    std::this_thread::sleep_for(Millis(25));
   }
 }
 
 std::string current_folder() {
   std::error_code failure;
   const fs::path path = fs::current_path(failure);
-  return failure ? "/" : path.string();
+  return failure ? "/" : from_native(path);
 }
 
 std::string absolute_path(std::string_view path, const std::string& base) {
-  return (fs::path(base) / fs::path(path)).lexically_normal().string();
+  return from_native((to_native(base) / to_native(path)).lexically_normal());
 }
 
 std::string relative_path(const std::string& path, const std::string& base) {
-  return fs::path(path).lexically_relative(base).string();
+  const fs::path relative = to_native(path).lexically_relative(to_native(base));
+  // No way leads from one drive to another.
+  return relative.empty() ? path : from_native(relative);
 }
 
-std::string folder_of(const std::string& path) { return fs::path(path).parent_path().string(); }
+std::string folder_of(const std::string& path) { return from_native(to_native(path).parent_path()); }
 
-bool exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
+bool exists(const std::string& path) {
+  std::error_code ignored;
+  return fs::exists(to_native(path), ignored);
+}
 
 bool is_folder(const std::string& path) {
   std::error_code ignored;
-  return fs::is_directory(path, ignored);
+  return fs::is_directory(to_native(path), ignored);
 }
 
 std::vector<std::string> files_in(const std::string& folder) {
   std::vector<std::string> paths;
   std::error_code failure;
-  for (fs::directory_iterator at(folder, failure); at != fs::directory_iterator(); at.increment(failure))
-    paths.push_back(at->path());
+  for (fs::directory_iterator at(to_native(folder), failure); at != fs::directory_iterator(); at.increment(failure))
+    paths.push_back(from_native(at->path()));
   return paths;
 }
 
 std::string real_path(const std::string& path) {
   std::error_code failure;
-  std::string real = fs::weakly_canonical(path, failure);
-  if (real.size() > 1 && real.ends_with('/')) real.pop_back();
-  return failure ? "" : real;
+  const fs::path real = fs::weakly_canonical(to_native(path), failure);
+  return failure ? "" : from_native(real.has_filename() ? real : real.parent_path());
 }
 
 void require_readable(const std::string& path) {
@@ -181,28 +146,15 @@ std::string read_file(const std::string& path) {
   return bytes;
 }
 
-void write_file(const std::string& path, std::string_view bytes) {
-  struct stat status{};
-  if (stat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode)) fail("write", path, "it is not a regular file");
-  std::error_code ignored;
-  fs::create_directories(fs::path(path).parent_path(), ignored);
-  std::string draft = path + ".XXXXXX";
-  const Stream file(mkostemp(draft.data(), O_CLOEXEC));
-  if (!file.is_open()) fail("write", path, last_failure());
-  if (file.write(bytes, Deadline(Millis(10'000))) != Transfer::done || rename(draft.c_str(), path.c_str()) != 0) {
-    const std::string cause = last_failure();
-    unlink(draft.c_str());
-    fail("write", path, cause);
-  }
-}
-
 std::string move_beside(const std::string& path, const std::string& folder, std::string_view name) {
-  const fs::path plain = fs::path(name).filename();
-  std::string wanted = (fs::path(folder) / plain).string();
+  const fs::path plain = to_native(name).filename();
+  std::string wanted = from_native(to_native(folder) / plain);
   for (int copy = 2; exists(wanted); ++copy) {
-    wanted = fmt::format("{}/{}-{}{}", folder, plain.stem().string(), copy, plain.extension().string());
+    wanted = fmt::format("{}/{}-{}{}", folder, from_native(plain.stem()), copy, from_native(plain.extension()));
   }
-  return rename(path.c_str(), wanted.c_str()) == 0 ? wanted : path;
+  std::error_code failure;
+  fs::rename(to_native(path), to_native(wanted), failure);
+  return failure ? path : wanted;
 }
 
 }  // namespace handrail::os

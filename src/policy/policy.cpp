@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "os/files.hpp"
+#include "os/paths.hpp"
 
 namespace handrail {
 namespace {
@@ -43,7 +44,7 @@ std::string path_of(std::string_view file_url) {
   std::string_view rest = std::string_view(address).substr(address.find(':') + 1);
   if (ascii_lower(rest).starts_with("//localhost/")) rest.remove_prefix(std::string_view("//localhost").size());
   if (rest.starts_with("//") && !rest.starts_with("///")) return "";
-  return os::absolute_path(percent_decoded(rest), "/");
+  return os::path_from_url(percent_decoded(rest));
 }
 
 bool is_inside(std::string_view path, std::string_view folder) {
@@ -77,7 +78,11 @@ bool HostPattern::matches(std::string_view host, int port) const {
 std::string HostPattern::text() const { return only_port == 0 ? name : fmt::format("{}:{}", name, only_port); }
 
 std::optional<Error> Policy::objection_to_path(const std::string& path) const {
-  const std::string real = contains(path, std::string_view("\0", 1)) ? "" : os::real_path(path);
+  // To follow such a path's links, Windows would log in to whatever machine it names.
+  const bool is_foreign = os::names_machine(path) && std::ranges::none_of(folders, [&](const std::string& folder) {
+                            return is_inside(path, folder);
+                          });
+  const std::string real = is_foreign || contains(path, std::string_view("\0", 1)) ? "" : os::real_path(path);
   const std::string home = os::real_path(os::home_folder());
   const auto holds = [&](const std::string& folder) { return is_inside(real, folder); };
   // The daemon's own folder has every session's cookies.

@@ -62,7 +62,7 @@ test('the OpenAPI document is valid, and has every command', async (t) => {
   const names = [...(await h.text('help', 'markdown')).matchAll(/^### (\w+)/gm)].map(([, name]) => name);
   assert.deepEqual(
     names.filter((name) => !document.paths[`/v1/${name}`]),
-    ['mcp', 'serve'],
+    ['inspect', 'mcp', 'serve'],
   );
 });
 

@@ -7,7 +7,9 @@
 
 #include "base/text.hpp"
 #include "os/files.hpp"
+#include "os/paths.hpp"
 #include "os/process.hpp"
+#include "os/programs.hpp"
 #include "os/tcp.hpp"
 
 namespace handrail::android {
@@ -138,12 +140,16 @@ std::string shell_word(std::string_view text) {
 }
 
 std::string find_adb(const Environment& environment) {
-  std::string folders = os::setting(environment, "PATH");
-  for (const std::string& sdk : {os::setting(environment, "ANDROID_HOME"), os::setting(environment, "ANDROID_SDK_ROOT"),
-                                 os::setting(environment, "HOME") + "/Android/Sdk"}) {
-    if (!sdk.empty()) folders += ":" + sdk + "/platform-tools";
+  std::vector<std::string> places{"adb"};
+  for (const char* variable : {"ANDROID_HOME", "ANDROID_SDK_ROOT"}) {
+    if (const std::string sdk = os::setting(environment, variable); os::is_absolute(sdk))
+      places.push_back(sdk + "/platform-tools/adb");
   }
-  return os::find_program("adb", folders);
+  std::ranges::move(os::usual_places(os::Program::adb, environment), std::back_inserter(places));
+  for (const std::string& place : places) {
+    if (std::string path = os::find_program(place, os::setting(environment, "PATH")); !path.empty()) return path;
+  }
+  return "";
 }
 
 Adb::Adb(Environment environment) : environment_(std::move(environment)) {
@@ -171,9 +177,9 @@ std::string Adb::address() const { return fmt::format("{}:{}", printable(host_),
 void Adb::start_server(Deadline deadline) const {
   const std::string program = find_adb(environment_);
   if (program.empty())
-    throw Error(Code::platform_not_supported,
-                fmt::format("No adb server runs at {}, and adb is not installed", address()),
-                "Install adb (`apt install adb`), or set ANDROID_HOME to Android's SDK.");
+    throw Error(
+        Code::platform_not_supported, fmt::format("No adb server runs at {}, and adb is not installed", address()),
+        fmt::format("Install adb ({}), or set ANDROID_HOME to Android's SDK.", os::how_to_install(os::Program::adb)));
   const std::string log = os::private_folder("run") + "/adb.log";
   os::Process starter({{program, "start-server"}, environment_, log});
   const bool has_started = starter.await_exit(deadline) && !starter.has_failed();

@@ -11,6 +11,7 @@
 #include "backends/android/tasks.hpp"
 #include "backends/picture/canvas.hpp"
 #include "base/text.hpp"
+#include "os/programs.hpp"
 
 namespace handrail::android {
 namespace {
@@ -188,7 +189,9 @@ std::vector<Check> diagnose(const Environment& environment) {
   const std::string adb = find_adb(environment);
   const bool has_agent = !agent_jar.empty();
   return {{"adb", !adb.empty(), adb.empty() ? "adb is not installed" : printable(adb),
-           adb.empty() ? "For Android, install adb (`apt install adb`), or set ANDROID_HOME to Android's SDK." : "",
+           adb.empty() ? fmt::format("For Android, install adb ({}), or set ANDROID_HOME to Android's SDK.",
+                                     os::how_to_install(os::Program::adb))
+                       : "",
            Code::platform_not_supported, true},
           {"Android agent", has_agent, has_agent ? "built in" : "this handrail was built without Java",
            has_agent ? "" : "Android works slowly, and without TalkBack's cursor. Install a JDK, and build again.",

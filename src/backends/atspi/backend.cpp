@@ -8,6 +8,7 @@
 #include "backends/atspi/invoker.hpp"
 #include "backends/atspi/performer.hpp"
 #include "backends/atspi/reader.hpp"
+#include "backends/desktop/naming.hpp"
 #include "base/text.hpp"
 
 namespace handrail::atspi {
@@ -30,9 +31,7 @@ class AtspiBackend : public Backend {
       : display_(std::move(display)), application_(std::move(application)), window_(std::move(window)) {}
 
   Tree capture(const CaptureOptions& options, Deadline deadline) override {
-    if (!options.selector.empty())
-      throw Error(Code::action_not_supported, "A desktop application has no markup for a selector to match",
-                  "Use --root with a ref or a locator.");
+    if (!options.selector.empty()) desktop::reject_selector();
     signals_.reset();
     scene_.sources.clear();
     scene_.raw = read_tree(*application_, window_, options, deadline);
@@ -193,11 +192,7 @@ class AtspiBackend : public Backend {
       open.insert(window->object.path);
       if (window_.empty() || known_windows_.empty() || known_windows_.contains(window->object.path)) continue;
       const std::string id = Application::window_id(window->object, application_->pid());
-      events_.push_back(
-          {"window",
-           fmt::format("the {} {} opened; `snapshot --window {}` goes there",
-                       window->has(State::modal) ? "modal dialog" : "window", quote_brief(window->name), id),
-           {{"id", id}, {"title", window->name}}});
+      events_.push_back(desktop::window_opened(id, window->name, window->has(State::modal)));
     }
 
     known_windows_ = std::move(open);

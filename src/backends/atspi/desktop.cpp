@@ -10,6 +10,7 @@
 #include "backends/atspi/menu.hpp"
 #include "backends/atspi/reader.hpp"
 #include "backends/atspi/registry.hpp"
+#include "backends/desktop/naming.hpp"
 #include "base/text.hpp"
 #include "os/files.hpp"
 
@@ -30,25 +31,14 @@ struct Found {
   WindowInfo info;
 };
 
-// Those that fit best: by the first of the tests that any passes.
-template <typename Each>
-std::vector<Each> best_of(const std::vector<Each>& all, std::initializer_list<std::function<bool(const Each&)>> tests) {
-  std::vector<Each> fitting;
-  for (const auto& test : tests) {
-    if (fitting.empty()) std::ranges::copy_if(all, std::back_inserter(fitting), test);
-  }
-  return fitting;
-}
+using desktop::best_of;
+using desktop::report_quit;
 
 template <typename Each>
-std::string listing(const std::vector<Each>& all, const auto& describe) {
-  std::vector<std::string> parts;
-  for (const Each& each : std::span(all).first(std::min<std::size_t>(all.size(), 20))) parts.push_back(describe(each));
-  return join(parts, ", ");
-}
-
-[[noreturn]] void report_quit() {
-  throw Error(Code::app_not_found, "The application has quit", "`apps` lists what is running.");
+auto infos_of(const std::vector<Each>& all) {
+  std::vector<decltype(Each::info)> infos;
+  std::ranges::transform(all, std::back_inserter(infos), &Each::info);
+  return infos;
 }
 
 class AtspiDesktop : public Desktop {
@@ -67,16 +57,10 @@ class AtspiDesktop : public Desktop {
 
   std::string name() const override { return os::host_name(); }
 
-  std::vector<AppInfo> apps(Deadline deadline) override {
-    std::vector<AppInfo> found;
-    std::ranges::transform(list(deadline), std::back_inserter(found), &Listed::info);
-    return found;
-  }
+  std::vector<AppInfo> apps(Deadline deadline) override { return infos_of(list(deadline)); }
 
   std::vector<WindowInfo> windows(const std::string& app, Deadline deadline) override {
-    std::vector<WindowInfo> found;
-    std::ranges::transform(windows_of(app, deadline), std::back_inserter(found), &Found::info);
-    return found;
+    return infos_of(windows_of(app, deadline));
   }
 
   std::vector<InstalledApp> installed(Deadline /*deadline*/) override { return apps_in_menu(environment_); }
@@ -85,25 +69,7 @@ class AtspiDesktop : public Desktop {
   DesktopTarget resolve(const DesktopQuery& query, Deadline deadline) override {
     if (query.window.empty()) return {peer_named(query.app, deadline)};
     const std::vector<Found> all = windows_of(query.app, deadline);
-    const std::string title = comparable(query.window);
-    const bool is_id = query.window.starts_with("w-") || query.window == focused_window;
-    const std::vector<Found> fitting = best_of<Found>(
-        all, {[&](const Found& each) {
-                return each.info.id == query.window || (query.window == focused_window && each.info.is_focused);
-              },
-              [&](const Found& each) { return !is_id && comparable(each.info.title) == title; },
-              [&](const Found& each) { return !is_id && contains(comparable(each.info.title), title); }});
-    if (fitting.size() == 1) return fitting.front().target;
-    const auto describe = [](const Found& each) { return each.info.id + " " + quote_brief(each.info.title, 40); };
-    if (!fitting.empty()) {
-      throw Error(Code::ambiguous_target, fmt::format("{} fits {} windows", quote_brief(query.window), fitting.size()),
-                  fmt::format("Pass the id of one: {}.", listing(fitting, describe)));
-    }
-    throw Error(Code::window_not_found,
-                query.window == focused_window ? "No window that can be read has the focus"
-                                               : "There is no window " + quote_brief(query.window),
-                all.empty() ? "None is open. `launch` starts an application."
-                            : fmt::format("Pass --app, or one of these: {}.", listing(all, describe)));
+    return all[desktop::window_meant(infos_of(all), query.window)].target;
   }
 
   std::unique_ptr<Backend> bind(const DesktopTarget& target, Deadline deadline) override {
@@ -134,8 +100,7 @@ class AtspiDesktop : public Desktop {
                               said.empty() ? "" : ": ", said),
                   "If it was already running, pass --app instead; `apps` lists the names.");
     }
-    throw Error(Code::timeout, quote_brief(launching.program) + " is running, but has shown no window that can be read",
-                "Run `apps` in a moment. If it never appears there, its toolkit has no accessibility.");
+    desktop::report_no_window_shown(launching.program);
   }
 
   void change_window(const std::string& id, const WindowChange& change, Deadline deadline) override {
@@ -145,10 +110,7 @@ class AtspiDesktop : public Desktop {
     if (display_->change(display_->require(*application, *tree.window, "the window manager", deadline), change,
                          deadline))
       return;
-    throw Error(Code::action_failed,
-                fmt::format("The window {} was asked, but has not done so", quote_brief(tree.window->name)),
-                "It may be asking a question, be maximized, or have a limit to its size. `windows` and `snapshot` show "
-                "how things stand.");
+    desktop::report_unchanged(tree.window->name);
   }
 
   AppInfo quit(const std::string& app, bool by_force, Deadline deadline) override {
@@ -167,9 +129,7 @@ class AtspiDesktop : public Desktop {
     }
     for (const Deadline patience = deadline.within(quit_patience); registry_.has(peer, deadline);
          patience.within(launch_poll).await()) {
-      if (!patience.passed()) continue;
-      throw Error(Code::action_failed, quote_brief(info.name) + " was asked to close its windows, and is still running",
-                  "It may be asking a question: `snapshot --app` shows it. --force ends it without saving.");
+      if (patience.passed()) desktop::report_still_running(info.name);
     }
     return info;
   }
@@ -251,12 +211,7 @@ class AtspiDesktop : public Desktop {
                                     [](const Listed&) { return true; }});
     if (fitting.empty() && name.starts_with(':')) report_quit();
     if (fitting.empty()) explain_absence(name, all, deadline);
-    if (fitting.size() > 1) {
-      throw Error(Code::ambiguous_target,
-                  fmt::format("{} applications are called {}", fitting.size(), quote_brief(name)),
-                  fmt::format("Pass a process id instead: {}.",
-                              listing(fitting, [](const Listed& each) { return std::to_string(each.info.pid); })));
-    }
+    if (fitting.size() > 1) desktop::report_twins(name, infos_of(fitting));
     return named_[name] = fitting.front().peer;
   }
 
@@ -275,8 +230,7 @@ class AtspiDesktop : public Desktop {
                   "Quit it, and start it with `launch`, which switches it on. `doctor` checks the set-up.");
     }
     const std::string running =
-        all.empty() ? "None is on the accessibility bus"
-                    : "Running: " + listing(all, [](const Listed& each) { return quote_brief(each.info.name, 40); });
+        all.empty() ? "None is on the accessibility bus" : "Running: " + desktop::names_of(infos_of(all));
     throw Error(Code::app_not_found, "There is no application " + quote_brief(name),
                 fmt::format("{}. `launch` starts one.{}", running,
                             registry_.is_switched_on(deadline) == false

@@ -4,6 +4,7 @@
 
 #include "backends/atspi/meaning.hpp"
 #include "backends/atspi/scrolling.hpp"
+#include "backends/desktop/naming.hpp"
 #include "base/text.hpp"
 
 namespace handrail::atspi {
@@ -31,9 +32,7 @@ bool is_opened(const Raw& node, Toolkit toolkit) {
 }  // namespace
 
 void require_shown(const Raw& node) {
-  if (!node.shows())
-    throw Error(Code::action_failed, "The element is hidden, so no input can reach it",
-                "Open the menu, tab or section that holds it first.");
+  if (!node.shows()) desktop::reject_hidden();
 }
 
 const Raw& front_window(RawTree& tree) {

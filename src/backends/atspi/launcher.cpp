@@ -4,6 +4,7 @@
 #include <array>
 
 #include "backends/atspi/menu.hpp"
+#include "backends/desktop/naming.hpp"
 #include "base/text.hpp"
 #include "os/files.hpp"
 
@@ -30,15 +31,9 @@ os::Launch launch_of(const Launching& launching) {
       only_installed ? "" : os::find_program(contains(name, "/") ? os::absolute_path(name, folder) : name, path);
   os::Launch launch{program.empty() ? command_in_menu(name, environment) : std::vector{program}, environment, "",
                     nullptr, folder};
-  if (launch.command.empty() && only_installed) {
-    throw Error(Code::policy_denied,
-                "This server starts only applications of the desktop's menu, and it has no " + quote_brief(name),
-                "Pass a name from that menu, or have the server's owner start it.");
-  }
+  if (launch.command.empty() && only_installed) desktop::reject_program(name, true);
   if (!launch.command.empty()) launch.command.front() = os::find_program(launch.command.front(), path);
-  if (launch.command.empty() || launch.command.front().empty())
-    throw Error(Code::app_not_found, "There is no program or installed application " + quote_brief(name),
-                "Pass its name in the desktop's menu, or its path.");
+  if (launch.command.empty() || launch.command.front().empty()) desktop::reject_program(name, false);
   if (is_chromium(launch.command.front())) launch.command.emplace_back("--force-renderer-accessibility");
   launch.command.insert(launch.command.end(), arguments.begin(), arguments.end());
   for (const char* on : {"QT_LINUX_ACCESSIBILITY_ALWAYS_ON", "ACCESSIBILITY_ENABLED", "GNOME_ACCESSIBILITY"})

@@ -7,6 +7,7 @@
 #include "backends/atspi/invoker.hpp"
 #include "backends/atspi/meaning.hpp"
 #include "backends/atspi/scrolling.hpp"
+#include "backends/desktop/naming.hpp"
 #include "base/text.hpp"
 
 namespace handrail::atspi {
@@ -37,9 +38,7 @@ void refuse_if_blocked(Display& display, Application& application, RawTree& tree
     front = std::ranges::max(modals, {}, height);
   }
   if (front == &own) return;
-  throw Error(Code::dialog_open, fmt::format("The modal dialog {} is in the way", quote_brief(front->name)),
-              fmt::format("Answer it first: `snapshot --window {}` shows it.",
-                          Application::window_id(front->object, application.pid())));
+  desktop::report_modal(front->name, Application::window_id(front->object, application.pid()));
 }
 
 class Performer {
@@ -260,10 +259,7 @@ class Performer {
 
   void perform(const PlaceCursor& /*cursor*/) { perform(Reveal()); }
 
-  void perform(const SetFiles& /*files*/) {
-    throw Error(Code::action_not_supported, "A desktop application takes files through its own dialog",
-                "Open that dialog, `type` the path, and `press Enter`.");
-  }
+  void perform(const SetFiles& /*files*/) { desktop::reject_files(); }
 
   // How far it went shows only in how far its content moved.
   void scroll_by_wheel(const Raw& scroller, const Scroll& scroll) {

@@ -5,6 +5,7 @@
 #include "backends/web/driver.hpp"
 #include "base/text.hpp"
 #include "os/files.hpp"
+#include "os/paths.hpp"
 
 namespace handrail::cdp {
 namespace {
@@ -54,7 +55,7 @@ Browser::~Browser() {
 
 void Browser::greet(Deadline deadline) {
   JsonObject downloads{{"behavior", is_attached() ? "default" : "allowAndName"}, {"eventsEnabled", true}};
-  if (!is_attached()) downloads["downloadPath"] = targets_.download_folder;
+  if (!is_attached()) downloads["downloadPath"] = os::with_own_separators(targets_.download_folder);
   connection_.post("", "Target.setDiscoverTargets", {{"discover", true}});
   connection_.post("", "Browser.setDownloadBehavior", std::move(downloads));
   call_directly("", "Target.setAutoAttach", {{"autoAttach", true}, {"waitForDebuggerOnStart", true}, {"flatten", true}},

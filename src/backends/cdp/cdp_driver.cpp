@@ -9,6 +9,7 @@
 #include "backends/cdp/storage.hpp"
 #include "base/base64.hpp"
 #include "base/text.hpp"
+#include "os/paths.hpp"
 
 namespace handrail::cdp {
 namespace {
@@ -120,9 +121,11 @@ class CdpDriver : public web::Driver {
       const Worlds::NodeId id = worlds_.identify(frame, "control", element, deadline);
       input = {id.session, id.node};
     }
+    JsonArray files;
+    for (const std::string& path : paths) files.emplace_back(os::with_own_separators(path));
     try {
       browser_.call(input.session, "DOM.setFileInputFiles",
-                    {{"backendNodeId", input.node}, {"files", JsonArray(paths.begin(), paths.end())}}, deadline);
+                    {{"backendNodeId", input.node}, {"files", std::move(files)}}, deadline);
     } catch (const Error& error) {
       if (error.code != Code::dialog_open) throw;
     }

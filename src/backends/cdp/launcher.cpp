@@ -9,14 +9,14 @@
 #include "backends/web/flags.hpp"
 #include "base/text.hpp"
 #include "os/files.hpp"
+#include "os/paths.hpp"
+#include "os/programs.hpp"
 
 namespace handrail::cdp {
 namespace {
 
-constexpr auto chromium_names = std::to_array<const char*>(
-    {"chromium", "chromium-browser", "/usr/bin/chromium", "/usr/lib/chromium/chromium", "/snap/bin/chromium"});
-constexpr auto chrome_names =
-    std::to_array<const char*>({"google-chrome", "google-chrome-stable", "chrome", "/opt/google/chrome/chrome"});
+constexpr std::array<std::pair<std::string_view, os::Program>, 3> browsers{
+    {{"chromium", os::Program::chromium}, {"chrome", os::Program::chrome}, {"edge", os::Program::edge}}};
 
 using os::setting;
 
@@ -29,9 +29,11 @@ bool names_proxy(const Environment& environment) {
 
 std::vector<std::string> command_line(const std::string& program, const std::string& profile, bool headed,
                                       const Environment& environment, const PolicyPtr& policy) {
-  std::vector<std::string> command{program, "--user-data-dir=" + profile, "--remote-debugging-pipe"};
+  std::vector<std::string> command{program, "--user-data-dir=" + os::with_own_separators(profile),
+                                   "--remote-debugging-pipe"};
   // The user's own proxy is their only way out, and stays.
   if (policy && !names_proxy(environment)) std::ranges::copy(confining_flags(*policy), std::back_inserter(command));
+  std::ranges::move(os::unattended_browser_flags(), std::back_inserter(command));
   std::ranges::move(web::chromium_flags(headed, os::is_root(), environment), std::back_inserter(command));
   command.emplace_back("about:blank");
   return command;
@@ -42,19 +44,21 @@ std::vector<std::string> command_line(const std::string& program, const std::str
 std::string find_browser(const std::string& wanted, const Environment& environment) {
   const std::string name = wanted.empty() ? setting(environment, "HANDRAIL_BROWSER") : wanted;
   std::vector<std::string> candidates;
-  if (name.empty() || name == "chromium")
-    candidates.insert(candidates.end(), chromium_names.begin(), chromium_names.end());
-  if (name.empty() || name == "chrome") candidates.insert(candidates.end(), chrome_names.begin(), chrome_names.end());
+  for (const auto& [each, program] : browsers) {
+    if (name.empty() || name == each)
+      std::ranges::move(os::usual_places(program, environment), std::back_inserter(candidates));
+  }
   if (candidates.empty()) candidates.push_back(name);
-  std::ranges::stable_partition(candidates, [](const std::string& candidate) { return !candidate.starts_with('/'); });
+  std::ranges::stable_partition(candidates, [](const std::string& candidate) { return !os::is_absolute(candidate); });
   for (const std::string& candidate : candidates) {
     if (std::string path = os::find_program(candidate, setting(environment, "PATH")); !path.empty()) return path;
   }
   const std::string_view source = wanted.empty() ? "HANDRAIL_BROWSER" : "--browser";
-  throw Error(Code::browser_not_found,
-              name.empty() ? "No Chromium or Chrome was found"
-                           : fmt::format("The browser {} ({}) was not found", quote_brief(name), source),
-              "Install one (Debian: `sudo apt-get install chromium`), or set HANDRAIL_BROWSER to its path.");
+  throw Error(
+      Code::browser_not_found,
+      name.empty() ? "No Chromium or Chrome was found"
+                   : fmt::format("The browser {} ({}) was not found", quote_brief(name), source),
+      fmt::format("Install one ({}), or set HANDRAIL_BROWSER to its path.", os::how_to_install(os::Program::chromium)));
 }
 
 LaunchedBrowser::LaunchedBrowser(const BrowserOptions& options, const Environment& environment, const PolicyPtr& policy)

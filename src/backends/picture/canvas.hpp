@@ -26,6 +26,9 @@ class Canvas {
   std::vector<std::uint8_t> rgb_;
 };
 
+// As Canvas::paint() takes them, and scaled to that size. Fails with Code::action_failed.
+std::vector<std::uint8_t> pixels_of(const std::string& png, int width, int height);
+
 // A picture of a whole screen, cut and marked as `options` ask. Fails with Code::action_failed.
 std::string edit_png(const std::string& png, const ScreenshotOptions& options);
 

@@ -15,24 +15,46 @@
 
 namespace handrail::picture {
 
+namespace {
+
+[[noreturn]] void reject() {
+  throw Error(Code::action_failed, "The picture of the screen cannot be read", "Take another.");
+}
+
+}  // namespace
+
+std::vector<std::uint8_t> pixels_of(const std::string& png, int width, int height) {
+  Rect whole;
+  const std::unique_ptr<stbi_uc, void (*)(void*)> decoded(
+      stbi_load_from_memory(reinterpret_cast<const stbi_uc*>(png.data()), static_cast<int>(png.size()), &whole.width,
+                            &whole.height, nullptr, STBI_rgb_alpha),
+      stbi_image_free);
+  if (!decoded) reject();
+  std::vector<std::uint8_t> pixels;
+  pixels.reserve(std::size_t{4} * width * height);
+  for (long long y = 0; y < height; ++y) {
+    for (long long x = 0; x < width; ++x) {
+      const stbi_uc* const from =
+          decoded.get() + 4 * (y * whole.height / height * whole.width + x * whole.width / width);
+      pixels.insert(pixels.end(), {from[2], from[1], from[0], from[3]});
+    }
+  }
+  return pixels;
+}
+
 std::string edit_png(const std::string& png, const ScreenshotOptions& options) {
   const auto* const bytes = reinterpret_cast<const stbi_uc*>(png.data());
   const auto size = static_cast<int>(png.size());
-  const Error unreadable(Code::action_failed, "The picture of the screen cannot be read", "Take another.");
+
   Rect whole;
-  if (stbi_info_from_memory(bytes, size, &whole.width, &whole.height, nullptr) == 0) throw Error(unreadable);
+  if (stbi_info_from_memory(bytes, size, &whole.width, &whole.height, nullptr) == 0) reject();
   Rect area = options.area.value_or(whole).clipped_to(whole);
   area = area.clipped_to({area.x, area.y, options.max_side, options.max_side});
   if (area.empty()) throw Error(Code::action_failed, "That is off the screen", "`scroll` to it first.");
   if (area == whole && options.marks.empty()) return png;
 
-  const std::unique_ptr<stbi_uc, void (*)(void*)> decoded(
-      stbi_load_from_memory(bytes, size, &whole.width, &whole.height, nullptr, STBI_rgb_alpha), stbi_image_free);
-  if (!decoded) throw Error(unreadable);
-  const std::span pixels(decoded.get(), std::size_t{4} * whole.width * whole.height);
-  for (std::size_t at = 0; at < pixels.size(); at += 4) std::swap(pixels[at], pixels[at + 2]);
   Canvas canvas(area);
-  canvas.paint(whole, pixels, false);
+  canvas.paint(whole, pixels_of(png, whole.width, whole.height), false);
   for (const Mark& mark : options.marks) canvas.draw(mark);
   return canvas.png();
 }

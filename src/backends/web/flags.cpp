@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "os/process.hpp"
+#include "os/programs.hpp"
 
 namespace handrail::web {
 namespace {
@@ -83,7 +84,7 @@ std::vector<std::string> chromium_flags(bool headed, bool runs_as_root, const En
 }
 
 void require_display(const Environment& environment) {
-  if (!os::setting(environment, "DISPLAY").empty() || !os::setting(environment, "WAYLAND_DISPLAY").empty()) return;
+  if (os::has_display(environment)) return;
   throw Error(Code::browser_failed, "--headed needs a display, and DISPLAY is not set",
               "Leave out --headed, or run under xvfb-run.");
 }

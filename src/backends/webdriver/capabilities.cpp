@@ -6,6 +6,7 @@
 #include "backends/web/flags.hpp"
 #include "base/text.hpp"
 #include "os/files.hpp"
+#include "os/paths.hpp"
 #include "os/process.hpp"
 
 namespace handrail::webdriver {
@@ -25,7 +26,8 @@ void merge_into(Json& ours, const Json& theirs) {
 JsonObject firefox_options(const BrowserOptions& options, const Site& site) {
   JsonArray arguments;
   if (!options.headed) arguments.emplace_back("-headless");
-  if (!options.profile.empty()) arguments.insert(arguments.end(), {"-profile", Json(options.profile)});
+  if (!options.profile.empty())
+    arguments.insert(arguments.end(), {"-profile", Json(os::with_own_separators(options.profile))});
   JsonObject preferences{{"general.smoothScroll", false},
                          // With these, it asks the network for nothing that the page did not.
                          {"network.captive-portal-service.enabled", false},
@@ -38,8 +40,9 @@ JsonObject firefox_options(const BrowserOptions& options, const Site& site) {
   if (!options.headed) preferences.insert({{"ui.primaryPointerCapabilities", 6}, {"ui.allPointerCapabilities", 6}});
   JsonObject all{{"args", std::move(arguments)}};
   if (!site.program.empty()) {
-    all["binary"] = site.program;
-    preferences.insert({{"browser.download.folderList", 2}, {"browser.download.dir", os::private_folder("downloads")}});
+    all["binary"] = os::with_own_separators(site.program);
+    preferences.insert({{"browser.download.folderList", 2},
+                        {"browser.download.dir", os::with_own_separators(os::private_folder("downloads"))}});
   }
   all["prefs"] = std::move(preferences);
   return all;

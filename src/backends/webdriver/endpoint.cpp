@@ -9,6 +9,7 @@
 #include "base/text.hpp"
 #include "os/library.hpp"
 #include "os/process.hpp"
+#include "os/programs.hpp"
 
 namespace handrail::webdriver {
 namespace {
@@ -20,7 +21,7 @@ constexpr std::size_t min_secret_bytes = 4;
 struct Curl {
   Curl() { curl_global_init(CURL_GLOBAL_DEFAULT); }
 
-  os::Library library{"libcurl.so.4", "libcurl4"};
+  os::Library library{os::curl_library().file, os::curl_library().package};
   HANDRAIL_IMPORT(curl_global_init);
   HANDRAIL_IMPORT(curl_easy_init);
   HANDRAIL_IMPORT(curl_easy_setopt);

@@ -4,6 +4,7 @@
 
 #include "base/base64.hpp"
 #include "os/files.hpp"
+#include "os/paths.hpp"
 
 namespace handrail::webdriver {
 namespace {
@@ -39,13 +40,13 @@ std::string zipped(const std::string& name, const std::string& content) {
 }  // namespace
 
 std::string hand_over(Remote& remote, const std::string& path, Deadline deadline) {
-  if (remote.is_ours()) return path;
+  if (remote.is_ours()) return os::with_own_separators(path);
   const std::string zip = zipped(path.substr(path.rfind('/') + 1), os::read_file(path));
   try {
     return std::string(string_of(remote.post("/se/file", JsonObject{{"file", encode_base64(zip)}}, deadline)));
   } catch (const Error& error) {
     // A bare driver may not know the command, but shares its machine's files.
-    if (remote.is_local() && error.code == Code::action_failed) return path;
+    if (remote.is_local() && error.code == Code::action_failed) return os::with_own_separators(path);
     throw;
   }
 }

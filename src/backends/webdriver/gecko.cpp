@@ -5,6 +5,7 @@
 #include "backends/web/flags.hpp"
 #include "base/text.hpp"
 #include "os/files.hpp"
+#include "os/programs.hpp"
 
 namespace handrail::webdriver {
 
@@ -12,10 +13,13 @@ GeckoPrograms find_gecko(const std::string& wanted, const Environment& environme
   const auto find = [&](const std::string& name) { return os::find_program(name, os::setting(environment, "PATH")); };
   GeckoPrograms programs{find(wanted), find("geckodriver")};
   if (programs.driver.empty()) programs.driver = find(os::absolute_path("../geckodriver", os::own_executable()));
-  if (wanted == "firefox" && programs.firefox.empty()) programs.firefox = find("firefox-esr");
+  for (const std::string& place : os::usual_places(os::Program::firefox, environment)) {
+    if (wanted == "firefox" && programs.firefox.empty()) programs.firefox = find(place);
+  }
   if (programs.firefox.empty())
-    throw Error(Code::browser_not_found, fmt::format("The browser {} was not found", quote_brief(wanted)),
-                "Install it (Debian: `sudo apt-get install firefox-esr`), or pass its path as --browser.");
+    throw Error(
+        Code::browser_not_found, fmt::format("The browser {} was not found", quote_brief(wanted)),
+        fmt::format("Install it ({}), or pass its path as --browser.", os::how_to_install(os::Program::firefox)));
   if (programs.driver.empty())
     throw Error(Code::browser_not_found, "Firefox needs geckodriver, which is not on PATH",
                 "Install it from conda-forge, or from https://github.com/mozilla/geckodriver/releases.");
@@ -34,7 +38,8 @@ Gecko::Gecko(const BrowserOptions& options, const Environment& environment, Dead
   if (options.headed) web::require_display(environment);
   if (!options.profile.empty()) os::make_folder(options.profile);
   Environment own = environment;
-  own["TMPDIR"] = scratch_.path;
+  // Windows reads the second.
+  own["TMPDIR"] = own["TMP"] = scratch_.path;
   if (!options.headed) own["NO_AT_BRIDGE"] = "1";
   // Without this it ignores the preference that keeps it from fetching its remote settings.
   own["MOZ_REMOTE_SETTINGS_DEVTOOLS"] = "1";
@@ -49,7 +54,7 @@ Gecko::Gecko(const BrowserOptions& options, const Environment& environment, Dead
     const std::string said = os::read_file(log);
     const std::size_t start = said.find(sign);
     if (const std::size_t end = said.find('\n', start); end != std::string::npos) {
-      address_ = said.substr(start + sign.size(), end - start - sign.size());
+      address_ = trim(said.substr(start + sign.size(), end - start - sign.size()));
       return;
     }
     if (has_ended || deadline.passed())

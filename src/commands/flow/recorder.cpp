@@ -12,6 +12,7 @@
 #include "commands/explore/urls.hpp"
 #include "model/whereabouts.hpp"
 #include "os/files.hpp"
+#include "os/paths.hpp"
 
 namespace handrail::flow {
 namespace {
@@ -116,8 +117,9 @@ std::string Recorder::portable_address(const std::string& url) {
   constexpr std::string_view file = "file://";
   if (url.starts_with(file)) {
     const std::size_t rest = std::min(url.find_first_of("?#"), url.size());
-    return os::relative_path(percent_decoded(url.substr(file.size(), rest - file.size())), os::folder_of(path_)) +
-           url.substr(rest);
+    const std::string path = percent_decoded(url.substr(file.size(), rest - file.size()));
+    const std::string here = path.starts_with('/') ? os::path_from_url(path) : "";
+    return here.empty() ? url : os::relative_path(here, os::folder_of(path_)) + url.substr(rest);
   }
   const std::string_view credentials = explore::credentials_in(url);
   if (credentials.empty()) return url;
@@ -183,7 +185,7 @@ std::string Recorder::draft(const Command& command, Context& context, std::vecto
     if (param.type == Type::path) relate(*value);
     if (param.type == Type::paths) std::ranges::for_each(value->as_array(), relate);
     if (param.name == "program" && !args.contains("device") && context.session.handset() == nullptr &&
-        contains(string_of(*value), "/") && !string_of(*value).starts_with('/')) {
+        os::has_folder(string_of(*value)) && !os::is_absolute(string_of(*value))) {
       relate(*value);
       *value = "./" + std::string(string_of(*value));
     }

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <array>
-#include <cerrno>
 #include <cstdio>
 
 #include "base/text.hpp"
@@ -16,7 +15,9 @@
 #include "frontends/http/inspector.hpp"
 #include "frontends/http/server.hpp"
 #include "frontends/mcp/stdio.hpp"
+#include "os/console.hpp"
 #include "os/files.hpp"
+#include "os/paths.hpp"
 #include "os/process.hpp"
 
 namespace handrail::cli {
@@ -33,10 +34,6 @@ std::string read_input() {
   return input;
 }
 
-bool write_all(std::string_view text, std::FILE* stream) {
-  return std::fwrite(text.data(), 1, text.size(), stream) == text.size() && std::fflush(stream) == 0;
-}
-
 // One line that is redrawn on a terminal, and a line now and then for a log or an agent.
 Printout run_with_progress(const daemon::Client& client, Request request) {
   const bool redraws = os::is_error_output_a_terminal();
@@ -49,10 +46,10 @@ Printout run_with_progress(const daemon::Client& client, Request request) {
     next = Deadline(interval);
     const std::string line =
         fmt::format("{} of {}: {}", shown, progress.steps, abbreviate(progress.last_step, redraws ? 60 : 200));
-    write_all(redraws ? "\r\033[K" + line : line + "\n", stderr);
+    os::print(redraws ? "\r\033[K" + line : line + "\n", stderr);
   };
   Printout printout = client.run(std::move(request), {.on_progress = show});
-  if (redraws && shown > 0) write_all("\r\033[K", stderr);
+  if (redraws && shown > 0) os::print("\r\033[K", stderr);
   return printout;
 }
 
@@ -88,18 +85,17 @@ Printout respond(const std::vector<std::string>& words, Backends& backends) {
 
 int run(std::string_view program, const std::vector<std::string>& words, Backends& backends) {
   os::survive_broken_pipes();
-  const bool is_agent_desktop = program.substr(program.rfind('/') + 1) == agent_desktop::program_name &&
+  const bool is_agent_desktop = os::program_name(program) == agent_desktop::program_name &&
                                 words != std::vector{std::string(daemon::serve_argument)};
   const Printout printout =
       is_agent_desktop
           ? agent_desktop::run(words, [&](Request request) { return carry_out(std::move(request), backends); })
           : respond(words, backends);
-  // A reader that has seen enough, such as `head`, is no failure. A full disk is.
-  if (!write_all(printout.out, stdout) && errno != EPIPE) {
-    write_all("FILE_ERROR: The command ran, but its output could not be written: " + os::last_failure() + "\n", stderr);
+  if (!os::print(printout.out, stdout)) {
+    os::print("FILE_ERROR: The command ran, but its output could not be written: " + os::last_failure() + "\n", stderr);
     return 1;
   }
-  write_all(printout.err, stderr);
+  os::print(printout.err, stderr);
   return printout.status;
 }
 

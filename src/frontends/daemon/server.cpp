@@ -66,7 +66,7 @@ class Server {
   }
 
   Response execute(const os::Stream& client, const Request& request) {
-    const std::stop_source cancel;
+    std::stop_source cancel;
     const std::jthread watcher([&] {
       await_hang_up(client);
       cancel.request_stop();

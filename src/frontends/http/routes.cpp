@@ -40,7 +40,7 @@ void refuse(Exchange& exchange, const Rejection& rejection) {
 }
 
 Printout Routes::run(const Exchange& exchange, Request request) {
-  const std::stop_source cancel;
+  std::stop_source cancel;
   return gateway_.run(std::move(request), {cancel.get_token(), [&](const Progress& /*progress*/) {
                                              if (exchange.has_left()) cancel.request_stop();
                                            }});

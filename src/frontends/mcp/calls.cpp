@@ -33,7 +33,7 @@ void Calls::cancel(const std::string& client, const std::string& id) {
 
 void Calls::cancel_all(const std::string& client) {
   const std::scoped_lock lock(mutex_);
-  for (const Call& call : calls_) {
+  for (Call& call : calls_) {
     if (call.client == client) call.cancel.request_stop();
   }
 }

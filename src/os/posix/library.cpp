@@ -4,13 +4,14 @@
 #include <fmt/core.h>
 
 #include "base/error.hpp"
+#include "os/posix/unix.hpp"
 
 namespace handrail::os {
 namespace {
 
 [[noreturn]] void fail(const char* name, const std::string& package) {
   throw Error(Code::platform_not_supported, fmt::format("The desktop needs {}, which cannot be loaded", name),
-              fmt::format("Install it (Debian: `sudo apt-get install {}`). Web pages work without it.", package));
+              library_advice(package));
 }
 
 }  // namespace

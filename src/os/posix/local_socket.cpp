@@ -10,19 +10,21 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "os/posix/unix.hpp"
+#include "os/sockets.hpp"
 
 namespace handrail::os {
 namespace {
 
-// An address holds about a hundred bytes, so the folder is named by its descriptor, however long its path.
-Stream open_socket(const std::string& folder, int (*attach)(int, const sockaddr*, socklen_t)) {
-  const Stream directory(open(folder.c_str(), O_PATH | O_CLOEXEC));
-  sockaddr_un address{.sun_family = AF_UNIX, .sun_path = {}};
+// An address holds about a hundred bytes, so a folder with a long path is reached by a shortcut.
+Stream attached_socket(const std::string& folder, int (*attach)(int, const sockaddr*, socklen_t)) {
+  Stream holder;
+  sockaddr_un address{};
+  address.sun_family = AF_UNIX;
   std::string path = folder + "/daemon.sock";
-  if (path.size() >= sizeof address.sun_path)
-    path = fmt::format("/proc/self/fd/{}/daemon.sock", directory.descriptor());
+  if (path.size() >= sizeof address.sun_path) path = shortcut_to(folder, holder) + "/daemon.sock";
   path.copy(address.sun_path, sizeof address.sun_path - 1);
-  Stream stream(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
+  Stream stream = open_socket(AF_UNIX);
   return attach(stream.descriptor(), reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0
              ? std::move(stream)
              : Stream();
@@ -30,7 +32,7 @@ Stream open_socket(const std::string& folder, int (*attach)(int, const sockaddr*
 
 }  // namespace
 
-Stream connect_local(const std::string& folder) { return open_socket(folder, connect); }
+Stream connect_local(const std::string& folder) { return attached_socket(folder, connect); }
 
 std::optional<Listener> Listener::claim(const std::string& folder) {
   Listener listener;
@@ -39,7 +41,7 @@ std::optional<Listener> Listener::claim(const std::string& folder) {
   if (listener.lock_.is_open()) {
     if (flock(listener.lock_.descriptor(), LOCK_EX | LOCK_NB) != 0) return std::nullopt;
     unlink(listener.path_.c_str());
-    listener.socket_ = open_socket(folder, bind);
+    listener.socket_ = attached_socket(folder, bind);
   }
   if (!listener.socket_.is_open() || listen(listener.socket_.descriptor(), SOMAXCONN) != 0) {
     throw Error(Code::daemon_error, fmt::format("Cannot listen in {}: {}", printable(folder), last_failure()),
@@ -50,7 +52,7 @@ std::optional<Listener> Listener::claim(const std::string& folder) {
 
 Stream Listener::accept(Deadline deadline) const {
   if (!socket_.await_input(deadline)) return {};
-  return Stream(accept4(socket_.descriptor(), nullptr, nullptr, SOCK_CLOEXEC | SOCK_NONBLOCK));
+  return accept_on(socket_);
 }
 
 bool Listener::is_reachable() const {

@@ -1,0 +1,135 @@
+#include "backends/ax/input.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "backends/ax/object.hpp"
+#include "base/text.hpp"
+
+namespace handrail::ax {
+namespace {
+
+constexpr std::uint32_t hardware_tap = 0;
+constexpr std::uint32_t mouse_moved = 5;
+constexpr std::uint32_t left_dragged = 6;
+constexpr std::uint32_t click_state_field = 1;
+constexpr std::uint32_t in_pixels = 0;
+// The keys with characters on them have the numbers up to this.
+constexpr std::uint16_t last_character_key = 0x32;
+// What is on each of them on a US keyboard, where that is a letter.
+constexpr std::string_view us_letters = "asdfhgzxcv bqweryt             ou ip lj k    nm";
+
+using Named = std::pair<std::string_view, std::uint16_t>;
+constexpr auto named_keys = std::to_array<Named>(
+    {{"Enter", 0x24},       {"Tab", 0x30},      {" ", 0x31},         {"Backspace", 0x33},  {"Escape", 0x35},
+     {"Meta", 0x37},        {"Shift", 0x38},    {"CapsLock", 0x39},  {"Alt", 0x3A},        {"Control", 0x3B},
+     {"ContextMenu", 0x6E}, {"Insert", 0x72},   {"Home", 0x73},      {"PageUp", 0x74},     {"Delete", 0x75},
+     {"End", 0x77},         {"PageDown", 0x79}, {"ArrowLeft", 0x7B}, {"ArrowRight", 0x7C}, {"ArrowDown", 0x7D},
+     {"ArrowUp", 0x7E}});
+constexpr auto function_keys =
+    std::to_array<std::uint16_t>({0x7A, 0x78, 0x63, 0x76, 0x60, 0x61, 0x62, 0x64, 0x65, 0x6D,
+                                  0x67, 0x6F, 0x69, 0x6B, 0x71, 0x6A, 0x40, 0x4F, 0x50, 0x5A});
+
+struct Stroke {
+  std::uint16_t code = 0;
+  unsigned modifiers = 0;
+  std::u16string text{};
+};
+
+void post(const Object& event, unsigned modifiers) {
+  if (!event)
+    throw Error(Code::action_failed, "macOS made no input event",
+                "Run handrail in a session that is logged in at the screen.");
+  std::uint64_t flags = 0;
+  for (const auto& [modifier, mask] :
+       {std::pair(shift_key, 0x20000U), {control_key, 0x40000U}, {alt_key, 0x80000U}, {meta_key, 0x100000U}})
+    flags |= (modifiers & modifier) != 0 ? mask : 0;
+  // Also when there are none, or it would take those that are held on the real keyboard.
+  event.system().CGEventSetFlags(event.ref(), flags);
+  event.system().CGEventPost(hardware_tap, event.ref());
+}
+
+Object key_event(const System& system, std::uint16_t code, bool is_down) {
+  return Object::adopt(system, system.CGEventCreateKeyboardEvent(nullptr, code, is_down));
+}
+
+// By the present layout: where a US keyboard has A, a French one has Q, and Command+Q quits.
+std::uint16_t key_with(const System& system, std::string_view key) {
+  std::string_view rest = key;
+  const char32_t wanted = take_character(rest);
+  bool is_latin = false;
+  for (std::uint16_t code = 0; code <= last_character_key; ++code) {
+    char16_t unit = 0;
+    std::size_t length = 0;
+    if (const Object event = key_event(system, code, true))
+      system.CGEventKeyboardGetUnicodeString(event.ref(), 1, &length, &unit);
+    if (length == 1 && unit == wanted) return code;
+    is_latin = is_latin || (length == 1 && unit >= 'a' && unit <= 'z');
+  }
+  // Layouts in other scripts keep the US letters for shortcuts.
+  if (const std::size_t place = us_letters.find(key); !is_latin && place != std::string_view::npos)
+    return static_cast<std::uint16_t>(place);
+  throw Error(Code::action_failed, "The keyboard's layout has no key " + quote(key),
+              "Name the key as it is without Shift, or use the menu.");
+}
+
+Stroke stroke_of(const System& system, const Chord& chord) {
+  if (const auto found = std::ranges::find(named_keys, chord.key, &Named::first); found != named_keys.end())
+    return {found->second, chord.modifiers};
+  if (const auto number = chord.key.starts_with('F') ? parse_integer(chord.key.substr(1)) : std::nullopt) {
+    if (*number > std::ssize(function_keys))
+      throw Error(Code::action_not_supported, "A Mac has no key " + chord.key, "Its function keys end at F20.");
+    return {function_keys[static_cast<std::size_t>(*number - 1)], chord.modifiers};
+  }
+  if (chord.modifiers != 0) return {key_with(system, ascii_lower(chord.key)), chord.modifiers};
+  std::string_view text = chord.key;
+  const char32_t character = take_character(text);
+  const char32_t beyond = character - 0x10000;
+  return {0, 0,
+          character < 0x10000 ? std::u16string(1, static_cast<char16_t>(character))
+                              : std::u16string{static_cast<char16_t>(0xD800 + (beyond >> 10)),
+                                               static_cast<char16_t>(0xDC00 + (beyond & 0x3FF))}};
+}
+
+Object mouse_event(const System& system, std::uint32_t type, Point at, std::uint32_t button) {
+  return Object::adopt(system, system.CGEventCreateMouseEvent(
+                                   nullptr, type, {static_cast<double>(at.x), static_cast<double>(at.y)}, button));
+}
+
+}  // namespace
+
+void post_keys(const System& system, const std::vector<Chord>& keys) {
+  // None is sent unless all can be.
+  std::vector<Stroke> strokes;
+  strokes.reserve(keys.size());
+  for (const Chord& chord : keys) strokes.push_back(stroke_of(system, chord));
+  for (const auto& [code, modifiers, text] : strokes) {
+    for (const bool is_down : {true, false}) {
+      const Object event = key_event(system, code, is_down);
+      if (event && !text.empty()) system.CGEventKeyboardSetUnicodeString(event.ref(), text.size(), text.data());
+      post(event, modifiers);
+    }
+  }
+}
+
+void post_move(const System& system, Point to, bool is_dragging) {
+  post(mouse_event(system, is_dragging ? left_dragged : mouse_moved, to, 0), 0);
+}
+
+void post_button(const System& system, Point at, const Click& click, bool is_down) {
+  // For left, middle and right: the type of its press, which that of its release follows, and its number.
+  constexpr std::array<std::pair<std::uint32_t, std::uint32_t>, 3> buttons{{{1, 0}, {25, 2}, {3, 1}}};
+  const auto [type, number] = buttons[static_cast<std::size_t>(click.button)];
+  const Object event = mouse_event(system, type + (is_down ? 0 : 1), at, number);
+  if (event) system.CGEventSetIntegerValueField(event.ref(), click_state_field, click.count);
+  post(event, click.modifiers);
+}
+
+void post_wheel(const System& system, Point at, bool vertical, int pixels) {
+  post_move(system, at, false);
+  post(Object::adopt(system, system.CGEventCreateScrollWheelEvent2(nullptr, in_pixels, 2, vertical ? -pixels : 0,
+                                                                   vertical ? 0 : -pixels, 0)),
+       0);
+}
+
+}  // namespace handrail::ax

@@ -1,0 +1,28 @@
+// Reads a window or a menu, with one batched request for each element.
+#pragma once
+
+#include <unordered_map>
+
+#include "backends/ax/meaning.hpp"
+
+namespace handrail::ax {
+
+// The system can say that two elements are the same, but has no name for one. So an element has its key for as long as
+// some widget holds it.
+class Keys {
+ public:
+  std::pair<Hash, std::shared_ptr<Object>> of(const Object& element);
+  void forget_unheld();
+
+ private:
+  std::unordered_map<Hash, std::weak_ptr<Object>> held_;
+};
+
+std::optional<desktop::Widget> read_window(Keys& keys, const desktop::Window& window, bool with_hidden,
+                                           Deadline deadline);
+
+// False for an element that has gone. Fails where the application is frozen or handrail lacks its permission.
+bool has_answered(Status result, std::string_view app);
+[[noreturn]] void report_untrusted();
+
+}  // namespace handrail::ax

@@ -1,0 +1,16 @@
+#include "backends/native.hpp"
+
+#include "backends/ax/platform.hpp"
+#include "backends/desktop/desktop.hpp"
+
+namespace handrail::native {
+
+std::unique_ptr<Desktop> make_desktop(const Environment& environment, Deadline /*deadline*/) {
+  return desktop::make_desktop(ax::make_platform(os::ax::system()), environment);
+}
+
+std::vector<Check> diagnose(const Environment& /*environment*/, Deadline deadline) {
+  return ax::diagnose(os::ax::system(), deadline);
+}
+
+}  // namespace handrail::native

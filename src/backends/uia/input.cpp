@@ -1,0 +1,143 @@
+#include "backends/uia/input.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "base/text.hpp"
+
+namespace handrail::uia {
+namespace {
+
+using os::win32::Input;
+using os::win32::System;
+namespace input = os::win32::input;
+
+constexpr int wheel_notch = 120;
+constexpr int pixels_per_notch = 55;
+constexpr std::uint16_t first_function_key = 0x70;
+
+struct Key {
+  std::string_view name;
+  std::uint16_t code = 0;
+  bool is_extended = false;  // Without that, it is the one on the number pad.
+};
+
+constexpr auto named_keys = std::to_array<Key>({{"Backspace", 0x08},
+                                                {"Tab", 0x09},
+                                                {"Enter", 0x0D},
+                                                {"Shift", 0x10},
+                                                {"Control", 0x11},
+                                                {"Alt", 0x12},
+                                                {"CapsLock", 0x14},
+                                                {"Escape", 0x1B},
+                                                {" ", 0x20},
+                                                {"PageUp", 0x21, true},
+                                                {"PageDown", 0x22, true},
+                                                {"End", 0x23, true},
+                                                {"Home", 0x24, true},
+                                                {"ArrowLeft", 0x25, true},
+                                                {"ArrowUp", 0x26, true},
+                                                {"ArrowRight", 0x27, true},
+                                                {"ArrowDown", 0x28, true},
+                                                {"Insert", 0x2D, true},
+                                                {"Delete", 0x2E, true},
+                                                {"Meta", 0x5B, true},
+                                                {"ContextMenu", 0x5D, true}});
+
+std::optional<Key> key_named(std::string_view name) {
+  if (const auto found = std::ranges::find(named_keys, name, &Key::name); found != named_keys.end()) return *found;
+  const auto number = name.starts_with('F') ? parse_integer(name.substr(1)) : std::nullopt;
+  return number ? std::optional(Key{name, static_cast<std::uint16_t>(first_function_key + *number - 1)}) : std::nullopt;
+}
+
+Input stroke(const Key& key, bool is_down) {
+  return {.is_key = true,
+          .flags = (key.is_extended ? input::key_extended : 0U) | (is_down ? 0U : input::key_up),
+          .virtual_key = key.code};
+}
+
+void add_modifiers(std::vector<Input>& inputs, unsigned modifiers, bool is_down) {
+  for (const auto& [modifier, name] :
+       {std::pair(control_key, "Control"), {shift_key, "Shift"}, {alt_key, "Alt"}, {meta_key, "Meta"}}) {
+    if ((modifiers & modifier) != 0) inputs.push_back(stroke(key_named(name).value_or(Key()), is_down));
+  }
+}
+
+void add_character(std::vector<Input>& inputs, char32_t character) {
+  const char32_t beyond = character - 0x10000;
+  const std::vector<char32_t> units = character < 0x10000
+                                          ? std::vector{character}
+                                          : std::vector<char32_t>{0xD800 + (beyond >> 10), 0xDC00 + (beyond & 0x3FF)};
+  for (const std::uint32_t release : {0U, input::key_up}) {
+    for (const char32_t unit : units)
+      inputs.push_back(
+          {.is_key = true, .flags = input::key_unicode | release, .unit = static_cast<std::uint16_t>(unit)});
+  }
+}
+
+void add_chord(std::vector<Input>& inputs, System& system, const Chord& chord) {
+  std::optional<Key> key = key_named(chord.key);
+  unsigned modifiers = chord.modifiers;
+  if (!key) {
+    std::string_view text = chord.key;
+    const char32_t character = take_character(text);
+    // Text does not depend on the layout or on Caps Lock. A shortcut needs the key itself.
+    if (modifiers == 0) return add_character(inputs, character);
+    const int scan = character < 0x10000 ? system.key_of(static_cast<char16_t>(character)) : -1;
+    if (scan == -1)
+      throw Error(Code::action_failed, "The keyboard's layout has no key " + quote(chord.key),
+                  "Use another shortcut, or the menu.");
+    key = {"", static_cast<std::uint16_t>(scan & 0xFF)};
+    modifiers |= ((scan & 0x100) != 0 ? unsigned{shift_key} : 0U) | ((scan & 0x200) != 0 ? unsigned{control_key} : 0U) |
+                 ((scan & 0x400) != 0 ? unsigned{alt_key} : 0U);
+  }
+  add_modifiers(inputs, modifiers, true);
+  inputs.insert(inputs.end(), {stroke(*key, true), stroke(*key, false)});
+  add_modifiers(inputs, modifiers, false);
+}
+
+Input pointer_at(System& system, Point point, std::uint32_t flags = 0) {
+  const os::win32::Edges screens = system.all_screens();
+  // Rounded up, since the system rounds down on the way back.
+  const auto share = [](long long offset, long long length) {
+    return static_cast<int>((offset * 65536 + length - 1) / std::max(length, 1LL));
+  };
+  return {.flags = input::move | input::on_all_screens | flags,
+          .x = share(point.x - screens.left, screens.right - screens.left),
+          .y = share(point.y - screens.top, screens.bottom - screens.top)};
+}
+
+void send(System& system, const std::vector<Input>& inputs) {
+  if (system.send(inputs) != inputs.size())
+    throw Error(Code::action_failed, "Windows did not take the input",
+                "Unlock the screen, and answer any prompt for elevation.");
+}
+
+}  // namespace
+
+void send_keys(System& system, const std::vector<Chord>& keys) {
+  std::vector<Input> inputs;
+  for (const Chord& chord : keys) add_chord(inputs, system, chord);
+  send(system, inputs);
+}
+
+void send_move(System& system, Point to) { send(system, {pointer_at(system, to)}); }
+
+void send_button(System& system, Point at, const Click& click, bool is_down) {
+  constexpr std::array buttons{input::left_down, input::middle_down, input::right_down};
+  std::vector<Input> inputs;
+  if (is_down) add_modifiers(inputs, click.modifiers, true);
+  inputs.push_back(pointer_at(system, at, buttons[static_cast<std::size_t>(click.button)] << (is_down ? 0U : 1U)));
+  if (!is_down) add_modifiers(inputs, click.modifiers, false);
+  send(system, inputs);
+}
+
+void send_wheel(System& system, Point at, bool vertical, int pixels) {
+  const int notches = std::clamp(std::abs(pixels) / pixels_per_notch, 1, 200) * (pixels < 0 ? -1 : 1);
+  // Forward is up, and on the side wheel, right.
+  send(system, {pointer_at(system, at),
+                {.flags = vertical ? input::wheel : input::side_wheel,
+                 .wheel = (vertical ? -notches : notches) * wheel_notch}});
+}
+
+}  // namespace handrail::uia

@@ -1,0 +1,25 @@
+// What a cached element's properties mean in the common model.
+#pragma once
+
+#include "backends/desktop/platform.hpp"
+#include "os/uia.hpp"
+
+namespace handrail::uia {
+
+using os::uia::Element;
+using os::uia::ElementPtr;
+using os::uia::Property;
+
+std::span<const Property> all_properties();
+
+// Without its children. `outer` is its parent.
+desktop::Widget widget_of(const ElementPtr& element, const desktop::Widget* outer);
+
+// The type's default where the element has no such property.
+template <class Type>
+Type cached(const Element& element, Property property) {
+  const os::uia::Value value = element.cached(property);
+  return std::holds_alternative<Type>(value) ? std::get<Type>(value) : Type();
+}
+
+}  // namespace handrail::uia

@@ -1,0 +1,18 @@
+// Reads a window with one cache request, and walks the result inside this process.
+#pragma once
+
+#include <set>
+
+#include "backends/uia/meaning.hpp"
+
+namespace handrail::uia {
+
+// `others` are top-level windows, which their owner's tree has too but which are read by themselves.
+std::optional<desktop::Widget> read_window(os::uia::Client& client, const desktop::Window& window,
+                                           const std::set<std::uint64_t>& others, Deadline deadline);
+
+// The application has turned the call away unread.
+bool is_busy(os::uia::Status status);
+[[noreturn]] void report_elevated(std::string_view app);
+
+}  // namespace handrail::uia

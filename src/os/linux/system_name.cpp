@@ -1,0 +1,3 @@
+#include "os/system_name.hpp"
+
+std::string_view handrail::os::system_name() { return "linux"; }

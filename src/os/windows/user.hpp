@@ -1,0 +1,17 @@
+// This user, and keeping things from all others.
+#pragma once
+
+#include <windows.h>
+
+#include <string>
+
+namespace handrail::os {
+
+// For what only this user and the system may open. What is made in such a folder inherits that.
+SECURITY_ATTRIBUTES* only_this_user();
+bool belongs_to_this_user(HANDLE object);
+bool runs_as_this_user(DWORD process);
+// Letters and digits that nobody can guess.
+std::string random_name(int length);
+
+}  // namespace handrail::os

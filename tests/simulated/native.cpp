@@ -1,0 +1,48 @@
+// Takes the place of the real desktop at link time.
+#include "backends/native.hpp"
+
+#include "backends/ax/platform.hpp"
+#include "backends/desktop/desktop.hpp"
+#include "backends/uia/platform.hpp"
+#include "base/text.hpp"
+#include "os/process.hpp"
+#include "os/system_name.hpp"
+#include "os/tcp.hpp"
+#include "systems.hpp"
+#include "world.hpp"
+
+namespace handrail {
+namespace {
+
+// The applications report to the loopback port SIMULATED_WITNESS.
+void connect_witness(const Environment& environment, Deadline deadline) {
+  const auto port = parse_integer(os::setting(environment, "SIMULATED_WITNESS"));
+  if (!port) return;
+  const auto witness = std::make_shared<os::Stream>(os::connect_tcp("127.0.0.1", static_cast<int>(*port), deadline));
+  const std::scoped_lock lock(simulated::world().mutex);
+  simulated::world().tell = [witness](const std::string& line) { witness->write(line + "\n", Deadline(Millis(1000))); };
+}
+
+}  // namespace
+
+std::string& simulated::system_in_use() {
+  static std::string name = os::setting(os::environment(), "SIMULATED_SYSTEM");
+  return name;
+}
+
+std::string_view os::system_name() { return simulated::system_in_use(); }
+
+std::unique_ptr<Desktop> native::make_desktop(const Environment& environment, Deadline deadline) {
+  connect_witness(environment, deadline);
+  return desktop::make_desktop(os::system_name() == "macos"
+                                   ? ax::make_platform(simulated::mac_system())
+                                   : uia::make_platform(simulated::win32_system(), simulated::connect_uia),
+                               environment);
+}
+
+std::vector<Check> native::diagnose(const Environment& /*environment*/, Deadline deadline) {
+  return os::system_name() == "macos" ? ax::diagnose(simulated::mac_system(), deadline)
+                                      : uia::diagnose(simulated::win32_system(), simulated::connect_uia, deadline);
+}
+
+}  // namespace handrail
