@@ -34,6 +34,7 @@ struct Frame {
 
 namespace status {
 constexpr Status ok = 0;
+constexpr Status failure = -25200;
 constexpr Status illegal_argument = -25201;
 constexpr Status invalid_element = -25202;
 constexpr Status cannot_complete = -25204;
@@ -44,12 +45,8 @@ constexpr Status api_disabled = -25211;
 constexpr Status no_value = -25212;
 }  // namespace status
 
-enum ValueType : std::uint32_t {
-  point_type = 1,
-  size_type = 2,
-  range_type = 4,
-  error_type = 5
-};  // NOLINT(performance-enum-size): Apple's.
+// NOLINTNEXTLINE(performance-enum-size): Apple's.
+enum ValueType : std::uint32_t { point_type = 1, size_type = 2, range_type = 4, error_type = 5 };
 constexpr std::uint32_t utf8_encoding = 0x08000100;
 constexpr Index double_type = 13;
 

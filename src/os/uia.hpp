@@ -54,6 +54,7 @@ constexpr bool has_failed(Status status) { return (status & 0x80000000U) != 0; }
   X(IsSelectionItemPatternAvailable, 30036)   \
   X(IsSelectionPatternAvailable, 30037)       \
   X(IsTableItemPatternAvailable, 30039)       \
+  X(IsTextPatternAvailable, 30040)            \
   X(IsTogglePatternAvailable, 30041)          \
   X(IsValuePatternAvailable, 30043)           \
   X(ValueValue, 30045)                        \
@@ -80,14 +81,15 @@ constexpr bool has_failed(Status status) { return (status & 0x80000000U) != 0; }
   X(IsDialog, 30174)
 
 // In the order of their numbers, from 50000.
-#define HANDRAIL_UIA_CONTROL_TYPES(X)                                                                               \
-  X(Button)                                                                                                         \
-  X(Calendar)                                                                                                       \
-  X(CheckBox) X(ComboBox) X(Edit) X(Hyperlink) X(Image) X(ListItem) X(List) X(Menu) X(MenuBar) X(MenuItem)          \
-      X(ProgressBar) X(RadioButton) X(ScrollBar) X(Slider) X(Spinner) X(StatusBar) X(Tab) X(TabItem) X(Text)        \
-          X(ToolBar) X(ToolTip) X(Tree) X(TreeItem) X(Custom) X(Group) X(Thumb) X(DataGrid) X(DataItem) X(Document) \
-              X(SplitButton) X(Window) X(Pane) X(Header) X(HeaderItem) X(Table) X(TitleBar) X(Separator)            \
-                  X(SemanticZoom) X(AppBar)
+#define HANDRAIL_UIA_CONTROL_TYPES(X)                                                                                  \
+  X(Button)                                                                                                            \
+  X(Calendar)                                                                                                          \
+  X(CheckBox)                                                                                                          \
+  X(ComboBox)                                                                                                          \
+  X(Edit) X(Hyperlink) X(Image) X(ListItem) X(List) X(Menu) X(MenuBar) X(MenuItem) X(ProgressBar) X(RadioButton)       \
+      X(ScrollBar) X(Slider) X(Spinner) X(StatusBar) X(Tab) X(TabItem) X(Text) X(ToolBar) X(ToolTip) X(Tree)           \
+          X(TreeItem) X(Custom) X(Group) X(Thumb) X(DataGrid) X(DataItem) X(Document) X(SplitButton) X(Window) X(Pane) \
+              X(Header) X(HeaderItem) X(Table) X(TitleBar) X(Separator) X(SemanticZoom) X(AppBar)
 
 #define HANDRAIL_NUMBERED(name, number) name = number,
 #define HANDRAIL_NEXT(name) name,
@@ -148,6 +150,8 @@ class Element {
   virtual std::vector<ElementPtr> cached_children() const = 0;
 
   virtual Status build_updated_cache(const CacheRequest& request, ElementPtr& result) const = 0;
+  // Of the Text pattern's whole range, which no cache holds.
+  virtual Status text(int max_length, std::string& result) const = 0;
   virtual Status call(const Call& call) const = 0;
 };
 

@@ -93,16 +93,20 @@ class System {
   virtual std::size_t send(std::span<const Input> inputs) = 0;
   // VkKeyScan's answer: the key, with its modifiers in the high byte; or -1.
   virtual int key_of(char16_t character) = 0;
+  virtual bool has_swapped_buttons() = 0;
 
   // Empty if it has ended.
   virtual std::string process_name(int pid) = 0;
   virtual int own_pid() = 0;
+  virtual int shell_pid() = 0;
   // Empty if its token cannot be read.
   virtual std::optional<bool> is_elevated(int pid) = 0;
   virtual void kill(int pid) = 0;
   // Returns its process, which is 0 if the shell started none; or nothing if it failed.
   virtual std::optional<int> shell_open(const std::string& file, const std::vector<std::string>& arguments,
                                         const std::string& folder) = 0;
+  // The name and the id of all that the Start menu lists.
+  virtual std::vector<std::pair<std::string, std::string>> apps_folder() = 0;
   // The program that opens such addresses.
   virtual std::string handler_of(const std::string& scheme) = 0;
 };

@@ -227,7 +227,8 @@ std::function<void(const Object&)> setter_of(const Object& object, const std::st
       all.set_number(part, static_cast<int>(std::lround(as(Type::number, &to).number * extent_of(part))));
     };
   if (object.aspect != itself) return nullptr;
-  if (name == "AXValue" && part.kind == Kind::edit) return [&](const Object& to) { all.set_text(part, text_of(&to)); };
+  // The field shows it, and its application is not told.
+  if (name == "AXValue" && part.kind == Kind::edit) return [&](const Object& to) { part.value = text_of(&to); };
   if (name == "AXValue" && part.kind == Kind::slider)
     return [&](const Object& to) { all.set_number(part, static_cast<int>(as(Type::number, &to).number)); };
   if (name == "AXSelectedTextRange" && part.kind == Kind::edit) return [&](const Object&) { all.selects_all = false; };
@@ -281,6 +282,7 @@ void add_accessibility(std::map<std::string, void*>& symbols) {
     const auto action = actions_of(as(Type::element, ref))[text_of(name)];
     if (!action) return status::action_unsupported;
     action();
+    if (has_fault("false error")) return status::action_unsupported;
     // It works, and does not return while its menu or its dialog is up.
     return world().menu != nullptr || (!world().windows.empty() && world().windows.front()->owner != nullptr)
                ? status::cannot_complete
@@ -315,13 +317,14 @@ void take_event(const Object& event) {
     all.point({static_cast<int>(event.frame.origin.x), static_cast<int>(event.frame.origin.y)});
   if (type >= 1 && type <= 4) all.set_button(type >= 3, type % 2 == 1);
   if (type == 22) all.turn_wheel(-event.part);
-  if (type != 10) return;
+  if (type == 10 || type == 11) all.is_modifier_held = (event.flags & 0x1E0000) != 0;
+  if (type != 10 || (event.part >= 0x37 && event.part <= 0x3B)) return;
   static const std::map<int, std::string> names{{0x24, "Enter"},     {0x30, "Tab"},    {0x31, " "},
                                                 {0x33, "Backspace"}, {0x35, "Escape"}, {0x75, "Delete"},
                                                 {0x7D, "ArrowDown"}};
   const Object text{.text = event.text};
   const Chord chord{names.contains(event.part) ? names.at(event.part) : text_of(&text),
-                    event.flags == command_flag ? unsigned{meta_key} : 0U};
+                    (event.flags & command_flag) != 0 ? unsigned{meta_key} : 0U};
   chord == Chord{"q", meta_key} ? all.kill(all.windows.front()->number) : all.key(chord, meta_key);
 }
 

@@ -104,6 +104,29 @@ TEST_F(Windows, QtsErrorAfterAnActionDoesNotRepeatIt) {
   EXPECT_THAT(told(), Contains("clicked Save").Times(1));
 }
 
+TEST_F(Windows, TypesIntoAnEditorWithoutAValueAndClicksInWin32sOwnList) {
+  set_fault("no value");
+  EXPECT_THAT(text("fill 'textbox \"Name\"' Ada"), HasSubstr("[value=\"Ada\"]"));
+  EXPECT_THAT(text("fill 'textbox \"Name\"' " + std::string(900, 'a')), HasSubstr("none was sent"));
+  with([](World& all) { all.faults = {"win32", "left-handed"}; });
+  text("select 'combobox \"Size\"' Large");
+  EXPECT_THAT(told(), Contains("Size Large"));
+}
+
+TEST_F(Windows, StartsAStoreApplicationAndNeverEndsTheShell) {
+  EXPECT_THAT(text("launch Chat"), HasSubstr("button \"Send\""));
+  set_fault("shell");
+  EXPECT_THAT(text("quit form --force"), HasSubstr("has quit"));
+  EXPECT_EQ(with([](World& all) { return all.programs.size(); }), 2U);
+}
+
+TEST_F(Windows, AModalDialogLeavesOtherWindowsFree) {
+  text("click 'button \"More\"'");
+  text("click 'button \"Ask\"'");
+  text("click 'button \"Other\"'");
+  EXPECT_THAT(told(), Contains("clicked Other"));
+}
+
 TEST_F(Windows, NamesAnElevatedTargetAHungOneAndALockedScreen) {
   set_fault("elevated");
   EXPECT_THAT(text("snapshot"), HasSubstr("PERM_DENIED: \"form\" runs as an administrator"));
@@ -118,6 +141,14 @@ TEST_F(Mac, ASnapshotIsOneCrossingForEachElement) {
   constexpr int elements = 2004;
   // Two more list the application's windows.
   EXPECT_EQ(crossings_of("snapshot --full"), elements + 2);
+}
+
+TEST_F(Mac, AnErrorAfterAnActionDoesNotRepeatItAndNoModifierStaysDown) {
+  set_fault("false error");
+  text("click 'button \"Save\"'");
+  EXPECT_THAT(told(), Contains("clicked Save").Times(1));
+  text("press 'textbox \"Name\"' Meta+a");
+  EXPECT_FALSE(with([](World& all) { return all.is_modifier_held; }));
 }
 
 TEST_F(Mac, SaysWhereToGrantEachPermission) {
@@ -163,8 +194,8 @@ TEST_F(Mac, WakesElectronAndHeedsAXVisibleOnlyWhenAsked) {
 TEST_P(Either, ActsOnACoveredWindowAndLeavesItThere) {
   text("launch Electron");
   text("click 'button \"Save\"' --app form");
-  text("fill 'textbox \"Name\"' Ada");
-  EXPECT_THAT(told(), testing::ElementsAre("clicked Save", "Name Ada"));
+  text("fill 'slider \"Volume\"' 20");
+  EXPECT_THAT(told(), testing::ElementsAre("clicked Save", "Volume 20"));
   EXPECT_EQ(with([](World& all) { return all.windows.front()->name; }), "Electron");
 }
 
@@ -174,7 +205,7 @@ TEST_P(Either, FallsBackToThePointerOnlyWhereItReachesTheElement) {
   text("click 'button \"Item 30\"' --app form");
   EXPECT_THAT(told(), Contains("clicked Item 30"));
   with([](World& all) { all.faults.insert("topmost"); });
-  EXPECT_THAT(text("click 'button \"Save\"' --timeout 400"), HasSubstr("is covered"));
+  EXPECT_THAT(text("click 'button \"Save\"' --timeout 3000"), HasSubstr("is covered"));
   EXPECT_THAT(told(), testing::IsEmpty());
 }
 

@@ -76,7 +76,7 @@ Value property_of(Part& part, Property property) {
     case Property::Name:
       return part.kind == Kind::section ? "" : "\u200E" + part.name;
     case Property::NativeWindowHandle:
-      return has_own_window(part) ? part.id + 1 : 0;
+      return has_own_window(part) || (part.kind == Kind::combo && has_fault("win32")) ? part.id + 1 : 0;
     case Property::HasKeyboardFocus:
       return world().focus == &part;
     case Property::IsKeyboardFocusable:
@@ -100,6 +100,8 @@ Value property_of(Part& part, Property property) {
     case Property::ToggleToggleState:
       return part.kind == Kind::check ? static_cast<int>(part.is_on) : 2;
     case Property::IsValuePatternAvailable:
+      return part.kind == Kind::edit && !has_fault("no value");
+    case Property::IsTextPatternAvailable:
       return part.kind == Kind::edit;
     case Property::ValueValue:
       return part.kind == Kind::edit && !part.is_secret ? part.value : "";
@@ -164,7 +166,12 @@ Status act(Part& part, const Call& call) {
                                                       : by(Property::IsExpandCollapsePatternAvailable,
                                                            [&] { all.set_open(part, call.method == Method::Expand); });
     case Method::Select:
-      return by(Property::IsSelectionItemPatternAvailable, [&] { all.select(part); });
+      return by(Property::IsSelectionItemPatternAvailable, [&] {
+        const auto tell = all.tell;
+        if (has_fault("win32")) all.tell = [](const std::string&) {};
+        all.select(part);
+        all.tell = tell;
+      });
     case Method::SetValue:
       return by(Property::IsValuePatternAvailable, [&] { all.set_text(part, call.text); });
     case Method::SetRangeValue:
@@ -223,6 +230,13 @@ class CachedElement : public Element {
     return fetch(part_, request, result);
   }
 
+  Status text(int /*max_length*/, std::string& result) const override {
+    const auto lock = enter();
+    ++world().crossings;
+    result = part_.value;
+    return part_.is_secret ? status::invalid_operation : status::ok;
+  }
+
   Status call(const Call& call) const override {
     auto lock = enter();
     ++world().crossings;
@@ -279,7 +293,9 @@ class SimulatedSystem : public win32::System {
                                                     : "#32768",
                      .outer = {box.x - border, box.y, box.x + box.width + border, box.y + box.height + border},
                      .frame = {box.x, box.y, box.x + box.width, box.y + box.height},
-                     .style = is_menu ? win32::style_popup : win32::style_caption,
+                     .style = is_list(*part) ? 0
+                              : is_menu      ? win32::style_popup
+                                             : win32::style_caption,
                      .extra_style = is_menu ? win32::extra_tool_window : 0,
                      .is_visible = true,
                      .is_iconic = part->is_minimized,
@@ -330,7 +346,7 @@ class SimulatedSystem : public win32::System {
     const auto lock = enter();
     const int pid = part_of(window).number;
     if (!world().is_blocked(part_of(window))) world().remove(part_of(window));
-    if (std::ranges::count(world().windows, pid, &Part::number) == 0) world().kill(pid);
+    if (std::ranges::count(world().windows, pid, &Part::number) == 0 && pid != shell_pid()) world().kill(pid);
   }
 
   void place(win32::WindowHandle window, win32::Edges outer) override {
@@ -360,6 +376,11 @@ class SimulatedSystem : public win32::System {
     return world().programs.contains(pid) ? world().programs[pid] : "";
   }
 
+  bool has_swapped_buttons() override { return has_fault("left-handed"); }
+  int shell_pid() override { return has_fault("shell") ? world().programs.begin()->first : 0; }
+  std::vector<std::pair<std::string, std::string>> apps_folder() override {
+    return {{"Chat", "Chat_8wekyb3d8bbwe!App"}};
+  }
   int own_pid() override { return simulated::own_pid; }
 
   std::optional<bool> is_elevated(int pid) override {
@@ -375,7 +396,7 @@ class SimulatedSystem : public win32::System {
   std::optional<int> shell_open(const std::string& file, const std::vector<std::string>& /*arguments*/,
                                 const std::string& /*folder*/) override {
     const auto lock = enter();
-    const int pid = world().start(file);
+    const int pid = world().start(file == R"(shell:AppsFolder\Chat_8wekyb3d8bbwe!App)" ? "Electron" : file);
     return pid == 0 ? std::nullopt : std::optional(pid);
   }
 
@@ -401,8 +422,8 @@ class SimulatedSystem : public win32::System {
     const auto has = [&](std::uint32_t flags) { return (input.flags & flags) != 0; };
     if (has(on_all_screens))
       world().point({screen.x + input.x * screen.width / 65536, screen.y + input.y * screen.height / 65536});
-    if (has(left_down | left_down << 1)) world().set_button(false, has(left_down));
-    if (has(right_down | right_down << 1)) world().set_button(true, has(right_down));
+    if (has(left_down | left_down << 1)) world().set_button(has_fault("left-handed"), has(left_down));
+    if (has(right_down | right_down << 1)) world().set_button(!has_fault("left-handed"), has(right_down));
     if (has(wheel)) world().turn_wheel(-input.wheel / 2);
   }
 

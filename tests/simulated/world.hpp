@@ -57,7 +57,7 @@ struct Part {
   bool is_minimized = false;
 };
 
-constexpr int row_height = 20;
+constexpr int row_height = 24;
 constexpr int scroller_height = 5 * row_height;
 constexpr Rect screen{-400, 0, 2400, 1400};
 
@@ -106,6 +106,7 @@ class World {
   void key(const Chord& chord, Modifier shortcut);
 
   bool selects_all = false;
+  bool is_modifier_held = false;
 
  private:
   Part& add(Part* parent, Kind kind, const std::string& name);

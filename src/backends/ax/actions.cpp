@@ -58,7 +58,7 @@ class Actor {
       case To::show_menu:
         return perform(element_, "AXShowMenu");
       case To::set_text:
-        return assign(element_, "AXValue", Object::of_text(system_, deed.text));
+        return heeds_value() && assign(element_, "AXValue", Object::of_text(system_, deed.text));
       case To::set_number:
         return assign(element_, "AXValue", Object::of_number(system_, deed.number));
       case To::scroll_down_to:
@@ -84,6 +84,13 @@ class Actor {
     if (!has_answered(element_.read(Object::of_names(system_, names), values), "The application") ||
         values[0].text() != widget_.native_role)
       throw Obstructed();
+  }
+
+  // AppKit's fields would show the text and read it back, while their application keeps the old.
+  bool heeds_value() const {
+    const Widget* outer = widget_.parent;
+    while (outer != nullptr && outer->role != Role::document) outer = outer->parent;
+    return outer != nullptr || widget_.role == Role::searchbox;
   }
 
   // Finder keeps this on the name inside a row.
@@ -138,7 +145,9 @@ bool perform(const Object& element, std::string_view action) {
   element.system().AXUIElementSetMessagingTimeout(element.ref(), return_patience_seconds);
   const Status result = element.perform(action);
   element.system().AXUIElementSetMessagingTimeout(element.ref(), 0);
-  return was_sent(result);
+  // AppKit gives these also for actions that it has offered and done.
+  return result == status::failure || result == status::action_unsupported || result == status::attribute_unsupported ||
+         was_sent(result);
 }
 
 // Setting one that is not settable may report success, and do nothing.

@@ -36,14 +36,27 @@ struct Stroke {
   std::u16string text{};
 };
 
-void post(const Object& event, unsigned modifiers) {
+struct ModifierKey {
+  Modifier modifier;
+  std::uint16_t code;
+  std::uint64_t flag;
+};
+constexpr auto modifier_keys = std::to_array<ModifierKey>(
+    {{shift_key, 0x38, 0x20000}, {control_key, 0x3B, 0x40000}, {alt_key, 0x3A, 0x80000}, {meta_key, 0x37, 0x100000}});
+
+// What a real keyboard adds to these keys, and system shortcuts insist on.
+std::uint64_t own_flags(std::uint16_t code) {
+  constexpr std::uint64_t function = 0x800000;
+  constexpr std::uint64_t number_pad = 0x200000;
+  if (code >= 0x7B && code <= 0x7E) return function | number_pad;
+  return (code >= 0x72 && code <= 0x79) || std::ranges::count(function_keys, code) != 0 ? function : 0;
+}
+
+void post(const Object& event, unsigned modifiers, std::uint64_t flags = 0) {
   if (!event)
     throw Error(Code::action_failed, "macOS made no input event",
                 "Run handrail in a session that is logged in at the screen.");
-  std::uint64_t flags = 0;
-  for (const auto& [modifier, mask] :
-       {std::pair(shift_key, 0x20000U), {control_key, 0x40000U}, {alt_key, 0x80000U}, {meta_key, 0x100000U}})
-    flags |= (modifiers & modifier) != 0 ? mask : 0;
+  for (const ModifierKey& key : modifier_keys) flags |= (modifiers & key.modifier) != 0 ? key.flag : 0;
   // Also when there are none, or it would take those that are held on the real keyboard.
   event.system().CGEventSetFlags(event.ref(), flags);
   event.system().CGEventPost(hardware_tap, event.ref());
@@ -51,6 +64,14 @@ void post(const Object& event, unsigned modifiers) {
 
 Object key_event(const System& system, std::uint16_t code, bool is_down) {
   return Object::adopt(system, system.CGEventCreateKeyboardEvent(nullptr, code, is_down));
+}
+
+// A flag with no release of its key would stay down for the whole system.
+void post_modifiers(const System& system, unsigned modifiers, bool is_down) {
+  unsigned held = is_down ? 0 : modifiers;
+  for (const ModifierKey& key : modifier_keys) {
+    if ((modifiers & key.modifier) != 0) post(key_event(system, key.code, is_down), held ^= key.modifier);
+  }
 }
 
 // By the present layout: where a US keyboard has A, a French one has Q, and Command+Q quits.
@@ -104,11 +125,16 @@ void post_keys(const System& system, const std::vector<Chord>& keys) {
   strokes.reserve(keys.size());
   for (const Chord& chord : keys) strokes.push_back(stroke_of(system, chord));
   for (const auto& [code, modifiers, text] : strokes) {
+    const auto alone = std::ranges::find(modifier_keys, code, &ModifierKey::code);
+    const unsigned held = modifiers | (alone != modifier_keys.end() ? unsigned{alone->modifier} : 0U);
+    post_modifiers(system, held, true);
     for (const bool is_down : {true, false}) {
+      if (alone != modifier_keys.end()) break;
       const Object event = key_event(system, code, is_down);
       if (event && !text.empty()) system.CGEventKeyboardSetUnicodeString(event.ref(), text.size(), text.data());
-      post(event, modifiers);
+      post(event, modifiers, own_flags(code));
     }
+    post_modifiers(system, held, false);
   }
 }
 
@@ -122,7 +148,9 @@ void post_button(const System& system, Point at, const Click& click, bool is_dow
   const auto [type, number] = buttons[static_cast<std::size_t>(click.button)];
   const Object event = mouse_event(system, type + (is_down ? 0 : 1), at, number);
   if (event) system.CGEventSetIntegerValueField(event.ref(), click_state_field, click.count);
+  if (is_down) post_modifiers(system, click.modifiers, true);
   post(event, click.modifiers);
+  if (!is_down) post_modifiers(system, click.modifiers, false);
 }
 
 void post_wheel(const System& system, Point at, bool vertical, int pixels) {

@@ -89,6 +89,7 @@ class Reader {
     widget_.name =
         desktop::plain_name(text(text(Attribute::Title).empty() ? Attribute::Description : Attribute::Title));
     widget_.role = role();
+    widget_.is_multiline = widget_.native_role == "AXTextArea";
     widget_.description = text(Attribute::Help);
     widget_.placeholder = text(Attribute::PlaceholderValue);
     widget_.identifier = text(Attribute::Identifier);

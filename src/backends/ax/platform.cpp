@@ -23,6 +23,7 @@ using desktop::Window;
 constexpr float messaging_seconds = 2;
 constexpr Millis web_patience{2000};
 constexpr std::uint32_t without_desktop_elements = 1U << 4;
+constexpr auto finder = "/System/Library/CoreServices/Finder.app";
 constexpr auto recording_advice =
     "In System Settings > Privacy & Security > Screen Recording, allow the application that runs handrail, such as "
     "your terminal. Then run `handrail daemon stop`.";
@@ -53,7 +54,7 @@ class MacPlatform : public desktop::Platform {
   std::vector<AppInfo> apps(Deadline /*deadline*/) override {
     std::vector<AppInfo> found;
     for (const Listed& window : listed()) {
-      if (window.layer != 0) continue;
+      if (window.layer != 0 || window.app.empty()) continue;
       auto app = std::ranges::find(found, window.pid, &AppInfo::pid);
       if (app == found.end())
         app = found.insert(app, {window.app, window.pid, 0, true, fmt::format(":{}", window.pid)});
@@ -96,11 +97,20 @@ class MacPlatform : public desktop::Platform {
            .is_modal = values[5].is_true(),
            .native = std::make_shared<Object>(element)});
     }
+    // While a sheet is up, it has the focus in the place of its window.
+    if (told[3].is_true() && told[4].is_element() && std::ranges::count(elements, told[4]) == 0) {
+      const Object around = told[4].attribute("AXWindow");
+      const Object host = around.is_element() && around != told[4] ? around : told[4].attribute("AXParent");
+      for (Window& window : found) window.info.is_focused = element_of(window.native) == host;
+    }
+    const auto dialog = std::ranges::find_if(found, &Window::is_modal);
+    for (Window& window : found) window.is_blocked = dialog != found.end() && &window != &*dialog;
     return found;
   }
 
   std::vector<InstalledApp> installed(const Environment& environment) override {
     std::vector<InstalledApp> found;
+    if (os::exists(finder)) found.push_back({"Finder", finder});
     for (const std::string& root : {os::setting(environment, "HOME"), std::string(), std::string("/System")}) {
       for (const char* folder : {"/Applications", "/Applications/Utilities"}) {
         for (const std::string& path : os::files_in(root + folder)) {
@@ -210,7 +220,7 @@ class MacPlatform : public desktop::Platform {
   void move_pointer(Point to, bool is_dragging) override { post_move(system_, to, is_dragging); }
   void set_button(Point at, const Click& click, bool is_down) override { post_button(system_, at, click, is_down); }
   void turn_wheel(Point at, bool vertical, int pixels) override { post_wheel(system_, at, vertical, pixels); }
-  void press(const std::vector<Chord>& keys) override { post_keys(system_, keys); }
+  void press(const std::vector<Chord>& keys, Deadline /*deadline*/) override { post_keys(system_, keys); }
   Modifier shortcut_modifier() const override { return meta_key; }
 
   // The function for this is obsolete, and what replaces it has no C interface.

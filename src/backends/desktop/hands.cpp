@@ -101,6 +101,11 @@ void Hands::activate(const Window& window) {
     throw Obstructed(Kind::covered, "another window, which the system keeps in front");
 }
 
+void Hands::raise_application() {
+  const auto is_usable = [](const Window& each) { return each.kind == Window::Kind::normal && each.info.is_shown; };
+  if (open_menu() == nullptr && std::ranges::any_of(scene_.windows(), is_usable)) activate(scene_.front().window);
+}
+
 void Hands::reveal(const Source& source) {
   if (source.widget->is_hidden) reject_hidden();
   const Widget& widget = again(source);

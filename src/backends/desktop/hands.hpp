@@ -22,6 +22,7 @@ class Hands {
   Point point_of(const Source& source, bool at_opener = false);
   // Makes it the one that gets keys.
   void focus(const Source& source);
+  void raise_application();
   void click(Point point, const Click& click);
   // The menu or list that is open, and so takes all input.
   const Widget* open_menu() const;

@@ -23,7 +23,7 @@ void refuse_if_blocked(const Scene& scene, const Source& source) {
   const Window& own = source.surface->window;
   if (own.kind != Window::Kind::normal) return;
   const auto front = std::ranges::find_if(scene.windows(), &Window::is_modal);
-  if (front != scene.windows().end() && front->info.id != own.info.id) report_modal(front->info.title, front->info.id);
+  if (own.is_blocked && front != scene.windows().end()) report_modal(front->info.title, front->info.id);
   // A sheet is inside its window.
   const Widget* const sheet = first_in(source.surface->root, [](const Widget& each) {
     return each.parent != nullptr && each.has(modal) && !each.is_hidden;
@@ -57,17 +57,19 @@ class Performer {
     return platform_.act(widget_, {kind, std::move(text), number}, deadline_);
   }
 
+  void press(const std::vector<Chord>& keys) { platform_.press(keys, deadline_); }
+
   void set_open(const Click& click) {
     const bool opens = click.purpose == Purpose::expand;
     if (!click.by_input && act(opens ? To::expand : To::collapse)) return;
     const bool is_row = is(widget_.role, record);
     if (!opens && !is_row && hands_.open_menu() != nullptr) {
       hands_.focus({&source_.surface->root, source_.surface});
-      return platform_.press({{"Escape"}});
+      return press({{"Escape"}});
     }
     if (!is_row || !widget_.opener.empty()) return hands_.click(hands_.uncover(source_, true), {});
     hands_.focus(source_);
-    platform_.press({{opens ? "ArrowRight" : "ArrowLeft"}});
+    press({{opens ? "ArrowRight" : "ArrowLeft"}});
   }
 
   bool act_for(const Click& click) {
@@ -87,8 +89,11 @@ class Performer {
     const bool is_command =
         widget_.role == Role::menuitem || widget_.role == Role::menuitemcheckbox || widget_.role == Role::menuitemradio;
     if (widget_.is_hidden && !is_command) reject_hidden();
+    // Its commands go to the application's active window, and there is none while another application is in front.
+    if (source_.surface->window.kind == Window::Kind::menu_bar) hands_.raise_application();
     if (click.is_pointerless) return act(To::show_menu) ? void() : reject_pointerless_menu();
     if (click.purpose == Purpose::expand || click.purpose == Purpose::collapse) return set_open(click);
+
     if (!click.by_input && act_for(click)) return;
     Click by_pointer = click;
     if (click.purpose == Purpose::select && click.modifiers != 0) by_pointer.modifiers = platform_.shortcut_modifier();
@@ -135,7 +140,7 @@ class Performer {
     if (widget_.role == Role::slider)
       throw Obstructed(Kind::refused, number ? "it moves only by keys: use `press`" : "it takes a number");
     if (!act(To::set_text, text)) {
-      if (text.find_first_of("\t\r\n") != std::string::npos)
+      if (!widget_.is_multiline && text.find_first_of("\t\r\n") != std::string::npos)
         throw Obstructed(Kind::refused, "it takes only keys, and a tab or a line break would leave it");
       perform(SendKeys{.keys = text.empty() ? std::vector<Chord>{{"Delete"}} : keys_for(text), .replaces_text = true});
     } else if (widget_.has(focused) && source_.surface->window.info.is_focused && hands_.open_menu() == nullptr) {
@@ -148,14 +153,14 @@ class Performer {
   void move_caret_to_end() {
     if (act(To::move_caret_to_end)) return;
     hands_.focus(source_);
-    platform_.press(
-        {platform_.shortcut_modifier() == meta_key ? Chord{"ArrowDown", meta_key} : Chord{"End", control_key}});
+    press({platform_.shortcut_modifier() == meta_key ? Chord{"ArrowDown", meta_key} : Chord{"End", control_key}});
   }
 
   void perform(const SendKeys& send) {
     const bool is_text = widget_.has(editable) && widget_.role != Role::slider;
     const bool had_focus = widget_.has(focused) && source_.surface->window.info.is_focused;
-    if (!send.text.empty() && is_text && !had_focus && !widget_.has(secure) &&
+    // Writing a document's value back would lose its formatting.
+    if (!send.text.empty() && is_text && !had_focus && !widget_.is_multiline && !widget_.has(secure) &&
         act(To::set_text, widget_.value + send.text))
       return;
     hands_.focus(source_);
@@ -163,7 +168,7 @@ class Performer {
     if (is_text && !had_focus && !send.replaces_text) move_caret_to_end();
     std::vector<Chord> keys = send.keys;
     if (send.replaces_text) keys.insert(keys.begin(), {"a", platform_.shortcut_modifier()});
-    platform_.press(keys);
+    press(keys);
     if (widget_.has(secure) && !send.text.empty()) scene_.written_secrets[widget_.key] = 1;
   }
 

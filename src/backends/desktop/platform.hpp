@@ -27,6 +27,7 @@ struct Widget {
   std::uint32_t flags = 0;
   int level = 0;
   bool is_hidden = false;
+  bool is_multiline = false;
   std::string name{};
   std::string value{};                 // Never a password.
   std::optional<int> secret_length{};  // In UTF-16 units, where the system tells it.
@@ -54,6 +55,7 @@ struct Window {
   WindowInfo info{};
   bool is_maximized = false;
   bool is_modal = false;
+  bool is_blocked = false;   // By a modal dialog.
   std::uint64_t number = 0;  // The system's own.
   std::shared_ptr<void> native{};
 };
@@ -120,7 +122,8 @@ class Platform {
   // `click.count` says which press of a double click this is.
   virtual void set_button(Point at, const Click& click, bool is_down) = 0;
   virtual void turn_wheel(Point at, bool vertical, int pixels) = 0;
-  virtual void press(const std::vector<Chord>& keys) = 0;
+  // It sends none unless it can send all.
+  virtual void press(const std::vector<Chord>& keys, Deadline deadline) = 0;
   // The modifier of "select all", and of a click that adds to a selection.
   virtual Modifier shortcut_modifier() const = 0;
 

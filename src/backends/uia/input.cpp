@@ -14,6 +14,8 @@ namespace input = os::win32::input;
 
 constexpr int wheel_notch = 120;
 constexpr int pixels_per_notch = 55;
+// Windows 11's Notepad takes the latest character for each of those that are waiting.
+constexpr Millis key_pause{25};
 constexpr std::uint16_t first_function_key = 0x70;
 
 struct Key {
@@ -115,16 +117,24 @@ void send(System& system, const std::vector<Input>& inputs) {
 
 }  // namespace
 
-void send_keys(System& system, const std::vector<Chord>& keys) {
-  std::vector<Input> inputs;
-  for (const Chord& chord : keys) add_chord(inputs, system, chord);
-  send(system, inputs);
+void send_keys(System& system, const std::vector<Chord>& keys, Deadline deadline) {
+  std::vector<std::vector<Input>> strokes;
+  for (const Chord& chord : keys) add_chord(strokes.emplace_back(), system, chord);
+  if (std::ssize(strokes) * key_pause > deadline.left() + key_pause)
+    throw Error(Code::timeout, "There is no time to type " + count_of(strokes.size(), "key") + ", so none was sent",
+                "Use `fill`, or allow 30 ms a key with --timeout.");
+  for (const std::vector<Input>& inputs : strokes) {
+    if (&inputs != strokes.data()) Deadline(key_pause).await();
+    send(system, inputs);
+  }
 }
 
 void send_move(System& system, Point to) { send(system, {pointer_at(system, to)}); }
 
 void send_button(System& system, Point at, const Click& click, bool is_down) {
-  constexpr std::array buttons{input::left_down, input::middle_down, input::right_down};
+  // The flags mean the physical buttons.
+  std::array buttons{input::left_down, input::middle_down, input::right_down};
+  if (system.has_swapped_buttons()) std::ranges::reverse(buttons);
   std::vector<Input> inputs;
   if (is_down) add_modifiers(inputs, click.modifiers, true);
   inputs.push_back(pointer_at(system, at, buttons[static_cast<std::size_t>(click.button)] << (is_down ? 0U : 1U)));

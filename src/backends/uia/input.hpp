@@ -7,7 +7,7 @@
 namespace handrail::uia {
 
 // Each fails with Code::action_failed if the system does not take all of it.
-void send_keys(os::win32::System& system, const std::vector<Chord>& keys);
+void send_keys(os::win32::System& system, const std::vector<Chord>& keys, Deadline deadline);
 void send_move(os::win32::System& system, Point to);
 void send_button(os::win32::System& system, Point at, const Click& click, bool is_down);
 void send_wheel(os::win32::System& system, Point at, bool vertical, int pixels);

@@ -86,6 +86,11 @@ constexpr auto legacy_roles = std::to_array<std::pair<int, Role>>({{0x08, Role::
                                                                    {0x2E, Role::combobox},
                                                                    {0x33, Role::slider}});
 
+bool is_address(std::string_view text) {
+  const std::size_t colon = text.find(':');
+  return text.empty() || (colon != std::string_view::npos && text.find_first_of(" \r\n") == std::string_view::npos);
+}
+
 class Reader {
  public:
   Reader(const Element& element, const Widget* outer)
@@ -129,7 +134,10 @@ class Reader {
     if (number(Property::HeadingLevel) > no_heading) return Role::heading;
     const Role role = type_ == ControlType::Custom ? role_in(legacy_roles, number(Property::LegacyIAccessibleRole))
                                                    : role_in(roles_by_type, type_);
-    if (role == Role::document && takes_text()) return Role::textbox;
+    // A browser's document has its address as its value. Any other with a value is an editor, if only to be read.
+    if (role == Role::document &&
+        (takes_text() || (is_so(Property::IsValuePatternAvailable) && !is_address(text(Property::ValueValue)))))
+      return Role::textbox;
     if (role == Role::list && is_so(Property::IsSelectionPatternAvailable)) return Role::listbox;
     if (role == Role::listitem && is_so(Property::IsSelectionItemPatternAvailable)) return Role::option;
     if (role == Role::row && type_ == ControlType::DataItem &&
@@ -155,12 +163,12 @@ class Reader {
       widget_.url = text(Property::ValueValue);
     } else if (is_so(Property::IsValuePatternAvailable) &&
                (is(role, table_cell) || (is(role, field) && !is(role, named_by_content)))) {
-      // Edit controls end their lines with a carriage return, with or without a line feed.
-      widget_.value = replaced(replaced(text(Property::ValueValue), "\r\n", "\n"), "\r", "\n");
+      widget_.value = with_line_feeds(text(Property::ValueValue));
       add(is_text && !takes_text(), readonly);
       add(role == Role::spinbutton && takes_text(), editable);
     }
     add(is_text, editable);
+    widget_.is_multiline = is_text && (type_ == ControlType::Document || contains(widget_.value, "\n"));
     if (role == Role::heading)
       widget_.level = number(Property::HeadingLevel) > no_heading ? number(Property::HeadingLevel) - no_heading : 2;
   }
@@ -218,6 +226,8 @@ class Reader {
 }  // namespace
 
 std::span<const Property> all_properties() { return properties; }
+
+std::string with_line_feeds(const std::string& text) { return replaced(replaced(text, "\r\n", "\n"), "\r", "\n"); }
 
 Widget widget_of(const ElementPtr& element, const Widget* outer) {
   Widget widget = Reader(*element, outer).read();

@@ -22,4 +22,7 @@ Type cached(const Element& element, Property property) {
   return std::holds_alternative<Type>(value) ? std::get<Type>(value) : Type();
 }
 
+// Edit controls end their lines with a carriage return, with or without a line feed.
+std::string with_line_feeds(const std::string& text);
+
 }  // namespace handrail::uia

@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "backends/uia/reader.hpp"
+#include "base/text.hpp"
 
 namespace handrail::uia {
 namespace {
@@ -43,6 +44,7 @@ void require_unchanged(os::uia::Client& client, const Widget& widget) {
 
 // False if the element has no such pattern.
 bool call(const Widget& widget, Call request, Deadline deadline) {
+  const Method method = request.method;
   std::packaged_task task(
       [element = element_of(widget), request = std::move(request)] { return element->call(request); });
   std::future<Status> answer = task.get_future();
@@ -57,35 +59,41 @@ bool call(const Widget& widget, Call request, Deadline deadline) {
   if (result == status::invalid_argument)
     throw Obstructed(Obstacle::Kind::refused, "the application does not take that value");
   if (result == status::access_denied) report_elevated("The application");
+  // These two say no more than that they did not do it.
+  if (method == Method::ShowContextMenu || method == Method::SetFocus) return false;
   if (result != status::invalid_operation) report_failure(result);
   throw Obstructed(Obstacle::Kind::refused, "the application cannot do that in its present state");
 }
 
 bool has(const Widget& widget, Property pattern) { return cached<bool>(*element_of(widget), pattern); }
 
-bool press(const Widget& widget, Deadline deadline) {
-  if (has(widget, Property::IsInvokePatternAvailable) && widget.role != Role::combobox)
-    return call(widget, {Method::Invoke}, deadline);
-  if (widget.has(expanded | collapsed))
-    return call(widget, {widget.has(expanded) ? Method::Collapse : Method::Expand}, deadline);
-  if (has(widget, Property::IsSelectionItemPatternAvailable)) return call(widget, {Method::Select}, deadline);
-  // Every element has this pattern, and says that it succeeded.
-  return !cached<std::string>(*element_of(widget), Property::LegacyIAccessibleDefaultAction).empty() &&
-         call(widget, {Method::DoDefaultAction}, deadline);
-}
+bool is_win32(const Widget& widget) { return cached<int>(*element_of(widget), Property::NativeWindowHandle) != 0; }
 
 // Unlike a click, the pattern leaves a combo box open.
 bool select(const Widget& widget, Deadline deadline) {
-  if (!has(widget, Property::IsSelectionItemPatternAvailable) || !call(widget, {Method::Select}, deadline))
-    return false;
   const Widget* box = widget.parent;
   while (box != nullptr && box->role != Role::combobox) box = box->parent;
+  // Win32's own box would change, and not tell its application.
+  if (box != nullptr && is_win32(*box)) return false;
+  if (!has(widget, Property::IsSelectionItemPatternAvailable) || !call(widget, {Method::Select}, deadline))
+    return false;
   try {
     if (box != nullptr && box->has(expanded)) call(*box, {Method::Collapse}, deadline);
   } catch (const Obstructed&) {
     return true;  // The choice has landed, and must not be sent again.
   }
   return true;
+}
+
+bool press(const Widget& widget, Deadline deadline) {
+  if (has(widget, Property::IsInvokePatternAvailable) && widget.role != Role::combobox)
+    return call(widget, {Method::Invoke}, deadline);
+  if (widget.has(expanded | collapsed))
+    return call(widget, {widget.has(expanded) ? Method::Collapse : Method::Expand}, deadline);
+  if (has(widget, Property::IsSelectionItemPatternAvailable)) return select(widget, deadline);
+  // Every element has this pattern, and says that it succeeded.
+  return !cached<std::string>(*element_of(widget), Property::LegacyIAccessibleDefaultAction).empty() &&
+         call(widget, {Method::DoDefaultAction}, deadline);
 }
 
 }  // namespace
@@ -122,7 +130,8 @@ bool act(os::uia::Client& client, const Widget& widget, const desktop::Deed& dee
     case To::show_menu:
       return call(widget, {Method::ShowContextMenu}, deadline);
     case To::set_text:
-      return by(Property::IsValuePatternAvailable, {Method::SetValue, deed.text});
+      return by(Property::IsValuePatternAvailable,
+                {Method::SetValue, is_win32(widget) ? replaced(with_line_feeds(deed.text), "\n", "\r\n") : deed.text});
     case To::set_number:
       return by(Property::IsRangeValuePatternAvailable, {Method::SetRangeValue, "", deed.number});
     case To::scroll_down_to:

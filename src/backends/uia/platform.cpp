@@ -20,6 +20,7 @@ using os::win32::Edges;
 using os::win32::Show;
 using os::win32::TopWindow;
 
+constexpr std::string_view apps_folder = "shell:AppsFolder\\";
 constexpr int max_menu_depth = 4;
 constexpr int max_picture_side = 16384;
 
@@ -28,8 +29,14 @@ Rect rect_of(Edges edges) { return {edges.left, edges.top, edges.right - edges.l
 bool is_popup(const TopWindow& window) {
   const bool is_bare = (window.style & os::win32::style_popup) != 0 &&
                        (window.style & os::win32::style_caption) != os::win32::style_caption;
-  return window.class_name == "#32768" ||
+  return window.class_name == "#32768" || window.class_name == "ComboLBox" ||
          (is_bare && (window.extra_style & (os::win32::extra_tool_window | os::win32::extra_no_activate)) != 0);
+}
+
+// The taskbar and the desktop belong to Explorer's process, but to none of its folders.
+bool is_shell(const TopWindow& window) {
+  return window.class_name == "Shell_TrayWnd" || window.class_name == "Shell_SecondaryTrayWnd" ||
+         window.class_name == "Progman" || window.class_name == "WorkerW";
 }
 
 // A Store application's window belongs to this one process, which serves them all.
@@ -60,7 +67,7 @@ class WindowsPlatform : public desktop::Platform {
   }
 
   bool is_running(const AppInfo& app) override {
-    if (app.id.find(':', 1) == std::string::npos) return !system_->process_name(app.pid).empty();
+    if (is_whole_process(app)) return !system_->process_name(app.pid).empty();
     return std::ranges::count(shown_windows(), app.id, app_id_of) != 0;
   }
 
@@ -79,6 +86,7 @@ class WindowsPlatform : public desktop::Platform {
            .is_maximized = each.is_zoomed,
            // A modal dialog is one that has disabled its owner.
            .is_modal = !is_popup(each) && each.is_enabled && owner != all.end() && !owner->is_enabled,
+           .is_blocked = !each.is_enabled,
            .number = each.handle,
            .native = std::make_shared<TopWindow>(each)});
     }
@@ -102,6 +110,10 @@ class WindowsPlatform : public desktop::Platform {
         if (depth < max_menu_depth && os::is_folder(path)) folders.emplace_back(path, depth + 1);
       }
     }
+    // Store applications have no shortcut there. Their ids alone have this mark.
+    for (const auto& [name, id] : system_->apps_folder()) {
+      if (contains(id, "!")) found.push_back({name, std::string(apps_folder) + id});
+    }
     return found;
   }
 
@@ -112,7 +124,7 @@ class WindowsPlatform : public desktop::Platform {
   }
 
   int start(const std::string& program, const Launching& launching, Deadline /*deadline*/) override {
-    const bool is_path = program.find_first_of("/\\") != std::string::npos;
+    const bool is_path = !program.starts_with(apps_folder) && program.find_first_of("/\\") != std::string::npos;
     const std::optional<int> pid = system_->shell_open(is_path ? os::absolute_path(program, launching.folder) : program,
                                                        launching.arguments, launching.folder);
     if (!pid) desktop::reject_program(launching.program, false);
@@ -141,11 +153,10 @@ class WindowsPlatform : public desktop::Platform {
   }
 
   void ask_to_quit(const AppInfo& app, bool by_force, Deadline deadline) override {
+    if (by_force && is_whole_process(app)) return system_->kill(app.pid);
     for (const Window& window : windows(app, deadline)) {
-      if (by_force && !is_hosted(top_of(window))) break;
       if (window.kind == Window::Kind::normal) request(window, {WindowChange::Kind::close}, deadline);
     }
-    if (by_force && app.id.find(':', 1) == std::string::npos) system_->kill(app.pid);
   }
 
   std::optional<desktop::Widget> read(const Window& window, bool /*with_hidden*/, Deadline deadline) override {
@@ -170,7 +181,7 @@ class WindowsPlatform : public desktop::Platform {
   void move_pointer(Point to, bool /*is_dragging*/) override { send_move(*system_, to); }
   void set_button(Point at, const Click& click, bool is_down) override { send_button(*system_, at, click, is_down); }
   void turn_wheel(Point at, bool vertical, int pixels) override { send_wheel(*system_, at, vertical, pixels); }
-  void press(const std::vector<Chord>& keys) override { send_keys(*system_, keys); }
+  void press(const std::vector<Chord>& keys, Deadline deadline) override { send_keys(*system_, keys, deadline); }
   Modifier shortcut_modifier() const override { return control_key; }
 
   desktop::Pixels picture(const Window& window, Deadline /*deadline*/) override {
@@ -190,12 +201,17 @@ class WindowsPlatform : public desktop::Platform {
  private:
   static const TopWindow& top_of(const Window& window) { return *static_cast<const TopWindow*>(window.native.get()); }
 
+  // The shell's process, and the one that hosts Store applications, outlive them and must not be ended.
+  bool is_whole_process(const AppInfo& app) {
+    return app.id.find(':', 1) == std::string::npos && app.pid != system_->shell_pid();
+  }
+
   // A cloaked window is suspended, or on another virtual desktop.
   std::vector<TopWindow> shown_windows() {
     std::vector<TopWindow> all = system_->top_windows();
     std::erase_if(all, [](const TopWindow& each) {
       const bool is_decoration = each.class_name == "SysShadow" || each.class_name == "tooltips_class32";
-      return !each.is_visible || each.is_cloaked || is_decoration || rect_of(each.outer).empty();
+      return !each.is_visible || each.is_cloaked || is_decoration || is_shell(each) || rect_of(each.outer).empty();
     });
     return all;
   }

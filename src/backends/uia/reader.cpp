@@ -15,6 +15,7 @@ namespace status = os::uia::status;
 constexpr Millis max_connection_time{2000};
 constexpr Millis min_call_time{50};
 constexpr Millis level_time{1000};
+constexpr int max_text_length = 1 << 20;
 constexpr Millis busy_pause{40};
 
 class Walk {
@@ -58,7 +59,8 @@ class Walk {
 
   std::vector<ElementPtr> children_of(const ElementPtr& element, Widget& widget, int depth) {
     if (!is_by_levels_ || depth == 0) return element->cached_children();
-    if (widget.has(offscreen)) return {};
+    // A closed combo box's choice is in its list.
+    if (widget.has(offscreen) && widget.role != Role::listbox) return {};
     ElementPtr updated;
     const Status result =
         deadline_.left() < level_time / 2
@@ -71,6 +73,24 @@ class Walk {
       widget.description = "not read: it is too large, or does not respond";
     }
     return updated ? updated->cached_children() : std::vector<ElementPtr>();
+  }
+
+  // An editor need not have a value. Its text then costs a crossing of its own.
+  static void read_bare_text(const Element& element, Widget& widget) {
+    const bool is_editor =
+        widget.role == Role::textbox ||
+        (widget.role == Role::document &&
+         std::ranges::all_of(widget.children, [](const Widget& each) { return each.role == Role::scrollbar; }));
+    if (!is_editor || widget.is_hidden || widget.has(secure) ||
+        !cached<bool>(element, Property::IsTextPatternAvailable) ||
+        cached<bool>(element, Property::IsValuePatternAvailable))
+      return;
+    std::string text;
+    if (os::uia::has_failed(element.text(max_text_length, text))) return;
+    widget.value = with_line_feeds(text);
+    widget.is_multiline = widget.role == Role::document || contains(widget.value, "\n");
+    widget.role = Role::textbox;
+    widget.flags |= editable;
   }
 
   // NOLINTNEXTLINE(misc-no-recursion): as deep as `max_widget_depth`.
@@ -91,6 +111,7 @@ class Walk {
       made.children.push_back(
           widget(child, &made, depth + 1, is_in_scroller || made.has(scrollable) || made.role == Role::document));
     }
+    read_bare_text(*element, made);
     // A list that is only chosen from has its choice in no pattern of its own.
     if (made.role == Role::combobox && made.value.empty()) {
       if (const Widget* chosen = desktop::first_in(made, [](const Widget& each) { return each.has(selected); }))

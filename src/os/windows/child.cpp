@@ -1,6 +1,7 @@
 // The processes that this one starts. Each has a job, which holds all its descendants as a process group would.
 #include <cstring>
 
+#include "base/text.hpp"
 #include "os/paths.hpp"
 #include "os/process.hpp"
 #include "os/system.hpp"

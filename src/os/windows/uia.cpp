@@ -119,6 +119,16 @@ class SystemElement : public Element {
     return wrap(status, automation_, std::move(updated), result);
   }
 
+  Status text(int max_length, std::string& result) const override {
+    ComPtr<IUIAutomationTextRange> range;
+    HRESULT status = on(UIA_TextPatternId, &IUIAutomationTextPattern::get_DocumentRange, range.GetAddressOf());
+    BSTR text = nullptr;
+    if (SUCCEEDED(status) && range.Get() != nullptr) status = range->GetText(max_length, &text);
+    result = narrow({text, SysStringLen(text)});
+    SysFreeString(text);
+    return static_cast<Status>(status);
+  }
+
   Status call(const Call& call) const override { return static_cast<Status>(dispatch(call)); }
 
  private:

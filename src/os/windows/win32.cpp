@@ -5,7 +5,9 @@
 #include <dwmapi.h>
 #include <objbase.h>
 #include <shellapi.h>
+#include <shlobj.h>
 #include <shlwapi.h>
+#include <wrl/client.h>
 // clang-format on
 
 #include <array>
@@ -33,6 +35,7 @@ static_assert(input::left_down == MOUSEEVENTF_LEFTDOWN && input::right_down == M
 static_assert(input::left_down << 1 == MOUSEEVENTF_LEFTUP && input::right_down << 1 == MOUSEEVENTF_RIGHTUP &&
               input::middle_down << 1 == MOUSEEVENTF_MIDDLEUP);
 
+using Microsoft::WRL::ComPtr;
 using Owned = std::unique_ptr<void, decltype(&CloseHandle)>;
 
 HWND native(WindowHandle window) { return reinterpret_cast<HWND>(window); }
@@ -68,6 +71,23 @@ TopWindow describe(HWND window) {
           IsZoomed(window) != 0,
           IsWindowEnabled(window) != 0,
           IsHungAppWindow(window) != 0};
+}
+
+// The shell's extensions need an apartment of one thread.
+template <class Work>
+void in_apartment(Work work) {
+  std::thread([&] {
+    const HRESULT apartment = CoInitializeEx(nullptr, COINIT_APARTMENTTHREADED | COINIT_DISABLE_OLE1DDE);
+    work();
+    if (SUCCEEDED(apartment)) CoUninitialize();
+  }).join();
+}
+
+std::string name_of(IShellItem& item, SIGDN form) {
+  LPWSTR wide = nullptr;
+  const std::string name = SUCCEEDED(item.GetDisplayName(form, &wide)) ? narrow(wide) : "";
+  CoTaskMemFree(wide);
+  return name;
 }
 
 class Windows : public System {
@@ -140,6 +160,14 @@ class Windows : public System {
                         GetKeyboardLayout(GetWindowThreadProcessId(GetForegroundWindow(), nullptr)));
   }
 
+  bool has_swapped_buttons() override { return GetSystemMetrics(SM_SWAPBUTTON) != 0; }
+
+  int shell_pid() override {
+    DWORD pid = 0;
+    GetWindowThreadProcessId(GetShellWindow(), &pid);
+    return static_cast<int>(pid);
+  }
+
   std::string process_name(int pid) override { return os::process_name(pid); }
   int own_pid() override { return process_id(); }
   void kill(int pid) override { kill_process(pid); }
@@ -160,9 +188,7 @@ class Windows : public System {
     const std::array<std::wstring, 3> wide{widen(with_own_separators(file)), command_line(arguments),
                                            widen(with_own_separators(folder))};
     std::optional<int> pid;
-    // The shell's extensions need an apartment of one thread.
-    std::thread([&] {
-      const HRESULT apartment = CoInitializeEx(nullptr, COINIT_APARTMENTTHREADED | COINIT_DISABLE_OLE1DDE);
+    in_apartment([&] {
       SHELLEXECUTEINFOW request{};
       request.cbSize = sizeof request;
       request.fMask = SEE_MASK_NOCLOSEPROCESS | SEE_MASK_NOASYNC | SEE_MASK_FLAG_NO_UI;
@@ -174,9 +200,22 @@ class Windows : public System {
         const Owned process(request.hProcess, &CloseHandle);
         pid = process ? static_cast<int>(GetProcessId(process.get())) : 0;
       }
-      if (SUCCEEDED(apartment)) CoUninitialize();
-    }).join();
+    });
     return pid;
+  }
+
+  std::vector<std::pair<std::string, std::string>> apps_folder() override {
+    std::vector<std::pair<std::string, std::string>> all;
+    in_apartment([&] {
+      ComPtr<IShellItem> folder;
+      ComPtr<IEnumShellItems> items;
+      if (FAILED(SHGetKnownFolderItem(FOLDERID_AppsFolder, KF_FLAG_DEFAULT, nullptr, IID_PPV_ARGS(&folder))) ||
+          FAILED(folder->BindToHandler(nullptr, BHID_EnumItems, IID_PPV_ARGS(&items))))
+        return;
+      for (ComPtr<IShellItem> item; items->Next(1, item.ReleaseAndGetAddressOf(), nullptr) == S_OK;)
+        all.emplace_back(name_of(*item.Get(), SIGDN_NORMALDISPLAY), name_of(*item.Get(), SIGDN_PARENTRELATIVEPARSING));
+    });
+    return all;
   }
 
   std::string handler_of(const std::string& scheme) override {
