@@ -4,6 +4,8 @@ project(handrail VERSION 0.1.0 LANGUAGES CXX
 
 option(HANDRAIL_TESTS "Build the unit tests" OFF)
 option(HANDRAIL_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(HANDRAIL_FUZZ "Build only the fuzzer; it needs Clang" OFF)
+option(HANDRAIL_PRECOMPILE "Precompile the common headers, for builds without ccache" OFF)
 option(HANDRAIL_NODE "Build the Node addon; it needs `npm ci`" OFF)
 option(HANDRAIL_INSTALL "Make the rules that install and package handrail" ${PROJECT_IS_TOP_LEVEL})
 
@@ -47,6 +49,10 @@ add_custom_command(
   COMMENT "Bundling the inspector")
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} src/*.cpp)
+if(HANDRAIL_FUZZ)
+  # It reaches none of these.
+  string(APPEND foreign_sources "|^src/(backends/(atspi|ax|cdp|desktop|uia|webdriver|x11)|compat|frontends/(http|mcp))/")
+endif()
 list(FILTER sources EXCLUDE REGEX "${foreign_sources}")
 list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/)
 file(GLOB library_sources CONFIGURE_DEPENDS src/library/*.cpp)
@@ -60,6 +66,15 @@ set_source_files_properties(src/commands/response.cpp PROPERTIES COMPILE_DEFINIT
 # None is on a hot path, and they are the slowest to compile.
 set_source_files_properties(src/backends/cdp/websocket.cpp src/commands/command_line.cpp src/frontends/http/exchange.cpp
                             PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+
+if(HANDRAIL_PRECOMPILE)
+  target_precompile_headers(handrail_core PRIVATE cmake/precompiled.hpp)
+  set_source_files_properties(src/base/format.cpp src/base/json_library.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+endif()
+if(HANDRAIL_FUZZ)
+  add_subdirectory(tests/fuzz)
+  return()
+endif()
 
 add_executable(handrail_program src/main.cpp)
 add_executable(handrail::program ALIAS handrail_program)

@@ -92,7 +92,7 @@ const generated = new Map([
   ['/news', news],
   ['/application', application],
   ['/counter-tiny', () => counter(0)],
-  ['/counter-3000', () => counter(750)],
+  ...[1000, 3000, 10_000, 100_000].map((elements) => [`/counter-${elements}`, () => counter(elements / 4)] as const),
 ]);
 
 export const snapshotPages = [

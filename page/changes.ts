@@ -43,6 +43,8 @@ export function watchFromNow(roots: Node[]): void {
 
 export const catchUp = (): void => note(observer.takeRecords());
 
+export const hasMutated = (): boolean => changedSinceWalk;
+
 addEventListener('scroll', () => (lastMotion = performance.now()), { capture: true, passive: true });
 
 /** Whether text inside `row` may have changed since the last walk. */

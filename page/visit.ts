@@ -3,6 +3,7 @@ import { scrolls } from './boxes';
 import { Hint, reactsByAttribute } from './clickables';
 import { attribute, firstChild, flatChildren, isElement } from './dom';
 import { Flag } from './flags';
+import type { Look } from './looks';
 import { Has } from './markup';
 import { ownedBy, ownerOf } from './ownership';
 import { listening } from './registry';
@@ -29,7 +30,7 @@ export class Visit {
   /** Its row, unless it is only part of a run of text. */
   opening: Opening | undefined = undefined;
   hint = Hint.none;
-  transform = '';
+
   generates = false;
   isBlock = false;
   isMarked = false;
@@ -41,7 +42,7 @@ export class Visit {
     readonly tag: string,
     readonly kind: number,
     readonly has: number,
-    readonly style: CSSStyleDeclaration,
+    readonly style: Look,
     public around: number,
   ) {}
 }
@@ -80,10 +81,10 @@ export function boxed(row: Row, { element, tag, style, around }: Visit, display:
   if (!(around & (Around.control | Around.invisible)) || row.role === 'listbox') {
     const mayScroll = style.overflowY !== 'visible' && tag !== 'html';
     // Wide lines of code are all in the snapshot, so there is nothing to scroll to.
-    if (mayScroll && (scrolls(element, style, true) || (tag !== 'pre' && scrolls(element, style, false))))
+    if (mayScroll && (scrolls(element, style.live, true) || (tag !== 'pre' && scrolls(element, style.live, false))))
       row.flags |= Flag.scrollable;
   }
-  if (display.endsWith('flex') && style.flexDirection.startsWith('row')) around |= Around.flexRow;
+  if (display.endsWith('flex') && style.live.flexDirection.startsWith('row')) around |= Around.flexRow;
   return style.whiteSpaceCollapse === 'collapse' ? around & ~Around.keepsSpace : around | Around.keepsSpace;
 }
 

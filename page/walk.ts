@@ -18,6 +18,7 @@ import {
 } from './dom';
 import { Flag } from './flags';
 import { generatedText, mayGenerate, transformed } from './generated';
+import { lookOf } from './looks';
 import { Has, kindOfAttributes, kindOfTag, Tag } from './markup';
 import { labelledBy, labelsOf, nameOf, singleSpaced, tidy } from './names';
 import { ownedBy, ownerOf, readOwnership } from './ownership';
@@ -37,6 +38,10 @@ export interface WalkOptions {
   selector: string;
   /** An inline element with just this text, in lower case, gets a row of its own from now on. */
   isolate: string;
+  /** Nothing has been restyled or laid out since the last walk. */
+  unchanged?: boolean;
+  /** Asks for the number of the document's nodes. */
+  counts?: boolean;
 }
 
 /** The same as `max_tree_depth` in the engine, which also counts the frames around this one. */
@@ -135,7 +140,7 @@ export class Walker {
     if (around & Around.invisible) return;
     const keepsSpace = (around & Around.keepsSpace) !== 0;
     let text = keepsSpace ? node.data : singleSpaced(node.data);
-    if (text !== ' ') text = transformed(text, (visit.transform ||= visit.style.textTransform), node);
+    if (text !== ' ') text = transformed(text, visit.style.textTransform, node);
     this.table.addText(text, node, around & Around.label ? Flag.labelling : 0, keepsSpace);
   }
 
@@ -223,7 +228,7 @@ export class Walker {
         this.table.close(this.table.open('cell', element, true), true, true);
       return undefined;
     }
-    const style = styleOf(element);
+    const style = lookOf(element);
     const display = style.display;
     if (display === 'none' || display === '') return undefined;
     if (tag === 'br') {
@@ -297,6 +302,7 @@ export class Walker {
   private leave(visit: Visit): void {
     const { element, tag, has, opening } = visit;
     if (visit.generates) this.generated(element, '::after', visit.around);
+    visit.style.release();
     if (!opening) return;
     const { row } = opening;
     this.table.endRun();

@@ -14,13 +14,14 @@ import {
 } from './aim';
 import { annotate } from './annotate';
 import { topmost } from './boxes';
-import { catchUp, hasChanged, nextFrame, untilAnimationsEnd, untilChange, watchFromNow } from './changes';
+import { catchUp, hasChanged, hasMutated, nextFrame, untilAnimationsEnd, untilChange, watchFromNow } from './changes';
 import { clues } from './clues';
 import { describe } from './describe';
 import { closedRoots, elementAt, isElement, isShadowRoot, isTag, tagOf } from './dom';
 import { choose, controlOf, hasFocus, isPicked, moveCaretToEnd, objectionTo, pick, selectAll, takeFocus } from './edit';
 import { refreshGenerated } from './generated';
 import { arm, disarm, hasLanded, isArmed, runGuardsIn } from './guard';
+import { beginLooking, layOut } from './looks';
 import { forgetLabels } from './names';
 import { Paths } from './paths';
 import { beginWalk, documentToken, endWalk, idOf, listening, nodeOf } from './registry';
@@ -40,6 +41,8 @@ interface Target {
   row: number;
 }
 
+/** The same as `max_tree_nodes` in the engine. Counting them is much quicker than walking them. */
+const maxElements = 500_000;
 const changed: Obstacle = { obstacle: 'changed' };
 
 function readRows(options: WalkOptions): { rows: Row[]; walker: Walker } {
@@ -55,9 +58,12 @@ function readRows(options: WalkOptions): { rows: Row[]; walker: Walker } {
 }
 
 function walk(options: WalkOptions): object {
+  if (document.getElementsByTagName('*').length > maxElements) return { failure: 'size' };
   if (options.selector && !isValidSelector(options.selector)) return { failure: 'selector' };
   catchUp();
   beginWalk();
+  if (options.unchanged) layOut();
+  beginLooking(options.unchanged === true && !hasMutated());
   forgetRoles();
   forgetLabels();
   for (const host of closedRoots.keys()) if (!host.isConnected) closedRoots.delete(host);
@@ -75,6 +81,7 @@ function walk(options: WalkOptions): object {
       matchedHidden,
       missingSheets,
       closedRoots: closedRoots.size,
+      nodes: options.counts ? document.evaluate('count(/*/descendant-or-self::node())', document).numberValue : 0,
     };
   } catch (error) {
     if (error instanceof TooDeep || error instanceof RangeError) return { failure: 'depth' };
@@ -112,6 +119,7 @@ let aimedAt: Point = { x: 0, y: 0 };
 
 const calls = {
   walk,
+  layOut,
   disarm,
   isArmed,
   runGuardsIn,

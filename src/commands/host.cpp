@@ -47,8 +47,10 @@ std::shared_ptr<Host::Seat> Host::seat_for(const std::string& name) {
   }
   const std::scoped_lock lock(mutex_);
   // A closed session keeps its seat if it gave refs, so that it never gives their numbers again.
-  std::erase_if(seats_,
-                [](const auto& entry) { return !is_taken(entry.second) && entry.second->session.refs.is_unused(); });
+  std::erase_if(seats_, [](const auto& entry) {
+    const Seat& seat = *entry.second;
+    return !is_taken(entry.second) && seat.session.refs.is_unused() && !seat.expired_after;
+  });
   const auto is_other = [&](const auto& entry) { return entry.first != name && is_taken(entry.second); };
   if (std::cmp_greater_equal(std::ranges::count_if(seats_, is_other), max_sessions)) {
     throw Error(Code::limit_exceeded, fmt::format("{} sessions are open, which is the limit", max_sessions),
@@ -106,6 +108,8 @@ void Host::take_turn(const std::string& name, Deadline deadline, const std::func
     throw Error(Code::daemon_error, is_daemon_ ? "The daemon is stopping" : "This process is ending", "Retry.");
   Session& session = seat->session;
   work(session);
+  seat->last_used = Clock::now();
+  if (session.has_target()) seat->expired_after.reset();
   const std::scoped_lock lock(mutex_);
   seat->info.reset();
   if (session.has_target()) {
@@ -125,7 +129,10 @@ Response Host::execute(const Request& request, const Caller& caller) {
       Response response;
       take_turn(request.session,
                 Deadline(time_allowed(command, Args(command, request.args, request.folder)), &both.cancel),
-                [&](Session& session) { response = run_in(session, request, both); });
+                [&](Session& session) {
+                  response = run_in(session, request, both);
+                  if (response.error) explain_expiry(request.session, *response.error);
+                });
       return response;
     }
     Session none;
@@ -145,6 +152,32 @@ void Host::dissolve(const std::string& name) {
   seat->session.close();
   lock.lock();
   seats_.erase(name);
+}
+
+void Host::expire(Millis idle_limit) {
+  std::unique_lock lock(mutex_);
+  std::vector<std::shared_ptr<Seat>> open;
+  for (const auto& entry : seats_) {
+    if (entry.second->info) open.push_back(entry.second);
+  }
+  lock.unlock();
+  for (const std::shared_ptr<Seat>& seat : open) {
+    const std::unique_lock turn(seat->turn, std::try_to_lock);
+    if (!turn || Clock::now() - seat->last_used < idle_limit || seat->session.last_browser().headed) continue;
+    seat->session.close();
+    seat->expired_after = idle_limit;
+    const std::scoped_lock listing(mutex_);
+    seat->info.reset();
+  }
+}
+
+void Host::explain_expiry(const std::string& name, Error& error) {
+  const std::scoped_lock lock(mutex_);
+  const auto seat = seats_.find(name);
+  const std::optional<Millis> idle = seat == seats_.end() ? std::nullopt : seat->second->expired_after;
+  if (!idle || error.code != Code::no_target) return;
+  error = {Code::no_target, fmt::format("This session was closed after {} s without a command", idle->count() / 1000),
+           error.suggestion + " HANDRAIL_IDLE_SECONDS sets that time."};
 }
 
 std::vector<SessionInfo> Host::sessions() {

@@ -35,6 +35,8 @@ class Host {
   void take_turn(const std::string& name, Deadline deadline, const std::function<void(Session&)>& work);
   // Closes a session whose name will not be used again, and forgets it.
   void dissolve(const std::string& name);
+  // Closes the sessions that have had no command for that long, unless a person can see their browser.
+  void expire(Millis idle_limit);
 
   std::vector<SessionInfo> sessions();
   // Null for a session that is not known. Reading it waits for no turn.
@@ -57,11 +59,14 @@ class Host {
     std::optional<SessionInfo> info;  // Guarded by the host's mutex, so that listing waits for nobody.
     std::shared_ptr<History> history;
     std::shared_ptr<flow::Recorder> recorder;
+    Clock::time_point last_used = Clock::now();  // Guarded by the turn, as is the next.
+    std::optional<Millis> expired_after;
   };
 
   static bool is_taken(const std::shared_ptr<Seat>& seat) {
     return seat.use_count() > 1 || seat->info || seat->recorder;
   }
+  void explain_expiry(const std::string& name, Error& error);
   std::shared_ptr<Seat> seat_for(const std::string& name);
 
   Backends& backends_;

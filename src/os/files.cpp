@@ -31,6 +31,8 @@ int owner_of(std::string_view unique_folder) {
 }  // namespace
 
 void fail_to(std::string_view verb, const std::string& path, const std::string& cause, std::string suggestion) {
+  if (cause == std::make_error_code(std::errc::no_space_on_device).message() || contains(cause, "quota"))
+    suggestion = "Free some space on that disk, then retry.";
   throw Error(Code::file_error, fmt::format("Cannot {} {}: {}", verb, printable(path), cause), std::move(suggestion));
 }
 
@@ -42,8 +44,11 @@ std::string home_folder() {
 }
 
 std::string private_folder(std::string_view name) {
-  make_private(home_folder());
-  std::string path = absolute_path(name, home_folder());
+  const std::string home = home_folder();
+  make_private(home);
+  std::string path = absolute_path(name, home);
+  // A folder that holds other things may be shared on purpose.
+  if (!is_folder(path) && files_in(home).empty()) keep_private(home);
   make_private(path);
   if (!keep_private(path)) fail_to("use", path, "it belongs to another user", own_home_advice);
   return path;

@@ -81,15 +81,13 @@ constexpr bool has_failed(Status status) { return (status & 0x80000000U) != 0; }
   X(IsDialog, 30174)
 
 // In the order of their numbers, from 50000.
-#define HANDRAIL_UIA_CONTROL_TYPES(X)                                                                                  \
-  X(Button)                                                                                                            \
-  X(Calendar)                                                                                                          \
-  X(CheckBox)                                                                                                          \
-  X(ComboBox)                                                                                                          \
-  X(Edit) X(Hyperlink) X(Image) X(ListItem) X(List) X(Menu) X(MenuBar) X(MenuItem) X(ProgressBar) X(RadioButton)       \
-      X(ScrollBar) X(Slider) X(Spinner) X(StatusBar) X(Tab) X(TabItem) X(Text) X(ToolBar) X(ToolTip) X(Tree)           \
-          X(TreeItem) X(Custom) X(Group) X(Thumb) X(DataGrid) X(DataItem) X(Document) X(SplitButton) X(Window) X(Pane) \
-              X(Header) X(HeaderItem) X(Table) X(TitleBar) X(Separator) X(SemanticZoom) X(AppBar)
+// clang-format off
+#define HANDRAIL_UIA_CONTROL_TYPES(X) \
+  X(Button) X(Calendar) X(CheckBox) X(ComboBox) X(Edit) X(Hyperlink) X(Image) X(ListItem) X(List) X(Menu) X(MenuBar) \
+  X(MenuItem) X(ProgressBar) X(RadioButton) X(ScrollBar) X(Slider) X(Spinner) X(StatusBar) X(Tab) X(TabItem) X(Text) \
+  X(ToolBar) X(ToolTip) X(Tree) X(TreeItem) X(Custom) X(Group) X(Thumb) X(DataGrid) X(DataItem) X(Document) \
+  X(SplitButton) X(Window) X(Pane) X(Header) X(HeaderItem) X(Table) X(TitleBar) X(Separator) X(SemanticZoom) X(AppBar)
+// clang-format on
 
 #define HANDRAIL_NUMBERED(name, number) name = number,
 #define HANDRAIL_NEXT(name) name,

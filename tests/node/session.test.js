@@ -28,7 +28,7 @@ test('the types are those of the command table, and each command is a method', a
   const names = [...(await h.text('help', 'markdown')).matchAll(/^### (.*)/gm)].map(([, name]) => name);
   assert.deepEqual(
     names.filter((name) => !(name in Session.prototype)),
-    ['mcp', 'serve'],
+    ['inspect', 'mcp', 'serve'],
   );
 });
 

@@ -183,7 +183,10 @@ test('eight clients at once each get their own replies', async (t) => {
 test("--tools chooses sets, and cremote's tools give Chrome's nodes", async (t) => {
   const names = async (mcp) => (await mcp.client.listTools()).tools.map((tool) => tool.name);
   assert.equal((await names(await overStdio(t, h, '--tools', 'cremote'))).length, 3);
-  assert.match(await h.fails('INVALID_ARGS', 'mcp', '--tools', 'core,other'), /"other"\n--tools takes core, cremote/);
+  assert.match(
+    await h.fails('INVALID_ARGS', 'mcp', '--tools', 'core,other'),
+    /"other"\n--tools takes core, testing, cremote/,
+  );
   const mcp = await overStdio(t, h, '--tools', 'core,cremote');
   await mcp.text('open', { url: page(form) });
   const nodes = async (name, args) => JSON.parse((await mcp.text(name, args)).replace(/.*\n/, '')).nodes;

@@ -73,7 +73,7 @@ test('bad lines get errors, and the server goes on', async () => {
     ],
   );
   assert.deepEqual(
-    replies.pop().map(({ id }) => id),
+    replies.splice(replies.findIndex(Array.isArray), 1)[0].map(({ id }) => id),
     [6, 7],
   );
   assert.deepEqual(

@@ -5,17 +5,19 @@ import { once } from 'node:events';
 import { existsSync, mkdirSync, readdirSync, readFileSync, readlinkSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { browsersOf, eventually, Handrail, orElse, program, root, startChromium, useHandrail } from './support.js';
+import {
+  alone,
+  browsersOf,
+  eventually,
+  mainBrowserOf,
+  orElse,
+  program,
+  root,
+  startChromium,
+  useHandrail,
+} from './support.js';
 
 const { h, site, open } = useHandrail();
-
-const mainBrowserOf = (own) => browsersOf(own).find(({ line }) => !line.includes('--type='));
-
-function alone(t, env) {
-  const own = new Handrail(env);
-  t.after(() => own.dispose());
-  return own;
-}
 
 test('open takes a URL, a bare host or a file with an odd name', async () => {
   assert.match(await h.text('open', site.origin.replace('http://', '') + site.add('<p>Bare</p>')), /Bare/);
@@ -56,20 +58,6 @@ test('a page that fetches its content or redirects after loading is shown with i
   assert.match(await open(`<script>onload = () => location.replace('${target}')</script>`), /Fetched/);
 });
 
-test('a frozen or crashed page is an error, and open recovers', async () => {
-  await open('<button onclick="for (;;);">Freeze</button>');
-  assert.match(await h.fails('TIMEOUT', 'click', 'button', '--timeout', '1000'), /may have landed/);
-  assert.match(await h.fails('TIMEOUT', 'snapshot', '--timeout', '500'), /does not respond/);
-  assert.match(await open('<p>Back</p>'), /Back/);
-  for (const { id } of browsersOf(h).filter(({ line }) => line.includes('--type=renderer')))
-    process.kill(id, 'SIGKILL');
-  await eventually(() => h.fails('TARGET_GONE', 'snapshot'));
-  assert.match(await h.text('reload'), /Back/);
-  process.kill(mainBrowserOf(h).id, 'SIGKILL');
-  assert.match(await h.fails('TARGET_GONE', 'snapshot'), /browser has ended/);
-  assert.match(await open('<p>Again</p>'), /Again/);
-});
-
 test('the browser opens no port, and neither it nor its profile outlives the session or the daemon', async (t) => {
   const own = alone(t);
   await own.text('open', 'about:blank');
@@ -87,8 +75,8 @@ test('the browser opens no port, and neither it nor its profile outlives the ses
   await own.text('open', 'about:blank');
   process.kill((await own.data('daemon', 'status')).pid, 'SIGKILL');
   await eventually(() => assert.deepEqual(browsersOf(own), []));
+  await eventually(() => assert.deepEqual(readdirSync(join(own.home, 'run/scratch')), []), 15_000);
   await own.fails('NO_TARGET', 'snapshot');
-  assert.ok(!existsSync(join(own.home, 'run/scratch')));
 });
 
 test('the browser asks for nothing that the page did not', async (t) => {

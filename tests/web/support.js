@@ -39,6 +39,8 @@ export const browsersOf = ({ folder }) =>
     .map((id) => ({ id: Number(id), line: orElse(() => readFileSync(`/proc/${id}/cmdline`, 'utf8'), '') }))
     .filter(({ line }) => line.includes(`--user-data-dir=${folder}`));
 
+export const mainBrowserOf = (own) => browsersOf(own).find(({ line }) => !line.includes('--type='));
+
 /** What an application has said since the last look. */
 export class Witness {
   lines = [];
@@ -125,6 +127,13 @@ export class Handrail {
     rmSync(this.folder, { recursive: true, force: true, maxRetries: 10 });
     assert.equal(complaints, '', 'the daemon wrote to its log');
   }
+}
+
+/** A daemon for one test. */
+export function alone(t, env) {
+  const own = new Handrail(env);
+  t.after(() => own.dispose());
+  return own;
 }
 
 export class Site {

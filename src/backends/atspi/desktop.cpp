@@ -13,6 +13,7 @@
 #include "backends/desktop/naming.hpp"
 #include "base/text.hpp"
 #include "os/files.hpp"
+#include "os/scratch.hpp"
 
 namespace handrail::atspi {
 namespace {
@@ -80,10 +81,8 @@ class AtspiDesktop : public Desktop {
   DesktopTarget launch(const Launching& launching, Deadline deadline) override {
     os::Launch launch = launch_of(launching);
     const std::vector<Listed> before = list(deadline);
-    const std::string scratch = os::unique_folder(os::private_folder("run/scratch"));
-    const std::unique_ptr<const std::string, void (*)(const std::string*)> tidy(
-        &scratch, [](const std::string* path) { os::remove_folder(*path); });
-    launch.log_path = scratch + "/output";
+    const os::Scratch scratch;
+    launch.log_path = scratch.path() + "/output";
     os::Process process(launch);
     std::optional<std::string> peer = await_window(process, before, deadline.sparing(Millis(2500)));
     const bool has_ended = process.await_exit(Deadline(Millis(0)));

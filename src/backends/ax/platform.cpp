@@ -13,6 +13,7 @@
 #include "base/text.hpp"
 #include "os/files.hpp"
 #include "os/process.hpp"
+#include "os/scratch.hpp"
 
 namespace handrail::ax {
 namespace {
@@ -233,19 +234,18 @@ class MacPlatform : public desktop::Platform {
     const auto found = std::ranges::find_if(
         all, [&](const Listed& each) { return each.pid == window.info.pid && each.is_on_screen && each.box == box; });
     if (found == all.end() && window.kind == Window::Kind::popup) return {};
-    const std::string folder = os::unique_folder(os::private_folder("run/scratch"));
-    const std::string path = folder + "/window.png";
+    const os::Scratch scratch;
+    const std::string path = scratch.path() + "/window.png";
     const bool is_taken =
         found != all.end() &&
         system_.run({"/usr/sbin/screencapture", "-x", "-o", "-t", "png", fmt::format("-l{}", found->number), path},
                     deadline) &&
         os::exists(path);
-    const std::string png = is_taken ? os::read_file(path) : "";
-    os::remove_folder(folder);
+
     if (!is_taken)
       throw Error(Code::action_failed, quote_brief(window.info.title) + " gave no picture",
                   "It may be on another Space. Run `focus` first.");
-    return {box, picture::pixels_of(png, box.width, box.height)};
+    return {box, picture::pixels_of(os::read_file(path), box.width, box.height)};
   }
 
  private:

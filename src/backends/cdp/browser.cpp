@@ -10,6 +10,9 @@
 namespace handrail::cdp {
 namespace {
 
+// No page can hold up the browser itself for so long.
+constexpr Millis frozen_after{5000};
+
 Json result_of(const std::string& reply) {
   Json message = parse_json(reply).value_or(nullptr);
   Json* result = message.is_object() ? message.get_object().if_contains("result") : nullptr;
@@ -158,9 +161,14 @@ Json Browser::call(std::string_view session, std::string_view method, JsonObject
 }
 
 Json Browser::call_directly(std::string_view session, std::string_view method, JsonObject params, Deadline deadline) {
+  const Deadline patience(frozen_after);
   const Call call = connection_.send(session, method, std::move(params));
   if (connection_.await(deadline, [&] { return call.is_answered(); })) return result_of(call.take());
   if (connection_.is_closed()) tab();
+  if (launched_ && session.empty() && patience.passed()) {
+    connection_.close();
+    throw Error(Code::timeout, "The browser is frozen, and has been given up", "Run `open URL` to start another.");
+  }
   throw Error(Code::timeout, "The browser does not respond", "Run `close`, then `open` again.");
 }
 

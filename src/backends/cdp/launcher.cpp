@@ -20,6 +20,12 @@ constexpr std::array<std::pair<std::string_view, os::Program>, 3> browsers{
 
 using os::setting;
 
+// A snap has a private /tmp and may not enter hidden folders.
+std::string place_for_profile(const std::string& program, const Environment& environment) {
+  const std::string folder = setting(environment, "HOME") + "/snap/chromium/common";
+  return (program.starts_with("/snap/") || program.ends_with("chromium-browser")) && os::exists(folder) ? folder : "";
+}
+
 bool names_proxy(const Environment& environment) {
   const auto is_set = [&](const char* name) { return !setting(environment, name).empty(); };
   return contains(setting(environment, "HANDRAIL_BROWSER_ARGS"), "proxy") ||
@@ -62,23 +68,19 @@ std::string find_browser(const std::string& wanted, const Environment& environme
 }
 
 LaunchedBrowser::LaunchedBrowser(const BrowserOptions& options, const Environment& environment, const PolicyPtr& policy)
-    : program_(find_browser(options.browser, environment)), keeps_profile_(!options.profile.empty()) {
+    : program_(find_browser(options.browser, environment)),
+      scratch_(place_for_profile(program_, environment)),
+      keeps_profile_(!options.profile.empty()) {
   if (options.headed) web::require_display(environment);
-  // A snap has a private /tmp and may not enter hidden folders.
-  const std::string snap_folder = setting(environment, "HOME") + "/snap/chromium/common";
-  const bool is_snap =
-      (program_.starts_with("/snap/") || program_.ends_with("chromium-browser")) && os::exists(snap_folder);
-  scratch_ = os::unique_folder(is_snap ? snap_folder : os::private_folder("run/scratch"));
   auto [ours, theirs] = os::stream_pair();
   // A browser without a window would still join the desktop's applications, and keep a second tree for them.
   Environment own = environment;
   if (!options.headed) own["NO_AT_BRIDGE"] = "1";
   try {
-    process_.emplace(os::Launch{command_line(program_, keeps_profile_ ? options.profile : scratch_ + "/profile",
+    process_.emplace(os::Launch{command_line(program_, keeps_profile_ ? options.profile : scratch_.path() + "/profile",
                                              options.headed, environment, policy),
-                                own, scratch_ + "/browser.log", &theirs});
+                                own, scratch_.path() + "/browser.log", &theirs});
   } catch (const Error& error) {
-    os::remove_folder(scratch_);
     throw Error(Code::browser_failed, error.message, error.suggestion);
   }
   transport_ = pipe_transport(std::move(ours));
@@ -89,12 +91,15 @@ LaunchedBrowser::~LaunchedBrowser() {
   // It needs a moment to write a profile that is kept, and to remove its files in the system's temporary folder.
   if (process_) process_->await_exit(Deadline(Millis(keeps_profile_ ? 5000 : 1500)));
   process_.reset();
-  os::remove_folder(scratch_);
+  // One that was killed has left its socket there.
+  const std::string socket_folder = os::folder_of(os::real_path(scratch_.path() + "/profile/SingletonSocket"));
+  const std::string name = socket_folder.substr(socket_folder.rfind('/') + 1);
+  if (contains(name, "org.chromium.") || contains(name, "com.google.Chrome.")) os::remove_folder(socket_folder);
 }
 
 Error LaunchedBrowser::explain_failure() const {
   const bool has_exited = process_ && process_->await_exit(Deadline(Millis(500)));
-  const std::string log = os::read_file(scratch_ + "/browser.log");
+  const std::string log = os::read_file(scratch_.path() + "/browser.log");
   const std::string_view tail = trim(std::string_view(log).substr(log.size() - std::min<std::size_t>(log.size(), 400)));
   const std::string message =
       fmt::format("{} {}{}{}", printable(program_), has_exited ? "ended as it started" : "did not answer",

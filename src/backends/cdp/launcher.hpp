@@ -4,7 +4,7 @@
 #include "backends/cdp/transport.hpp"
 #include "base/error.hpp"
 #include "engine/browsing.hpp"
-#include "os/process.hpp"
+#include "os/scratch.hpp"
 
 namespace handrail::cdp {
 
@@ -27,7 +27,7 @@ class LaunchedBrowser {
 
  private:
   std::string program_;
-  std::string scratch_;
+  os::Scratch scratch_;
   bool keeps_profile_;
   std::unique_ptr<Transport> transport_;
   std::optional<os::Process> process_;

@@ -60,6 +60,7 @@ void Targets::set_up_session(const std::string& session) {
     connection_.post(session, method, std::move(params));
   };
   post("Page.enable");
+  post("Performance.enable");
   post("Network.enable", {{"maxTotalBufferSize", 0}, {"maxResourceBufferSize", 0}, {"maxPostDataSize", 1}});
   post("Page.addScriptToEvaluateOnNewDocument", {{"source", walker_installer()}, {"worldName", world_name}});
   // A tab in the background has no animation frames, and takes seconds over a mouse move.

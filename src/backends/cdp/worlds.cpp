@@ -3,8 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
-#include <functional>
 
 #include "base/text.hpp"
 
@@ -12,25 +10,6 @@ namespace handrail::cdp {
 namespace {
 
 using OnLeaving = Browser::OnLeaving;
-
-constexpr std::string_view object_group = "handrail";
-// Replies nested much deeper than this overflow the protocol's encoder.
-constexpr int description_depth = 48;
-constexpr std::size_t adoptions_per_call = 2000;
-
-bool is_click(std::string_view type) {
-  static constexpr auto types = std::to_array<std::string_view>(
-      {"click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup", "contextmenu"});
-  return std::ranges::find(types, type) != types.end();
-}
-
-int count_closed_roots(std::string_view reply) {
-  constexpr std::string_view mark = R"(shadowrootmode=\"closed\")";
-  int count = 0;
-  const std::boyer_moore_horspool_searcher searcher(mark.begin(), mark.end());
-  for (const auto* at = reply.begin(); (at = std::search(at, reply.end(), searcher)) != reply.end(); ++at) ++count;
-  return count;
-}
 
 }  // namespace
 
@@ -47,6 +26,8 @@ std::string Worlds::session_of(const web::FrameId& frame) {
 Worlds::World Worlds::enter(const web::FrameId& frame, const std::string& session, Deadline deadline) {
   World world;
   world.session = session;
+  // Its nodes would be counted together with all the other frames' of the session.
+  world.can_count = !parents_.contains(frame) || session_of(parents_.at(frame)) != session;
   const auto call = [&](std::string_view method, JsonObject params) {
     return browser_.call(session, method, std::move(params), deadline);
   };
@@ -166,48 +147,6 @@ std::vector<std::string> Worlds::listeners_of(const web::FrameId& frame, std::ui
   return types;
 }
 
-std::vector<int> Worlds::closed_roots(const World& world, Deadline deadline) {
-  std::vector<int> roots;
-  std::vector<JsonObject> frontier{{{"objectId", world.document}}};
-  while (!frontier.empty()) {
-    std::vector<Browser::Call> calls;
-    for (JsonObject& params : std::exchange(frontier, {})) {
-      params["depth"] = description_depth;
-      params["pierce"] = true;
-      calls.push_back(browser_.connection().send(world.session, "DOM.describeNode", std::move(params)));
-    }
-    for (const Browser::Call& call : calls) {
-      const Json reply = browser_.await(call, deadline);
-      for (std::vector<const Json*> pending{&member(reply, "node")}; !pending.empty();) {
-        const Json& node = *pending.back();
-        pending.pop_back();
-        if (string_at(node, "shadowRootType") == "user-agent") continue;
-        if (string_at(node, "shadowRootType") == "closed") roots.push_back(int_at(node, "backendNodeId"));
-        if (int_at(node, "childNodeCount") > 0 && !member(node, "children").is_array()) {
-          frontier.push_back({{"backendNodeId", int_at(node, "backendNodeId")}});
-          continue;
-        }
-        for (const char* list : {"children", "shadowRoots"}) {
-          for (const Json& child : array_at(node, list)) pending.push_back(&child);
-        }
-      }
-    }
-  }
-  return roots;
-}
-
-// A node that is resolved into a world keeps that world's frame for good, so other frames' nodes must stay out.
-// Left to itself the browser resolves a node in its own frame, and an object's id ends in its context and a serial.
-std::vector<int> Worlds::own_nodes(const World& world, const std::vector<int>& nodes, Deadline deadline) {
-  const auto context_of = [](std::string_view object) { return object.substr(0, object.rfind('.')); };
-  const std::vector<std::string> objects = resolve(world, nodes, false, deadline);
-  std::vector<int> own;
-  for (std::size_t at = 0; at < nodes.size(); ++at) {
-    if (context_of(objects[at]) == context_of(world.document)) own.push_back(nodes[at]);
-  }
-  return own;
-}
-
 // A node that has gone in the meantime gets an empty id.
 std::vector<std::string> Worlds::resolve(const World& world, const std::vector<int>& nodes, bool is_isolated,
                                          Deadline deadline) {
@@ -225,92 +164,6 @@ std::vector<std::string> Worlds::resolve(const World& world, const std::vector<i
     objects.emplace_back(string_at(member(member(reply, "result"), "object"), "objectId"));
   }
   return objects;
-}
-
-bool Worlds::adopt(const World& world, const std::vector<int>& nodes, Deadline deadline) {
-  const std::vector<std::string> objects = resolve(world, nodes, true, deadline);
-  bool matters = false;
-  JsonArray arguments;
-  for (const std::string& object : objects) {
-    if (!object.empty()) arguments.push_back(JsonObject{{"objectId", object}});
-    if (arguments.size() < adoptions_per_call && &object != &objects.back()) continue;
-    const std::string function = fmt::format("(...nodes) => {}.adopt(...nodes)", browser_.targets().walker_name);
-    const Json adopted = browser_.call(world.session, "Runtime.callFunctionOn",
-                                       {{"functionDeclaration", function},
-                                        {"executionContextId", world.context},
-                                        {"arguments", std::exchange(arguments, {})}},
-                                       deadline);
-    matters = flag_at(member(adopted, "result"), "value") || matters;
-  }
-  browser_.connection().post(world.session, "Runtime.releaseObjectGroup", {{"objectGroup", object_group}});
-  return matters;
-}
-
-void Worlds::provide_sheets(const web::FrameId& frame, const World& world, const JsonArray& urls, Deadline deadline) {
-  std::vector<Browser::Call> calls;
-  for (const Json& url : urls)
-    calls.push_back(
-        browser_.connection().send(world.session, "Page.getResourceContent", {{"frameId", frame}, {"url", url}}));
-  for (std::size_t at = 0; at < calls.size(); ++at) {
-    const Json reply = parse_json(browser_.await_text(calls[at], deadline)).value_or(nullptr);
-    const Json& sheet = member(reply, "result");
-    evaluate(world, "provideSheet", {urls[at], flag_at(sheet, "base64Encoded") ? Json() : member(sheet, "content")});
-  }
-}
-
-std::vector<int> Worlds::new_listeners(World& world, const Json& listed) {
-  std::vector<int> fresh;
-  std::unordered_set<int> listening;
-  for (const Json& listener : array_at(listed, "listeners")) {
-    const int node = int_at(listener, "backendNodeId");
-    if (is_click(string_at(listener, "type")) && listening.insert(node).second && !world.adopted.contains(node))
-      fresh.push_back(node);
-  }
-  world.adopted = std::move(listening);
-  return fresh;
-}
-
-// The page writes out its markup while the listeners are on their way here, so it is never idle. Only new closed
-// roots make it walk twice.
-Json Worlds::walk_and_probe(const web::FrameId& frame, const JsonObject& options, Deadline deadline) {
-  World& world = world_in(frame, deadline);
-  Connection& connection = browser_.connection();
-  const auto listeners = connection.send(world.session, "DOMDebugger.getEventListeners",
-                                         {{"objectId", world.document}, {"depth", -1}, {"pierce", true}});
-  const auto markup_call =
-      connection.send(world.session, "DOM.getOuterHTML", {{"objectId", world.document}, {"includeShadowDOM", true}});
-  std::string markup;
-  if (std::vector<int> fresh = new_listeners(world, browser_.await(listeners, deadline)); !fresh.empty()) {
-    // Should this be cut short, all of them are handed over again.
-    std::unordered_set<int> adopted = std::exchange(world.adopted, {});
-    markup = browser_.await_text(markup_call, deadline);
-    const auto is_in_markup = [&](const char* tag) { return contains(markup, tag); };
-    if (std::ranges::any_of(std::array{"<iframe", "<frame", "<object", "<embed"}, is_in_markup))
-      fresh = own_nodes(world, fresh, deadline);
-    adopt(world, fresh, deadline);
-    world.adopted = std::move(adopted);
-  }
-  const auto walk_once = [&] {
-    return std::move(outcome_of(frame, evaluate(world, "walk", JsonArray(1, options)), deadline, OnLeaving::wait)
-                         .as_object()["value"]);
-  };
-  Json result = walk_once();
-  provide_sheets(frame, world, array_at(result, "missingSheets"), deadline);
-  const int mentioned_roots = count_closed_roots(markup.empty() ? browser_.await_text(markup_call, deadline) : markup);
-  const bool has_new_roots = mentioned_roots - int_at(result, "closedRoots") != world.unexplained_roots;
-  if (has_new_roots && adopt(world, closed_roots(world, deadline), deadline)) result = walk_once();
-  world.unexplained_roots = mentioned_roots - int_at(result, "closedRoots");
-  return result;
-}
-
-Json Worlds::walk(const web::FrameId& frame, const JsonObject& options, Deadline deadline) {
-  browser_.require_ready(session_of(frame), OnLeaving::wait);
-  try {
-    return walk_and_probe(frame, options, deadline);
-  } catch (const Refusal&) {
-    worlds_.erase(frame);
-    throw web::DocumentGone();
-  }
 }
 
 }  // namespace handrail::cdp

@@ -35,6 +35,8 @@ class Worlds {
   Realm realm_of(const web::FrameId& frame, Deadline deadline);
 
  private:
+  static constexpr std::string_view object_group = "handrail";
+
   struct World {
     std::string session;
     int context = 0;
@@ -42,6 +44,9 @@ class Worlds {
     std::unordered_set<int> adopted;
     int unexplained_roots = 0;  // Mentions of closed roots that turned out to be only text, or another frame's.
     std::map<std::uint32_t, web::FrameId> frames;
+    bool is_small = false;  // Round trips then cost more than reading does.
+    bool can_count = true;  // Its nodes are all that its session has, so that one more would be in a closed root.
+    std::optional<double> read_at_work{};  // The browser's count of its own work, before the last walk.
   };
 
   World& world_in(const web::FrameId& frame, Deadline deadline);
@@ -51,12 +56,19 @@ class Worlds {
                          bool by_value = true);
   Json outcome_of(const web::FrameId& frame, const Browser::Call& call, Deadline deadline,
                   Browser::OnLeaving on_leaving);
-  Json walk_and_probe(const web::FrameId& frame, const JsonObject& options, Deadline deadline);
+
+  std::vector<std::string> resolve(const World& world, const std::vector<int>& nodes, bool is_isolated,
+                                   Deadline deadline);
+
+  // These are in walks.cpp.
+  Json walk_and_probe(const web::FrameId& frame, JsonObject options, Deadline deadline);
+  std::optional<double> work_done(const World& world, Deadline deadline);
+  Browser::Call ask_for_markup(const World& world);
+  Browser::Call ask_for_node_count(const World& world);
+  bool adopt_listeners(World& world, const Json& listed, Deadline deadline);
   static std::vector<int> new_listeners(World& world, const Json& listed);
   std::vector<int> closed_roots(const World& world, Deadline deadline);
   std::vector<int> own_nodes(const World& world, const std::vector<int>& nodes, Deadline deadline);
-  std::vector<std::string> resolve(const World& world, const std::vector<int>& nodes, bool is_isolated,
-                                   Deadline deadline);
   bool adopt(const World& world, const std::vector<int>& nodes, Deadline deadline);
   void provide_sheets(const web::FrameId& frame, const World& world, const JsonArray& urls, Deadline deadline);
 

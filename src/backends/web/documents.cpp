@@ -12,6 +12,8 @@ namespace {
 
 // One stuck advertisement must not cost the whole snapshot.
 constexpr Millis frame_patience{2000};
+constexpr Millis min_frame_patience{150};
+constexpr Millis focus_patience{600};
 constexpr std::size_t max_remembered_documents = 4000;
 
 }  // namespace
@@ -23,6 +25,7 @@ struct Documents::Capture {
   TreeBuilder builder{};
   bool has_match = false;
   bool has_hidden_match = false;
+  Millis patience = frame_patience;
 };
 
 const Document& Documents::holding(Handle handle) const {
@@ -32,12 +35,18 @@ const Document& Documents::holding(Handle handle) const {
 }
 
 std::optional<Handle> Documents::focused_element(Deadline deadline) {
-  Handle found;
-  for (;;) {
-    const auto inner = std::ranges::find(documents_, found, [](const auto& entry) { return entry.second.owner; });
-    const Json id = inner == documents_.end() ? Json() : driver_.call(inner->second.frame, "focusedId", {}, deadline);
-    if (!id.is_number()) return found == Handle() ? std::nullopt : std::optional(found);
-    found = {inner->first, static_cast<std::uint32_t>(number_of(id))};
+  // On its way from one process to another, the focus is nowhere, or on the frame that it is leaving.
+  for (const Deadline patience = deadline.within(focus_patience);; patience.within(Millis(10)).await()) {
+    Handle found;
+    bool is_between = false;
+    while (!is_between) {
+      const auto inner = std::ranges::find(documents_, found, [](const auto& entry) { return entry.second.owner; });
+      if (inner == documents_.end()) return found;
+      const Json id = driver_.call(inner->second.frame, "focusedId", {}, deadline);
+      is_between = !id.is_number();
+      if (!is_between) found = {inner->first, static_cast<std::uint32_t>(number_of(id))};
+    }
+    if (documents_.size() == 1 || patience.passed()) return found == Handle() ? std::nullopt : std::optional(found);
   }
 }
 
@@ -61,6 +70,10 @@ Json Documents::walk(const FrameId& frame, const Capture& capture, Deadline dead
                            {"isolate", comparable(options.isolate)}};
   Json result = driver_.walk(frame, request, deadline);
   if (string_at(result, "failure") == "selector") reject_selector(options.selector);
+  if (string_at(result, "failure") == "size") {
+    throw Error(Code::limit_exceeded, fmt::format("The page has more than {} elements", max_tree_nodes),
+                "Read what you need of it with `eval`.");
+  }
   if (string_at(result, "failure") == "depth") {
     throw Error(Code::limit_exceeded, fmt::format("The page nests more than {} levels deep", max_tree_depth),
                 "Read what you need of it with `eval`.");
@@ -68,7 +81,6 @@ Json Documents::walk(const FrameId& frame, const Capture& capture, Deadline dead
   return result;
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): one level per nested frame, which browsers limit.
 void Documents::read(const FrameId& frame, const Placement& placement, Capture& capture, Deadline deadline) {
   const Json result = walk(frame, capture, deadline);
   const std::string token(string_at(result, "token"));
@@ -81,14 +93,7 @@ void Documents::read(const FrameId& frame, const Placement& placement, Capture& 
   for (const Json& element : array_at(result, "concealed")) {
     builder.conceal({document, static_cast<std::uint32_t>(number_of(element))});
   }
-  std::string_view table = builder.keep(std::string(string_at(result, "table")));
-  builder.reserve(static_cast<std::size_t>(std::ranges::count(table, '\n')));
-  // A frame's content hangs directly from its owner.
-  if (builder.depth() > 0) take_row(table, builder);
-  std::vector<std::size_t> ends;
-  for (std::size_t at = 0; !table.empty(); ++at) {
-    for (; !ends.empty() && ends.back() <= at; ends.pop_back()) builder.close();
-    auto [size, node] = take_row(table, builder);
+  const auto complete = [&](Node& node) {
     node.handle.document = document;
     if (contains(node.url, "=")) node.url = builder.keep(driver_.masked(node.url));
     if (!placement.has_focus) node.flags &= ~focused;
@@ -96,17 +101,16 @@ void Documents::read(const FrameId& frame, const Placement& placement, Capture& 
       node.bounds->x += placement.offset.x;
       node.bounds->y += placement.offset.y;
     }
-    builder.open(node);
-    ends.push_back(builder.depth() == 1 ? std::string::npos : at + 1 + size);
+  };
+  const auto enter = [&](const Node& node) {
     if (node.role == Role::iframe) read_inner(frame, node, capture);
-  }
-  for (; !ends.empty(); ends.pop_back()) builder.close();
+  };
+  read_rows(text_at(result, "table"), builder, {complete, enter});
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): as above.
 void Documents::read_inner(const FrameId& parent, const Node& owner, Capture& capture) {
   const Rect box = owner.bounds.value_or(Rect());
-  const Deadline deadline = capture.deadline.within(frame_patience);
+  const Deadline deadline = capture.deadline.within(capture.patience);
   // The focus is in the frame's document, not on its owner.
   capture.builder.innermost().flags &= ~focused;
   try {
@@ -115,6 +119,8 @@ void Documents::read_inner(const FrameId& parent, const Node& owner, Capture& ca
     }
   } catch (const Error& error) {
     if (error.code != Code::timeout && error.code != Code::stale_ref && error.code != Code::target_gone) throw;
+    // Frames of one site are stuck together.
+    if (error.code == Code::timeout) capture.patience = std::max(capture.patience / 3, min_frame_patience);
     Node& frame = capture.builder.innermost();
     frame.flags |= busy;
     frame.description = error.code == Code::stale_ref ? "not read: it is loading" : "not read: it does not respond";

@@ -40,7 +40,10 @@ Rect rect_of(std::string_view text) {
   return {next(), next(), next(), next()};
 }
 
-}  // namespace
+struct Row {
+  std::size_t size = 0;  // How many of the rows after it are inside it.
+  Node node;
+};
 
 Row take_row(std::string_view& table, TreeBuilder& builder) {
   std::string_view fields = take_until(table, '\n');
@@ -96,6 +99,24 @@ Row take_row(std::string_view& table, TreeBuilder& builder) {
     }
   }
   return row;
+}
+
+}  // namespace
+
+void read_rows(std::string rows, TreeBuilder& builder, const RowHandlers& handlers) {
+  std::string_view table = builder.keep(std::move(rows));
+  builder.reserve(static_cast<std::size_t>(std::ranges::count(table, '\n')));
+  if (builder.depth() > 0) take_row(table, builder);
+  std::vector<std::size_t> ends;
+  for (std::size_t at = 0; !table.empty(); ++at) {
+    for (; !ends.empty() && ends.back() <= at; ends.pop_back()) builder.close();
+    auto [size, node] = take_row(table, builder);
+    handlers.complete(node);
+    builder.open(node);
+    ends.push_back(builder.depth() == 1 ? std::string::npos : at + 1 + size);
+    handlers.enter(node);
+  }
+  for (; !ends.empty(); ends.pop_back()) builder.close();
 }
 
 }  // namespace handrail::web

@@ -1,17 +1,19 @@
 // Reads the table that page/rows.ts writes.
 #pragma once
 
+#include <functional>
+
 #include "model/tree.hpp"
 
 namespace handrail::web {
 
-struct Row {
-  std::size_t size = 0;  // How many of the rows after it are inside it.
-  Node node;
+struct RowHandlers {
+  std::function<void(Node&)> complete;     // Before it is added. Its handle has no document yet.
+  std::function<void(const Node&)> enter;  // While it is open.
 };
 
-// Takes the first row off `table`, which the builder must already keep. The row's handle has no document yet.
+// Adds a document's rows to the builder. Those of a frame hang directly from the node that is open.
 // Malformed fields read as empty: under some protocols a page can tamper with the walker.
-Row take_row(std::string_view& table, TreeBuilder& builder);
+void read_rows(std::string rows, TreeBuilder& builder, const RowHandlers& handlers);
 
 }  // namespace handrail::web

@@ -30,20 +30,17 @@ GeckoPrograms find_gecko(const std::string& wanted, const Environment& environme
   return programs;
 }
 
-Gecko::Scratch::Scratch() : path(os::unique_folder(os::private_folder("run/scratch"))) {}
-Gecko::Scratch::~Scratch() { os::remove_folder(path); }
-
 Gecko::Gecko(const BrowserOptions& options, const Environment& environment, Deadline deadline)
     : programs_(find_gecko(options.browser, environment)) {
   if (options.headed) web::require_display(environment);
   if (!options.profile.empty()) os::make_folder(options.profile);
   Environment own = environment;
   // Windows reads the second.
-  own["TMPDIR"] = own["TMP"] = scratch_.path;
+  own["TMPDIR"] = own["TMP"] = scratch_.path();
   if (!options.headed) own["NO_AT_BRIDGE"] = "1";
   // Without this it ignores the preference that keeps it from fetching its remote settings.
   own["MOZ_REMOTE_SETTINGS_DEVTOOLS"] = "1";
-  const std::string log = scratch_.path + "/driver.log";
+  const std::string log = scratch_.path() + "/driver.log";
   process_.emplace(os::Launch{.command = {programs_.driver, "--host=127.0.0.1", "--port=0", "--websocket-port=0"},
                               .environment = own,
                               .log_path = log,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/browsing.hpp"
-#include "os/process.hpp"
+#include "os/scratch.hpp"
 
 namespace handrail::webdriver {
 
@@ -23,16 +23,8 @@ class Gecko {
   const std::string& firefox() const { return programs_.firefox; }
 
  private:
-  struct Scratch {
-    Scratch();
-    Scratch(const Scratch&) = delete;
-    Scratch& operator=(const Scratch&) = delete;
-    ~Scratch();
-    std::string path;
-  };
-
   GeckoPrograms programs_;
-  Scratch scratch_;
+  os::Scratch scratch_;
   std::optional<os::Process> process_;
   std::string address_;
 };

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <atomic>
 #include <cstdlib>
 #include <thread>
 
@@ -15,29 +16,66 @@
 namespace handrail::daemon {
 namespace {
 
+constexpr Millis request_patience{5000};
 constexpr Millis client_patience{30'000};
 constexpr Millis idle_lifetime{600'000};
+// Each has two threads and a descriptor, of which a process may have as few as 256.
+constexpr int max_clients = 200;
+
+// Empty if sessions are to last for ever.
+std::optional<Millis> session_lifetime() {
+  constexpr long long usual = 2LL * 3600;
+  constexpr long long year = 365LL * 24 * 3600;
+  const std::string given = os::setting(os::environment(), "HANDRAIL_IDLE_SECONDS");
+  const long long seconds = given.empty() ? usual : parse_integer(trim(given)).value_or(-1);
+  if (seconds < 0)
+    throw Error(Code::invalid_args, "HANDRAIL_IDLE_SECONDS is " + quote_brief(given),
+                "Set it to a number of seconds, or to 0 for no limit.");
+  return seconds == 0 ? std::nullopt : std::optional<Millis>(std::chrono::seconds(std::min(seconds, year)));
+}
 
 class Server {
  public:
   Server(Backends& backends, os::Listener listener)
       : host_(backends, true), listener_(std::move(listener)), scratch_(run_folder() + "/scratch") {}
 
-  [[noreturn]] void run() {
+  [[noreturn]] void run(std::optional<Millis> session_lifetime) {
     // Temporary profiles of a daemon that was killed.
     os::remove_unique_folders(scratch_);
     os::on_stop_request([this] { quit(); });
+    if (session_lifetime) std::thread([this, limit = *session_lifetime] { expire_sessions(limit); }).detach();
     for (Deadline idle(idle_lifetime); listener_.is_reachable() && !idle.passed();) {
       os::Stream client = listener_.accept(Deadline(Millis(1000)));
       if (client.is_open() || !host_.is_idle()) idle = Deadline(idle_lifetime);
-      if (client.is_open()) std::thread([this, client = std::move(client)] { attend(client); }).detach();
+      if (client.is_open()) admit(std::move(client));
     }
     quit();
   }
 
  private:
+  [[noreturn]] void expire_sessions(Millis limit) {
+    for (;; Deadline(std::min(limit / 4, Millis(60'000))).await()) host_.expire(limit);
+  }
+
+  void admit(os::Stream client) {
+    if (clients_ >= max_clients) {
+      const Deadline moment(Millis(20));
+      const std::optional<Letter> letter = receive_request(client, moment);
+      if (!letter) return;
+      const Error error(Code::limit_exceeded, fmt::format("The daemon has {} clients, which is the limit", max_clients),
+                        "Retry when some have finished.");
+      return send_answer(client, {print({.command = letter->request.command, .error = error}, letter->request.format)},
+                         moment);
+    }
+    ++clients_;
+    std::thread([this, client = std::move(client)] {
+      attend(client);
+      --clients_;
+    }).detach();
+  }
+
   void attend(const os::Stream& client) {
-    const std::optional<Letter> letter = receive_request(client, Deadline(client_patience));
+    const std::optional<Letter> letter = receive_request(client, Deadline(request_patience));
     if (!letter) return;
     const Request& request = letter->request;
     const bool is_foreign =
@@ -97,12 +135,14 @@ class Server {
   os::Listener listener_;
   std::string scratch_;
   std::mutex quitting_;
+  std::atomic<int> clients_ = 0;
 };
 
 }  // namespace
 
 void serve(Backends& backends) {
-  if (auto listener = os::Listener::claim(run_folder())) Server(backends, std::move(*listener)).run();
+  const std::optional<Millis> lifetime = session_lifetime();
+  if (auto listener = os::Listener::claim(run_folder())) Server(backends, std::move(*listener)).run(lifetime);
 }
 
 }  // namespace handrail::daemon

@@ -1,0 +1,24 @@
+// A private folder that lasts as long as this object.
+#pragma once
+
+#include "os/process.hpp"
+
+namespace handrail::os {
+
+class Scratch {
+ public:
+  // In the home's run/scratch, unless a parent is given. Fails with Code::file_error, also if its disk is full.
+  explicit Scratch(const std::string& parent = "");
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+  ~Scratch();
+
+  const std::string& path() const { return path_; }
+
+ private:
+  std::string path_;
+  Stream lifeline_;
+  std::optional<Process> sweeper_;
+};
+
+}  // namespace handrail::os
