@@ -206,8 +206,8 @@ Hash Identities::lead_of(NodeIndex node) const {
 // A list of one has no twins to show that it is a list, but its only row looks like this.
 Hash Identities::card_of(NodeIndex node) const {
   NodeIndex card = 0;
-  for (NodeIndex at = surroundings_of(node); tree_[at].role == Role::generic && tree_[at].end - at <= max_card_nodes;
-       at = tree_[at].parent) {
+  for (NodeIndex at = surroundings_of(node);
+       at != 0 && tree_[at].role == Role::generic && tree_[at].end - at <= max_card_nodes; at = tree_[at].parent) {
     const Node& outer = tree_[tree_[at].parent];
     const bool fills_window = outer.role == Role::window && tree_[at].parent + 1 == at && outer.end == tree_[at].end;
     const bool is_whole_page = fills_window || texts_before_[tree_[at].end] - texts_before_[at] == texts_before_.back();

@@ -60,7 +60,7 @@ HostPattern::HostPattern(std::string_view given) {
   const std::string_view plain = std::string_view(host).substr(host.starts_with("*.") ? 2 : 0);
   const bool is_ipv6 =
       host.starts_with('[') && host.find_first_not_of("0123456789abcdef:", 1) == host.size() - 1 && host.ends_with(']');
-  const bool is_name = !plain.empty() && !plain.starts_with('.') &&
+  const bool is_name = !plain.empty() && !plain.starts_with('.') && !plain.ends_with('.') && !contains(plain, "..") &&
                        plain.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789.-_") == std::string_view::npos;
   if ((!is_name && !is_ipv6) || port < 0) {
     throw Error(Code::invalid_args, fmt::format("{} is not a host", quote_brief(given)),

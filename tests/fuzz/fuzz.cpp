@@ -12,6 +12,7 @@
 #include "frontends/daemon/wire.hpp"
 #include "model/query.hpp"
 #include "model/whereabouts.hpp"
+#include "os/process.hpp"
 #include "policy/policy.hpp"
 
 namespace handrail {

@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "commands/address.hpp"
 #include "engine/readback.hpp"
+#include "engine/refs.hpp"
 #include "frontends/cli/arguments.hpp"
 
 namespace handrail {
@@ -37,12 +38,18 @@ RC_GTEST_PROP(Parsers, AcceptOrExplainAnyInput, ()) {
 }
 
 RC_GTEST_PROP(Rows, ReadAnyTableToItsEnd, ()) {
+  const std::string table = tricky() + "\n";
   TreeBuilder builder;
-  for (std::string_view table = builder.keep(tricky()); !table.empty();) {
-    const std::size_t before = table.size();
-    web::take_row(table, builder);
-    RC_ASSERT(table.size() < before);
-  }
+  web::read_rows(table, builder, {[](Node&) {}, [](const Node&) {}});
+  RC_ASSERT(builder.finish().size() == static_cast<std::size_t>(std::ranges::count(table, '\n')));
+}
+
+TEST(Rows, ARootWithoutARoleHasRefsLikeAnyOther) {
+  TreeBuilder builder;
+  web::read_rows("2\tgeneric\t0\t1\t\n0\ttext\t0\t2\tA\n0\tbutton\t0\t3\tB\n", builder,
+                 {[](Node&) {}, [](const Node&) {}});
+  View view(builder.finish());
+  EXPECT_EQ(Refs().assign(view, 2), 1U);
 }
 
 RC_GTEST_PROP(Quote, IsOneLineOfJsonWithNoControls, (const std::string& bytes)) {

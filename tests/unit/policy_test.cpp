@@ -31,7 +31,7 @@ TEST(Policy, MatchesHostsAsBrowsersReadThem) {
 
 TEST(Policy, RefusesWhatIsNotAHost) {
   for (const char* given :
-       {"", "*", "a b", "a;b", "a.org/path", "a.org:0", "a.org:x", "*a.org", ".a.org", "<local>", "[::1"})
+       {"", "*", "a b", "a;b", "a.org/path", "a.org:0", "a.org:x", "*a.org", ".a.org", "a...", "<local>", "[::1"})
     EXPECT_THROW(HostPattern{given}, Error) << given;
 }
 
