@@ -18,7 +18,9 @@ export default [
   },
   {
     files: ['tests/*.js', 'tests/*/*.js'],
-    languageOptions: { globals: globals('process AbortController AbortSignal Buffer URL console fetch setTimeout') },
+    languageOptions: {
+      globals: globals('process AbortController AbortSignal Buffer URL console fetch performance setTimeout'),
+    },
   },
   {
     files: ['tests/web/apps/*.{js,jsx}'],

@@ -12,7 +12,9 @@ namespace handrail {
 namespace {
 
 // Beyond these, the refs shown longest ago go stale, so that a long session's memory stays flat.
-constexpr std::size_t kept_bindings = 10'000;
+constexpr std::size_t min_kept_bindings = 1000;
+constexpr std::size_t kept_per_node = 4;
+constexpr std::size_t ample_bindings = 30'000;
 constexpr std::size_t max_stretches = 10'000;
 constexpr std::size_t max_candidates = 5;
 
@@ -90,7 +92,9 @@ Ref Refs::assign(View& view, NodeIndex node) {
   if (view.refs[node] != 0) return view.refs[node];
   Ref ref = existing(view, node);
   if (ref == 0) {
-    const std::size_t kept = std::max<std::size_t>(kept_bindings, std::size_t{2} * view.tree.size());
+    largest_tree_ = std::max<std::size_t>(largest_tree_, view.tree.size());
+    const std::size_t kept =
+        std::max({min_kept_bindings, largest_tree_, std::min(kept_per_node * largest_tree_, ample_bindings)});
     if (bindings_.size() >= 2 * kept) forget_all_but(kept);
     ref = ++last_ref_;
   }

@@ -78,6 +78,7 @@ class Refs {
 
   Ref last_ref_ = 0;
   std::uint64_t clock_ = 0;
+  std::size_t largest_tree_ = 0;
   std::unordered_map<Ref, Binding> bindings_;
   std::unordered_map<Ref, Stretch> stretches_;
   boost::unordered_flat_map<std::uint64_t, Ref> by_handle_;

@@ -6,7 +6,7 @@ import { browsersOf, eventually, Handrail, loopbackOnly, orElse, root, Site } fr
 
 const [steps = 10_000, seed = 1] = process.argv.slice(2).map(Number);
 const hangMs = 12_000;
-const maxGrowth = 1.15;
+const maxGrowth = 1.05;
 
 const h = new Handrail({
   HANDRAIL_BROWSER_ARGS: `${loopbackOnly} --js-flags=--expose-gc --enable-precise-memory-info`,
@@ -132,7 +132,7 @@ try {
   assert.equal(new Set(browsersOf(h).map(({ line }) => profileIn(line))).size, agents.length, 'a browser is orphaned');
   await h.text('daemon', 'stop');
   assert.deepEqual([browsersOf(h), orElse(() => readdirSync(join(h.home, 'run/scratch')), [])], [[], []]);
-  // A session remembers refs up to a limit, which takes it some thousands of steps to reach.
+  // A session's refs and the browser's own timing entries have limits, which take some thousands of steps to reach.
   for (const name of steps < 10_000 ? ['daemonDescriptors'] : Object.keys(samples[0])) {
     const [middle, late] = [samples.slice(4, 7), samples.slice(7)].map((part) =>
       Math.max(...part.map((each) => each[name])),

@@ -7,12 +7,13 @@
 namespace handrail::ax {
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define HANDRAIL_AX_ATTRIBUTES(X)                                                                                   \
-  X(Role)                                                                                                           \
-  X(Subrole) X(Title) X(Description) X(TitleUIElement) X(Help) X(Value) X(PlaceholderValue) X(Identifier) X(URL)    \
-      X(Enabled) X(Focused) X(Selected) X(Expanded) X(Disclosing) X(DisclosureLevel) X(Required) X(Visible)         \
-          X(MinValue) X(MaxValue) X(Orientation) X(MenuItemMarkChar) X(Position) X(Size) X(Children) X(VisibleRows) \
-              X(SelectedRows) X(SelectedChildren)
+// clang-format off
+#define HANDRAIL_AX_ATTRIBUTES(X) \
+  X(Role) X(Subrole) X(Title) X(Description) X(TitleUIElement) X(Help) X(Value) X(PlaceholderValue) X(Identifier) \
+  X(URL) X(Enabled) X(Focused) X(Selected) X(Expanded) X(Disclosing) X(DisclosureLevel) X(Required) X(Visible) \
+  X(MinValue) X(MaxValue) X(Orientation) X(MenuItemMarkChar) X(Position) X(Size) X(Children) X(VisibleRows) \
+  X(SelectedRows) X(SelectedChildren)
+// clang-format on
 #define HANDRAIL_AX_ATTRIBUTE(name) name,
 enum class Attribute : std::uint8_t { HANDRAIL_AX_ATTRIBUTES(HANDRAIL_AX_ATTRIBUTE) };
 // NOLINTEND(bugprone-macro-parentheses)

@@ -13,7 +13,12 @@ namespace handrail::cdp {
 namespace {
 
 constexpr std::size_t max_requests = 500;
+constexpr int max_noted_requests = 50;
 constexpr std::size_t max_url_bytes = 300;
+
+JsonObject without_buffers() {
+  return {{"maxTotalBufferSize", 0}, {"maxResourceBufferSize", 0}, {"maxPostDataSize", 1}};
+}
 
 void erase_key(auto& map, std::string_view key) {
   if (const auto found = map.find(key); found != map.end()) map.erase(found);
@@ -61,7 +66,7 @@ void Targets::set_up_session(const std::string& session) {
   };
   post("Page.enable");
   post("Performance.enable");
-  post("Network.enable", {{"maxTotalBufferSize", 0}, {"maxResourceBufferSize", 0}, {"maxPostDataSize", 1}});
+  post("Network.enable", without_buffers());
   post("Page.addScriptToEvaluateOnNewDocument", {{"source", walker_installer()}, {"worldName", world_name}});
   // A tab in the background has no animation frames, and takes seconds over a mouse move.
   post("Emulation.setFocusEmulationEnabled", {{"enabled", true}});
@@ -293,6 +298,11 @@ void Targets::handle(std::string_view method, const Json& params, std::string_vi
   Tab& tab = *found->second;
   if (method.starts_with("Network.")) {
     on_network(method, params, tab);
+    // The page keeps a note of every request for us, until it navigates or is told again what to keep.
+    if (method == "Network.loadingFinished" && ++tab.noted_requests > max_noted_requests && !tab.load.in_progress) {
+      tab.noted_requests = 0;
+      connection_.post(session, "Network.enable", without_buffers());
+    }
   } else if (method.starts_with("Page.javascriptDialog") || method == "Page.fileChooserOpened") {
     on_prompt(method, params, session, tab);
   } else if (method == "Page.windowOpen") {

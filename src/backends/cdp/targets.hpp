@@ -60,6 +60,7 @@ struct Tab {
   bool closed = false;
   Load load;
   Clock::time_point last_request;
+  int noted_requests = 0;
   std::optional<Dialog> dialog;
   std::optional<FileChooser> chooser;
   std::vector<ConsoleMessage> console;

@@ -68,12 +68,15 @@ Worlds::World& Worlds::world_in(const web::FrameId& frame, Deadline deadline) {
 Browser::Call Worlds::evaluate(const World& world, std::string_view function, const JsonArray& arguments,
                                bool by_value) {
   // Context ids repeat from one process to the next, so the walker's absence means that the document is another.
-  const std::string expression = fmt::format("globalThis.{0} ? {0}.{1}(...{2}) : Symbol()",
-                                             browser_.targets().walker_name, function, to_json_text(arguments));
-  JsonObject params{
-      {"expression", expression}, {"contextId", world.context}, {"awaitPromise", true}, {"returnByValue", by_value}};
+  const std::string declaration =
+      fmt::format("(name, values) => globalThis.{0} ? {0}[name](...values) : Symbol()", browser_.targets().walker_name);
+  JsonObject params{{"functionDeclaration", declaration},
+                    {"arguments", JsonArray{JsonObject{{"value", function}}, JsonObject{{"value", arguments}}}},
+                    {"executionContextId", world.context},
+                    {"awaitPromise", true},
+                    {"returnByValue", by_value}};
   if (!by_value) params["objectGroup"] = object_group;
-  return browser_.connection().send(world.session, "Runtime.evaluate", std::move(params));
+  return browser_.connection().send(world.session, "Runtime.callFunctionOn", std::move(params));
 }
 
 Json Worlds::outcome_of(const web::FrameId& frame, const Browser::Call& call, Deadline deadline, OnLeaving on_leaving) {
