@@ -153,6 +153,7 @@ class CdpDriver : public web::Driver {
 
   std::vector<Event> take_events() override {
     const auto held = browser_.lock();
+    browser_.targets().drop_request_notes();
     return browser_.targets().take_events();
   }
 

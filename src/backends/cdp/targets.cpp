@@ -47,6 +47,19 @@ TabPtr Targets::tab_of_target(std::string_view target) const {
   return found == tabs.end() ? nullptr : *found;
 }
 
+// A page keeps a note of every request for us, until it navigates or we stop listening.
+void Targets::drop_request_notes() {
+  for (const TabPtr& tab : tabs) {
+    if (tab->noted_requests < max_noted_requests || tab->load.in_progress || tab->dialog) continue;
+    tab->noted_requests = 0;
+    for (const auto& [session, owner] : sessions) {
+      if (owner != tab) continue;
+      connection_.post(session, "Network.disable");
+      connection_.post(session, "Network.enable", without_buffers());
+    }
+  }
+}
+
 std::vector<Event> Targets::take_events() {
   for (const TabPtr& tab : tabs) {
     if (std::exchange(tab->is_announced, true)) continue;
@@ -245,6 +258,7 @@ void Targets::on_network(std::string_view method, const Json& params, Tab& tab) 
     const bool brings_content =
         type == "XHR" || type == "Fetch" || (type == "Script" && !string_at(params, "loaderId").empty());
     if (tab.requests.size() >= max_requests) tab.requests.clear();
+    ++tab.noted_requests;
     if (brings_content) tab.last_request = Clock::now();
     if (brings_content)
       tab.requests.try_emplace(
@@ -298,11 +312,6 @@ void Targets::handle(std::string_view method, const Json& params, std::string_vi
   Tab& tab = *found->second;
   if (method.starts_with("Network.")) {
     on_network(method, params, tab);
-    // The page keeps a note of every request for us, until it navigates or is told again what to keep.
-    if (method == "Network.loadingFinished" && ++tab.noted_requests > max_noted_requests && !tab.load.in_progress) {
-      tab.noted_requests = 0;
-      connection_.post(session, "Network.enable", without_buffers());
-    }
   } else if (method.starts_with("Page.javascriptDialog") || method == "Page.fileChooserOpened") {
     on_prompt(method, params, session, tab);
   } else if (method == "Page.windowOpen") {

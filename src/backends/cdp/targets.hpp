@@ -85,6 +85,8 @@ class Targets {
   void apply_viewport(const Tab& tab);
   TabPtr tab_of_target(std::string_view target) const;
   std::vector<Event> take_events();
+  // Only between actions, since a request that starts meanwhile is not seen.
+  void drop_request_notes();
 
   // The isolated world's global that holds the walker. A page cannot guess it.
   const std::string walker_name;
