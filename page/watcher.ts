@@ -67,10 +67,13 @@ function onError(event: Event): void {
   if (errors.length < maxErrors) errors[errors.length] = message ?? `Uncaught (in promise) ${String(reason)}`;
 }
 
-function nextTask(): Promise<unknown> {
+function nextTask(): Promise<void> {
   return new Promise((resolve) => {
     const { port1, port2 } = new MessageChannel();
-    port1.onmessage = resolve;
+    port1.onmessage = () => {
+      port1.close();
+      resolve();
+    };
     port2.postMessage(0);
   });
 }

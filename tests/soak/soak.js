@@ -104,7 +104,9 @@ class Agent {
 const agents = [0, 1, 2, 3].map((number) => new Agent(number, number === 0));
 
 async function measure(daemon) {
-  const heap = await agents[0].run(['eval', '(gc(), gc(), performance.memory.usedJSHeapSize)']);
+  // An ordinary collection leaves V8's caches of compiled code.
+  const collect = "gc({ type: 'major', execution: 'sync', flavor: 'last-resort' })";
+  const heap = await agents[0].run(['eval', `(${collect}, performance.memory.usedJSHeapSize)`]);
   const renderers = agents[0].processes().filter(({ line }) => line.includes('--type=renderer'));
   return {
     daemonKb: statusOf(daemon, 'VmRSS'),

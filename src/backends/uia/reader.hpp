@@ -12,7 +12,7 @@ std::optional<desktop::Widget> read_window(os::uia::Client& client, const deskto
                                            const std::set<std::uint64_t>& others, Deadline deadline);
 
 // The application has turned the call away unread.
-bool is_busy(os::uia::Status status);
+bool is_busy(os::uia::Status result);
 [[noreturn]] void report_elevated(std::string_view app);
 
 }  // namespace handrail::uia

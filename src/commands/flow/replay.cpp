@@ -53,7 +53,7 @@ std::string masked(std::string text, const Values& values) {
     if (value.size() < min_masked_bytes) continue;
     const std::string quoted = quote(value);
     for (const std::string& form : {value, quoted.substr(1, quoted.size() - 2)})
-      text = replaced(text, form, "${" + name + "}");
+      text = replaced(text, form, fmt::format("${{{}}}", name));
   }
   return text;
 }

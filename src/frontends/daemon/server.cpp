@@ -11,6 +11,7 @@
 #include "frontends/daemon/wire.hpp"
 #include "os/files.hpp"
 #include "os/local_socket.hpp"
+#include "os/memory.hpp"
 #include "os/process.hpp"
 
 namespace handrail::daemon {
@@ -18,6 +19,7 @@ namespace {
 
 constexpr Millis request_patience{5000};
 constexpr Millis client_patience{30'000};
+constexpr Millis tidying_period{5000};
 constexpr Millis idle_lifetime{600'000};
 // Each has two threads and a descriptor, of which a process may have as few as 256.
 constexpr int max_clients = 200;
@@ -44,10 +46,14 @@ class Server {
     os::remove_unique_folders(scratch_);
     os::on_stop_request([this] { quit(); });
     if (session_lifetime) std::thread([this, limit = *session_lifetime] { expire_sessions(limit); }).detach();
+    Deadline tidying(tidying_period);
     for (Deadline idle(idle_lifetime); listener_.is_reachable() && !idle.passed();) {
       os::Stream client = listener_.accept(Deadline(Millis(1000)));
       if (client.is_open() || !host_.is_idle()) idle = Deadline(idle_lifetime);
       if (client.is_open()) admit(std::move(client));
+      if (!tidying.passed()) continue;
+      os::release_freed_memory();
+      tidying = Deadline(tidying_period);
     }
     quit();
   }
