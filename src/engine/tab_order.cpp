@@ -57,8 +57,8 @@ class Tabber {
     for (NodeIndex at = 1; at < view_->tree.size(); ++at) {
       // A window has it when none of its widgets admits to it.
       const Node& node = view_->tree[at];
-      if (node.has(focused) && !(node.has(invokable) && (node.role == Role::window || is(node.role, dialog_box))))
-        innermost = node.handle;
+      const bool is_window = node.has(invokable) && (node.role == Role::window || is(node.role, dialog_box));
+      if (node.has(focused) && !is_window) innermost = node.handle;
     }
     return innermost;
   }
