@@ -26,7 +26,7 @@ std::vector<Endpoint> endpoints_of(const std::string& host, bool looks_up = fals
     if (getaddrinfo(name.c_str(), nullptr, &wanted, &first) != 0) continue;
     const std::unique_ptr<addrinfo, decltype(&freeaddrinfo)> owner(first, &freeaddrinfo);
     Endpoint& endpoint = found.emplace_back();
-    endpoint.size = static_cast<socklen_t>(first->ai_addrlen);
+    endpoint.size = static_cast<socklen_t>(first->ai_addrlen);  // NOLINT(readability-redundant-casting): on Windows.
     std::memcpy(&endpoint.six, first->ai_addr, endpoint.size);
   }
   return found;

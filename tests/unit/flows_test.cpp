@@ -1,4 +1,5 @@
 // Flows' lines and locators, and the audit and the content of any tree.
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
@@ -51,10 +52,9 @@ Tree people(int shape, const std::vector<int>& numbers) {
     // One name is the start of the next.
     const std::string name = "text Ad" + std::string(static_cast<std::size_t>(number), 'a') + "\n";
     const std::string button = "#" + std::to_string(number) + " button Delete\n";
-    const std::vector<std::string> shapes{
-        "listitem\n  " + name + "  text admin\n  " + button, "row\n  cell\n    " + button + "  cell\n    " + name,
-        "generic\n  " + name + "  generic\n    button Edit\n    " + button, name + button, button + name};
-    outline += shapes[static_cast<std::size_t>(shape)];
+    constexpr std::array shapes{"listitem\n  {0}  text admin\n  {1}", "row\n  cell\n    {1}  cell\n    {0}",
+                                "generic\n  {0}  generic\n    button Edit\n    {1}", "{0}{1}", "{1}{0}"};
+    outline += fmt::format(fmt::runtime(shapes.at(static_cast<std::size_t>(shape))), name, button);
   }
   return tree_of(outline.substr(0, outline.size() - 1));
 }

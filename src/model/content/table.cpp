@@ -46,7 +46,8 @@ std::vector<Cell> cells_in(const Tree& tree, NodeIndex row, Manner manner) {
   for (NodeIndex at = row + 1; at < own.end;) {
     const Node& node = tree[at];
     const bool is_cell = is(node.role, table_cell | field) || (node.end == at + 1 && !node.name.empty());
-    if (is_cell && !(own.role == Role::treeitem && node.name == own.name)) cells.push_back(cell_at(tree, at, manner));
+    const bool repeats_row = own.role == Role::treeitem && node.name == own.name;
+    if (is_cell && !repeats_row) cells.push_back(cell_at(tree, at, manner));
     at = is_cell || is_row(node) ? node.end : at + 1;
   }
   if (cells.empty() && !own.name.empty()) cells.push_back(cell_at(tree, row, manner));
