@@ -6,8 +6,9 @@ import { findGeneratedHosts } from './stylesheets';
 let hosts: Set<Element> | null = null;
 
 /** Starts a walk. Returns the addresses of style sheets that would make the next one faster. */
-export function refreshGenerated(): string[] {
+export function refreshGenerated(stylesHold: boolean): string[] {
   forgetCounters();
+  if (stylesHold && hosts) return [];
   const found = findGeneratedHosts();
   hosts = found.elements;
   return found.missingSheets;

@@ -53,20 +53,32 @@ export class Look {
   }
 }
 
+const recentLooks = 16;
 // In the order of the walk, which is the same while the page is.
 const looks: Look[] = [];
 let next = 0;
 let isReusable = false;
 
-export function beginLooking(isUnchanged: boolean): void {
-  if (!isUnchanged || !isReusable) looks.length = 0;
+/** Says whether the last walk's styles still hold. */
+export function beginLooking(isUnchanged: boolean): boolean {
+  const reuses = isUnchanged && isReusable;
+  if (!reuses) looks.length = 0;
   isReusable = true;
   next = 0;
+  return reuses;
 }
 
 export function lookOf(element: Element): Look {
   const known = next < looks.length ? looks[next] : undefined;
   return (looks[next++] = known?.element === element ? known : new Look(element));
+}
+
+/** For names, which are mostly made of what the walk has just been through. */
+export function lookAgainAt(element: Element): Look {
+  for (let at = next - 1; at >= 0 && at >= next - recentLooks; at--) {
+    if (looks[at]?.element === element) return looks[at] as Look;
+  }
+  return lookOf(element);
 }
 
 /** Makes the browser do what it has put off, so that its counts include it. */

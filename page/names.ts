@@ -11,10 +11,10 @@ import {
   referenced,
   scopeOf,
   shadowOf,
-  styleOf,
   tagOf,
 } from './dom';
 import { generatedText, mayGenerate, transformed } from './generated';
+import { type Look, lookAgainAt } from './looks';
 import { kindOfAttributes, kindOfTag, Tag } from './markup';
 import { ownedBy, ownerOf } from './ownership';
 import { isSummary, namedByContent, opaqueRoles, rangeRoles, roleOf } from './roles';
@@ -92,7 +92,7 @@ class Computation {
 
   private ownContent(role: string): string {
     if (!namedByContent.has(role)) return '';
-    const text = this.content(this.root, styleOf(this.root));
+    const text = this.content(this.root, lookAgainAt(this.root));
     return isBlank(text) ? '' : text;
   }
 
@@ -168,7 +168,7 @@ class Computation {
   }
 
   /** Step 2F. */
-  private content(element: Element, style: CSSStyleDeclaration): string {
+  private content(element: Element, style: Look): string {
     const wasInShadow = this.inShadow;
     this.inShadow ||= shadowOf(element) !== null;
     const generates = !this.includesHidden && (this.inShadow || mayGenerate(element));
@@ -194,7 +194,7 @@ class Computation {
     if (tag === 'rt' || this.visited.has(element) || (kindOfTag(tag) & Tag.unrendered && !isDirect)) return '';
     if (tag === 'br') return ' ';
     this.visited.add(element);
-    const style = styleOf(element);
+    const style = lookAgainAt(element);
     const display = style.display;
     const isTelling = kindOfAttributes(element) !== 0;
     if (!this.includesHidden && (display === 'none' || (isTelling && keyword(element, 'aria-hidden') === 'true')))

@@ -63,11 +63,11 @@ function walk(options: WalkOptions): object {
   catchUp();
   beginWalk();
   if (options.unchanged) layOut();
-  beginLooking(options.unchanged === true && !hasMutated());
+  const stylesHold = beginLooking(options.unchanged === true && !hasMutated());
   forgetRoles();
   forgetLabels();
   for (const host of closedRoots.keys()) if (!host.isConnected) closedRoots.delete(host);
-  const missingSheets = refreshGenerated();
+  const missingSheets = refreshGenerated(stylesHold);
   try {
     const { rows, walker } = readRows(options);
     const table = serialize(rows, idOf);

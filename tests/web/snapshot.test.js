@@ -198,6 +198,7 @@ test('a large page that has been read and left alone still shows every kind of c
     <button id=pointed>Point</button><p>by hover</p><input type=checkbox id=box aria-label=Box><p>by state</p><p id=wide>by media</p>
     <p id=ruled>by rule</p><p id=inherits>by variable</p><p id=animated>by animation</p><p id=adopted>by adoption</p>
     <div id=outer><p id=inner>by container</p></div><div id=host>by root</div><div id=clicked>Listens</div><input id=field aria-label=F>
+    <button id=named>Send <b aria-label=mail>M</b> <i>now</i></button>
     ${repeat(300, (at) => `<p>Line ${at}</p>`)}<div id=far><input type=checkbox id=distant aria-label=Far><p>by distance</p></div>`);
   const sheet = 'document.styleSheets[0]';
   for (const [change, shows] of [
@@ -217,6 +218,8 @@ test('a large page that has been read and left alone still shows every kind of c
     ],
     [`${sheet}.insertRule('#outer { width: 50px }')`, /^(?![^]*by container)/],
     [`clicked.addEventListener('click', () => {})`, /"Listens" \[clickable\]/],
+    [`${sheet}.insertRule('#named i { visibility: hidden }')`, /button "Send mail"/],
+    [`${sheet}.insertRule('#named::before { content: "Re: " }')`, /button "Re: Send mail"/],
     [`field.value = 'typed'`, /value="typed"/],
     [`host.attachShadow({ mode: 'closed' }).textContent = 'only text'`, /only text/],
     [
