@@ -6,9 +6,19 @@
 #include <malloc.h>
 #endif
 
-void handrail::os::release_freed_memory() {
+namespace handrail::os {
+
+void share_one_heap() {
 #ifdef __GLIBC__
-  // Each thread's arena keeps the most that it ever held, and a client gets whichever is free.
+  // Otherwise there are eight arenas to a core, and each creeps up to the most that any client has needed.
+  mallopt(M_ARENA_MAX, 1);  // NOLINT(concurrency-mt-unsafe): there is no other thread yet.
+#endif
+}
+
+void release_freed_memory() {
+#ifdef __GLIBC__
   malloc_trim(0);
 #endif
 }
+
+}  // namespace handrail::os

@@ -44,7 +44,7 @@ test('each fault is found on its own element, and nothing else is', async () => 
   assert.equal(await h.text('snapshot', '--full'), before);
   await open('<p>Bare</p><script>document.title = ""</script>');
   const bare = await rulesOf();
-  assert.deepEqual(bare.toSorted(), ['heading-main', 'landmark-main', 'page-language', 'page-title']);
+  assert.deepEqual([...bare].sort(), ['heading-main', 'landmark-main', 'page-language', 'page-title']);
   const documented = readFileSync(join(root, 'docs/audit.md'), 'utf8').match(/(?<=^\| `)[a-z-]+(?=` \| \d)/gm);
   assert.deepEqual([...new Set([...findings.map(({ rule }) => rule), ...bare])].sort(), documented.sort());
 });

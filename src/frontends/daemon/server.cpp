@@ -42,6 +42,7 @@ class Server {
       : host_(backends, true), listener_(std::move(listener)), scratch_(run_folder() + "/scratch") {}
 
   [[noreturn]] void run(std::optional<Millis> session_lifetime) {
+    os::share_one_heap();
     // Temporary profiles of a daemon that was killed.
     os::remove_unique_folders(scratch_);
     os::on_stop_request([this] { quit(); });
