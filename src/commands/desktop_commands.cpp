@@ -75,6 +75,11 @@ Reply windows(Context& context) {
     lines.push_back(window_line(window));
     data.emplace_back(window_json(window));
   }
+  for (const AppInfo& app :
+       context.args.has("app") ? std::vector<AppInfo>() : desktop_of(context).apps(context.deadline)) {
+    if (!app.responds)
+      lines.push_back(fmt::format("! {} is not responding, so its windows may be missing", quote_brief(app.name)));
+  }
   return {lines.empty() ? "no windows" : join(lines, "\n"), std::move(data)};
 }
 

@@ -5,7 +5,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Handrail, root } from '../web/support.js';
+import { Handrail, processesWith, root } from '../web/support.js';
 import { toolkits, useDesktop } from './support.js';
 
 const { h, start, x } = useDesktop();
@@ -45,6 +45,7 @@ test('a frozen application times out, delays no other, and can be used again', a
   process.kill(frozen.pid, 'SIGSTOP');
   assert.match(await h.fails('TIMEOUT', 'click', save), /does not respond\n.*quit --force/);
   assert.match(await h.text('apps'), new RegExp(`"${frozen.name}" process \\d+, not responding`));
+  assert.match(await h.text('windows'), new RegExp(`"${other.name}"[^]*\n! "${frozen.name}" is not responding`));
   await h.text('click', 'button "Save"', '--app', other.name);
   await h.fails('TIMEOUT', 'snapshot', '--app', String(frozen.pid), '--session', 'new', '--timeout', '1500');
   process.kill(frozen.pid, 'SIGCONT');
@@ -52,6 +53,25 @@ test('a frozen application times out, delays no other, and can be used again', a
   assert.ok(!(await frozen.saw('Name a')).includes('clicked Save'));
   await h.text('click', save);
   await frozen.saw('clicked Save');
+});
+
+test('a frozen X server times out, for a session that knows it and for a new one', async (t) => {
+  const app = await start(t, 'GTK 3');
+  await h.text('hover', 'button "Save"', '--app', app.name);
+  const [{ id: server }] = processesWith(`Xvfb\0${h.env.DISPLAY}\0`);
+  process.kill(server, 'SIGSTOP');
+  try {
+    const [known, fresh, checks] = await Promise.all([
+      h.fails('TIMEOUT', 'windows'),
+      h.fails('TIMEOUT', 'screenshot', '--app', app.name, '--session', 'unacquainted'),
+      h.run(['doctor']),
+    ]);
+    for (const said of [known, fresh, checks.out]) assert.match(said, /X server does not respond/);
+  } finally {
+    process.kill(server, 'SIGCONT');
+  }
+  await h.text('press', 'textbox "Name"', 'a');
+  await app.saw('Name a');
 });
 
 test('an application that quits in the middle of a walk is reported, not shown in part', async (t) => {

@@ -32,12 +32,15 @@ export const orElse = (read, fallback) => {
   }
 };
 
-/** The processes of the browsers that run on a profile in this test's own folder. */
-export const browsersOf = ({ folder }) =>
+/** The processes with `text` in their command line, whose words each end in a NUL. */
+export const processesWith = (text) =>
   readdirSync('/proc')
     .filter((id) => /^\d+$/.test(id))
     .map((id) => ({ id: Number(id), line: orElse(() => readFileSync(`/proc/${id}/cmdline`, 'utf8'), '') }))
-    .filter(({ line }) => line.includes(`--user-data-dir=${folder}`));
+    .filter(({ line }) => line.includes(text));
+
+/** The processes of the browsers that run on a profile in this test's own folder. */
+export const browsersOf = ({ folder }) => processesWith(`--user-data-dir=${folder}`);
 
 export const mainBrowserOf = (own) => browsersOf(own).find(({ line }) => !line.includes('--type='));
 

@@ -177,6 +177,8 @@ class AtspiDesktop : public Desktop {
   }
 
   std::vector<Found> windows_of(const std::string& app, Deadline deadline) {
+    // Below, a frozen X server would pass for frozen applications, which are left out.
+    display_->screen();
     std::vector<Found> found;
     if (!app.empty()) add_windows(listed(peer_named(app, deadline), deadline), found, deadline);
     for (const Listed& each : app.empty() ? list(deadline) : std::vector<Listed>()) {

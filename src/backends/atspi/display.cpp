@@ -21,13 +21,15 @@ std::optional<Rect> box_of(Application& application, const Raw& node, Deadline d
 x11::Screen* Display::screen() {
   try {
     if (screen_) screen_->connection().sync();
-  } catch (const Error&) {
+  } catch (const Error& error) {
+    if (error.code == Code::timeout) throw;
     screen_.reset();
   }
   try {
     if (auto connection = screen_ ? nullptr : x11::Connection::open(environment_))
       screen_.emplace(std::move(connection));
-  } catch (const Error&) {
+  } catch (const Error& error) {
+    if (error.code == Code::timeout) throw;
     return nullptr;
   }
   return screen_ ? &*screen_ : nullptr;

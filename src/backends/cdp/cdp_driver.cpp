@@ -102,15 +102,7 @@ class CdpDriver : public web::Driver {
   std::string settle(Deadline deadline) override { return settler_.settle(deadline); }
   void abandon_action() override { settler_.end_action(false); }
 
-  void move_pointer(Point to, Deadline deadline) override { input_.move(to, deadline); }
-  void click(Point at, const Click& click, const std::function<Point()>& follow, Deadline deadline) override {
-    input_.click(at, click, follow, deadline);
-  }
-  void begin_drag(Point at, Deadline deadline) override { input_.begin_drag(at, deadline); }
-  void drag_to(Point to, Deadline deadline) override { input_.drag_to(to, deadline); }
-  void end_drag(Point at, bool drops, Deadline deadline) override { input_.end_drag(at, drops, deadline); }
-  void press_keys(const std::vector<Chord>& keys, Deadline deadline) override { input_.press(keys, deadline); }
-  void insert_text(const std::string& text, Deadline deadline) override { input_.insert(text, deadline); }
+  web::Input& input() override { return input_; }
 
   void set_files(const FrameId& frame, std::uint32_t element, const std::vector<std::string>& paths,
                  Deadline deadline) override {

@@ -1,4 +1,4 @@
-// Real mouse and keyboard input. Input that raises a dialog or closes the tab has been delivered.
+// The pointer and the keys, as the protocol's input events.
 #pragma once
 
 #include "backends/cdp/browser.hpp"
@@ -6,17 +6,17 @@
 
 namespace handrail::cdp {
 
-class Input {
+class Input : public web::Input {
  public:
   explicit Input(Browser& browser) : browser_(browser) {}
 
-  void move(Point to, Deadline deadline);
-  void click(Point at, const Click& click, const std::function<Point()>& follow, Deadline deadline);
-  void begin_drag(Point at, Deadline deadline);
-  void drag_to(Point to, Deadline deadline);
-  void end_drag(Point at, bool drops, Deadline deadline);
-  void press(const std::vector<Chord>& keys, Deadline deadline);
-  void insert(const std::string& text, Deadline deadline);
+  void move(Point to, Deadline deadline) override;
+  void click(Point at, const Click& click, const std::function<Point()>& follow, Deadline deadline) override;
+  void begin_drag(Point at, Deadline deadline) override;
+  void drag_to(Point to, Deadline deadline) override;
+  void end_drag(Point at, bool drops, Deadline deadline) override;
+  void press(const std::vector<Chord>& keys, Deadline deadline) override;
+  void insert(const std::string& text, Deadline deadline) override;
 
  private:
   // Sends the events at once, and waits for the last. False if something now stands in the way of more.

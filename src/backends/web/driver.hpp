@@ -1,8 +1,7 @@
 // What the web back end needs of a browser protocol. Everything refers to the current tab.
 #pragma once
 
-#include <functional>
-
+#include "backends/web/input.hpp"
 #include "base/error.hpp"
 #include "engine/browsing.hpp"
 
@@ -55,15 +54,7 @@ class Driver : public Browsing {
   virtual std::string settle(Deadline deadline) = 0;
   virtual void abandon_action() = 0;
 
-  // Real input, in the viewport's coordinates. Input that raises a dialog has been delivered.
-  virtual void move_pointer(Point to, Deadline deadline) = 0;
-  // `follow` is asked, while the button is first down, where to go on.
-  virtual void click(Point at, const Click& click, const std::function<Point()>& follow, Deadline deadline) = 0;
-  virtual void begin_drag(Point at, Deadline deadline) = 0;
-  virtual void drag_to(Point to, Deadline deadline) = 0;
-  virtual void end_drag(Point at, bool drops, Deadline deadline) = 0;
-  virtual void press_keys(const std::vector<Chord>& keys, Deadline deadline) = 0;
-  virtual void insert_text(const std::string& text, Deadline deadline) = 0;
+  virtual Input& input() = 0;
   // With element 0, answers the file chooser that is open.
   virtual void set_files(const FrameId& frame, std::uint32_t element, const std::vector<std::string>& paths,
                          Deadline deadline) = 0;

@@ -143,14 +143,14 @@ class Performer {
     if (click.is_pointerless) return show_menu();
     const Point point = aim(true);
     driver_.begin_action(deadline_);
-    driver_.click(point, click, [&] { return release_point(point); }, deadline_);
+    driver_.input().click(point, click, [&] { return release_point(point); }, deadline_);
     require_landing();
   }
 
   void perform(const Hover& /*hover*/) {
     const Point point = aim(false);
     driver_.begin_action(deadline_);
-    driver_.move_pointer(point, deadline_);
+    driver_.input().move(point, deadline_);
   }
 
   void perform(const Focus& /*focus*/) { ask_to_edit("focus", {}); }
@@ -179,7 +179,7 @@ class Performer {
   }
 
   void drag_to(Point point) {
-    driver_.drag_to(point, deadline_);
+    driver_.input().drag_to(point, deadline_);
     driver_.call(driver_.top_frame(), "nextFrame", {}, deadline_);
   }
 
@@ -187,18 +187,18 @@ class Performer {
     const Point from = aim(true);
     std::optional<Point> to = drop_point(drag.onto, false);
     driver_.begin_action(deadline_);
-    driver_.begin_drag(from, deadline_);
+    driver_.input().begin_drag(from, deadline_);
     try {
       require_landing();
     } catch (...) {
-      driver_.end_drag(from, false, deadline_);
+      driver_.input().end_drag(from, false, deadline_);
       throw;
     }
     // Libraries start a drag only after the pointer has gone a few pixels.
     for (const int nudge : {3, 8}) drag_to({from.x + nudge, from.y + nudge});
     if (!to) to = fetch_destination(drag.onto);
     if (!to) {
-      driver_.end_drag(from, false, deadline_);
+      driver_.input().end_drag(from, false, deadline_);
       throw Error(Code::action_failed, "The destination could not be reached, so the drag was called off",
                   "Scroll until both elements are in view, then retry.");
     }
@@ -207,7 +207,7 @@ class Performer {
     }
     // Sortable lists look at the pointer on timers of their own, so it rests before it lets go.
     for (int step = 0; step < drag_steps; ++step) drag_to(*to);
-    driver_.end_drag(*to, true, deadline_);
+    driver_.input().end_drag(*to, true, deadline_);
   }
 
   // A field that acts on `change` has not had its say until the focus has left it. One that acts on the focus leaving
@@ -230,9 +230,9 @@ class Performer {
     if (flag_at(ask_to_edit("prepareFill", {replace.text}), "done")) return;
     guard(target_.element);
     if (replace.text.empty()) {
-      driver_.press_keys({{"Backspace"}}, deadline_);
+      driver_.input().press({{"Backspace"}}, deadline_);
     } else {
-      driver_.insert_text(replace.text, deadline_);
+      driver_.input().insert(replace.text, deadline_);
     }
     // A field that ignores the text raises no event; reading the value back is what tells.
     if (lift_guards().front() == "swallowed") throw Obstructed();
@@ -252,7 +252,7 @@ class Performer {
       guard(target_.element);
       if (keys.keys.empty()) lift_guards();
     }
-    driver_.press_keys(keys.keys, deadline_);
+    driver_.input().press(keys.keys, deadline_);
     require_landing();
     if (keys.replaces_text) commit();
   }

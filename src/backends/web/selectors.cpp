@@ -82,7 +82,7 @@ std::string Driver::source(const std::string& selector, Deadline deadline) {
 
 void Driver::point_at(Point point, Deadline deadline) {
   begin_action(deadline);
-  move_pointer(point, deadline);
+  input().move(point, deadline);
 }
 
 void Driver::give_files(const std::string& selector, const std::vector<std::string>& paths, Deadline deadline) {

@@ -1,11 +1,11 @@
-// The pointer and the keys, as WebDriver's actions. Input that raises a dialog has been delivered.
+// The pointer and the keys, as WebDriver's actions.
 #pragma once
 
 #include "backends/webdriver/tabs.hpp"
 
 namespace handrail::webdriver {
 
-class Input {
+class Input : public web::Input {
  public:
   Input(Remote& remote, Frames& frames, Tabs& tabs) : remote_(remote), frames_(frames), tabs_(tabs) {}
 
@@ -13,13 +13,13 @@ class Input {
   void observe(const web::FrameId& frame, std::string_view function, const Json& result);
   void aim_at_page() { aimed_ = {}; }
 
-  void move(Point to, Deadline deadline);
-  void click(Point at, const Click& click, const std::function<Point()>& follow, Deadline deadline);
-  void begin_drag(Point at, Deadline deadline);
-  void drag_to(Point to, Deadline deadline);
-  void end_drag(Point at, bool drops, Deadline deadline);
-  void press(const std::vector<Chord>& keys, Deadline deadline);
-  void insert(const std::string& text, Deadline deadline);
+  void move(Point to, Deadline deadline) override;
+  void click(Point at, const Click& click, const std::function<Point()>& follow, Deadline deadline) override;
+  void begin_drag(Point at, Deadline deadline) override;
+  void drag_to(Point to, Deadline deadline) override;
+  void end_drag(Point at, bool drops, Deadline deadline) override;
+  void press(const std::vector<Chord>& keys, Deadline deadline) override;
+  void insert(const std::string& text, Deadline deadline) override;
   // Lets go of what a dialog has left held down.
   void release(Deadline deadline);
 

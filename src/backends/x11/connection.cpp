@@ -1,14 +1,20 @@
 #include "backends/x11/connection.hpp"
 
+#include <poll.h>
+
 #include <array>
+#include <future>
+#include <thread>
 
 #include "base/error.hpp"
 #include "os/files.hpp"
+#include "os/stream.hpp"
 
 namespace handrail::x11 {
 namespace {
 
 constexpr std::uint32_t max_property_words = 16384;
+constexpr Millis frozen_after{3000};
 
 // libxcb looks only in the daemon's own environment, which may be older than the caller's.
 std::vector<std::pair<std::string, std::string>> cookies_in(const std::string& path, std::string_view display) {
@@ -31,6 +37,25 @@ std::vector<std::pair<std::string, std::string>> cookies_in(const std::string& p
   return cookies;
 }
 
+std::unique_ptr<Connection> connect(const std::string& display, const std::string& authority) {
+  const auto adopt = [](xcb_connection_t* made) {
+    if (xcb().xcb_connection_has_error(made) == 0) return std::make_unique<Connection>(made);
+    xcb().xcb_disconnect(made);
+    return std::unique_ptr<Connection>();
+  };
+  for (auto [scheme, secret] : cookies_in(authority, display)) {
+    xcb_auth_info_t auth{static_cast<int>(scheme.size()), scheme.data(), static_cast<int>(secret.size()),
+                         secret.data()};
+    if (auto made = adopt(xcb().xcb_connect_to_display_with_auth_info(display.c_str(), &auth, nullptr))) return made;
+  }
+  return adopt(xcb().xcb_connect(display.c_str(), nullptr));
+}
+
+[[noreturn]] void reject_frozen() {
+  throw Error(Code::timeout, "The X server does not respond",
+              "Another program may be holding it. Retry, and look at the screen if this goes on.");
+}
+
 }  // namespace
 
 const Xcb& xcb() {
@@ -41,17 +66,13 @@ const Xcb& xcb() {
 std::unique_ptr<Connection> Connection::open(const os::Environment& environment) {
   const std::string display = os::setting(environment, "DISPLAY");
   if (display.empty()) return nullptr;
-  const auto adopt = [](xcb_connection_t* made) {
-    if (xcb().xcb_connection_has_error(made) == 0) return std::make_unique<Connection>(made);
-    xcb().xcb_disconnect(made);
-    return std::unique_ptr<Connection>();
-  };
-  for (auto [scheme, secret] : cookies_in(os::setting(environment, "XAUTHORITY"), display)) {
-    xcb_auth_info_t auth{static_cast<int>(scheme.size()), scheme.data(), static_cast<int>(secret.size()),
-                         secret.data()};
-    if (auto made = adopt(xcb().xcb_connect_to_display_with_auth_info(display.c_str(), &auth, nullptr))) return made;
-  }
-  return adopt(xcb().xcb_connect(display.c_str(), nullptr));
+  // libxcb cannot give up on a handshake, so a thread is left to wait for it.
+  std::packaged_task<std::unique_ptr<Connection>()> connecting(
+      [display, authority = os::setting(environment, "XAUTHORITY")] { return connect(display, authority); });
+  auto made = connecting.get_future();
+  std::thread(std::move(connecting)).detach();
+  if (made.wait_for(frozen_after) != std::future_status::ready) reject_frozen();
+  return made.get();
 }
 
 Connection::Connection(xcb_connection_t* connection)
@@ -59,7 +80,15 @@ Connection::Connection(xcb_connection_t* connection)
 
 void* Connection::await(unsigned sequence) const {
   xcb_generic_error_t* error = nullptr;
-  void* const reply = xcb().xcb_wait_for_reply(connection_, sequence, &error);
+  void* reply = nullptr;
+  xcb().xcb_flush(connection_);
+  const std::array socket{std::pair(xcb().xcb_get_file_descriptor(connection_), POLLIN)};
+  for (const Deadline patience(frozen_after); xcb().xcb_poll_for_reply(connection_, sequence, &reply, &error) == 0;
+       os::await_any(socket, patience)) {
+    if (!patience.passed()) continue;
+    xcb().xcb_discard_reply(connection_, sequence);
+    reject_frozen();
+  }
   std::free(error);
   if (xcb().xcb_connection_has_error(connection_) != 0)
     throw Error(Code::target_gone, "The X server has ended",
@@ -91,7 +120,13 @@ std::vector<std::uint32_t> Connection::number_property(xcb_window_t window, std:
   return {words.begin(), words.end()};
 }
 
-bool Connection::send_bytes(xcb_extension_t& extension, std::uint8_t opcode, void* request, std::size_t size) const {
+bool Connection::send_bytes(xcb_extension_t& extension, std::uint8_t opcode, void* request, std::size_t size) {
+  // Left to itself, libxcb would wait for the answer without a limit.
+  if (!asked_about_.contains(&extension)) {
+    xcb().xcb_prefetch_extension_data(connection_, &extension);
+    sync();
+    asked_about_.insert(&extension);
+  }
   const xcb_query_extension_reply_t* const offered = xcb().xcb_get_extension_data(connection_, &extension);
   if (offered == nullptr || offered->present == 0) return false;
   // libxcb uses the two places before the request.

@@ -6,6 +6,7 @@
 
 #include <cstdlib>
 #include <memory>
+#include <set>
 #include <span>
 
 #include "os/library.hpp"
@@ -20,11 +21,14 @@ struct Xcb {
   HANDRAIL_IMPORT(xcb_connection_has_error);
   HANDRAIL_IMPORT(xcb_disconnect);
   HANDRAIL_IMPORT(xcb_flush);
+  HANDRAIL_IMPORT(xcb_get_file_descriptor);
   HANDRAIL_IMPORT(xcb_get_setup);
   HANDRAIL_IMPORT(xcb_setup_roots_iterator);
+  HANDRAIL_IMPORT(xcb_prefetch_extension_data);
   HANDRAIL_IMPORT(xcb_get_extension_data);
   HANDRAIL_IMPORT(xcb_send_request);
-  HANDRAIL_IMPORT(xcb_wait_for_reply);
+  HANDRAIL_IMPORT(xcb_poll_for_reply);
+  HANDRAIL_IMPORT(xcb_discard_reply);
   HANDRAIL_IMPORT(xcb_poll_for_event);
   HANDRAIL_IMPORT(xcb_intern_atom);
   HANDRAIL_IMPORT(xcb_get_property);
@@ -64,6 +68,7 @@ class Reply {
   std::unique_ptr<Fixed, decltype(&std::free)> reply_;
 };
 
+// Whatever waits for the server fails with Code::timeout once it has been silent for a few seconds.
 class Connection {
  public:
   // Null if DISPLAY is not set, or its server does not let us in.
@@ -90,17 +95,18 @@ class Connection {
 
   // Sends a request of an extension, whose own library may not be installed. False if the server lacks it.
   template <typename Request>
-  bool send(xcb_extension_t& extension, std::uint8_t opcode, Request request) const {
+  bool send(xcb_extension_t& extension, std::uint8_t opcode, Request request) {
     return send_bytes(extension, opcode, &request, sizeof request);
   }
 
  private:
   void* await(unsigned sequence) const;
-  bool send_bytes(xcb_extension_t& extension, std::uint8_t opcode, void* request, std::size_t size) const;
+  bool send_bytes(xcb_extension_t& extension, std::uint8_t opcode, void* request, std::size_t size);
 
   xcb_connection_t* connection_;
   xcb_window_t root_;
   std::map<std::string, xcb_atom_t, std::less<>> atoms_;
+  std::set<const xcb_extension_t*> asked_about_;
 };
 
 }  // namespace handrail::x11
