@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { interruptDrags } from './drags.js';
 import { useHandrail } from './support.js';
 
 const { h, site, open } = useHandrail();
@@ -97,6 +98,8 @@ test('HTML5 and pointer drags arrive, also at a destination that is out of view'
   await h.fails('ELEMENT_NOT_FOUND', 'drag', '"Knob"', 'e99999');
   assert.equal(await h.eval('held'), false);
 });
+
+test('a drag that a dialog interrupts drops nothing, and lets go', () => interruptDrags(h, open));
 
 test('scroll moves the page or an inner scroller, and says when the end is reached', async () => {
   await open(

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { it } from 'node:test';
+import { interruptDrags } from '../web/drags.js';
 import { eventually } from '../web/support.js';
 
 /** `options` gives the arguments of `open` that choose the browser. */
@@ -19,6 +20,8 @@ export function browserTests(h, site, options) {
     assert.match(await open('<script>alert("Early")</script><h1>Behind</h1>'), /dialog "Early"/);
     assert.match(await open('<h1>Next</h1>'), /heading "Next"/);
   });
+
+  it('lets go of a drag that a dialog interrupts', () => interruptDrags(h, open));
 
   it('announces, lists, switches and closes tabs, with refs that stay in their own', async () => {
     const other = site.add('<button onclick="window.close()">Leave</button>');

@@ -32,7 +32,9 @@ class CdpDriver : public web::Driver {
   void switch_tab(int number, Deadline deadline) override { navigator_.switch_tab(number, deadline); }
   void close_tab(int number, Deadline deadline) override { navigator_.close_tab(number, deadline); }
   std::string answer_dialog(bool accept, const std::optional<std::string>& text, Deadline deadline) override {
-    return navigator_.answer_dialog(accept, text, deadline);
+    std::string wording = navigator_.answer_dialog(accept, text, deadline);
+    call_off_drag(deadline);
+    return wording;
   }
 
   Json evaluate(const std::string& script, Deadline deadline) override {

@@ -55,6 +55,10 @@ class Driver : public Browsing {
   virtual void abandon_action() = 0;
 
   virtual Input& input() = 0;
+  // Lets go, without a drop, of a drag that is under way. If a dialog is in the way, its answer must call this again.
+  void call_off_drag(Deadline deadline);
+  std::optional<Point> drag_origin;  // Set while a drag is under way.
+
   // With element 0, answers the file chooser that is open.
   virtual void set_files(const FrameId& frame, std::uint32_t element, const std::vector<std::string>& paths,
                          Deadline deadline) = 0;

@@ -8,6 +8,7 @@ namespace handrail::web {
 namespace {
 
 constexpr int drag_steps = 6;
+constexpr Millis letting_go_time{1000};
 
 Point point_of(const Json& json) { return {int_at(json, "x"), int_at(json, "y")}; }
 
@@ -183,23 +184,13 @@ class Performer {
     driver_.call(driver_.top_frame(), "nextFrame", {}, deadline_);
   }
 
-  void perform(const Drag& drag) {
-    const Point from = aim(true);
-    std::optional<Point> to = drop_point(drag.onto, false);
-    driver_.begin_action(deadline_);
-    driver_.input().begin_drag(from, deadline_);
-    try {
-      require_landing();
-    } catch (...) {
-      driver_.input().end_drag(from, false, deadline_);
-      throw;
-    }
+  // With the button down. Returns where to let go.
+  Point carry(Point from, std::optional<Point> to, const Target& onto) {
     // Libraries start a drag only after the pointer has gone a few pixels.
     for (const int nudge : {3, 8}) drag_to({from.x + nudge, from.y + nudge});
-    if (!to) to = fetch_destination(drag.onto);
+    if (!to) to = fetch_destination(onto);
     if (!to) {
-      driver_.input().end_drag(from, false, deadline_);
-      throw Error(Code::action_failed, "The destination could not be reached, so the drag was called off",
+      throw Error(Code::action_failed, "The destination could not be reached",
                   "Scroll until both elements are in view, then retry.");
     }
     for (int step = 1; step <= drag_steps; ++step) {
@@ -207,6 +198,26 @@ class Performer {
     }
     // Sortable lists look at the pointer on timers of their own, so it rests before it lets go.
     for (int step = 0; step < drag_steps; ++step) drag_to(*to);
+    return *to;
+  }
+
+  void perform(const Drag& drag) {
+    const Point from = aim(true);
+    std::optional<Point> to = drop_point(drag.onto, false);
+    driver_.begin_action(deadline_);
+    driver_.input().begin_drag(from, deadline_);
+    driver_.drag_origin = from;
+    try {
+      require_landing();
+      to = carry(from, to, drag.onto);
+    } catch (const Obstructed&) {
+      driver_.call_off_drag(deadline_);
+      throw;
+    } catch (const Error& error) {
+      driver_.call_off_drag(Deadline(letting_go_time));
+      throw Error(error.code, "The drag was called off. " + error.message, error.suggestion);
+    }
+    driver_.drag_origin.reset();
     driver_.input().end_drag(*to, true, deadline_);
   }
 
@@ -292,6 +303,8 @@ JsonObject target_json(const Documents& documents, const Target& target) {
 
 Outcome perform(Driver& driver, const Documents& documents, const Target& target, const Primitive& primitive,
                 Deadline deadline) {
+  // What is left of one belongs to a page that `open` has replaced, dialog and all.
+  driver.drag_origin.reset();
   return Performer(driver, documents, target, deadline).run(primitive);
 }
 

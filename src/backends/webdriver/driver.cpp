@@ -41,6 +41,8 @@ class WebDriver : public web::Driver {
 
   void navigate(const std::string& url, Deadline deadline) override {
     require_allowed(url);
+    // The browser would carry the drag on into the next page.
+    if (drag_origin && frames_.dialog(deadline)) answer_dialog(false, std::nullopt, deadline);
     // A driver's own first page may be one that takes no scripts.
     if (!has_navigated_ && !remote_.is_chromium()) loads_.navigate("about:blank", deadline);
     has_navigated_ = true;
@@ -103,6 +105,7 @@ class WebDriver : public web::Driver {
     }
     remote_.post(accept ? "/alert/accept" : "/alert/dismiss", {}, deadline);
     frames_.forget_dialog();
+    call_off_drag(deadline);
     input_.release(deadline);
     return dialog_wording(*asked);
   }

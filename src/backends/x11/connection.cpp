@@ -1,7 +1,5 @@
 #include "backends/x11/connection.hpp"
 
-#include <poll.h>
-
 #include <array>
 #include <future>
 #include <thread>
@@ -15,6 +13,7 @@ namespace {
 
 constexpr std::uint32_t max_property_words = 16384;
 constexpr Millis frozen_after{3000};
+constexpr int readable = 1;  // POLLIN.
 
 // libxcb looks only in the daemon's own environment, which may be older than the caller's.
 std::vector<std::pair<std::string, std::string>> cookies_in(const std::string& path, std::string_view display) {
@@ -82,7 +81,7 @@ void* Connection::await(unsigned sequence) const {
   xcb_generic_error_t* error = nullptr;
   void* reply = nullptr;
   xcb().xcb_flush(connection_);
-  const std::array socket{std::pair(xcb().xcb_get_file_descriptor(connection_), POLLIN)};
+  const std::array socket{std::pair(xcb().xcb_get_file_descriptor(connection_), readable)};
   for (const Deadline patience(frozen_after); xcb().xcb_poll_for_reply(connection_, sequence, &reply, &error) == 0;
        os::await_any(socket, patience)) {
     if (!patience.passed()) continue;

@@ -1,0 +1,18 @@
+#include "backends/web/driver.hpp"
+
+namespace handrail::web {
+
+void Driver::call_off_drag(Deadline deadline) {
+  const std::optional<Point> origin = std::exchange(drag_origin, std::nullopt);
+  if (!origin) return;
+  try {
+    // A drag whose start a dialog has held up begins only now.
+    call(top_frame(), "nextFrame", {}, deadline);
+  } catch (const Error& error) {
+    if (error.code == Code::dialog_open) drag_origin = origin;
+    if (error.code != Code::stale_ref) return;
+  }
+  input().end_drag(*origin, false, deadline);
+}
+
+}  // namespace handrail::web
