@@ -18,20 +18,34 @@ export interface Obstacle {
   detail?: string;
 }
 
+const maxBoxHeight = 120;
 const spots = [0.5, 0.25, 0.75, 0.08, 0.92];
 const alignments: ScrollLogicalPosition[] = ['center', 'end', 'start'];
 
 const isControl = (element: Element): boolean => controlRoles.has(roleOf(element, tagOf(element), true));
 
+/** The boxes that are drawn around a combobox's field, and that take its clicks. The innermost is first. */
+function boxesAround(field: Element): Element[] {
+  if (!field.matches('input[role=combobox]')) return [];
+  const isOwn = (box: Element): boolean =>
+    !box.matches('html,body,form') &&
+    box.getBoundingClientRect().height <= maxBoxHeight &&
+    box.querySelectorAll('[role=combobox]').length === 1;
+  return lineage(field).slice(1, 4).filter(isOwn);
+}
+
 /** What a click on any of these does, a click on the target does. */
 function surfacesOf(target: Node): Node[] {
-  return isElement(target) ? [target, ...labelsOf(target)] : [target];
+  if (!isElement(target)) return [target];
+  // A field that only holds the focus may be anywhere.
+  const box = boxesAround(target).slice(0, getComputedStyle(target).opacity === '0' ? 1 : 0);
+  return [target, ...box, ...labelsOf(target)];
 }
 
 /** `strictly` also avoids things inside the target that listen for clicks of their own. */
 export function reaches(hit: Element, target: Node, strictly = false): boolean {
   if (!isElement(target)) return lineage(target).includes(hit);
-  const surfaces = surfacesOf(target);
+  const surfaces = [...surfacesOf(target), ...boxesAround(target)];
   for (const element of lineage(hit)) {
     if (surfaces.includes(element)) return true;
     if (strictly && listening.has(element)) return false;
@@ -200,6 +214,12 @@ export function overlayOn(field: Element): Obstacle | undefined {
   const isNear = shared !== document.body && shared !== null && around.indexOf(shared) <= 3;
   const isFixed = layers.some((element) => getComputedStyle(element).position === 'fixed');
   return layers.length === 0 || (isNear && !isFixed) ? undefined : coveredBy(cover, field);
+}
+
+/** Code editors take keys through a textarea that is out of sight, and that holds little or none of their text. */
+export function feedsEditor(field: Element): boolean {
+  if (!isTag(field, 'textarea')) return false;
+  return field.offsetWidth < 20 || ![...pointsOn(field)].some(({ x, y }) => elementAt(x, y) === field);
 }
 
 /** A list that neither pointer nor keyboard reaches is only the store of a widget, which would not follow it. */

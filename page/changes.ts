@@ -23,9 +23,11 @@ function note(records: MutationRecord[]): void {
 
 const observer = new MutationObserver(note);
 const observed = new WeakSet<Node>();
+let shadowRoots: ShadowRoot[] = [];
 
 /** Starts afresh: called at the end of each walk. */
-export function watchFromNow(roots: Node[]): void {
+export function watchFromNow(roots: ShadowRoot[]): void {
+  shadowRoots = roots;
   for (const root of [document, ...roots]) {
     if (observed.has(root)) continue;
     observed.add(root);
@@ -84,7 +86,7 @@ const cosmetic = /color|shadow|background|border|outline|filter|fill|stroke|deco
 
 /** Running animations that move, show or hide something. */
 export function liveAnimations(
-  scope: Document | ShadowRoot = document,
+  scope: Document | ShadowRoot,
 ): { target: Element; leftMs: number; animation: Animation }[] {
   return scope.getAnimations().flatMap((animation) => {
     const { effect } = animation;
@@ -100,7 +102,10 @@ export function liveAnimations(
 }
 
 export async function untilAnimationsEnd(limitMs: number): Promise<boolean> {
-  const ending = liveAnimations().filter(({ leftMs }) => leftMs <= limitMs);
+  // A document does not list those of its shadow trees.
+  const ending = [document, ...shadowRoots]
+    .flatMap((scope) => liveAnimations(scope))
+    .filter(({ leftMs }) => leftMs <= limitMs);
   if (ending.length === 0) return false;
   const timeout = new Promise((resolve) => setTimeout(resolve, limitMs));
   await Promise.race([Promise.allSettled(ending.map(({ animation }) => animation.finished)), timeout]);

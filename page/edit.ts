@@ -74,6 +74,15 @@ export function selectAll(element: Element): void {
   else getSelection()?.selectAllChildren(element);
 }
 
+/** Says whether the page has taken the text. */
+export function paste(field: Element, text: string): boolean {
+  const clipboardData = new DataTransfer();
+  const event = new ClipboardEvent('paste', { bubbles: true, cancelable: true, composed: true, clipboardData });
+  // Firefox makes a store of its own.
+  event.clipboardData?.setData('text/plain', text);
+  return !field.dispatchEvent(event);
+}
+
 export function moveCaretToEnd(element: Element): void {
   if (!isTextField(element) && !(element as HTMLElement).isContentEditable) return;
   selectAll(element);

@@ -3,6 +3,7 @@
 import {
   aim,
   dropPoint,
+  feedsEditor,
   follow,
   lift,
   type Obstacle,
@@ -18,7 +19,18 @@ import { catchUp, hasChanged, hasMutated, nextFrame, untilAnimationsEnd, untilCh
 import { clues } from './clues';
 import { describe } from './describe';
 import { closedRoots, elementAt, isElement, isShadowRoot, isTag, tagOf } from './dom';
-import { choose, controlOf, hasFocus, isPicked, moveCaretToEnd, objectionTo, pick, selectAll, takeFocus } from './edit';
+import {
+  choose,
+  controlOf,
+  hasFocus,
+  isPicked,
+  moveCaretToEnd,
+  objectionTo,
+  paste,
+  pick,
+  selectAll,
+  takeFocus,
+} from './edit';
 import { refreshGenerated } from './generated';
 import { arm, disarm, hasLanded, isArmed, runGuardsIn } from './guard';
 import { beginLooking, layOut } from './looks';
@@ -115,6 +127,13 @@ function guardKeys(element: Element, target: Target): void {
   arm('keys', () => hasFocus(element) && rowText(target) === text);
 }
 
+/** Names the modifier whose chord with A must select the rest, where an editor keeps its text elsewhere. */
+function selectText(field: Element): { selectWith: string } | undefined {
+  selectAll(field);
+  if (!feedsEditor(field)) return undefined;
+  return { selectWith: navigator.userAgent.includes('Macintosh') ? 'Meta' : 'Control' };
+}
+
 let aimedAt: Point = { x: 0, y: 0 };
 
 const calls = {
@@ -190,6 +209,11 @@ const calls = {
     return node ? follow(node, aimedAt) : { gone: true };
   },
 
+  paste(target: Target, text: string): boolean {
+    const field = find(target);
+    return field !== undefined && isElement(field) && hasFocus(field) && paste(field, text);
+  },
+
   commit(target: Target): void {
     const field = find(target) as HTMLElement | undefined;
     if (!field || !hasFocus(field) || field.matches('[role=combobox],[aria-autocomplete]')) return;
@@ -239,10 +263,10 @@ const calls = {
     const hadFocus = hasFocus(element);
     const obstacle = overlayOn(element) ?? takeFocus(element);
     if (obstacle) return obstacle;
-    if (replaces) selectAll(element);
-    else if (!hadFocus) moveCaretToEnd(element);
+    if (!replaces && !hadFocus) moveCaretToEnd(element);
+    const rest = replaces ? selectText(element) : undefined;
     guardKeys(element, target);
-    return undefined;
+    return rest;
   }),
 
   prepareFill: on((element, target, text: string) => {
@@ -252,9 +276,9 @@ const calls = {
       pick(element, text);
       return { done: true };
     }
-    selectAll(element);
+    const rest = selectText(element);
     guardKeys(element, target);
-    return undefined;
+    return rest;
   }),
 
   choose: on((element, _, options: number[]) => {

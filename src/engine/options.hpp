@@ -25,5 +25,7 @@ struct Choice {
 
 // Opens a combobox or a menu button if need be, types into it if it filters, and clicks the option.
 Choice choose_from_popup(Operation& operation, const Element& box, const std::string& wanted);
+// A list that takes several choices stays open, over whatever is below its box.
+void close_popup(Operation& operation);
 
 }  // namespace handrail::actions

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/text.hpp"
 #include "engine/options.hpp"
@@ -10,7 +11,19 @@ namespace handrail::actions {
 namespace {
 
 constexpr Millis popup_patience{600};
+constexpr Millis search_reserve{2000};
 constexpr NodeIndex max_surroundings = 40;
+
+// Some lists only echo an option or two for screen readers. The rows to click stand beside them, without a role.
+std::vector<NodeIndex> roleless_options_beside(const Tree& tree, NodeIndex list) {
+  std::vector<NodeIndex> rows;
+  const NodeIndex around = tree[list].parent;
+  for (NodeIndex at = tree[list].end; around != 0 && at < tree[around].end; ++at) {
+    if (tree[at].role == Role::generic && tree[at].has(selectable) && !tree[at].is_hidden) rows.push_back(at);
+    if (is(tree[at].role, control)) return {};
+  }
+  return rows;
+}
 
 // Boxes show their choice in many ways: as their value, in their name, in a chip beside them.
 std::string shown_around(const Element& box) {
@@ -49,7 +62,8 @@ class Popup {
     }
     Session& session = operation_.session();
     const Element option = session.element(view, the_option(session, *view, start_.mention(), listed, wanted_));
-    if (option.node().role != Role::menuitemcheckbox || !is_chosen(option.node())) return click(option);
+    const bool may_flip = option.node().role == Role::menuitemcheckbox || option.node().role == Role::generic;
+    if (!may_flip || !is_chosen(option.node())) return click(option);
     // A click would turn it off.
     restore(opened);
     return {label_of(view->tree, option.index)};
@@ -61,6 +75,8 @@ class Popup {
     const Tree& tree = view.tree;
     const std::optional<Element> box = operation_.follow(start_);
     const auto popup = view.identities.find({start_.node().handle.document, box.value_or(start_).node().controls});
+    if (auto rows = popup ? roleless_options_beside(tree, *popup) : std::vector<NodeIndex>(); !rows.empty())
+      return rows;
     if (popup) return options_in(tree, *popup);
     if (auto own = box ? options_in(tree, box->index) : std::vector<NodeIndex>(); !own.empty()) return own;
     std::vector<NodeIndex> all = options_in(tree, 0);
@@ -75,11 +91,43 @@ class Popup {
     const auto has_any = [&](const ViewPtr& view) { return !options(*view).empty(); };
     const auto has_match = [&](const ViewPtr& view) { return !matching(view->tree, options(*view), wanted_).empty(); };
     const bool is_open = operation_.await(has_any, is_typable_ ? Millis(0) : popup_patience);
-    if (has_match(operation_.observe()) || (is_open && !is_typable_)) return operation_.observe();
+    // A box may show its choice in another way while it is open.
+    operation_.carry_row();
+    if (has_match(operation_.observe()) || (is_open && !is_typable_)) return search_list(operation_.observe());
     operation_.deliver(start_, is_typable_ ? SendKeys{keys_for(wanted_), true} : SendKeys{{{"ArrowDown", alt_key}}});
+    // What a filter leaves may be out of view, or still on its way from a server.
+    if (!operation_.await(has_match, popup_patience)) search_list(operation_.observe());
     operation_.await(has_match);
     operation_.carry_row();
     return operation_.observe();
+  }
+
+  // A virtual list has only the options near its view, and gets more as its last or first one is scrolled to.
+  ViewPtr search_list(ViewPtr view) {
+    if (start_.node().has(invokable)) return view;
+    for (const bool goes_down : {true, false}) {
+      for (std::optional<std::string> reached;;) {
+        const std::vector<NodeIndex> listed = options(*view);
+        if (listed.empty() || !matching(view->tree, listed, wanted_).empty()) return view;
+        const NodeIndex edge = goes_down ? listed.back() : listed.front();
+        const std::string label = label_of(view->tree, edge);
+        if (std::exchange(reached, label) == label) break;
+        if (operation_.deadline().left() < search_reserve) {
+          throw Error(Code::timeout,
+                      fmt::format("The list of {} had been searched for {} as far as {} when time ran out",
+                                  start_.mention(), quote_brief(wanted_), quote_brief(label)),
+                      "It is still open. Repeat the command with a longer --timeout.");
+        }
+        try {
+          operation_.deliver(operation_.session().element(view, edge), Reveal());
+        } catch (const Error& error) {
+          // A filter's late answer has replaced the options.
+          if (error.code != Code::stale_ref) throw;
+        }
+        operation_.await([&](const ViewPtr& now) { return (view = now) != nullptr; });
+      }
+    }
+    return view;
   }
 
   // A box of several choices takes each off its list, and shows it just before the place to type.
@@ -107,7 +155,8 @@ class Popup {
   Choice click(const Element& option) {
     const Tree& tree = option.tree();
     const std::string label = label_of(tree, option.index);
-    if (tree[option.node().parent].has(multiselectable) && is_chosen(option.node())) return {label};
+    const bool is_one_of_several = tree[option.node().parent].has(multiselectable);
+    if (is_one_of_several && is_chosen(option.node())) return {label};
     const Element box_before = operation_.follow(start_).value_or(start_);
     operation_.deliver(option, Click());
     // An option may say more than its box then shows.
@@ -131,7 +180,7 @@ class Popup {
     if (!operation_.await(was_taken)) report_unselected(operation_, quote_brief(label));
     operation_.carry_row();
     if (const auto box = operation_.follow(start_);
-        box && !box->node().value.empty() && comparable(box->node().value) != comparable(label)) {
+        box && !is_one_of_several && !box->node().value.empty() && comparable(box->node().value) != comparable(label)) {
       operation_.note("the box now shows " + quote_brief(box->node().value));
     }
     return {label, true};
@@ -144,6 +193,14 @@ class Popup {
 };
 
 }  // namespace
+
+void close_popup(Operation& operation) {
+  const std::optional<Element> box = operation.observe() ? operation.subject_now() : std::nullopt;
+  if (!operation.hides_subject() && !(box && box->node().has(expanded))) return;
+  operation.deliver("", [](const Element&) { return SendKeys{{{"Escape"}}}; });
+  operation.observe();
+  operation.carry_row();
+}
 
 Choice choose_from_popup(Operation& operation, const Element& box, const std::string& wanted) {
   return Popup(operation, box, wanted).choose();

@@ -53,6 +53,8 @@ Readback compare_readback(std::string_view wanted, std::string_view actual) {
   if (wanted == actual) return Readback::exact;
   const std::string want = comparable(wanted);
   const std::string have = comparable(actual);
+  // No mask spans lines, so there an added bracket is another text.
+  if (contains(wanted, "\n")) return want == have ? Readback::reformatted : Readback::rejected;
   const std::string want_core = letters_and_digits(want);
   const std::string have_core = letters_and_digits(have);
   bool is_same = want_core == have_core && (is_subsequence(want, have) || is_digit_groups(want));

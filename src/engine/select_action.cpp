@@ -28,11 +28,13 @@ class Selection {
     if (node.has(native_choice)) {
       choose_natively();
     } else if (node.role == Role::combobox || (node.has(expanded | collapsed) && node.role != Role::treeitem)) {
+      const bool was_closed = !node.has(expanded) && !operation_.hides_subject();
       for (const std::string& label : wanted_) {
         Choice choice = choose_from_popup(operation_, element, label);
         labels_.push_back(std::move(choice.label));
         sent_ = sent_ || choice.was_sent;
       }
+      if (node.role == Role::combobox && was_closed && !node.has(invokable)) close_popup(operation_);
     } else {
       choose_in_place();
     }

@@ -15,6 +15,7 @@ namespace {
 // A page that undoes an edit does so within a render or two.
 constexpr Millis readback_patience{250};
 constexpr std::size_t max_retyped_bytes = 64;
+constexpr NodeIndex max_editor_wrappers = 4;
 constexpr double max_steps_at_once = 300;
 constexpr Millis stepping_reserve{1500};
 
@@ -41,10 +42,23 @@ std::optional<double> position_of(const Node& node) {
   return parse_number(node.position.empty() ? node.value : node.position);
 }
 
+// A code editor takes several lines out of its field, and draws them beside it.
+bool is_drawn_beside(const Element& field, const std::string& text) {
+  const Tree& tree = field.tree();
+  if (!contains(text, "\n") || field.node().native_role != "textarea") return false;
+  const std::string wanted = comparable(text);
+  const NodeIndex next = field.node().end;
+  for (NodeIndex at = next; at < std::min(next + max_editor_wrappers, tree[field.node().parent].end); ++at) {
+    if (comparable(tree.text_of(at)) == wanted) return true;
+  }
+  return false;
+}
+
 Readback read_back(Operation& operation, const Element& field, const std::string& text) {
   const Node& node = field.node();
   const bool is_formula = node.role == Role::cell && text.starts_with('=') && !node.value.empty();
   if (is_formula) return node.value == text ? Readback::exact : Readback::reformatted;
+  if (is_drawn_beside(field, text)) return Readback::exact;
   if (!node.has(secure)) return compare_readback(text, node.value);
   const bool holds = operation.session().backend().holds_secret(node.handle, text, operation.deadline());
   return holds ? Readback::exact : Readback::rejected;

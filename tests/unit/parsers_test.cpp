@@ -110,6 +110,7 @@ TEST(Readback, AcceptsWhatAMaskAddsButNotAnotherMeaning) {
     EXPECT_EQ(compare_readback(wanted, actual), Readback::reformatted) << wanted;
   }
   for (const auto& [wanted, actual] : Pairs{{"TEATIME", "TEAT"},
+                                            {"{\n}", "{\n}\n}"},
                                             {"-5", "5"},
                                             {"1.5", "15"},
                                             {"1250", "12.50"},

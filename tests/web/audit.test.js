@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { importTypeScript, root, useHandrail } from './support.js';
+import { importTypeScript, packaged, root, useHandrail } from './support.js';
 
 const { h, site, open } = useHandrail();
 const [clean, faults] = ['clean', 'faults'].map((name) => join(root, `tests/audit/${name}.html`));
@@ -51,7 +51,7 @@ test('each fault is found on its own element, and nothing else is', async () => 
 
 test("it finds all of axe-core's violations", async () => {
   const { comparing } = await importTypeScript('bench/axe.ts');
-  const script = site.file('text/javascript', readFileSync(join(root, 'node_modules/axe-core/axe.min.js')));
+  const script = site.file('text/javascript', packaged('axe-core/axe.min.js'));
   await open(`${readFileSync(faults, 'utf8')}<script src="${script}"></script>`);
   const { violations, missed } = await h.eval(comparing((await h.data('audit')).findings));
   assert.ok(violations > 25, `${violations} violations`);

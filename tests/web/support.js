@@ -197,6 +197,8 @@ export function* nodesOf(tree) {
   }
 }
 
+export const packaged = (path) => readFileSync(join(root, 'node_modules', path), 'utf8');
+
 export function bundle(path, options = {}) {
   const define = { 'process.env.NODE_ENV': '"production"' };
   return buildSync({

@@ -4,6 +4,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { it } from 'node:test';
 import { interruptDrags } from '../web/drags.js';
+import { fillEditor } from '../web/editors.js';
 import { eventually } from '../web/support.js';
 
 /** `options` gives the arguments of `open` that choose the browser. */
@@ -22,6 +23,8 @@ export function browserTests(h, site, options) {
   });
 
   it('lets go of a drag that a dialog interrupts', () => interruptDrags(h, open));
+
+  it('fills a code editor', () => fillEditor(h, site, open));
 
   it('announces, lists, switches and closes tabs, with refs that stay in their own', async () => {
     const other = site.add('<button onclick="window.close()">Leave</button>');

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/error.hpp"
 #include "base/text.hpp"
 
@@ -55,7 +57,8 @@ void Events::tab_closed(int number, std::optional<int> current) {
 void Events::chooser_opened() { add({"filechooser", "a file chooser is open; answer it with `upload FILE`"}); }
 
 void Events::page_error(std::string_view message) {
-  add({"error", "page error " + quote_brief(message, 200), {{"message", head(message, 2000)}}});
+  const std::string text = "page error " + quote_brief(message, 200);
+  if (std::ranges::count(pending_, text, &Event::text) == 0) add({"error", text, {{"message", head(message, 2000)}}});
 }
 
 void fail_load(const std::string& url, std::string_view cause) {

@@ -4,6 +4,8 @@
 #include <array>
 #include <utility>
 
+#include "base/text.hpp"
+
 namespace handrail::web {
 namespace {
 
@@ -235,14 +237,24 @@ class Performer {
     }
   }
 
+  // A code editor's text can be selected only by its own shortcut.
+  void finish_selecting(const Json& preparation) {
+    if (const std::string_view modifier = string_at(preparation, "selectWith"); !modifier.empty())
+      driver_.input().press({{"a", parse_modifiers(modifier)}}, deadline_);
+  }
+
   void perform(const ReplaceText& replace) {
     if (target_.is_secure) driver_.remember_secret(replace.text);
     check_frames();
-    if (flag_at(ask_to_edit("prepareFill", {replace.text}), "done")) return;
+    const Json preparation = ask_to_edit("prepareFill", {replace.text});
+    if (flag_at(preparation, "done")) return;
     guard(target_.element);
+    finish_selecting(preparation);
+    // A code editor would indent lines that are typed, and close their brackets.
+    const bool is_code = member(preparation, "selectWith").is_string() && contains(replace.text, "\n");
     if (replace.text.empty()) {
       driver_.input().press({{"Backspace"}}, deadline_);
-    } else {
+    } else if (!is_code || ask(target_, "paste", {replace.text}) != Json(true)) {
       driver_.input().insert(replace.text, deadline_);
     }
     // A field that ignores the text raises no event; reading the value back is what tells.
@@ -259,8 +271,10 @@ class Performer {
       driver_.begin_action(deadline_);
     } else {
       check_frames();
-      if (flag_at(ask_to_edit("prepareKeys", {keys.replaces_text}), "done")) throw Obstructed();
+      const Json preparation = ask_to_edit("prepareKeys", {keys.replaces_text});
+      if (flag_at(preparation, "done")) throw Obstructed();
       guard(target_.element);
+      finish_selecting(preparation);
       if (keys.keys.empty()) lift_guards();
     }
     driver_.input().press(keys.keys, deadline_);
