@@ -34,12 +34,24 @@ function boxesAround(field: Element): Element[] {
   return lineage(field).slice(1, 4).filter(isOwn);
 }
 
+/** A switch may be an input of no size, in a box that holds nothing else but its drawing. */
+function trackOf(field: Element): Element[] {
+  const box = isTag(field, 'input') && field.type === 'checkbox' && field.offsetWidth === 0 ? flatParent(field) : null;
+  const isTrack =
+    box?.matches('div,span') === true &&
+    box.textContent.trim() === '' &&
+    box.querySelectorAll('input,button,a').length === 1 &&
+    box.getBoundingClientRect().height <= maxBoxHeight;
+  return isTrack ? [box] : [];
+}
+
 /** What a click on any of these does, a click on the target does. */
 function surfacesOf(target: Node): Node[] {
   if (!isElement(target)) return [target];
   // A field that only holds the focus may be anywhere.
   const box = boxesAround(target).slice(0, getComputedStyle(target).opacity === '0' ? 1 : 0);
-  return [target, ...box, ...labelsOf(target)];
+  const labels = labelsOf(target);
+  return [target, ...box, ...(labels.length > 0 ? labels : trackOf(target))];
 }
 
 /** `strictly` also avoids things inside the target that listen for clicks of their own. */

@@ -20,9 +20,10 @@ import { ownedBy, ownerOf } from './ownership';
 import { isSummary, namedByContent, opaqueRoles, rangeRoles, roleOf } from './roles';
 import { isSecret, isTextField, rangePosition, valueOf } from './values';
 
-const needsCollapsing = /[\t\n\r\f]| {2}/;
+// Widgets put a space of no width into what is empty, to keep its height.
+const needsCollapsing = /[\t\n\r\f\u200b]| {2}/;
 export const singleSpaced = (text: string): string =>
-  needsCollapsing.test(text) ? text.replace(/[ \t\n\r\f]{2,}|[\t\n\r\f]/g, ' ') : text;
+  needsCollapsing.test(text) ? text.replaceAll('\u200b', '').replace(/[ \t\n\r\f]{2,}|[\t\n\r\f]/g, ' ') : text;
 export const tidy = (text: string): string => singleSpaced(text).trim();
 const isBlank = (text: string | null | undefined): boolean => !text?.trim();
 

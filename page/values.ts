@@ -75,5 +75,7 @@ export function valueOf(element: Element, role: string): string {
   if (!isHtml(element)) return '';
   if (role === 'textbox' || role === 'searchbox' || isEditingHost(element)) return editorText(element);
   // An older kind of combobox wraps its field and its list, which speak for themselves.
-  return role === 'combobox' && !element.querySelector('input,[role=listbox]') ? element.innerText.trim() : '';
+  return role === 'combobox' && !element.querySelector('input,[role=listbox]')
+    ? element.innerText.replaceAll('\u200b', '').trim()
+    : '';
 }

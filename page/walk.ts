@@ -105,12 +105,14 @@ export class Walker {
     this.selected = matches.find((match) => match.checkVisibility()) ?? matches[0] ?? null;
   }
 
-  private generated(element: Element, pseudo: '::before' | '::after', around: number): void {
+  /** Says whether there is any text. */
+  private generated(element: Element, pseudo: '::before' | '::after', around: number): boolean {
     const generated = generatedText(element, pseudo);
-    if (generated === '') return;
+    if (generated === '') return false;
     this.oddities++;
     const text = singleSpaced(generated.replace(iconGlyphs, ''));
     this.table.addText(text, element, around & Around.label ? Flag.labelling : 0, false);
+    return text.trim() !== '';
   }
 
   /** A loop, since the page chooses the depth. */
@@ -301,7 +303,7 @@ export class Walker {
 
   private leave(visit: Visit): void {
     const { element, tag, has, opening } = visit;
-    if (visit.generates) this.generated(element, '::after', visit.around);
+    const hasSuffix = visit.generates && this.generated(element, '::after', visit.around);
     visit.style.release();
     if (!opening) return;
     const { row } = opening;
@@ -310,6 +312,8 @@ export class Walker {
       const isPlain = visit.oddities === this.oddities && !(has & Has.aria);
       this.nameByContent(opening, element, has, isPlain && (tag !== 'button' || labelsOf(element).length === 0));
     }
+    // A style may add a hint, such as "Press to select", to the label by which an option is chosen.
+    if (hasSuffix && row.role === 'option') row.set('v', tidy(element.textContent));
     if (visit.hint !== Hint.none) settleClickable(this.table, opening, element, visit.hint);
     // A wrapper around several things may be a row of a list, which refs need to know of.
     const isWrapper = row.role === 'generic' && row.name === '' && (row.flags & ~Flag.joinsPrevious) === 0;

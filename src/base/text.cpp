@@ -168,10 +168,11 @@ std::string collapse_space(std::string_view text) {
 
 std::string comparable(std::string_view text) {
   if (std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; })) return ascii_lower(collapse_space(text));
+  constexpr char32_t zero_width_space = 0x200B;
   std::string without_icons;
   while (!text.empty()) {
     const char32_t c = take_character(text);
-    if (c < 0xE000 || c > 0xF8FF) append_character(without_icons, c);
+    if ((c < 0xE000 || c > 0xF8FF) && c != zero_width_space) append_character(without_icons, c);
   }
   const std::string collapsed = collapse_space(without_icons);
   utf8proc_uint8_t* folded = nullptr;

@@ -252,8 +252,9 @@ std::optional<Element> Operation::follow(const Element& element) {
 
 void Operation::carry_row() {
   if (!latest_ || subject_.ref == 0) return;
-  View& before = *subject_.view;
-  const NodeIndex field = subject_.index;
+  const Element from = carried_.view ? carried_ : subject_;
+  View& before = *from.view;
+  const NodeIndex field = from.index;
   const auto unchanged = [&](NodeIndex was) { return unchanged_in(*latest_, before.tree[was]); };
   const NodeIndex last = std::min(before.tree.size(), field + max_row_nodes);
   for (NodeIndex was = field - std::min(field - 1, max_row_nodes); was < last; ++was) {
@@ -266,6 +267,7 @@ void Operation::carry_row() {
     const bool shares_record = before.identities.of(field).in_row && print.span == before.identities.of(field).span;
     if (was == field || shares_record || std::ranges::all_of(span, is_as_it_was))
       session_.refs.carry(before, was, *latest_, *now);
+    if (was == field) carried_ = {latest_, *now, subject_.ref};
   }
 }
 

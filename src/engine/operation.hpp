@@ -85,6 +85,7 @@ class Operation {
   Format format_;
   Ref written_field_;
   Element subject_;
+  Element carried_;  // The subject where carry_row() last found it.
   ViewPtr unused_look_;
   ViewPtr before_;
   ViewPtr latest_;

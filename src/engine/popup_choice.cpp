@@ -25,6 +25,13 @@ std::vector<NodeIndex> roleless_options_beside(const Tree& tree, NodeIndex list)
   return rows;
 }
 
+// A mere text field has no such state, but names a list that shows.
+bool is_open(const Element& box) {
+  const Node& node = box.node();
+  return node.has(expanded) ||
+         (node.role == Role::textbox && box.view->identities.find({node.handle.document, node.controls}));
+}
+
 // Boxes show their choice in many ways: as their value, in their name, in a chip beside them.
 std::string shown_around(const Element& box) {
   const Tree& tree = box.tree();
@@ -49,21 +56,21 @@ class Popup {
   Choice choose() {
     const Node& box = start_.node();
     const bool shows_it = comparable(box.role == Role::button ? box.name : box.value) == comparable(wanted_);
-    const bool holds = shows_it && !box.has(expanded | editable) && !operation_.hides_subject();
+    const bool holds = shows_it && !box.has(expanded) && !is_typable_ && !operation_.hides_subject();
     const bool opened = !operation_.hides_subject() && operation_.deliver(ref_id(start_.ref), [&](const Element& now) {
-      return holds || now.node().has(expanded) ? std::nullopt : std::optional<Primitive>(Click());
+      return holds || is_open(now) ? std::nullopt : std::optional<Primitive>(Click());
     });
     if (holds) return {wanted_};
     const ViewPtr view = await_options();
     const std::vector<NodeIndex> listed = options(*view);
     if (matching(view->tree, listed, wanted_).empty()) {
       restore(opened);
-      if (has_chip()) return {wanted_};
+      if (is_typable_ && has_chip()) return {wanted_};
     }
     Session& session = operation_.session();
     const Element option = session.element(view, the_option(session, *view, start_.mention(), listed, wanted_));
     const bool may_flip = option.node().role == Role::menuitemcheckbox || option.node().role == Role::generic;
-    if (!may_flip || !is_chosen(option.node())) return click(option);
+    if (!(may_flip || has_chip()) || !is_chosen(option.node())) return click(option);
     // A click would turn it off.
     restore(opened);
     return {label_of(view->tree, option.index)};
@@ -90,10 +97,10 @@ class Popup {
   ViewPtr await_options() {
     const auto has_any = [&](const ViewPtr& view) { return !options(*view).empty(); };
     const auto has_match = [&](const ViewPtr& view) { return !matching(view->tree, options(*view), wanted_).empty(); };
-    const bool is_open = operation_.await(has_any, is_typable_ ? Millis(0) : popup_patience);
+    const bool has_opened = operation_.await(has_any, is_typable_ ? Millis(0) : popup_patience);
     // A box may show its choice in another way while it is open.
     operation_.carry_row();
-    if (has_match(operation_.observe()) || (is_open && !is_typable_)) return search_list(operation_.observe());
+    if (has_match(operation_.observe()) || (has_opened && !is_typable_)) return search_list(operation_.observe());
     operation_.deliver(start_, is_typable_ ? SendKeys{keys_for(wanted_), true} : SendKeys{{{"ArrowDown", alt_key}}});
     // What a filter leaves may be out of view, or still on its way from a server.
     if (!operation_.await(has_match, popup_patience)) search_list(operation_.observe());
@@ -130,10 +137,10 @@ class Popup {
     return view;
   }
 
-  // A box of several choices takes each off its list, and shows it just before the place to type.
+  // A box of several choices shows each just before the place to type, and may take it off its list.
   bool has_chip() const {
     const Tree& tree = start_.tree();
-    for (NodeIndex at = tree[start_.index].parent + 1; is_typable_ && at < start_.index; ++at) {
+    for (NodeIndex at = tree[start_.index].parent + 1; at < start_.index; ++at) {
       const bool is_near = tree[tree[start_.index].parent].end - tree[start_.index].parent < max_surroundings;
       if (is_near && !tree[at].has(labelling) && !is_option(tree[at]) && tree[at].name == wanted_) return true;
     }
@@ -175,6 +182,9 @@ class Popup {
           (is_new && !value.empty() && contains(comparable(label), value)))
         return true;
       const std::string shown = shown_around(*box);
+      // Some boxes take a second click on their choice as the wish to have none.
+      const bool was_emptied = value.empty() && comparable(start_.node().value) == comparable(label);
+      if (was_emptied && shown.size() + label.size() <= shown_around(start_).size()) return false;
       return contains(shown, title) && (is_chosen(option.node()) || shown != shown_around(start_));
     };
     if (!operation_.await(was_taken)) report_unselected(operation_, quote_brief(label));
@@ -196,7 +206,7 @@ class Popup {
 
 void close_popup(Operation& operation) {
   const std::optional<Element> box = operation.observe() ? operation.subject_now() : std::nullopt;
-  if (!operation.hides_subject() && !(box && box->node().has(expanded))) return;
+  if (!operation.hides_subject() && !(box && is_open(*box))) return;
   operation.deliver("", [](const Element&) { return SendKeys{{{"Escape"}}}; });
   operation.observe();
   operation.carry_row();

@@ -198,7 +198,15 @@ std::optional<std::pair<Spot, Spot>> Refs::resolve_stretch(Ref ref, View& view) 
 }
 
 void Refs::carry(View& before, NodeIndex was, View& after, NodeIndex now) {
-  if (const Ref ref = existing(before, was); ref != 0) bind(ref, after, now);
+  const Ref ref = existing(before, was);
+  if (ref == 0) return;
+  // What it has left is no longer its row.
+  if (Anchor& anchor = bindings_.at(ref).anchor; !after.identities.still_fits(anchor.print, now)) {
+    if (const auto old = by_key_.find(anchor.print.key()); old != by_key_.end() && old->second == ref)
+      by_key_.erase(old);
+    anchor.print = after.identities.of(now);
+  }
+  bind(ref, after, now);
 }
 
 std::string row_text(View& view, NodeIndex node) {

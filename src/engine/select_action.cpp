@@ -22,19 +22,21 @@ class Selection {
         (is_option(node) && wanted_.size() == 1 && matching(element.tree(), {element.index}, wanted_[0]).size() == 1)) {
       return select_itself();
     }
-    if (wanted_.size() > 1 && !takes_several(node) && (node.role != Role::combobox || node.has(native_choice))) {
+    const bool is_box =
+        node.role == Role::combobox || (node.role == Role::textbox && node.has(readonly) && !node.has(invokable));
+    if (wanted_.size() > 1 && !takes_several(node) && (!is_box || node.has(native_choice))) {
       unsupported(element, "takes one option", "Pass a single option; quote it if it has spaces.");
     }
     if (node.has(native_choice)) {
       choose_natively();
-    } else if (node.role == Role::combobox || (node.has(expanded | collapsed) && node.role != Role::treeitem)) {
+    } else if (is_box || (node.has(expanded | collapsed) && node.role != Role::treeitem)) {
       const bool was_closed = !node.has(expanded) && !operation_.hides_subject();
       for (const std::string& label : wanted_) {
         Choice choice = choose_from_popup(operation_, element, label);
         labels_.push_back(std::move(choice.label));
         sent_ = sent_ || choice.was_sent;
       }
-      if (node.role == Role::combobox && was_closed && !node.has(invokable)) close_popup(operation_);
+      if (is_box && was_closed && !node.has(invokable)) close_popup(operation_);
     } else {
       choose_in_place();
     }
