@@ -182,7 +182,7 @@ void Operation::give_up(const Element& element, const Obstacle& obstacle) {
     case Obstacle::Kind::unfocusable:
       throw refusal("does not take the focus", "Use `click`, or address the field inside it.");
     case Obstacle::Kind::refused:
-      throw refusal("was left as it is: " + detail, "Pass a value that it takes.");
+      throw refusal("was left as it is: " + detail, "Try another value, action or element.");
     case Obstacle::Kind::changed:
       break;
   }
