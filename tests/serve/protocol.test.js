@@ -94,6 +94,16 @@ test('bad lines get errors, and the server goes on', async () => {
   );
 });
 
+test('a long batch is answered whole though the input has ended', async () => {
+  const lists = Array.from({ length: 200 }, (_, id) => rpc(id, 'tools/list'));
+  const batch = [rpc('call', 'tools/call', { name: 'wait', arguments: { ms: 1 } }), ...lists];
+  const [replies] = await pipe(batch);
+  assert.deepEqual(
+    replies.map(({ id }) => id),
+    batch.map(({ id }) => id),
+  );
+});
+
 test('over HTTP, sessions end, and headers must match the body', async (t) => {
   const server = await serveFor(t, h);
   const post = (body, headers) => server.send('/mcp', { body, headers });

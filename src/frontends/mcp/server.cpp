@@ -187,9 +187,12 @@ Task Server::accept(const Json& message, const Peer& peer) {
   const bool is_slow = std::ranges::any_of(tasks, &Task::is_slow);
   const auto finish = [tasks = std::make_shared<std::vector<Task>>(std::move(tasks))] {
     JsonArray replies;
+    Task* last_call = nullptr;
     for (Task& task : *tasks) {
-      // The next call waits until this one is let go.
-      if (Json reply = std::exchange(task.finish, nullptr)(); !reply.is_null()) replies.push_back(std::move(reply));
+      // A call waits until the one before is let go. The last stays open, so that the server outlives the reply.
+      if (task.is_slow && last_call != nullptr) last_call->finish = nullptr;
+      if (task.is_slow) last_call = &task;
+      if (Json reply = task.finish(); !reply.is_null()) replies.push_back(std::move(reply));
     }
     return replies.empty() ? Json() : Json(std::move(replies));
   };
