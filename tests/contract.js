@@ -94,6 +94,10 @@ export function contract(platform, h, start, lacks = []) {
         order.map(({ name }) => name).filter((name) => ['Name', 'Secret', 'Save', 'Locked'].includes(name)),
         ['Name', 'Secret', 'Save'],
       );
+      assert.deepEqual(
+        order.map(({ name }) => name).filter((name) => /^Item \d+$/.test(name)),
+        Array.from({ length: 40 }, (_, index) => `Item ${index + 1}`),
+      );
       assert.deepEqual(traps, []);
     });
 

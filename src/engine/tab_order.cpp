@@ -63,6 +63,15 @@ class Tabber {
     return innermost;
   }
 
+  // A walk during which the focus moves may see it nowhere, or only on the widget around its old place.
+  bool has_moved_from(std::optional<Handle> before) const {
+    const std::optional<Handle> now = focus_in_view();
+    if (!now || now == before) return false;
+    const auto from = before ? view_->identities.find(*before) : std::nullopt;
+    const auto to = view_->identities.find(*now);
+    return !from || !to || !view_->tree.encloses(*to, *from);
+  }
+
   // Returns where the focus then is.
   std::optional<Handle> press(const Chord& chord) {
     const std::optional<Handle> before = focus_in_view();
@@ -73,8 +82,9 @@ class Tabber {
     if (is_rewound_) return backend_.focused_element(deadline_);
     for (const Deadline patience = deadline_.within(key_patience);;
          backend_.await_change(patience.within(poll_interval))) {
+      const bool is_last_look = patience.passed();
       look();
-      if (focus_in_view() != before || patience.passed()) return focus_in_view();
+      if (is_last_look || has_moved_from(before)) return focus_in_view();
     }
   }
 
