@@ -28,16 +28,21 @@ function isSuspect(element: Element): boolean {
   return isCustom;
 }
 
-// A host leaves a child that fits none of its slots out of the page, and such a child has no style.
+// A child that is left out of the page has no style; in older browsers it only has no box.
+function isLeftOut(child: Element, parent: Element): boolean {
+  if (getComputedStyle(child).display === '') return getComputedStyle(parent).display !== '';
+  return parent.checkVisibility() && !child.checkVisibility();
+}
+
+// A host leaves out a child that fits none of its slots.
 function hostsAmong(suspects: Element[]): Element[] {
   const probes = suspects.map((suspect) => {
     const probe = document.createElement('template');
     probe.slot = 'handrail';
+    probe.style.setProperty('display', 'inline', 'important');
     return suspect.appendChild(probe);
   });
-  const hosts = suspects.filter(
-    (suspect, at) => getComputedStyle(probes[at] as Element).display === '' && getComputedStyle(suspect).display !== '',
-  );
+  const hosts = suspects.filter((suspect, at) => isLeftOut(probes[at] as Element, suspect));
   for (const probe of probes) probe.remove();
   return hosts;
 }

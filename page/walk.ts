@@ -232,7 +232,8 @@ export class Walker {
     }
     const style = lookOf(element);
     const display = style.display;
-    if (display === 'none' || display === '') return undefined;
+    // An area is listed with its image, whatever display the browser gives it.
+    if (display === 'none' || display === '' || tag === 'area') return undefined;
     if (tag === 'br') {
       this.table.breakLine();
       return undefined;

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
-import { root, useHandrail } from '../web/support.js';
+import { eventually, root, useHandrail } from '../web/support.js';
 import { overStdio, serve } from './support.js';
 
 const { h, site, open } = useHandrail();
@@ -34,11 +34,14 @@ test('the tree and the picture each highlight the other', async () => {
   assert.ok(Math.abs(picture.y + ((box.y + box.height / 2) * picture.height) / 720 - y) < 2);
   await viewer('fill', 'searchbox "Search"', '');
   await viewer('click', 'treeitem "main [e5]"');
-  await viewer('pointer', String(x), String(y));
-  assert.equal(
-    await inViewer('document.querySelector("#tree .hovered").textContent'),
-    'checkbox "Gift wrap" [checked] [e8]',
-  );
+  // A move reaches the page with its next frame, and a redrawn tree has no highlight.
+  await eventually(async () => {
+    await viewer('pointer', String(x), String(y));
+    assert.equal(
+      await inViewer('document.querySelector("#tree .hovered").textContent'),
+      'checkbox "Gift wrap" [checked] [e8]',
+    );
+  });
   await inViewer(
     `document.elementFromPoint(${x}, ${y}).dispatchEvent(new PointerEvent('pointerup', { clientX: ${x}, clientY: ${y}, bubbles: true }))`,
   );

@@ -28,6 +28,7 @@ constexpr auto flags = std::to_array<const char*>({
     "--disable-field-trial-config",
     "--metrics-recording-only",
     "--no-pings",
+    "--gcm-checkin-url=about:blank",
     R"(--gaia-config-contents={"urls":{"list_accounts_url":{"url":"data:,"}}})",
     // With more room for young objects, a walk of a large page is not interrupted to collect them.
     "--js-flags=--min-semi-space-size=32",
@@ -46,6 +47,7 @@ constexpr auto flags = std::to_array<const char*>({
 constexpr std::string_view features_flag = "--disable-features=";
 constexpr std::string_view disabled_features =
     "OptimizationHints,MediaRouter,Translate,AutofillServerCommunication,NetworkTimeServiceQuerying,"
+    "AimEnabled,AimServerEligibilityEnabled,"
     // Each holds a page back until its next frame: from taking input after a load, and from its tasks after input.
     "PaintHolding,DeferRendererTasksAfterInput";
 
