@@ -71,10 +71,10 @@ describe('sessions', () => {
     const mcp = await overStdio(t, { ...h, env: { ...h.env, SELENIUM_GRID_URL: grid.url } }, '--tools', 'selenium');
     await mcp.text('navigate_to', { url: site.origin + site.add('<h1>Hello</h1>') });
     assert.equal(await mcp.text('session_create', {}), 'Session created: grid-1');
-    assert.match(
-      await mcp.text('grid_status'),
-      /^Grid Status: READY\nMessage: .*\nCapacity: 2\/4 slots used \(2 available\)/,
-    );
+    assert.equal(await grid.inUse(), 2);
+    // The hub may count an ended session until its next health check.
+    const status = /^Grid Status: READY\nMessage: .*\nCapacity: 2\/4 slots used \(2 available\)/;
+    await eventually(async () => assert.match(await mcp.text('grid_status'), status), 30_000);
     process.kill(mcp.transport.pid, 'SIGKILL');
     await grid.emptied();
   });
