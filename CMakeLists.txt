@@ -2,10 +2,9 @@ cmake_minimum_required(VERSION 3.25)
 project(handrail VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "See and operate user interfaces through their accessibility trees")
 
-option(HANDRAIL_TESTS "Build the unit tests" OFF)
+option(HANDRAIL_TESTS "Add the targets of the C++ tests" OFF)
 option(HANDRAIL_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(HANDRAIL_FUZZ "Build only the fuzzer; it needs Clang" OFF)
-option(HANDRAIL_PRECOMPILE "Precompile the common headers, for builds without ccache" OFF)
 option(HANDRAIL_NODE "Build the Node addon; it needs `npm ci`" OFF)
 option(HANDRAIL_INSTALL "Make the rules that install and package handrail" ${PROJECT_IS_TOP_LEVEL})
 
@@ -24,7 +23,8 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 include(cmake/system.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/find_esbuild.cmake)
-include(cmake/android_agent.cmake)
+include(cmake/embed.cmake)
+include(cmake/units.cmake)
 
 add_compile_options(-Wall -Wextra -ffunction-sections -fdata-sections)
 if(HANDRAIL_SANITIZE)
@@ -32,45 +32,7 @@ if(HANDRAIL_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
-file(GLOB page_sources CONFIGURE_DEPENDS page/*.ts)
-add_custom_command(
-  OUTPUT scripts.cpp
-  COMMAND ${CMAKE_COMMAND} -DESBUILD=${ESBUILD} -DSOURCE=${PROJECT_SOURCE_DIR}/page -DOUTPUT=scripts.cpp
-          -P ${PROJECT_SOURCE_DIR}/cmake/embed_scripts.cmake
-  DEPENDS ${page_sources} cmake/embed_scripts.cmake
-  COMMENT "Bundling the in-page code")
-
-file(GLOB inspector_sources CONFIGURE_DEPENDS inspector/*)
-add_custom_command(
-  OUTPUT inspector_files.cpp
-  COMMAND ${CMAKE_COMMAND} -DESBUILD=${ESBUILD} -DSOURCE=${PROJECT_SOURCE_DIR}/inspector -DOUTPUT=inspector_files.cpp
-          -P ${PROJECT_SOURCE_DIR}/cmake/embed_inspector.cmake
-  DEPENDS ${inspector_sources} cmake/embed_inspector.cmake
-  COMMENT "Bundling the inspector")
-
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} src/*.cpp)
-if(HANDRAIL_FUZZ)
-  # It reaches none of these.
-  string(APPEND foreign_sources "|^src/(backends/(atspi|ax|cdp|desktop|uia|webdriver|x11)|compat|frontends/(http|mcp))/")
-endif()
-list(FILTER sources EXCLUDE REGEX "${foreign_sources}")
-list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/)
-file(GLOB library_sources CONFIGURE_DEPENDS src/library/*.cpp)
-list(REMOVE_ITEM sources ${PROJECT_SOURCE_DIR}/src/main.cpp ${library_sources})
-add_library(handrail_core STATIC ${sources} ${PROJECT_BINARY_DIR}/scripts.cpp ${PROJECT_BINARY_DIR}/agent_jar.cpp
-            ${PROJECT_BINARY_DIR}/inspector_files.cpp)
-target_include_directories(handrail_core PUBLIC src include)
-link_dependencies(handrail_core)
-target_link_libraries(handrail_core PUBLIC ${system_libraries})
-set_source_files_properties(src/commands/response.cpp PROPERTIES COMPILE_DEFINITIONS HANDRAIL_VERSION="${PROJECT_VERSION}")
-# None is on a hot path, and they are the slowest to compile.
-set_source_files_properties(src/backends/cdp/websocket.cpp src/commands/command_line.cpp src/frontends/http/exchange.cpp
-                            PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
-
-if(HANDRAIL_PRECOMPILE)
-  target_precompile_headers(handrail_core PRIVATE cmake/precompiled.hpp)
-  set_source_files_properties(src/base/format.cpp src/base/json_library.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
-endif()
+add_subdirectory(src)
 if(HANDRAIL_FUZZ)
   add_subdirectory(tests/fuzz)
   return()
@@ -79,7 +41,7 @@ endif()
 add_executable(handrail_program src/main.cpp)
 add_executable(handrail::program ALIAS handrail_program)
 set_target_properties(handrail_program PROPERTIES OUTPUT_NAME handrail EXPORT_NAME program)
-target_link_libraries(handrail_program PRIVATE handrail_core)
+target_link_libraries(handrail_program PRIVATE handrail_frontends handrail_backends)
 target_link_options(handrail_program PRIVATE ${program_link_options})
 
 # The library, the addon, the packages and the unit tests are made only for Linux.
@@ -87,10 +49,6 @@ if(NOT LINUX)
   install(TARGETS handrail_program)
   return()
 endif()
-
-# The shared library and the Node addon are made of these.
-add_library(handrail_api OBJECT ${library_sources})
-target_link_libraries(handrail_api PUBLIC handrail_core)
 
 add_library(handrail SHARED)
 add_library(handrail::handrail ALIAS handrail)
@@ -111,7 +69,5 @@ endif()
 
 if(HANDRAIL_TESTS)
   enable_testing()
-  add_subdirectory(tests/unit)
-  add_subdirectory(tests/library)
-  add_subdirectory(tests/simulated)
+  add_subdirectory(tests)
 endif()

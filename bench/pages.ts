@@ -132,7 +132,7 @@ const types = new Map([
 /** Serves the pages on loopback. `root` is the project's folder. */
 export async function servePages(root: string): Promise<{ origin: string; server: Server }> {
   for (const page of snapshotPages.filter((path) => path.startsWith('/doc/'))) {
-    if (!existsSync(join('/usr/share', page))) throw new Error(`/usr/share${page} is missing: run scripts/setup test`);
+    if (!existsSync(join('/usr/share', page))) throw new Error(`/usr/share${page} is missing: run scripts/setup web`);
   }
   const server = createServer((request, response) => {
     const path = normalize(new URL(request.url ?? '/', 'http://localhost').pathname);

@@ -80,7 +80,7 @@ export async function reportWebDriver(root: string, scratch: string, origin: str
   });
   console.log(`| Geometric mean | | | ${Math.exp(logs.reduce((sum, log) => sum + log) / logs.length).toFixed(2)} |`);
 
-  const webdriver = join(root, 'tests/webdriver');
-  await run(join(webdriver, 'grid'), ['fetch']);
-  console.log(`\n${await run(join(root, 'tests/isolated'), [process.execPath, join(webdriver, 'lose-node.js')])}`);
+  const grid = join(root, 'tests/grid');
+  await run(join(grid, 'grid'), ['fetch']);
+  console.log(`\n${await run(join(root, 'tests/isolated'), [process.execPath, join(grid, 'lose-node.js')])}`);
 }

@@ -16,7 +16,6 @@ endif()
 
 find_package(Boost 1.81 CONFIG REQUIRED)
 find_package(fmt REQUIRED)
-find_package(CLI11 REQUIRED)
 find_package(Threads REQUIRED)
 find_library(UTF8PROC_LIBRARY NAMES libutf8proc.a utf8proc REQUIRED)
 find_library(PUGIXML_LIBRARY NAMES libpugixml.a pugixml REQUIRED)
@@ -24,8 +23,7 @@ find_path(STB_INCLUDE stb/stb_image.h REQUIRED)
 find_path(UTF8PROC_INCLUDE utf8proc.h REQUIRED)
 
 function(link_dependencies target)
-  target_link_libraries(${target} PUBLIC Boost::headers Threads::Threads ${UTF8PROC_LIBRARY} ${PUGIXML_LIBRARY}
-                        PRIVATE CLI11::CLI11)
+  target_link_libraries(${target} PUBLIC Boost::headers Threads::Threads ${UTF8PROC_LIBRARY} ${PUGIXML_LIBRARY})
   target_include_directories(${target} SYSTEM PUBLIC $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>
                              ${STB_INCLUDE} ${UTF8PROC_INCLUDE})
 endfunction()

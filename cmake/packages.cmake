@@ -32,7 +32,7 @@ install(FILES README.md LICENSE NOTICE TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
 install(DIRECTORY skills DESTINATION ${CMAKE_INSTALL_DATADIR}/handrail)
 # The licences of the libraries that are linked in, where the system keeps them as Debian does.
-foreach(package libcli11-dev libfmt-dev libpugixml-dev libutf8proc-dev)
+foreach(package libfmt-dev libpugixml-dev libutf8proc-dev)
   install(FILES /usr/share/doc/${package}/copyright DESTINATION ${CMAKE_INSTALL_DOCDIR}/licenses RENAME ${package} OPTIONAL)
 endforeach()
 

@@ -53,9 +53,8 @@ export function contract(platform, h, start, lacks = []) {
 
     it('clicks, and replies with the change', async () => {
       assert.match(await doing(['click', 'button "Save"'], 'clicked Save'), /text "Saved"/);
-      await doing(['click', 'button "Item 33"'], 'clicked Item 33');
       assert.match(await h.fails('ACTION_FAILED', 'click', 'button "Locked"', '--timeout', '600'), /disabled/);
-      app.never('clicked Locked');
+      await app.never(['clicked Locked'], () => h.text('click', 'button "Item 33"'), 'clicked Item 33');
     });
 
     it('fills, types and presses keys', async () => {

@@ -3,7 +3,9 @@ if(NOT EXISTS ${modules}/node-addon-api/napi.h)
   message(FATAL_ERROR "The Node addon needs its headers. Run `npm ci --ignore-scripts`, or pass -DHANDRAIL_NODE=OFF.")
 endif()
 
-add_library(handrail_node MODULE addon.cpp sessions.cpp)
+add_library(handrail_node MODULE EXCLUDE_FROM_ALL)
+target_include_directories(handrail_node PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+add_unit(handrail_node addon *.cpp)
 set_target_properties(handrail_node PROPERTIES PREFIX "" OUTPUT_NAME handrail SUFFIX .node
                       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 target_include_directories(handrail_node SYSTEM PRIVATE ${modules}/node-addon-api ${modules}/node-api-headers/include)

@@ -251,6 +251,13 @@ std::optional<double> parse_number(std::string_view text) {
   return number && std::isfinite(*number) ? number : std::nullopt;
 }
 
+bool has_letter(std::string_view text) {
+  while (!text.empty()) {
+    if (is_letter(take_character(text))) return true;
+  }
+  return false;
+}
+
 int utf16_length(std::string_view text) {
   int length = 0;
   while (!text.empty()) length += take_character(text) > 0xFFFF ? 2 : 1;

@@ -13,6 +13,7 @@ namespace handrail {
 char32_t take_character(std::string_view& text);
 void append_character(std::string& out, char32_t character);
 bool is_letter(char32_t character);
+bool has_letter(std::string_view text);
 int utf16_length(std::string_view text);
 constexpr bool is_digit(char32_t character) { return character >= '0' && character <= '9'; }
 

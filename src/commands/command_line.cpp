@@ -2,20 +2,12 @@
 
 #include <fmt/core.h>
 
-#include <CLI/App.hpp>
-#include <CLI/Config.hpp>
-#include <CLI/Formatter.hpp>
 #include <algorithm>
 
 #include "base/text.hpp"
 
 namespace handrail {
 namespace {
-
-// Text that merely starts with a dash, or that CLI11 reads as a separator, is kept from it.
-constexpr std::string_view shield = "\x01";
-
-std::string unshielded(std::string_view word) { return std::string(word.substr(word.starts_with(shield) ? 1 : 0)); }
 
 void append_to(Json& list, std::string_view word) {
   (list.is_array() ? list.get_array() : list.emplace_array()).emplace_back(word);
@@ -69,54 +61,49 @@ void assign_positionals(const Command& command, const Words& words, JsonObject& 
   }
 }
 
-// Returns the words that are not options.
-Words read_options(const Command& command, Words words, Request& request) {
-  CLI::App parser;
-  parser.set_help_flag();
-  parser.allow_extras();
-  parser.allow_windows_style_options(false);
-  parser.add_flag("--json");
-  parser.add_option("--session", request.session);
-  std::vector<std::string_view> names{"json", "session"};
-  for (const Param& param : params_of(command)) {
-    if (param.is_list() && param.place != Place::option) continue;
-    names.push_back(param.name);
-    const std::string spellings = fmt::format("--{}{}{}", param.name, param.alias.empty() ? "" : ",", param.alias);
-    const auto store = [&request, name = param.name](const auto& value) { request.args[name] = value; };
-    if (param.type == Type::flag) {
-      parser.add_flag_function(spellings, [store](std::int64_t count) { store(count > 0); });
-    } else if (param.is_list()) {
-      const auto append = [&request, name = param.name](const std::string& value) {
-        append_to(request.args[name], unshielded(value));
-      };
-      parser.add_option_function<std::string>(spellings, append)->trigger_on_parse();
-    } else {
-      parser.add_option_function<std::string>(spellings, store);
-    }
-  }
+// `--full=false` is as good as leaving it out.
+bool read_flag(const Command& command, std::string_view option, std::string_view value) {
+  const std::string word = ascii_lower(value);
+  if (word == "false" || word == "no" || word == "off" || word == "0") return false;
+  if (word == "true" || word == "yes" || word == "on" || word == "1") return true;
+  misuse(command, fmt::format("{} takes no value, but has {}", option, quote_brief(value)));
+}
 
-  for (std::string& word : words) {
-    if (!is_option(word)) word.insert(0, shield);
-    if (is_option(word) && word.find('=') == word.size() - 1) word += shield;
-  }
-  std::ranges::reverse(words);
-  try {
-    parser.parse(words);
-  } catch (const CLI::ParseError& error) {
-    misuse(command, printable(error.what()));
-  }
-  request.session = unshielded(request.session);
-  for (auto& entry : request.args) {
-    if (entry.value().is_string()) entry.value() = unshielded(string_of(entry.value()));
-  }
+// Returns the words that are not options.
+Words read_options(const Command& command, const Words& words, JsonObject& args) {
+  std::vector<Param> options = params_of(command);
+  std::erase_if(options, [](const Param& param) { return param.is_list() && param.place != Place::option; });
+  options.insert(options.end(), {{.name = "json", .type = Type::flag}, {.name = "session"}});
   Words rest;
-  for (const std::string& word : parser.remaining()) {
-    if (is_option(word)) {
-      const std::string_view name = std::string_view(word).substr(word.find_first_not_of('-'));
-      misuse(command, fmt::format("`{}` has no option {}", command.name, printable(abbreviate(word, 60))),
-             did_you_mean(name, names, "--") + "Text that starts with a dash goes after `--`. ");
+  for (auto word = words.begin(); word != words.end(); ++word) {
+    if (!is_option(*word)) {
+      rest.push_back(*word);
+      continue;
     }
-    rest.push_back(unshielded(word));
+    const std::size_t equals = word->find('=');
+    const std::string spelling = word->substr(0, equals);
+    const auto option = std::ranges::find_if(options, [&](const Param& each) {
+      return spelling == each.alias || (spelling.starts_with("--") && spelling.substr(2) == each.name);
+    });
+    if (option == options.end()) {
+      std::vector<std::string_view> names;
+      std::ranges::transform(options, std::back_inserter(names), &Param::name);
+      misuse(command, fmt::format("`{}` has no option {}", command.name, printable(abbreviate(*word, 60))),
+             did_you_mean(spelling.substr(spelling.find_first_not_of('-')), names, "--") +
+                 "Text that starts with a dash goes after `--`. ");
+    }
+    const bool has_value = equals != std::string::npos;
+    if (option->type == Type::flag) {
+      args[option->name] = !has_value || read_flag(command, spelling, word->substr(equals + 1));
+      continue;
+    }
+    if (!has_value && word + 1 == words.end()) misuse(command, fmt::format("{} needs a value", spelling));
+    const std::string value = has_value ? word->substr(equals + 1) : *++word;
+    if (option->is_list()) {
+      append_to(args[option->name], value);
+    } else if (!args.emplace(option->name, value).second) {
+      misuse(command, fmt::format("--{} is given twice", option->name));
+    }
   }
   return rest;
 }
@@ -127,8 +114,8 @@ Words read_options(const Command& command, Words words, Request& request) {
 Words::const_iterator find_command(const Words& words) {
   for (auto word = words.begin(); word != words.end(); ++word) {
     if (!is_option(*word)) return word;
-    const bool takes_value =
-        *word == "--session" || *word == "--timeout" || *word == "--file" || *word == "--app" || *word == "--window";
+    const bool takes_value = *word == "--session" || *word == "--timeout" || *word == "--file" || *word == "--app" ||
+                             *word == "--window" || *word == "--device";
     if (takes_value && word + 1 != words.end()) ++word;
   }
   return words.end();
@@ -147,8 +134,11 @@ Request read_command(const Words& words) {
   const auto literal = std::find(name, words.end(), "--");
   Words options(words.begin(), name);
   options.insert(options.end(), name + 1, literal);
-  Request request{.command = std::string(command.name), .session = "", .format = format_asked(words)};
-  Words positionals = read_options(command, std::move(options), request);
+  Request request{.command = std::string(command.name), .format = format_asked(words)};
+  Words positionals = read_options(command, options, request.args);
+  request.session = string_of(request.args["session"]);
+  request.args.erase("session");
+  request.args.erase("json");
   if (literal != words.end()) positionals.insert(positionals.end(), literal + 1, words.end());
   assign_positionals(command, positionals, request.args);
   return request;

@@ -11,10 +11,7 @@
 namespace handrail {
 namespace {
 
-constexpr Millis last_look{1000};
 constexpr std::size_t max_differences = 20;
-
-Deadline for_looking(Deadline deadline) { return deadline.left() > last_look ? deadline : Deadline(last_look); }
 
 // `problem` gives nothing once all is well.
 void insist(Session& session, Deadline deadline, const std::function<std::string()>& problem,

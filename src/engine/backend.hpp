@@ -173,8 +173,8 @@ class Backend {
   // Waits for a sign of change since the last capture, and says whether one came. Not every change gives a sign.
   virtual bool await_change(Deadline deadline) = 0;
 
-  // Compares a secure field's value, which never leaves the back end.
-  virtual bool holds_secret(Handle field, std::string_view text, Deadline deadline) = 0;
+  // Compares a secure field's value, which never leaves the back end. Empty if the system does not tell.
+  virtual std::optional<bool> holds_secret(Handle field, std::string_view text, Deadline deadline) = 0;
 
   // The flags of an element that the last capture concealed, where they can still be read.
   virtual std::optional<std::uint32_t> flags_of_concealed(Handle /*element*/, Deadline /*deadline*/) {

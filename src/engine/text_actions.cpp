@@ -60,8 +60,9 @@ Readback read_back(Operation& operation, const Element& field, const std::string
   if (is_formula) return node.value == text ? Readback::exact : Readback::reformatted;
   if (is_drawn_beside(field, text)) return Readback::exact;
   if (!node.has(secure)) return compare_readback(text, node.value);
-  const bool holds = operation.session().backend().holds_secret(node.handle, text, operation.deadline());
-  return holds ? Readback::exact : Readback::rejected;
+  const auto holds = operation.session().backend().holds_secret(node.handle, text, operation.deadline());
+  if (!holds) return Readback::unknown;
+  return *holds ? Readback::exact : Readback::rejected;
 }
 
 // Such widgets take only keys. The first press shows how far one step goes.
@@ -158,6 +159,8 @@ Reply fill(Operation& operation, std::string_view target, const std::string& tex
   if (!kept) report_rejection(operation, text);
   const auto now = operation.subject_now();
   if (!now) operation.note("the field is gone, so its value could not be read back");
+  if (result == Readback::unknown)
+    operation.note("the password was sent, but is not confirmed: the system does not let it be read back");
   if (now && result == Readback::reformatted)
     operation.note("the field reformatted it as " + quote_brief(now->node().value));
   remember_writing(operation);

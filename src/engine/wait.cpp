@@ -9,8 +9,6 @@
 namespace handrail {
 namespace {
 
-constexpr Millis last_look{1000};
-
 bool matches_url(std::string_view url, std::string_view pattern) {
   for (const std::string_view part : split(pattern, '*')) {
     const std::size_t at = url.find(part);
@@ -88,11 +86,16 @@ bool holds(Session& session, const ViewPtr& view, const Condition& condition) {
   return witness(session, view, condition).has_value();
 }
 
+Deadline for_looking(Deadline deadline) {
+  constexpr Millis last_look{1000};
+  return deadline.left() > last_look ? deadline : Deadline(last_look);
+}
+
 Reply wait_for(Session& session, const Condition& condition, Deadline deadline) {
   if (!condition.state.empty()) parse_state(condition.state);
   const auto start = Clock::now();
   for (;;) {
-    const ViewPtr view = session.look({}, deadline.left() > last_look ? deadline : Deadline(last_look));
+    const ViewPtr view = session.look({}, for_looking(deadline));
     const auto elapsed = std::chrono::duration_cast<Millis>(Clock::now() - start).count();
     if (const auto node = witness(session, view, condition)) {
       JsonObject data{{"found", true}, {"elapsed_ms", elapsed}};

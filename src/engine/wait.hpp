@@ -14,6 +14,9 @@ struct Condition {
   bool gone = false;      // Waits until none of them holds.
 };
 
+// The deadline for one capture of a wait. The last one gets time to finish, even if the wait has none left.
+Deadline for_looking(Deadline deadline);
+
 // Fails with Code::timeout.
 Reply wait_for(Session& session, const Condition& condition, Deadline deadline);
 

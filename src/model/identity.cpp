@@ -12,13 +12,6 @@ constexpr Hash polynomial_base = 0x100000001B3ULL * 0x9E3779B97F4A7C15ULL;
 constexpr NodeIndex max_flat_reach = 8;
 constexpr NodeIndex max_card_nodes = 10;
 
-bool has_letter(std::string_view text) {
-  while (!text.empty()) {
-    if (is_letter(take_character(text))) return true;
-  }
-  return false;
-}
-
 Hash steady_hash(std::string_view text) {
   return std::ranges::any_of(text, is_digit) ? hash_of(mask_quantities(text)) : hash_of(text);
 }

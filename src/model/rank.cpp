@@ -12,7 +12,7 @@ constexpr std::size_t long_run = 16;
 constexpr std::size_t kept_of_run = 5;
 constexpr std::size_t catalogue_run = 60;
 constexpr NodeIndex catalogue_options = 30;
-constexpr NodeIndex max_card_nodes = 60;
+constexpr NodeIndex max_ranked_card_nodes = 60;
 
 // What a line inherits from the lines around it.
 struct Setting {
@@ -64,7 +64,7 @@ std::vector<bool> repeated_nodes(const Tree& tree) {
   const auto kind_of = [&](NodeIndex at) -> Hash {
     const Node& node = tree[at];
     if (node.role == Role::button || is(node.role, field)) return node.name.empty() ? 0 : hash_of(node.name);
-    if (node.role != Role::generic || node.end - at < 4 || node.end - at > max_card_nodes) return 0;
+    if (node.role != Role::generic || node.end - at < 4 || node.end - at > max_ranked_card_nodes) return 0;
     Hash kind = node.parent;
     for (NodeIndex inner = at + 1; inner < at + 4; ++inner) kind = mix(kind, static_cast<Hash>(tree[inner].role));
     return kind;

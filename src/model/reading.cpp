@@ -28,7 +28,7 @@ bool is_unit(const Tree& tree, NodeIndex at) {
 }
 
 // A legend or a caption, which has been read as the name of what it opens.
-bool is_echo(const Tree& tree, NodeIndex at) {
+bool is_read_caption(const Tree& tree, NodeIndex at) {
   const NodeIndex outer = tree[tree[at].parent].name.empty() ? tree[tree[at].parent].parent : tree[at].parent;
   return tree[at].role == Role::text && !tree[at].has(invokable) && outer != 0 && at <= outer + 2 &&
          tree[outer].name == tree[at].name;
@@ -52,7 +52,7 @@ std::vector<bool> stops_in(const Tree& tree) {
     // A closed list is one stop, with its choice as its value.
     if (node.has(native_choice) && tree[node.parent].role == Role::combobox) continue;
     stops[at] = is_unit(tree, at) ? speaks[at] || node.end == at + 1 || is(node.role, control)
-                                  : has_words(node) && !in_unit[at] && node.role != Role::window && !is_echo(tree, at);
+                                  : has_words(node) && !in_unit[at] && node.role != Role::window && !is_read_caption(tree, at);
   }
   return stops;
 }

@@ -21,13 +21,6 @@ std::string word_for(std::string_view text) {
              : abbreviate(plain, max_text_bytes);
 }
 
-bool has_letter(std::string_view text) {
-  while (!text.empty()) {
-    if (is_letter(take_character(text))) return true;
-  }
-  return false;
-}
-
 bool is_button(const Node& node) {
   return is(node.role, control) && is(node.role, named_by_content) && !is(node.role, field | record) &&
          node.role != Role::link;

@@ -25,7 +25,7 @@ export function cursorTests(phone) {
       ++steps;
     }
     assert.equal(steps, 7);
-    phone.never('exploring false');
+    await phone.never(['exploring false']);
   });
 
   it('passes it as it is run on a real device', async (t) => {

@@ -67,7 +67,7 @@ export function screenTests(phone) {
     assert.match(await h.fails('ACTION_FAILED', 'click', '"Beneath"', '--timeout', '800'), /covered by button "Cover"/);
     assert.match(await h.fails('ACTION_FAILED', 'click', '"Stubborn"'), /turned the action down/);
     await h.text('menu', '"Cover"');
-    for (const effect of ['touched Beneath', 'clicked Cover', 'clicked Stubborn']) phone.never(effect);
+    await phone.never(['touched Beneath', 'clicked Cover', 'clicked Stubborn']);
     assert.match(await h.text('click', '"Announce"'), /! announced "Draft saved"/);
     await h.fails('ACTION_NOT_SUPPORTED', 'eval', '1');
     assert.match(await h.text('click', '"Tick"'), /still busy: the screen keeps changing/);
@@ -79,7 +79,7 @@ export function screenTests(phone) {
     assert.match(await h.text('click', '"Freeze"'), /does not respond/);
     await h.fails('TIMEOUT', 'click', '"Announce"', '--timeout', '300');
     assert.match(await h.text('snapshot'), /"Freeze"/);
-    phone.never('clicked Announce');
+    await phone.never(['clicked Announce']);
   });
 
   it('sends no password over the wire', async (t) => {

@@ -88,6 +88,10 @@ export class Phone extends Witness {
     return device;
   }
 
+  never(lines) {
+    return super.never(lines, () => this.shell('phone', 'ping'), 'pong');
+  }
+
   doing = (command, effect) => this.after(this.h, command, effect);
 
   /** Plugs the phone in for one test, and makes one of its applications the target. */

@@ -103,7 +103,7 @@ for (const toolkit of Object.keys(toolkits)) {
     await h.fails('STALE_REF', 'click', other);
     await h.text('click', 'button "More"', '--app', app.name);
     await h.fails('STALE_REF', 'click', other);
-    app.never('clicked Other');
+    await app.never(['clicked Other'], () => h.text('click', 'button "Save"'), 'clicked Save');
   });
 }
 
@@ -118,7 +118,8 @@ test('selecting a check item of a menu turns it on, once', async (t) => {
     await h.fails('ACTION_FAILED', 'press', 'treeitem "todo.txt"', 'Enter', '--timeout', '700'),
     /open menu/,
   );
-  app.never('Wrap false');
+  await h.text('press', 'Escape');
+  await app.never(['Wrap false'], () => h.text('click', 'button "Save"'), 'clicked Save');
 });
 
 test('a huge table is read only where it shows, and says so', async (t) => {

@@ -1,3 +1,3 @@
 add_executable(fuzz fuzz.cpp)
-target_link_libraries(fuzz PRIVATE handrail_core)
+target_link_libraries(fuzz PRIVATE handrail_frontends handrail_backends)
 target_link_options(fuzz PRIVATE -fsanitize=fuzzer)

@@ -109,7 +109,8 @@ export function treeContract(platform, start, { title = 'Order form', menuOn, la
         await fails(tree.activate(refId), 'STALE_REF', new RegExp(`^Unknown ref_id ${refId}$`));
       }
       await fails(tree.getBounds(1e12), 'ELEMENT_NOT_FOUND');
-      app.never('clicked Save');
+      const other = await the(Button, 'Item 1');
+      await app.never(['clicked Save'], () => tree.activate(other.refId), 'clicked Item 1');
     });
 
     it('activates, and refuses what is disabled', async () => {

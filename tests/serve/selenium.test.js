@@ -1,4 +1,4 @@
-// selenium-ai-agent's tools, with no Grid. tests/webdriver/grid.test.js has them on one.
+// selenium-ai-agent's tools, with no Grid. tests/grid/grid.test.js has them on one.
 import assert from 'node:assert/strict';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';

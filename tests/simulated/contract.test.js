@@ -1,13 +1,13 @@
-// The contract of every back end, on simulations of Windows and macOS. The program is built with the sanitizers.
+// The contract of every back end, on simulations of Windows and macOS.
 import { once } from 'node:events';
 import { createServer } from 'node:net';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { describe } from 'node:test';
 import { contract } from '../contract.js';
-import { Handrail, root, Witness } from '../web/support.js';
+import { Handrail, program, Witness } from '../web/support.js';
 
-const file = join(root, 'build/debug/bin/handrail_simulated');
+const file = join(dirname(program), 'handrail_simulated');
 
 class Simulated extends Handrail {
   run(args, options = {}) {

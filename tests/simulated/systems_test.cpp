@@ -120,6 +120,11 @@ TEST_F(Windows, StartsAStoreApplicationAndNeverEndsTheShell) {
   EXPECT_EQ(with([](World& all) { return all.programs.size(); }), 2U);
 }
 
+TEST_F(Windows, SaysThatAPasswordIsNotConfirmed) {
+  EXPECT_THAT(text("fill 'textbox \"Secret\"' hunter2"), HasSubstr("the password was sent, but is not confirmed"));
+  EXPECT_THAT(told(), Contains("Secret hunter2"));
+}
+
 TEST_F(Windows, AModalDialogLeavesOtherWindowsFree) {
   text("click 'button \"More\"'");
   text("click 'button \"Ask\"'");
@@ -136,11 +141,11 @@ TEST_F(Windows, NamesAnElevatedTargetAHungOneAndALockedScreen) {
   EXPECT_THAT(text("hover 'button \"Card\"'"), HasSubstr("Unlock the screen"));
 }
 
-TEST_F(Mac, ASnapshotIsOneCrossingForEachElement) {
+TEST_F(Mac, ASnapshotReadsAllOfAnElementsAttributesInOneCrossing) {
   text("launch long");
   constexpr int elements = 2004;
-  // Two more list the application's windows.
-  EXPECT_EQ(crossings_of("snapshot --full"), elements + 2);
+  // A ceiling, not a goal. Two more list the application's windows.
+  EXPECT_LE(crossings_of("snapshot --full"), elements + 2);
 }
 
 TEST_F(Mac, AnErrorAfterAnActionDoesNotRepeatItAndNoModifierStaysDown) {

@@ -13,7 +13,7 @@
 namespace handrail {
 namespace {
 
-std::string tricky() {
+std::string tricky_word() {
   const std::vector<std::string> pieces{"a", "e5", "button", "--", "-",    "--json", "\"", "'", "\\",
                                         " ", "\n", "\t",     "#",  "${A}", "$",      "=",  "é", "\x1B"};
   return join(*rc::gen::container<std::vector<std::string>>(rc::gen::resize(6, rc::gen::elementOf(pieces))), "");
@@ -24,7 +24,7 @@ std::vector<flow::Step> steps_of(const std::string& lines) {
 }
 
 RC_GTEST_PROP(Flow, ALineReadsBackAsItsCommand, ()) {
-  const std::string text = *rc::gen::scale(0.1, rc::gen::exec(tricky));
+  const std::string text = *rc::gen::scale(0.1, rc::gen::exec(tricky_word));
   const auto [name, args] = *rc::gen::element(
       std::pair("type", JsonObject{{"text", text}}),
       std::pair("fill", JsonObject{{"ref", "textbox " + quote(text)}, {"text", text + flow::variable("PIN")}}),
@@ -38,7 +38,7 @@ RC_GTEST_PROP(Flow, ALineReadsBackAsItsCommand, ()) {
 
 RC_GTEST_PROP(Flow, AnyLineIsReadOrExplained, ()) {
   try {
-    RC_ASSERT(!steps_of("type " + tricky()).empty());
+    RC_ASSERT(!steps_of("type " + tricky_word()).empty());
   } catch (const Error& error) {
     RC_ASSERT(error.code == Code::file_error);
     RC_ASSERT(error.message.starts_with("Line "));
@@ -65,8 +65,7 @@ RC_GTEST_PROP(Locator, HitsTheSameRowOrNone, ()) {
       rc::gen::resize(5, rc::gen::unique<std::vector<int>>(rc::gen::resize(100, rc::gen::inRange(2, 12)))));
   const std::vector<int> before = *some;
   const std::vector<int> after = *some;
-  // As with a ref, text that only follows a button without twins is not taken for its row.
-  RC_PRE(shape != 4 || before.size() > 1);
+  if (shape == 4 && before.size() == 1) return;  // The known failure below.
   const Handle wanted{1, static_cast<std::uint32_t>(*rc::gen::elementOf(before))};
   const Tree shown = people(shape, before);
   Identities identities(shown);
@@ -78,6 +77,14 @@ RC_GTEST_PROP(Locator, HitsTheSameRowOrNone, ()) {
   if (found.size() == 1) RC_ASSERT(later[found[0]].handle == wanted);
   // Without anything around a row, it is not known which side of a button its text is on.
   if (shape < 3 && later.find(wanted)) RC_ASSERT(found.size() == 1U);
+}
+
+// When this stops passing, the fault is mended: let the property above cover the case.
+TEST(Locator, KnownFailureTextThatFollowsAButtonWithoutTwinsIsNotTakenForItsRow) {
+  const Tree shown = people(4, {2});
+  Identities identities(shown);
+  const std::string locator = Whereabouts(shown, identities).locator_of(shown.find({1, 2}).value()).value();
+  EXPECT_EQ(locate(people(4, {3}), parse_locator(locator)).size(), 1U);
 }
 
 RC_GTEST_PROP(Markdown, HasEveryTextOfAnyTree, (std::uint32_t seed)) {

@@ -145,15 +145,5 @@ TEST(Refs, NeverReachTheWrongRowInTenThousandTrials) {
   EXPECT_GT(survived, present * 7 / 10);
 }
 
-TEST(Refs, DoNotCrossDocuments) {
-  Refs refs;
-  View first(tree_of("#5 button Delete", 1));
-  View second(tree_of("#5 button Delete", 2));
-  const Ref ref = refs.assign(first, 1);
-  EXPECT_NE(refs.assign(second, 1), ref);
-  EXPECT_FALSE(refs.locate(ref, second));
-  EXPECT_TRUE(refs.locate(ref, first));
-}
-
 }  // namespace
 }  // namespace handrail

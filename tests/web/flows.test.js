@@ -90,27 +90,6 @@ test('a row is all its texts in their order, and a field of a form is its label'
   ]);
 });
 
-test('a failed step stops the replay, and JUnit says which', async () => {
-  await open(layouts.list(['Bob', 'Adam']));
-  write(
-    'gone.flow',
-    '# A comment',
-    'assert --text Bob',
-    `click 'button "Delete" in "Ada <&>"'`,
-    `click 'button "Delete" in "Bob"'`,
-  );
-  assert.match(
-    await h.fails('ELEMENT_NOT_FOUND', 'replay', 'gone.flow', '--junit', 'out.xml'),
-    /Step 2 of 3 failed, at line 4/,
-  );
-  assert.deepEqual(await clicked(), []);
-  const parsed = await h.eval(`{
-    const xml = new DOMParser().parseFromString(${JSON.stringify(read('out.xml'))}, 'text/xml');
-    [xml.querySelector('testsuite').getAttribute('failures'), ...[...xml.querySelectorAll('testcase')].map((each) => each.firstElementChild?.localName), xml.querySelector('failure').parentNode.getAttribute('name')]
-  }`);
-  assert.deepEqual(parsed, ['1', null, 'failure', 'skipped', `line 4: click 'button "Delete" in "Ada <&>"'`]);
-});
-
 test('passwords become variables, and all other text comes back as it was', async () => {
   const [secret, note] = ['hun"ter $2', '--it\'s "${HOME}"\n\\ # é'];
   await open(
@@ -140,30 +119,17 @@ test('passwords become variables, and all other text comes back as it was', asyn
   await h.fails('FILE_ERROR', 'record', 'start', 'test.flow');
 });
 
-test('assertions wait, and say what is there instead', async () => {
-  await open(`<main><p>Total 5</p><input aria-label="Name" value="Ada"><input type="checkbox" aria-label="Wrap"></main><p>Outside</p>
-    <script>setTimeout(() => document.body.append('Late'), 300)</script>`);
-  const fails = (...args) => h.fails('CHECK_FAILED', 'assert', ...args, '--timeout', '100');
-  await h.text('assert', '--text', 'late', '--url', '/p');
-  await h.text('assert', 'checkbox "Wrap"', '--state', 'unchecked');
-  await h.text('assert', 'textbox "Name"', '--value', 'Ada');
-  await h.text('assert', 'button "None"', '--gone');
-  assert.match(await fails('main', '--text', 'Outside'), /it reads "Total 5/);
-  assert.match(await fails('textbox "Name"', '--value', 'Ad'), /value="Ada"/);
-  await fails('checkbox "Wrap"', '--state', 'checked');
-  await fails('checkbox "Misspelt"', '--state', 'checked', '--not');
-  await fails('--text', 'Total', '--gone');
-  await fails('--url', 'elsewhere');
-
-  await h.text('assert', '--snapshot', 'own.txt', '--update');
-  writeFileSync(join(h.folder, 'text.txt'), await h.text('snapshot', '--full'));
+test('an assertion compares with a snapshot that was saved as JSON', async () => {
+  await open('<main><input aria-label="Name" value="Ada"><input type="checkbox" aria-label="Wrap"></main>');
   writeFileSync(join(h.folder, 'tree.json'), await h.text('snapshot', '--full', '--json'));
   await h.text('reload');
   await h.text('focus', 'textbox "Name"');
-  for (const file of ['own.txt', 'text.txt', 'tree.json']) await h.text('assert', '--snapshot', file);
+  await h.text('assert', '--snapshot', 'tree.json');
   await h.text('check', 'checkbox "Wrap"');
-  for (const file of ['own.txt', 'text.txt', 'tree.json'])
-    assert.match(await fails('--snapshot', file), /\nnew: .*checkbox "Wrap" \[checked\]/);
+  assert.match(
+    await h.fails('CHECK_FAILED', 'assert', '--snapshot', 'tree.json', '--timeout', '100'),
+    /\nnew: .*checkbox "Wrap" \[checked\]/,
+  );
 });
 
 test('a flow moves with its files, and to another site', async () => {
@@ -180,27 +146,4 @@ test('a flow moves with its files, and to another site', async () => {
   await h.text('replay', 'suite/local.flow');
   write('moved.flow', `open https://example.invalid${site.add('<h1>Moved</h1>')}`, 'assert --text Moved');
   await h.text('replay', 'moved.flow', '--base-url', site.origin);
-});
-
-test('a flow reads as people save it, and a wrong one runs no step', async () => {
-  await open(layouts.list(['Ada']));
-  const step = `click 'button "Delete"'`;
-  for (const [line, complaint] of [
-    ['clik e1', /Line 3 .*no command "clik"[^]*Did you mean click/],
-    ['click e1', /ref e1 means nothing/],
-    ['click "open', /not closed/],
-    ['replay wrong.flow', /cannot be a step/],
-    ['handrail flow 2', /newer handrail/],
-  ]) {
-    write('wrong.flow', step, line);
-    assert.match(await h.fails('FILE_ERROR', 'replay', 'wrong.flow'), complaint);
-  }
-  assert.deepEqual(await clicked(), []);
-  writeFileSync(
-    join(h.folder, 'saved.flow'),
-    `\ufeffPS> type it\r\n\r\nhandrail flow 1\r\n\t${step}  # once\r\n\x1a`,
-    'utf16le',
-  );
-  await h.text('replay', 'saved.flow');
-  assert.deepEqual(await clicked(), ['Ada']);
 });

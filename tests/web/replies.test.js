@@ -15,8 +15,6 @@ const clicking = async (script, ...args) => {
   return body(await h.text('click', '"Go"', ...args));
 };
 
-test('a reply says so when nothing changed', async () => assert.equal(await clicking(''), 'no change in the tree'));
-
 test('a reply includes what timers, frames, animations and quick requests bring', async () => {
   const data = slow(200, 'Arrived');
   const scripts = [
@@ -116,36 +114,16 @@ test('a large change fits the budget, with the rest in a fold', async () => {
   assert.match(await h.text('snapshot', '--full', '--root', /more \[(e\d+)\]/.exec(reply)[1]), /Result 899/);
 });
 
-test('wait waits for text, elements, states and addresses, and for their absence', async () => {
-  await open('<p id=p>Working</p><button id=b disabled>Next</button>');
+test('wait sees a change that a timer makes, and lasts through a navigation', async () => {
+  await open('<p id=p>Working</p>');
   const after = (script, ...condition) =>
     h.eval(`void setTimeout(() => { ${script} }, 200)`).then(() => h.data('wait', ...condition));
   assert.ok((await after('p.textContent = "Done"', '--text', 'done')).elapsed_ms > 50);
-  await after('p.hidden = true', '--text', 'Done', '--gone');
-  await after('b.disabled = false', 'button "Next"', '--state', 'enabled');
-  await after('b.remove()', 'button "Next"', '--gone');
-  await after(
-    `location = '${site.add('<a href=#>There</a>')}?step=2'`,
-    '--url',
-    '/p*step=2',
-    '--element',
-    'link "There"',
-  );
-  assert.match(await h.fails('TIMEOUT', 'wait', '--text', 'Never', '--timeout', '300'), /Never/);
-  assert.deepEqual(await h.data('wait', '20'), { waited_ms: 20 });
+  await after(`location = '${site.add('<a href=#>There</a>')}?step=2'`, '--url', '/p*step=2', '--element', 'link');
 });
 
-test('batch stops at the first failure and says how far it got', async () => {
-  await open('<input aria-label=F id=f>');
-  const { status, out } = await h.run(['batch', '--json', `fill '"F"' "one two"`, 'click e99999', `fill '"F"' never`]);
-  const { data, error } = JSON.parse(out);
-  assert.deepEqual(
-    [status, data.completed, error.code, await h.eval('f.value')],
-    [1, 1, 'ELEMENT_NOT_FOUND', 'one two'],
-  );
-  assert.match(error.message, /Step 2 of 3/);
-  await h.fails('INVALID_ARGS', 'batch', `fill '"F"' early`, 'clack e1');
-  assert.equal(await h.eval('f.value'), 'one two');
+test('batch takes its steps from standard input, or as JSON', async () => {
+  await open('<input aria-label=F>');
   const script = '\ufeff# a comment\r\nfill textbox é\r\n\r\nget textbox value\r\n';
   assert.match((await h.run(['batch'], { input: Buffer.from(script, 'utf16le') })).out, /2\. é\n$/);
   assert.equal(

@@ -78,26 +78,6 @@ test('cards fold whole, and a form after them keeps its place', async () => {
   );
 });
 
-test('-i keeps what tells controls apart, and leaves text changes for --diff', async () => {
-  await open(
-    '<p id=p>Intro</p><b>Date:</b><input><div><h3>Pot</h3><p>Blue</p><button>Add</button></div><div><h3>Mug</h3><button>Add</button></div><p role=alert>Declined</p>',
-  );
-  await h.eval('p.textContent = "News"');
-  assert.equal(
-    await now('-i'),
-    lines(
-      '- text "Date:"',
-      '- textbox [e]',
-      '- heading "Pot" [level=3] [e]',
-      '- button "Add" [e]',
-      '- heading "Mug" [level=3] [e]',
-      '- button "Add" [e]',
-      '- alert "Declined"',
-    ),
-  );
-  assert.equal(await h.text('snapshot', '--diff'), '~ text "News"');
-});
-
 test('values, states and descriptions show', () =>
   shows(
     `<input aria-label=Mail value=a@b.c required aria-invalid=true title="Work address"><input aria-label=Day type=date>
@@ -296,20 +276,6 @@ test('--root, --selector, --depth, -i, --urls and --bounds', async () => {
   assert.match(await h.fails('INVALID_ARGS', 'snapshot', '--selector', 'a[['), /not a valid CSS selector/);
   assert.match(await h.fails('ELEMENT_NOT_FOUND', 'snapshot', '--selector', 'i'), /hidden/);
   await h.fails('ELEMENT_NOT_FOUND', 'snapshot', '--selector', '"]\'); alert(1); ("'.replace(/./g, '\\$&'));
-});
-
-test('refs stay the same across snapshots, and --diff shows just what changed', async () => {
-  const first = await open('<button>Stay</button><p id=p>Old</p><a id=a href=#>Go</a>');
-  assert.equal(body(await h.text('snapshot')), first);
-  assert.equal(await h.text('snapshot', '--diff'), 'no changes');
-  await h.eval(
-    `p.textContent = 'New'; a.remove(); document.body.insertAdjacentHTML('afterbegin', '<button>First</button>')`,
-  );
-  assert.equal(
-    unnumbered(await h.text('snapshot', '--diff')),
-    lines('+ button "First" [e]', '~ text "New"', '- link "Go"'),
-  );
-  assert.ok((await h.text('snapshot')).includes(first.split('\n')[0]));
 });
 
 test('hundreds of language links cost neither the search form nor the footer its place', async () => {

@@ -62,8 +62,15 @@ export class Witness {
     return reply;
   }
 
-  never(line) {
-    assert.ok(!this.lines.includes(line), `"${line}" happened`);
+  /**
+   * Checks that none of `lines` has been said. An application reports in order, so once it has said the `effect` of
+   * `act`, nothing earlier is still on its way.
+   */
+  async never(lines, act, effect) {
+    const earlier = this.lines.splice(0);
+    await act();
+    const seen = [...earlier, ...(await this.saw(effect))];
+    for (const line of lines) assert.ok(!seen.includes(line), `"${line}" happened`);
   }
 }
 

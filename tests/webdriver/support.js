@@ -1,4 +1,4 @@
-// Real WebDriver servers on loopback: a bare chromedriver, and a Selenium Grid.
+// Real WebDriver servers on loopback.
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -7,15 +7,15 @@ import { request } from 'node:http';
 import { networkInterfaces, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after, before } from 'node:test';
-import { eventually, root } from '../web/support.js';
+import { eventually } from '../web/support.js';
 
 // Below the ports that the system hands out.
 let lastPort = 10_000 + (process.pid % 200) * 100;
-const freePort = () => (lastPort += 3);
-const statusAt = async (url) => (await (await fetch(`${url}/status`)).json()).value;
+export const freePort = () => (lastPort += 3);
+export const statusAt = async (url) => (await (await fetch(`${url}/status`)).json()).value;
 
 /** A server that ends together with its drivers and browsers, as a machine does. */
-function startMachine(program, args) {
+export function startMachine(program, args) {
   assert.deepEqual(Object.keys(networkInterfaces()), ['lo'], 'Run this through tests/isolated');
   const folder = mkdtempSync(join(tmpdir(), 'handrail-'));
   const env = { ...process.env, HOME: folder, TMPDIR: folder };
@@ -37,42 +37,6 @@ export function useChromedriver() {
   });
   after(() => driver.kill());
   return driver;
-}
-
-export class Grid {
-  static idleSeconds = 10;
-  port = freePort();
-  url = `http://127.0.0.1:${this.port}`;
-  nodes = [];
-
-  async start() {
-    const script = join(root, 'tests/webdriver/grid');
-    this.killHub = startMachine(script, ['hub', this.port]);
-    this.nodes = [freePort(), freePort()].map((port) => ({
-      url: `http://127.0.0.1:${port}`,
-      kill: startMachine(script, [
-        'node',
-        this.port,
-        port,
-        2,
-        '--session-timeout',
-        Grid.idleSeconds,
-        '--register-cycle',
-        1,
-      ]),
-    }));
-    await eventually(async () => assert.equal((await statusAt(this.url)).nodes.length, 2), 90_000);
-  }
-
-  /** How many browsers each node has, by the node's own account. */
-  async load() {
-    const count = async ({ url }) => (await statusAt(url)).node.slots.filter(({ session }) => session).length;
-    return Promise.all(this.nodes.map((node) => count(node).catch(() => 0)));
-  }
-
-  inUse = async () => (await this.load()).reduce((sum, count) => sum + count);
-  emptied = () => eventually(async () => assert.equal(await this.inUse(), 0), 8000);
-  stop = () => Promise.all([this.killHub(), ...this.nodes.map((node) => node.kill())]);
 }
 
 /** A handler that passes requests on to `url`. */

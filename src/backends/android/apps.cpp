@@ -10,7 +10,7 @@ namespace {
 constexpr auto main_action = "android.intent.action.MAIN";
 constexpr auto launcher_category = "android.intent.category.LAUNCHER";
 
-[[noreturn]] void reject(const std::string& app, const std::string& output = "") {
+[[noreturn]] void reject_app(const std::string& app, const std::string& output = "") {
   throw Error(Code::app_not_found,
               fmt::format("The device cannot launch {}{}", quote_brief(app),
                           output.empty() ? "" : ": " + quote_brief(collapse_space(output), 300)),
@@ -23,7 +23,7 @@ std::string activity_of(const std::map<std::string, std::string>& apps, const st
   for (const auto& entry : apps) {
     if (contains("." + ascii_lower(entry.first) + ".", "." + ascii_lower(app) + ".")) fitting.push_back(entry.first);
   }
-  if (fitting.empty()) reject(app);
+  if (fitting.empty()) reject_app(app);
   if (fitting.size() > 1)
     throw Error(Code::ambiguous_target, fmt::format("{} fits {} packages", quote_brief(app), fitting.size()),
                 fmt::format("Pass one of {}.", printable(abbreviate(join(fitting, ", "), 600))));
@@ -48,7 +48,7 @@ std::map<std::string, std::string> launchable_apps(const Device& device, Deadlin
 }
 
 std::string launch_app(const Device& device, const std::string& app, Deadline deadline) {
-  if (app.empty() || app.starts_with('-') || app.find('\0') != std::string::npos) reject(app);
+  if (app.empty() || app.starts_with('-') || app.find('\0') != std::string::npos) reject_app(app);
   std::vector<std::string> command{"am", "start", "-W", "-n", app};
   std::string activity = app;
   if (!contains(app, "/")) {
@@ -63,7 +63,7 @@ std::string launch_app(const Device& device, const std::string& app, Deadline de
   // Both may end with status 0 whatever happens.
   const auto [output, status] = device.run(command, deadline);
   for (const std::string_view sign : {"Error:", "Error type", "Exception:", "monkey aborted"}) {
-    if (status != 0 || contains(output, sign)) reject(app, output);
+    if (status != 0 || contains(output, sign)) reject_app(app, output);
   }
   return activity.substr(0, activity.find('/'));
 }

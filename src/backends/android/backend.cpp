@@ -74,7 +74,7 @@ class AndroidBackend : public Backend, public Handset {
   }
 
   // Only its length is known.
-  bool holds_secret(Handle field, std::string_view text, Deadline /*deadline*/) override {
+  std::optional<bool> holds_secret(Handle field, std::string_view text, Deadline /*deadline*/) override {
     const std::optional<NodeIndex> at = scene_.widget_of(field);
     return at && scene_.screen[*at].secret_length == utf16_length(text);
   }

@@ -83,7 +83,7 @@ class AtspiBackend : public Backend {
   bool await_change(Deadline deadline) override { return application_->watch()->await(deadline); }
 
   // Only its length is asked for, so that a password never enters this process from the screen.
-  bool holds_secret(Handle field, std::string_view text, Deadline deadline) override {
+  std::optional<bool> holds_secret(Handle field, std::string_view text, Deadline deadline) override {
     int count = 0;
     while (!text.empty()) count += take_character(text) > 0xFFFF && application_->toolkit() == Toolkit::qt ? 2 : 1;
     const Object& object = scene_.source_of(field).raw->object;

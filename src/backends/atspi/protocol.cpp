@@ -5,14 +5,14 @@
 namespace handrail::atspi {
 namespace {
 
-struct Entry {
+struct RoleEntry {
   std::string_view name;
   Role role = Role::generic;
 };
 
 // By number, three to a line.
 // clang-format off
-constexpr auto roles = std::to_array<Entry>({
+constexpr auto roles = std::to_array<RoleEntry>({
     {"invalid"}, {"accelerator label", Role::text}, {"alert", Role::alert},
     {"animation", Role::img}, {"arrow"}, {"calendar", Role::group},
     {"canvas", Role::canvas}, {"check box", Role::checkbox}, {"check menu item", Role::menuitemcheckbox},
@@ -60,7 +60,7 @@ constexpr auto roles = std::to_array<Entry>({
 });
 // clang-format on
 
-const Entry& entry_of(Native role) {
+const RoleEntry& entry_of(Native role) {
   const auto number = static_cast<std::size_t>(role);
   return roles.at(number < roles.size() ? number : 0);
 }

@@ -44,12 +44,9 @@ class PlatformBackend : public Backend {
     return !deadline.is_cancelled() && changes(digest, Deadline(reading_time)).value_or(true);
   }
 
-  bool holds_secret(Handle field, std::string_view text, Deadline /*deadline*/) override {
+  std::optional<bool> holds_secret(Handle field, std::string_view text, Deadline /*deadline*/) override {
     const Widget& widget = *scene_.source_of(field).widget;
-    if (widget.secret_length) return *widget.secret_length == utf16_length(text);
-    events_.push_back({"note", "the field took the password, but the system does not let it be read back"});
-    const auto written = scene_.written_secrets.find(widget.key);
-    return written != scene_.written_secrets.end() && written->second == hash_of(text);
+    return widget.secret_length ? std::optional(*widget.secret_length == utf16_length(text)) : std::nullopt;
   }
 
   std::string screenshot(const ScreenshotOptions& options, Deadline deadline) override {

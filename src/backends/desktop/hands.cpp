@@ -9,7 +9,7 @@ namespace {
 
 using Kind = Obstacle::Kind;
 
-constexpr Millis window_patience{1500};
+constexpr Millis raise_patience{1500};
 constexpr Millis state_patience{500};
 constexpr Millis state_poll{15};
 constexpr int min_shown_side = 12;
@@ -60,7 +60,7 @@ bool change_window(Platform& platform, const AppInfo& app, const Window& window,
   };
   if (holds()) return true;
   platform.request(window, change, deadline);
-  for (const Deadline patience = deadline.within(window_patience); !holds(); patience.within(state_poll).await()) {
+  for (const Deadline patience = deadline.within(raise_patience); !holds(); patience.within(state_poll).await()) {
     if (patience.passed()) return false;
   }
   return true;

@@ -146,7 +146,7 @@ class Performer {
     } else if (widget_.has(focused) && source_.surface->window.info.is_focused && hands_.open_menu() == nullptr) {
       move_caret_to_end();
     }
-    if (widget_.has(secure)) scene_.written_secrets[widget_.key] = hash_of(text);
+    if (widget_.has(secure)) scene_.written_secrets[widget_.key] = !text.empty();
   }
 
   // Only while it has the focus of the active window.
@@ -169,7 +169,7 @@ class Performer {
     std::vector<Chord> keys = send.keys;
     if (send.replaces_text) keys.insert(keys.begin(), {"a", platform_.shortcut_modifier()});
     press(keys);
-    if (widget_.has(secure) && !send.text.empty()) scene_.written_secrets[widget_.key] = 1;
+    if (widget_.has(secure) && !send.text.empty()) scene_.written_secrets[widget_.key] = true;
   }
 
   // The one around the element, or else the largest in it.

@@ -118,7 +118,7 @@ class Scene::Shaper {
     const bool takes_words = widget.name.empty() && is(widget.role, named_by_content);
     const bool holds_secret = widget.secret_length ? *widget.secret_length > 0
                                                    : scene_.written_secrets.contains(widget.key) &&
-                                                         scene_.written_secrets.at(widget.key) != 0;
+                                                         scene_.written_secrets.at(widget.key);
     Node node{.role = widget.role,
               .level = static_cast<std::uint8_t>(widget.level),
               .is_hidden = widget.is_hidden,

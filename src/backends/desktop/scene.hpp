@@ -46,8 +46,8 @@ class Scene {
     return window_.empty() || window.info.id == window_ || window.kind == Window::Kind::popup;
   }
 
-  // Of password fields that cannot be read back: the hash of what was last written to each.
-  boost::unordered_flat_map<Hash, Hash> written_secrets;
+  // Of password fields that cannot be read back: whether what was last written to each was not empty.
+  boost::unordered_flat_map<Hash, bool> written_secrets;
 
  private:
   class Shaper;

@@ -34,7 +34,7 @@ class WebBackend : public Backend {
     return changed != Json(false);
   }
 
-  bool holds_secret(Handle field, std::string_view text, Deadline deadline) override {
+  std::optional<bool> holds_secret(Handle field, std::string_view text, Deadline deadline) override {
     return driver_->call(documents_.holding(field).frame, "holds", {target_json(documents_, {field, {}}), text},
                          deadline) == Json(true);
   }

@@ -16,7 +16,7 @@ namespace {
 // Longer than any Grid keeps a request.
 constexpr Millis longest_queue{3'600'000};
 constexpr Millis status_patience{2000};
-constexpr Millis release_patience{30'000};
+constexpr Millis late_release_patience{30'000};
 
 std::atomic<int> requests_under_way = 0;
 
@@ -92,7 +92,7 @@ Json request_session(const std::shared_ptr<Endpoint>& endpoint, const Json& capa
       Json session =
           endpoint->request("POST", "/session", JsonObject{{"capabilities", capabilities}}, Deadline(longest_queue));
       if (order->is_decided.exchange(true))
-        endpoint->request("DELETE", "/session/" + text_at(session, "sessionId"), nullptr, Deadline(release_patience));
+        endpoint->request("DELETE", "/session/" + text_at(session, "sessionId"), nullptr, Deadline(late_release_patience));
       order->reply.set_value(std::move(session));
     } catch (const std::exception&) {
       order->reply.set_exception(std::current_exception());

@@ -7,7 +7,7 @@
 namespace handrail::http {
 namespace {
 
-constexpr int default_port = 8990;
+constexpr int inspector_port = 8990;
 
 std::string parameter(const Exchange& exchange, std::string_view name) {
   for (const std::string_view pair : split(exchange.query(), '&')) {
@@ -44,7 +44,7 @@ void answer(Exchange& exchange, const Request& start, const daemon::Client& clie
 
 void serve_inspector(const Request& start, const daemon::Client& client) {
   const Args args(command_named(start.command), start.args, start.folder);
-  listen(start, "localhost", args.integer("port", default_port), {},
+  listen(start, "localhost", args.integer("port", inspector_port), {},
          [&](Exchange& exchange) { answer(exchange, start, client); });
 }
 

@@ -22,6 +22,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.Executors;
 import org.xmlpull.v1.XmlSerializer;
 
 /** The device's programs. tests/android/program sends a count and the arguments, each ended by a zero byte. */
@@ -75,6 +76,7 @@ final class Programs {
   private static void control(List<String> words, PrintStream out) throws Exception {
     switch (words.get(1)) {
       case "talkback" -> SystemServer.THE.setTalkBack(words.get(2).equals("on"));
+      case "ping" -> Phone.onMainThread(Executors.callable(() -> Phone.tell("pong")));
       case "slot" -> out.print(SystemServer.THE.isFree() ? "free" : "taken");
       case "hold" -> holder = connect();
       case "release" -> holder.disconnect();

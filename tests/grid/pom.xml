@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- Only names what tests/webdriver/grid fetches. -->
+<!-- Only names what tests/grid/grid fetches. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
   <groupId>handrail</groupId>

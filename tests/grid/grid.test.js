@@ -10,7 +10,8 @@ import { hardCases } from '../cases.js';
 import { contract, startPage } from '../contract.js';
 import { overStdio } from '../serve/support.js';
 import { eventually, program, useHandrail } from '../web/support.js';
-import { addShelf, Grid } from './support.js';
+import { addShelf } from '../webdriver/support.js';
+import { Grid } from './support.js';
 
 const { h, site } = useHandrail();
 const grid = new Grid();

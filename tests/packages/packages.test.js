@@ -53,7 +53,7 @@ test('the .deb and the tarball run the main job with no Node', async () => {
       'include/handrail/handrail.hpp',
       'share/man/man1/handrail.1',
       'share/handrail/skills/handrail/SKILL.md',
-      'share/doc/handrail/licenses/libcli11-dev',
+      'share/doc/handrail/licenses/libfmt-dev',
     ])
       assert.ok(existsSync(join(tree, path)), path);
   }
@@ -109,7 +109,7 @@ test('bash, zsh and fish complete commands, options and choices', () => {
       ),
     // zsh completes only at a terminal.
     zsh: (line) =>
-      run('zsh', ['-f', join(root, 'tests/install/complete.zsh'), dirname(zsh), line], { timeout: 20_000 }),
+      run('zsh', ['-f', join(root, 'tests/packages/complete.zsh'), dirname(zsh), line], { timeout: 20_000 }),
   };
   for (const [shell, complete] of Object.entries(shells)) {
     for (const [line, word] of [

@@ -1,4 +1,4 @@
-// The Windows program under Wine. Run these tests through tests/wine/session.
+// The Windows program under Wine. Run these tests through tests/cross/session.
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
@@ -9,7 +9,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Handrail, loopbackOnly, root } from '../web/support.js';
 
-assert.ok(process.env.WINEPREFIX, 'run this through tests/wine/session');
+assert.ok(process.env.WINEPREFIX, 'run this through tests/cross/session');
 export const program = join(root, 'build/cross/windows/bin/handrail.exe');
 export const standIn = join(root, 'build/cross/windows/bin/stand-in.exe');
 

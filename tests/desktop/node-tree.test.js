@@ -4,10 +4,10 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, it } from 'node:test';
 import { servePage } from '../contract.js';
-import { toolkits, useDesktop } from '../desktop/support.js';
+import { toolkits, useDesktop } from './support.js';
 import { eventually } from '../web/support.js';
-import { treeContract } from './contract.js';
-import { AriaRole, fails, flat, Script, TraversalOrder } from './support.js';
+import { treeContract } from '../node/contract.js';
+import { AriaRole, fails, flat, Script, TraversalOrder } from '../node/support.js';
 
 const { h, start, x } = useDesktop();
 const { DepthFirst } = TraversalOrder;

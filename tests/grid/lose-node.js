@@ -1,7 +1,8 @@
 // For scripts/bench: explores 200 pages on a Grid, and kills one of its two nodes halfway.
 import assert from 'node:assert/strict';
 import { Handrail, Site } from '../web/support.js';
-import { addShelf, Grid } from './support.js';
+import { addShelf } from '../webdriver/support.js';
+import { Grid } from './support.js';
 
 const count = 200;
 const [h, site, grid] = [new Handrail(), new Site(), new Grid()];

@@ -1,0 +1,60 @@
+// Uses the command line as an agent does: it reads text replies, and takes its refs from them.
+import assert from 'node:assert/strict';
+import { encode } from 'gpt-tokenizer';
+
+const quoted = (word) => (/^[\w@=:/.,+-]+$/.test(word) ? word : `'${word}'`);
+const escaped = (text) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+
+export class Caller {
+  calls = 0;
+  tokens = 0;
+  refusals = 0;
+  transcript = '';
+  #replies = [];
+  #elementOf = new Map();
+
+  constructor(h) {
+    this.h = h;
+  }
+
+  /** Runs a command, and gives its reply. After STALE_REF it tries once more, with the ref that the refusal offers. */
+  run = async (...args) => {
+    let { status, reply } = await this.#call(args);
+    const stale = /^STALE_REF: (e\d+)/.exec(reply)?.[1];
+    if (stale && this.#elementOf.has(stale)) {
+      this.refusals++;
+      const offered = refIn(reply.slice(reply.indexOf('\n')), this.#elementOf.get(stale));
+      if (offered) ({ status, reply } = await this.#call(args.map((arg) => (arg === stale ? offered : arg))));
+    }
+    assert.ok(status === 0, `\`${args.map(quoted).join(' ').slice(0, 200)}\` failed. ${reply}`);
+    return reply;
+  };
+
+  /**
+   * The ref that an element had in the last reply that showed it. `element` is written as there, such as
+   * `button "Save"`, or is a pattern. With `after`, it is the first such element after that text.
+   */
+  ref = (element, after = '') => {
+    for (const reply of [...this.#replies].reverse()) {
+      const ref = reply.includes(after) && refIn(reply.slice(reply.indexOf(after)), element);
+      if (ref) return (this.#elementOf.set(ref, element), ref);
+    }
+    assert.fail(`No reply has shown ${element}${after && ` after ${after}`}`);
+  };
+
+  async #call(args) {
+    const { status, out, err } = await this.h.run(args);
+    const reply = (out + err).trimEnd();
+    this.calls++;
+    this.tokens += encode(reply).length;
+    this.transcript += `$ handrail ${args.map(quoted).join(' ')}\n${reply}\n`;
+    this.#replies.push(reply);
+    return { status, reply };
+  }
+}
+
+function refIn(text, element) {
+  const start = typeof element === 'string' ? escaped(element) : element.source;
+  // Its states and its value stand between it and its ref.
+  return new RegExp(String.raw`(?<!\w)${start}(?: \[(?:[^\]"]|"(?:[^"\\]|\\.)*")*\])*? \[(e\d+)\]`).exec(text)?.[1];
+}
