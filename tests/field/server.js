@@ -5,10 +5,13 @@ import { once } from 'node:events';
 import { mkdtempSync, openSync, readFileSync, rmSync } from 'node:fs';
 import { networkInterfaces, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { after, before } from 'node:test';
+import { after } from 'node:test';
 import { eventually, Handrail, root } from '../web/support.js';
 
 export const installed = (path) => join(root, 'build/field', path);
+
+/** The applications would otherwise look for updates and news. */
+export const assertIsolated = () => assert.deepEqual(Object.keys(networkInterfaces()), ['lo'], 'Run this through tests/isolated');
 
 class Server {
   folder = mkdtempSync(join(tmpdir(), 'handrail-field-'));
@@ -28,25 +31,22 @@ class Server {
   async start(file, ...args) {
     const log = join(this.folder, 'server.log');
     const output = openSync(log, 'w');
-    this.child = spawn(file, args, { cwd: this.folder, env: this.env, stdio: ['ignore', output, output], detached: true });
+    this.child = spawn(file, args, { cwd: this.folder, env: this.env, stdio: ['ignore', output, output] });
     this.exited = once(this.child, 'exit');
     await eventually(() => fetch(this.url), 60_000).catch(() => assert.fail(readFileSync(log, 'utf8')));
   }
 
   async stop() {
-    if (this.child?.exitCode === null) process.kill(-this.child.pid, 'SIGTERM');
+    this.child?.kill();
     await this.exited;
     await eventually(() => rmSync(this.folder, { recursive: true, force: true }));
   }
 }
 
-/** `prepare` sets the application up in the server's folder, and starts it. */
-export function useServer(port, prepare) {
+/** The program and a server's folder, for one file of jobs. The file starts the server. */
+export function useServer(port) {
+  assertIsolated();
   const [h, server] = [new Handrail(), new Server(port)];
-  before(() => {
-    assert.deepEqual(Object.keys(networkInterfaces()), ['lo'], 'Run this through tests/isolated');
-    return prepare(server);
-  });
   after(() => Promise.all([h.dispose(), server.stop()]));
   return { h, server };
 }

@@ -1,0 +1,69 @@
+// GNOME Text Editor (GTK 4) and FeatherPad (Qt 5). The witness is the files that they save.
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { useApplications } from './desktop.js';
+import { jobsOf } from './job.js';
+
+const { h, pathOf, write } = useApplications();
+const read = (name) => readFileSync(pathOf(name), 'utf8');
+const [gnomeJob, featherJob] = [jobsOf('GNOME Text Editor', h), jobsOf('FeatherPad', h)];
+const recipe = 'Flour: 2 cups\nSalt: 1 spoon\nMilk: 3 cups\n';
+
+gnomeJob(
+  'replace a word everywhere, and save',
+  async ({ run, ref }) => {
+    write('gnome.txt', recipe);
+    await run('launch', 'gnome-text-editor', '--', '--standalone', '--ignore-session', 'gnome.txt');
+    await run('wait', '--text', 'Flour');
+    await run('press', 'Control+h');
+    const search = ref('+ textbox');
+    await run('fill', search, 'cups');
+    await run('fill', ref('textbox', `[${search}]`), 'mugs');
+    await run('click', 'button "Replace All"');
+    await run('select', ref('button "Menu"'), 'Save');
+  },
+  () => assert.equal(read('gnome.txt'), recipe.replaceAll('cups', 'mugs')),
+);
+
+gnomeJob(
+  'write a new file, and save it under a name',
+  async ({ run, ref }) => {
+    await run('launch', 'gnome-text-editor', '--', '--standalone', '--ignore-session');
+    await run('fill', ref('textbox'), 'Crème brûlée\nSugar');
+    await run('press', 'Control+s');
+    await run('wait', 'button "Save"');
+    await run('fill', 'textbox "Name:"', pathOf('dessert.txt'));
+    await run('click', 'button "Save"');
+  },
+  () => assert.equal(read('dessert.txt'), 'Crème brûlée\nSugar\n'),
+);
+
+featherJob(
+  'replace a word everywhere, and save a copy',
+  async ({ run, ref }) => {
+    write('feather.txt', recipe);
+    await run('launch', 'featherpad', '--', '--standalone', 'feather.txt');
+    await run('wait', '--text', 'Flour');
+    await run('click', 'button "Replace"');
+    await run('fill', ref('textbox "To be replaced"'), 'cups');
+    await run('fill', ref('textbox "Replacing text"'), 'mugs');
+    await run('click', ref(/button "Replace all[^"]*"/));
+    await run('select', 'menuitem "File"', 'Save As');
+    await run('fill', 'textbox "File name:"', pathOf('copy.txt'));
+    await run('click', 'dialog >> button "Save"');
+  },
+  () => assert.deepEqual([read('feather.txt'), read('copy.txt')], [recipe, recipe.replaceAll('cups', 'mugs')]),
+);
+
+featherJob(
+  'change two preferences',
+  async ({ run, ref }) => {
+    await run('launch', 'featherpad', '--', '--standalone');
+    await run('select', ref('menuitem "Options"'), 'Preferences');
+    await run('check', ref('checkbox "Hide search bar by default"'));
+    await run('select', ref(/combobox "[^"]*"/, 'Tab position:'), 'South');
+    await run('click', ref('button "Close"', 'tab "Syntax Colors"'));
+    await run('quit');
+  },
+  () => assert.deepEqual(read('.config/featherpad/fp.conf').match(/^(hideSearchbar|tabPosition)=.*/gm), ['hideSearchbar=true', 'tabPosition=1']),
+);

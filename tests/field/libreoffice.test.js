@@ -1,0 +1,122 @@
+// LibreOffice Calc and Writer, with its GTK 3 interface. The witness is the saved file; openpyxl reads the sheets.
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { useApplications } from './desktop.js';
+import { jobsOf } from './job.js';
+import { installed } from './server.js';
+
+const { h, pathOf, write } = useApplications();
+const [calcJob, writerJob] = [jobsOf('Calc', h), jobsOf('Writer', h)];
+
+write(
+  '.config/libreoffice/4/user/registrymodifications.xcu',
+  `<oor:items xmlns:oor="http://openoffice.org/2001/registry"><item oor:path="/org.openoffice.Office.Common/Misc">
+   <prop oor:name="ShowTipOfTheDay"><value>false</value></prop></item></oor:items>`,
+);
+
+async function launch({ run }, program, file, sign) {
+  await run('launch', program, '--timeout', '50000', '--', '--norestore', '--nologo', file);
+  await run('wait', '--text', sign, '--timeout', '30000');
+}
+
+const python = (script, ...args) =>
+  execFileSync(installed('python/bin/python'), ['-c', `import json, openpyxl, sys\n${script}`, ...args], { stdio: 'pipe' });
+const writeSheet = (file, rows) =>
+  python('book = openpyxl.Workbook()\nfor row in json.loads(sys.argv[2]): book.active.append(row)\nbook.save(sys.argv[1])', pathOf(file), JSON.stringify(rows));
+const readSheet = (file) =>
+  JSON.parse(python('print(json.dumps(list(openpyxl.load_workbook(sys.argv[1]).active.values)))', pathOf(file)));
+
+const stock = (count) => [['Item', 'Count'], ...Array.from({ length: count }, (_, n) => [`item${n}`, n])];
+
+/** Opens `rows` in Calc, runs `edit` and saves. The file must then hold `expected`. */
+function sheetJob(title, rows, edit, expected) {
+  const file = `${title.replace(/\W+/g, '-')}.xlsx`;
+  calcJob(
+    title,
+    async (caller) => {
+      writeSheet(file, rows);
+      await launch(caller, 'localc', file, 'item0');
+      await edit(caller);
+      await caller.run('press', 'Control+s');
+      await caller.run('wait', '--text', 'Use ODF Format');
+      await caller.run('click', 'button "Use Excel 2007–365 Format"');
+    },
+    () => assert.deepEqual(readSheet(file), expected),
+  );
+}
+
+sheetJob(
+  'add a row and a total, and save as Excel',
+  stock(2),
+  async ({ run }) => {
+    const cells = { A4: 'Crème', B4: '40', A5: 'Total', B5: '=SUM(B2:B4)' };
+    for (const [cell, text] of Object.entries(cells)) await run('fill', `cell "${cell}"`, text);
+    assert.equal(await run('get', 'cell "B5"', 'value'), '41');
+  },
+  [...stock(2), ['Crème', 40], ['Total', '=SUM(B2:B4)']],
+);
+
+sheetJob(
+  'change a cell far out of view',
+  stock(300),
+  ({ run }) => run('fill', 'cell "B250"', '42'),
+  stock(300).with(249, ['item248', 42]),
+);
+
+sheetJob(
+  'clear one cell while a range is selected',
+  stock(5),
+  async ({ run }) => {
+    await run('fill', 'toolbar "Formula Tool Bar" >> textbox', 'A2:B6');
+    await run('press', 'Enter');
+    await run('fill', 'cell "B3"', '');
+  },
+  stock(5).with(2, ['item1', null]),
+);
+
+function writeDocument(file, paragraphs) {
+  const spaces = ['office', 'text'].map((name) => `xmlns:${name}="urn:oasis:names:tc:opendocument:xmlns:${name}:1.0"`);
+  const body = paragraphs.map((text) => `<text:p>${text}</text:p>`).join('');
+  write(
+    file,
+    `<?xml version="1.0"?><office:document ${spaces.join(' ')} office:mimetype="application/vnd.oasis.opendocument.text">
+     <office:body><office:text>${body}</office:text></office:body></office:document>`,
+  );
+}
+
+const readDocument = (file) =>
+  [...readFileSync(pathOf(file), 'utf8').matchAll(/<text:p\b[^>]*>(.*?)<\/text:p>/g)].map(([, text]) => text.replace(/<.*?>/g, ''));
+
+writerJob(
+  'add a paragraph, replace a word everywhere, and save',
+  async (caller) => {
+    const { run, ref } = caller;
+    writeDocument('notice.fodt', ['We sell bread.', 'Our bread is fresh.']);
+    await launch(caller, 'lowriter', 'notice.fodt', 'Our bread');
+    await run('press', 'Control+End');
+    await run('type', '\nAsk for bread at the door.');
+    await run('press', 'Control+h');
+    await run('fill', ref('textbox', 'text "Find:"'), 'bread');
+    await run('fill', ref('textbox', 'text "Replace:"'), 'cake');
+    await run('click', ref('button "Replace All"'));
+    await run('click', 'button "Close"');
+    await run('select', 'menuitem "File"', 'Save');
+  },
+  () => assert.deepEqual(readDocument('notice.fodt'), ['We sell cake.', 'Our cake is fresh.', 'Ask for cake at the door.']),
+);
+
+const report = Array.from({ length: 300 }, (_, n) => `Paragraph ${n}.`).with(280, 'The code is 4711.');
+writerJob(
+  'find a code on the last page, and note it on the first',
+  async (caller) => {
+    const { run } = caller;
+    writeDocument('report.fodt', report);
+    await launch(caller, 'lowriter', 'report.fodt', 'Paragraph 0.');
+    const [, code] = /code is (\d+)/.exec(await run('find', 'The code is')) ?? assert.fail('The text is not found');
+    await run('press', 'Control+Home');
+    await run('type', `Code ${code}\n`);
+    await run('press', 'Control+s');
+  },
+  () => assert.deepEqual(readDocument('report.fodt'), ['Code 4711', ...report]),
+);

@@ -1,0 +1,100 @@
+// Wagtail: Stimulus forms, Draft.js and bulk actions, on the site that `wagtail start` makes. The witness is its database.
+import assert from 'node:assert/strict';
+import { appendFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { before } from 'node:test';
+import { jobsOf } from './job.js';
+import { installed, useServer } from './server.js';
+
+const python = installed('python/bin/python');
+const [user, password] = ['tester', 'field-suite-1'];
+
+const model = `
+from wagtail.fields import RichTextField
+
+class NewsPage(Page):
+    date = models.DateField(null=True, blank=True)
+    body = RichTextField(blank=True)
+    content_panels = Page.content_panels + ["date", "body"]
+`;
+const content = `
+from django.contrib.auth.models import User
+from home.models import HomePage, NewsPage
+User.objects.create_superuser("${user}", "", "${password}")
+for title in ["Order 170", "Order 17", "Order 1", "Bakery"]:
+    HomePage.objects.get().add_child(instance=NewsPage(title=title, body="<p>We sell fresh bread.</p>"))
+`;
+const offline = `
+WAGTAIL_ENABLE_UPDATE_CHECK = False
+WAGTAIL_GRAVATAR_PROVIDER_URL = None
+`;
+
+const { h, server } = useServer(8000);
+const job = jobsOf('Wagtail', h);
+
+before(async () => {
+  server.exec(installed('python/bin/wagtail'), 'start', 'shop', '.');
+  appendFileSync(join(server.folder, 'home/models.py'), model);
+  appendFileSync(join(server.folder, 'shop/settings/dev.py'), offline);
+  const setUp = `from django.core.management import call_command\ncall_command("makemigrations")\ncall_command("migrate")`;
+  server.exec(python, 'manage.py', 'shell', '--command', setUp + content);
+  await server.start(python, 'manage.py', 'runserver', '--noreload', `127.0.0.1:${server.port}`);
+});
+
+function pages() {
+  const query = 'select title, live, date, body from wagtailcore_page join home_newspage on id = page_ptr_id order by path';
+  const read = `import json, sqlite3, sys; print(json.dumps(sqlite3.connect("db.sqlite3").execute(sys.argv[1]).fetchall()))`;
+  const rows = JSON.parse(server.exec(python, '-c', read, query));
+  const bare = (html) => html.replace(/ data-block-key="\w+"/g, '');
+  return new Map(rows.map(([title, live, date, body]) => [title, { live: live === 1, date, body: bare(body) }]));
+}
+
+async function signIn({ run, ref }) {
+  await run('open', `${server.url}/admin/pages/3/`);
+  await run('fill', ref('textbox "Username*"'), user);
+  await run('fill', ref('textbox "Password*"'), password);
+  await run('click', ref('button "Sign in"'));
+}
+
+job(
+  'write and publish a page',
+  async (caller) => {
+    const { run, ref } = caller;
+    await signIn(caller);
+    await run('click', ref('link "Add child page"'));
+    await run('click', ref('link "News page"'));
+    await run('fill', ref('textbox "Title*"'), 'Winter hours');
+    await run('fill', ref('textbox "Date"'), '2031-01-15');
+    await run('press', 'Tab');
+    await run('fill', 'region "Body" >> textbox', 'Closed on Mondays & holidays.');
+    await run('expand', ref('button "More actions"'));
+    await run('click', ref('button "Publish"'));
+  },
+  () => assert.deepEqual(pages().get('Winter hours'), { live: true, date: '2031-01-15', body: '<p>Closed on Mondays &amp; holidays.</p>' }),
+);
+
+job(
+  'delete one of three like pages',
+  async (caller) => {
+    const { run, ref } = caller;
+    await signIn(caller);
+    await run('check', ref('checkbox "Select"', 'link "Order 170"'));
+    await run('click', ref(/link "Delete[^"]*"/));
+    await run('click', ref('button "Yes, delete"'));
+  },
+  () => assert.deepEqual([...pages().keys()].filter((title) => title.startsWith('Order')), ['Order 170', 'Order 1']),
+);
+
+job(
+  'make one word bold',
+  async (caller) => {
+    const { run, ref } = caller;
+    await signIn(caller);
+    await run('click', ref('link "Bakery"'));
+    await run('select-text', 'region "Body" >> textbox', 'fresh');
+    await run('press', 'Control+b');
+    await run('expand', ref('button "More actions"'));
+    await run('click', ref('button "Publish"'));
+  },
+  () => assert.equal(pages().get('Bakery').body, '<p>We sell <b>fresh</b> bread.</p>'),
+);

@@ -1,0 +1,37 @@
+// Serves the pages of widgets/. Each reports its library's own model, which is the witness.
+import { json } from 'node:stream/consumers';
+import { buildSync } from 'esbuild';
+import { join } from 'node:path';
+import { root, useHandrail } from '../web/support.js';
+
+export function useWidgets() {
+  const { h, site } = useHandrail();
+
+  /** Bundles a page when it is first asked for. `model()` is the last state that it reported. */
+  function widget(file) {
+    let latest = { number: 0 };
+    const serve = () => {
+      const { outputFiles } = buildSync({
+        entryPoints: [join(root, 'tests/field/widgets', file)],
+        outdir: '/',
+        write: false,
+        bundle: true,
+        jsx: 'automatic',
+        define: { 'process.env.NODE_ENV': '"production"' },
+        loader: { '.ttf': 'dataurl' },
+        logLevel: 'error',
+      });
+      const [script, style = ''] = ['.js', '.css'].map((end) => outputFiles.find(({ path }) => path.endsWith(end))?.text);
+      const inbox = site.add(async (request, response) => {
+        const report = await json(request);
+        if (report.number > latest.number) latest = report;
+        response.end();
+      });
+      return site.add(`<style>${style}</style><body data-inbox="${inbox}"><main></main>
+        <script src="${site.file('text/javascript; charset=utf-8', script)}"></script>`);
+    };
+    let path;
+    return { url: () => site.origin + (path ??= serve()), model: () => latest.model };
+  }
+  return { h, widget };
+}

@@ -1,0 +1,8 @@
+export const main = document.querySelector('main');
+
+/** Tells the test what the library holds now. Reports can overtake each other, so they are numbered. */
+let count = 0;
+export function report(model) {
+  const number = performance.timeOrigin + ++count / 1000;
+  fetch(document.body.dataset.inbox, { method: 'POST', body: JSON.stringify({ number, model }) });
+}
