@@ -19,12 +19,15 @@ export default [
   {
     files: ['tests/*.js', 'tests/*/*.js'],
     languageOptions: {
-      globals: globals('process AbortController AbortSignal Buffer URL console fetch performance setTimeout'),
+      globals: globals('process AbortController AbortSignal atob btoa Buffer URL console fetch performance setTimeout'),
     },
   },
   {
-    files: ['tests/web/apps/*.{js,jsx}'],
-    languageOptions: { globals: globals('window document'), parserOptions: { ecmaFeatures: { jsx: true } } },
+    files: ['tests/web/apps/*.{js,jsx}', 'tests/field/widgets/*.{js,jsx}'],
+    languageOptions: {
+      globals: globals('window document fetch performance URLSearchParams'),
+      parserOptions: { ecmaFeatures: { jsx: true } },
+    },
     // Components are used in JSX, which this rule does not read.
     rules: { 'no-unused-vars': ['error', { varsIgnorePattern: '^[A-Z]' }] },
   },

@@ -51,8 +51,9 @@ std::vector<bool> stops_in(const Tree& tree) {
     in_unit[at] = node.parent != 0 && (in_unit[node.parent] || is_unit(tree, node.parent));
     // A closed list is one stop, with its choice as its value.
     if (node.has(native_choice) && tree[node.parent].role == Role::combobox) continue;
-    stops[at] = is_unit(tree, at) ? speaks[at] || node.end == at + 1 || is(node.role, control)
-                                  : has_words(node) && !in_unit[at] && node.role != Role::window && !is_read_caption(tree, at);
+    stops[at] = is_unit(tree, at)
+                    ? speaks[at] || node.end == at + 1 || is(node.role, control)
+                    : has_words(node) && !in_unit[at] && node.role != Role::window && !is_read_caption(tree, at);
   }
   return stops;
 }

@@ -139,3 +139,11 @@ test('the web needs no desktop library', async (t) => {
   );
   assert.match(await bare.text('open', 'data:text/html,<h1>Fine</h1>'), /heading "Fine"/);
 });
+
+for (const toolkit of ['GTK 3', 'GTK 4']) {
+  test(`${toolkit}: an application that lags gets the characters that the keyboard lacks`, async (t) => {
+    const app = await start(t, toolkit, 'slow');
+    await h.text('type', 'textbox "Name"', 'one large bowl of crème\n', '--app', app.name);
+    await app.saw('entered one large bowl of crème');
+  });
+}

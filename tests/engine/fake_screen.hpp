@@ -50,10 +50,10 @@ class Screen {
   bool advance();
 
   std::string url = "http://app.test/";
-  std::string busy;                  // What settling says is still going on.
-  std::optional<Error> unreadable;   // What capturing throws.
-  std::vector<Event> events;         // For the next reply.
-  std::vector<std::string> inputs;   // All that has landed, such as "click save": the widget's id, or else its name.
+  std::string busy;                 // What settling says is still going on.
+  std::optional<Error> unreadable;  // What capturing throws.
+  std::vector<Event> events;        // For the next reply.
+  std::vector<std::string> inputs;  // All that has landed, such as "click save": the widget's id, or else its name.
 
  private:
   std::list<Widget> parse(std::string_view outline);

@@ -52,27 +52,32 @@ constexpr auto layouts = std::to_array<Layout>({
       listitem
         text "Monday"
         button "NAME"
-        button "Cancel" #act)", 1, true},
+        button "Cancel" #act)",
+     1, true},
     {"Dialog", "generic #records", R"(
       dialog modal
         heading "Are you sure?" level=2
         text "Delete NAME?"
         generic
           button "No"
-          button "Yes" #act)", 1, true},
+          button "Yes" #act)",
+     1, true},
     {"Pane", "generic #records", R"(
       main
         heading "Contact" level=1
         text "NAME"
-        button "Delete" #act)", 1, true},
+        button "Delete" #act)",
+     1, true},
     {"PaneWithAHeading", "generic #records", R"(
       main
         heading "NAME details" level=1
-        button "Cancel" #act)", 1, true},
+        button "Cancel" #act)",
+     1, true},
     {"Form", "generic #records", R"(
       form "Edit"
         textbox "Name" value="NAME"
-        button "Delete" #act)", 1, true},
+        button "Delete" #act)",
+     1, true},
 });
 
 // Records have an identity that the widgets which show them do not share.

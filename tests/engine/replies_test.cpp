@@ -23,7 +23,9 @@ class Replies : public EngineTest {
   }
 };
 
-TEST_F(Replies, SaySoWhenNothingChanged) { EXPECT_EQ(clicking([] {}), "no change in the tree"); }
+TEST_F(Replies, SaySoWhenNothingChanged) {
+  EXPECT_EQ(clicking([] {}), "no change in the tree");
+}
 
 TEST_F(Replies, WaitForALastSignOfLifeBeforeSayingThat) {
   EXPECT_EQ(clicking([&] { screen.later([&] { screen["old"].name = "New"; }); }), R"(~ text "New")");

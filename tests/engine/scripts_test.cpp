@@ -1,8 +1,8 @@
 // Commands that run other commands: `batch` and `replay`.
 #include <pugixml.hpp>
 
-#include "os/files.hpp"
 #include "fake_session.hpp"
+#include "os/files.hpp"
 
 namespace handrail::fake {
 namespace {

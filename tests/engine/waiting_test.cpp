@@ -1,6 +1,6 @@
 // `wait` and `assert`.
-#include "os/files.hpp"
 #include "fake_session.hpp"
+#include "os/files.hpp"
 
 namespace handrail::fake {
 namespace {

@@ -1,6 +1,6 @@
 // GNOME Text Editor (GTK 4) and FeatherPad (Qt 5). The witness is the files that they save.
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { useApplications } from './desktop.js';
 import { jobsOf } from './job.js';
 
@@ -13,12 +13,12 @@ gnomeJob(
   'replace a word everywhere, and save',
   async ({ run, ref }) => {
     write('gnome.txt', recipe);
-    await run('launch', 'gnome-text-editor', '--', '--standalone', '--ignore-session', 'gnome.txt');
+    await run('launch', 'gnome-text-editor', '--', '--standalone', 'gnome.txt');
     await run('wait', '--text', 'Flour');
     await run('press', 'Control+h');
-    const search = ref('+ textbox');
+    const [search, replacement] = [ref('+ textbox'), ref('textbox', '"GtkLabel"')];
     await run('fill', search, 'cups');
-    await run('fill', ref('textbox', `[${search}]`), 'mugs');
+    await run('fill', replacement, 'mugs');
     await run('click', 'button "Replace All"');
     await run('select', ref('button "Menu"'), 'Save');
   },
@@ -28,7 +28,9 @@ gnomeJob(
 gnomeJob(
   'write a new file, and save it under a name',
   async ({ run, ref }) => {
-    await run('launch', 'gnome-text-editor', '--', '--standalone', '--ignore-session');
+    // It would reopen the last file.
+    rmSync(pathOf('.local/share/org.gnome.TextEditor'), { recursive: true, force: true });
+    await run('launch', 'gnome-text-editor', '--', '--standalone');
     await run('fill', ref('textbox'), 'Crème brûlée\nSugar');
     await run('press', 'Control+s');
     await run('wait', 'button "Save"');
@@ -65,5 +67,9 @@ featherJob(
     await run('click', ref('button "Close"', 'tab "Syntax Colors"'));
     await run('quit');
   },
-  () => assert.deepEqual(read('.config/featherpad/fp.conf').match(/^(hideSearchbar|tabPosition)=.*/gm), ['hideSearchbar=true', 'tabPosition=1']),
+  () =>
+    assert.deepEqual(read('.config/featherpad/fp.conf').match(/^(hideSearchbar|tabPosition)=.*/gm), [
+      'hideSearchbar=true',
+      'tabPosition=1',
+    ]),
 );

@@ -74,7 +74,10 @@ function issueJob(name, title, addLabels) {
     async () => {
       const issue = (await issues()).find((issue) => issue.title === title);
       assert.equal(issue?.body.replaceAll('\r', ''), body);
-      assert.deepEqual(issue.labels.map(({ name }) => name), ['bug', 'question']);
+      assert.deepEqual(
+        issue.labels.map(({ name }) => name),
+        ['bug', 'question'],
+      );
     },
   );
 }
@@ -86,7 +89,9 @@ issueJob('open an issue, and click two labels', 'Paying fails', async ({ run }, 
   await run('press', 'Escape');
 });
 
-issueJob('open an issue, and select two labels', 'Paying is slow', ({ run }, labels) => run('select', labels, 'bug', 'question'));
+issueJob('open an issue, and select two labels', 'Paying is slow', ({ run }, labels) =>
+  run('select', labels, 'bug', 'question'),
+);
 
 job(
   'close one of three like issues, with a comment and a file',
@@ -102,9 +107,15 @@ job(
   },
   async () => {
     const closed = (await issues()).filter(({ state }) => state === 'closed');
-    assert.deepEqual(closed.map(({ title }) => title), ['Order 17 is late']);
+    assert.deepEqual(
+      closed.map(({ title }) => title),
+      ['Order 17 is late'],
+    );
     const comments = await api(`repos/${user}/shop/issues/${closed[0].number}/comments`);
-    assert.deepEqual(comments.map(({ body, assets }) => [body, assets.map(({ name }) => name)]), [['It came today.', ['receipt.txt']]]);
+    assert.deepEqual(
+      comments.map(({ body, assets }) => [body, assets.map(({ name }) => name)]),
+      [['It came today.', ['receipt.txt']]],
+    );
   },
 );
 

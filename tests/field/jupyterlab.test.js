@@ -9,7 +9,14 @@ import { installed, useServer } from './server.js';
 const pathOf = (name) => join(server.folder, 'work', name);
 
 function writeNotebook(name, ...sources) {
-  const cell = (source, n) => ({ cell_type: 'code', id: `c${n}`, metadata: {}, source, outputs: [], execution_count: null });
+  const cell = (source, n) => ({
+    cell_type: 'code',
+    id: `c${n}`,
+    metadata: {},
+    source,
+    outputs: [],
+    execution_count: null,
+  });
   const metadata = { kernelspec: { name: 'python3', display_name: 'Python 3', language: 'python' } };
   writeFileSync(pathOf(name), JSON.stringify({ nbformat: 4, nbformat_minor: 5, metadata, cells: sources.map(cell) }));
 }
@@ -57,7 +64,11 @@ job(
     await run('wait', '--text', '42042');
     await run('click', ref(/button "Save and create[^"]*"/));
   },
-  () => assert.deepEqual(cellsOf('prices.ipynb'), [['price = 6006', ''], ['print(price * 7)', '42042\n']]),
+  () =>
+    assert.deepEqual(cellsOf('prices.ipynb'), [
+      ['price = 6006', ''],
+      ['print(price * 7)', '42042\n'],
+    ]),
 );
 
 job(
@@ -75,7 +86,11 @@ job(
     await run('fill', first, 'print(0)');
     await run('press', 'Control+s');
   },
-  () => assert.deepEqual(cellsOf('empty.ipynb').map(([source]) => source), ['print(0)', 'print(6006 * 8)', '']),
+  () =>
+    assert.deepEqual(
+      cellsOf('empty.ipynb').map(([source]) => source),
+      ['print(0)', 'print(6006 * 8)', ''],
+    ),
 );
 
 job(

@@ -21,9 +21,15 @@ async function launch({ run }, program, file, sign) {
 }
 
 const python = (script, ...args) =>
-  execFileSync(installed('python/bin/python'), ['-c', `import json, openpyxl, sys\n${script}`, ...args], { stdio: 'pipe' });
+  execFileSync(installed('python/bin/python'), ['-c', `import json, openpyxl, sys\n${script}`, ...args], {
+    stdio: 'pipe',
+  });
 const writeSheet = (file, rows) =>
-  python('book = openpyxl.Workbook()\nfor row in json.loads(sys.argv[2]): book.active.append(row)\nbook.save(sys.argv[1])', pathOf(file), JSON.stringify(rows));
+  python(
+    'book = openpyxl.Workbook()\nfor row in json.loads(sys.argv[2]): book.active.append(row)\nbook.save(sys.argv[1])',
+    pathOf(file),
+    JSON.stringify(rows),
+  );
 const readSheet = (file) =>
   JSON.parse(python('print(json.dumps(list(openpyxl.load_workbook(sys.argv[1]).active.values)))', pathOf(file)));
 
@@ -86,7 +92,9 @@ function writeDocument(file, paragraphs) {
 }
 
 const readDocument = (file) =>
-  [...readFileSync(pathOf(file), 'utf8').matchAll(/<text:p\b[^>]*>(.*?)<\/text:p>/g)].map(([, text]) => text.replace(/<.*?>/g, ''));
+  [...readFileSync(pathOf(file), 'utf8').matchAll(/<text:p\b[^>]*>(.*?)<\/text:p>/g)].map(([, text]) =>
+    text.replace(/<.*?>/g, ''),
+  );
 
 writerJob(
   'add a paragraph, replace a word everywhere, and save',
@@ -103,7 +111,8 @@ writerJob(
     await run('click', 'button "Close"');
     await run('select', 'menuitem "File"', 'Save');
   },
-  () => assert.deepEqual(readDocument('notice.fodt'), ['We sell cake.', 'Our cake is fresh.', 'Ask for cake at the door.']),
+  () =>
+    assert.deepEqual(readDocument('notice.fodt'), ['We sell cake.', 'Our cake is fresh.', 'Ask for cake at the door.']),
 );
 
 const report = Array.from({ length: 300 }, (_, n) => `Paragraph ${n}.`).with(280, 'The code is 4711.');

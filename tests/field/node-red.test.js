@@ -25,13 +25,29 @@ before(async () => {
 });
 
 async function flows(nodes) {
-  const request = nodes && { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(nodes) };
+  const request = nodes && {
+    method: 'POST',
+    headers: { 'content-type': 'application/json' },
+    body: JSON.stringify(nodes),
+  };
   const response = await fetch(`${server.url}/flows`, request);
   assert.ok(response.ok);
   return nodes ?? response.json();
 }
 
-const bell = { id: 'bell', z: 'shop', type: 'inject', name: 'Doorbell', x: 160, y: 100, wires: [[]], repeat: '', props: [{ p: 'payload' }], payload: 'ring', payloadType: 'str' };
+const bell = {
+  id: 'bell',
+  z: 'shop',
+  type: 'inject',
+  name: 'Doorbell',
+  x: 160,
+  y: 100,
+  wires: [[]],
+  repeat: '',
+  props: [{ p: 'payload' }],
+  payload: 'ring',
+  payloadType: 'str',
+};
 const log = { id: 'log', z: 'shop', type: 'debug', name: 'Log', x: 460, y: 200, wires: [], active: true };
 const nodeOf = async (type) => (await flows()).find((node) => node.type === type);
 

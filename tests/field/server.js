@@ -11,7 +11,8 @@ import { eventually, Handrail, root } from '../web/support.js';
 export const installed = (path) => join(root, 'build/field', path);
 
 /** The applications would otherwise look for updates and news. */
-export const assertIsolated = () => assert.deepEqual(Object.keys(networkInterfaces()), ['lo'], 'Run this through tests/isolated');
+export const assertIsolated = () =>
+  assert.deepEqual(Object.keys(networkInterfaces()), ['lo'], 'Run this through tests/isolated');
 
 class Server {
   folder = mkdtempSync(join(tmpdir(), 'handrail-field-'));

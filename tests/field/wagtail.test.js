@@ -42,7 +42,8 @@ before(async () => {
 });
 
 function pages() {
-  const query = 'select title, live, date, body from wagtailcore_page join home_newspage on id = page_ptr_id order by path';
+  const query =
+    'select title, live, date, body from wagtailcore_page join home_newspage on id = page_ptr_id order by path';
   const read = `import json, sqlite3, sys; print(json.dumps(sqlite3.connect("db.sqlite3").execute(sys.argv[1]).fetchall()))`;
   const rows = JSON.parse(server.exec(python, '-c', read, query));
   const bare = (html) => html.replace(/ data-block-key="\w+"/g, '');
@@ -70,7 +71,12 @@ job(
     await run('expand', ref('button "More actions"'));
     await run('click', ref('button "Publish"'));
   },
-  () => assert.deepEqual(pages().get('Winter hours'), { live: true, date: '2031-01-15', body: '<p>Closed on Mondays &amp; holidays.</p>' }),
+  () =>
+    assert.deepEqual(pages().get('Winter hours'), {
+      live: true,
+      date: '2031-01-15',
+      body: '<p>Closed on Mondays &amp; holidays.</p>',
+    }),
 );
 
 job(
@@ -82,7 +88,11 @@ job(
     await run('click', ref(/link "Delete[^"]*"/));
     await run('click', ref('button "Yes, delete"'));
   },
-  () => assert.deepEqual([...pages().keys()].filter((title) => title.startsWith('Order')), ['Order 170', 'Order 1']),
+  () =>
+    assert.deepEqual(
+      [...pages().keys()].filter((title) => title.startsWith('Order')),
+      ['Order 170', 'Order 1'],
+    ),
 );
 
 job(

@@ -21,7 +21,9 @@ export function useWidgets() {
         loader: { '.ttf': 'dataurl' },
         logLevel: 'error',
       });
-      const [script, style = ''] = ['.js', '.css'].map((end) => outputFiles.find(({ path }) => path.endsWith(end))?.text);
+      const [script, style = ''] = ['.js', '.css'].map(
+        (end) => outputFiles.find(({ path }) => path.endsWith(end))?.text,
+      );
       const inbox = site.add(async (request, response) => {
         const report = await json(request);
         if (report.number > latest.number) latest = report;

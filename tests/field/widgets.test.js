@@ -7,14 +7,16 @@ import { code } from './widgets/code.js';
 const { h, widget } = useWidgets();
 
 /** Declares a job on a page of its own. `steps` begins with the page open; `witness` gets the model and the answer. */
-const jobsOn = (software, file) => (title, steps, witness, query = '') => {
-  const page = widget(file);
-  const openAndDo = async (caller) => {
-    await caller.run('open', page.url() + query);
-    return steps(caller);
+const jobsOn =
+  (software, file) =>
+  (title, steps, witness, query = '') => {
+    const page = widget(file);
+    const openAndDo = async (caller) => {
+      await caller.run('open', page.url() + query);
+      return steps(caller);
+    };
+    jobsOf(software, h)(title, openAndDo, (answer) => witness(page.model(), answer));
   };
-  jobsOf(software, h)(title, openAndDo, (answer) => witness(page.model(), answer));
-};
 
 jobsOn('MUI', 'mui.jsx')(
   'edit one of three like orders in a dialog',
@@ -30,7 +32,11 @@ jobsOn('MUI', 'mui.jsx')(
   (orders) => {
     const untouched = { note: '', shipping: 'Standard', country: 'France', gift: false, boxes: 1 };
     const edited = { note: 'Ring twice', shipping: 'Express', country: 'Niger', gift: true, boxes: 4 };
-    assert.deepEqual(orders, [{ id: 170, ...untouched }, { id: 17, ...edited }, { id: 1, ...untouched }]);
+    assert.deepEqual(orders, [
+      { id: 170, ...untouched },
+      { id: 17, ...edited },
+      { id: 1, ...untouched },
+    ]);
   },
 );
 
@@ -58,7 +64,11 @@ gridJob(
     await run('fill', ref(/spinbutton "[^"]*"/), '250');
     await run('press', 'Enter');
   },
-  ({ all }) => assert.deepEqual(all.filter(({ stock }) => stock > 100), [{ code: 'S417', item: 'Item 417', stock: 250 }]),
+  ({ all }) =>
+    assert.deepEqual(
+      all.filter(({ stock }) => stock > 100),
+      [{ code: 'S417', item: 'Item 417', stock: 250 }],
+    ),
 );
 
 gridJob(
@@ -72,7 +82,10 @@ gridJob(
   ({ shown }, table) => assert.deepEqual(table.match(/\bS\d+/g), shown),
 );
 
-for (const [software, file] of [['CodeMirror', 'codemirror.js'], ['Monaco', 'monaco.js']]) {
+for (const [software, file] of [
+  ['CodeMirror', 'codemirror.js'],
+  ['Monaco', 'monaco.js'],
+]) {
   const job = jobsOn(software, file);
 
   job(
@@ -108,7 +121,11 @@ jobsOn('ProseMirror', 'prosemirror.js')(
     await run('click', ref('button "Wrap in bullet list"'));
     await run('type', 'Flour\nSalt');
   },
-  (doc) => assert.equal(doc, 'doc(paragraph("To ", strong("buy")), bullet_list(list_item(paragraph("Flour")), list_item(paragraph("Salt"))))'),
+  (doc) =>
+    assert.equal(
+      doc,
+      'doc(paragraph("To ", strong("buy")), bullet_list(list_item(paragraph("Flour")), list_item(paragraph("Salt"))))',
+    ),
 );
 
 const boardJob = jobsOn('SortableJS', 'sortable.js');
@@ -119,7 +136,14 @@ async function moveCards({ run }) {
   await run('drag', 'text "Test"', 'text "Ship"');
   await run('snapshot');
 }
-const checkBoard = ([planned, done]) => assert.deepEqual([planned, done.toSorted()], [['Ship', 'Test', 'Build'], ['Plan', 'Sketch']]);
+const checkBoard = ([planned, done]) =>
+  assert.deepEqual(
+    [planned, done.toSorted()],
+    [
+      ['Ship', 'Test', 'Build'],
+      ['Plan', 'Sketch'],
+    ],
+  );
 
 boardJob('move cards within and between columns', moveCards, checkBoard);
 boardJob('move cards that must be held first', moveCards, checkBoard, '?delay=200');

@@ -62,7 +62,8 @@ test('saved snapshots hold for the unchanged page, and not for a changed one', a
 
 test('a snapshot saved as JSON opens with every node', async (t) => {
   const h = session(t);
-  const facts = (tree) => [...nodesOf(tree)].map(({ role, name, level, states, bounds }) => [role, name, level, states, bounds]);
+  const facts = (tree) =>
+    [...nodesOf(tree)].map(({ role, name, level, states, bounds }) => [role, name, level, states, bounds]);
   const { tree } = await h.data('snapshot', '--full', '--file', released('snapshot.json'));
   assert.deepEqual(facts(tree), facts(JSON.parse(read('snapshot.json')).data.tree));
   const found = await h.data('find', '--role', 'button', '--file', released('snapshot.json'));

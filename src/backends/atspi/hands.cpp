@@ -48,7 +48,7 @@ const Raw& front_window(RawTree& tree) {
 }
 
 x11::Input Hands::input() {
-  return {display_.screen()->connection(), [this] { application_.catch_up(deadline_.within(Millis(500))); }};
+  return {display_.screen()->connection(), deadline_, [this] { application_.catch_up(deadline_.within(Millis(500))); }};
 }
 
 const Raw* Hands::open_popup() const {

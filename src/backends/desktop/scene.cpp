@@ -116,9 +116,9 @@ class Scene::Shaper {
 
   Node& open(const Widget& widget) {
     const bool takes_words = widget.name.empty() && is(widget.role, named_by_content);
-    const bool holds_secret = widget.secret_length ? *widget.secret_length > 0
-                                                   : scene_.written_secrets.contains(widget.key) &&
-                                                         scene_.written_secrets.at(widget.key);
+    const bool holds_secret =
+        widget.secret_length ? *widget.secret_length > 0
+                             : scene_.written_secrets.contains(widget.key) && scene_.written_secrets.at(widget.key);
     Node node{.role = widget.role,
               .level = static_cast<std::uint8_t>(widget.level),
               .is_hidden = widget.is_hidden,

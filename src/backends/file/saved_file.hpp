@@ -12,7 +12,9 @@ class SavedFile : public Backend {
   Outcome perform(const Target& target, const Primitive& primitive, Deadline deadline) override;
   std::string settle(Deadline /*deadline*/) override { return ""; }
   bool await_change(Deadline deadline) override;
-  std::optional<bool> holds_secret(Handle /*field*/, std::string_view /*text*/, Deadline /*deadline*/) override { return false; }
+  std::optional<bool> holds_secret(Handle /*field*/, std::string_view /*text*/, Deadline /*deadline*/) override {
+    return false;
+  }
   std::string screenshot(const ScreenshotOptions& options, Deadline deadline) override;
 
  protected:

@@ -92,7 +92,8 @@ Json request_session(const std::shared_ptr<Endpoint>& endpoint, const Json& capa
       Json session =
           endpoint->request("POST", "/session", JsonObject{{"capabilities", capabilities}}, Deadline(longest_queue));
       if (order->is_decided.exchange(true))
-        endpoint->request("DELETE", "/session/" + text_at(session, "sessionId"), nullptr, Deadline(late_release_patience));
+        endpoint->request("DELETE", "/session/" + text_at(session, "sessionId"), nullptr,
+                          Deadline(late_release_patience));
       order->reply.set_value(std::move(session));
     } catch (const std::exception&) {
       order->reply.set_exception(std::current_exception());

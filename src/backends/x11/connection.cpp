@@ -1,5 +1,6 @@
 #include "backends/x11/connection.hpp"
 
+#include <algorithm>
 #include <array>
 #include <future>
 #include <thread>
@@ -13,6 +14,7 @@ namespace {
 
 constexpr std::uint32_t max_property_words = 16384;
 constexpr Millis frozen_after{3000};
+constexpr unsigned sent_by_client = 0x80;
 constexpr int readable = 1;  // POLLIN.
 
 // libxcb looks only in the daemon's own environment, which may be older than the caller's.
@@ -98,6 +100,39 @@ void* Connection::await(unsigned sequence) const {
 void Connection::sync() const {
   reply<xcb_get_input_focus_reply_t>(xcb().xcb_get_input_focus(connection_));
   while (void* const event = xcb().xcb_poll_for_event(connection_)) std::free(event);
+}
+
+bool Connection::ping_active_window(Deadline deadline) {
+  const std::vector<std::uint32_t> active = number_property(root_, "_NET_ACTIVE_WINDOW");
+  const xcb_atom_t ping = atom("_NET_WM_PING");
+  if (active.empty() || std::ranges::count(number_property(active[0], "WM_PROTOCOLS"), ping) == 0) return false;
+  const auto listen = [&](std::uint32_t mask) {
+    xcb().xcb_change_window_attributes(connection_, root_, XCB_CW_EVENT_MASK, &mask);
+  };
+  xcb_client_message_event_t message{};
+  message.response_type = XCB_CLIENT_MESSAGE;
+  message.format = 32;
+  message.window = active[0];
+  message.type = atom("WM_PROTOCOLS");
+  std::ranges::copy(std::to_array<std::uint32_t>({ping, ++pings_, active[0]}), message.data.data32);
+  // The answer is the same message, sent to the root.
+  listen(XCB_EVENT_MASK_SUBSTRUCTURE_NOTIFY);
+  xcb().xcb_send_event(connection_, 0, active[0], XCB_EVENT_MASK_NO_EVENT, reinterpret_cast<const char*>(&message));
+  bool is_answered = false;
+  const std::array socket{std::pair(xcb().xcb_get_file_descriptor(connection_), readable)};
+  // A key can close the window, which then never answers.
+  while (!deadline.passed() && number_property(root_, "_NET_ACTIVE_WINDOW") == active) {
+    while (void* const event = xcb().xcb_poll_for_event(connection_)) {
+      const auto* const answer = static_cast<xcb_client_message_event_t*>(event);
+      is_answered |= (answer->response_type & ~sent_by_client) == XCB_CLIENT_MESSAGE &&
+                     answer->data.data32[0] == ping && answer->data.data32[1] == pings_;
+      std::free(event);
+    }
+    if (is_answered) break;
+    os::await_any(socket, deadline.within(Millis(50)));
+  }
+  listen(XCB_EVENT_MASK_NO_EVENT);
+  return is_answered;
 }
 
 xcb_atom_t Connection::atom(std::string_view name) {

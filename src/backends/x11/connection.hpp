@@ -9,6 +9,7 @@
 #include <set>
 #include <span>
 
+#include "base/deadline.hpp"
 #include "os/library.hpp"
 #include "os/process.hpp"
 
@@ -34,6 +35,7 @@ struct Xcb {
   HANDRAIL_IMPORT(xcb_get_property);
   HANDRAIL_IMPORT(xcb_get_window_attributes);
   HANDRAIL_IMPORT(xcb_get_geometry);
+  HANDRAIL_IMPORT(xcb_change_window_attributes);
   HANDRAIL_IMPORT(xcb_query_tree);
   HANDRAIL_IMPORT(xcb_translate_coordinates);
   HANDRAIL_IMPORT(xcb_query_pointer);
@@ -88,6 +90,9 @@ class Connection {
   }
   // Returns once the server has done all that was sent.
   void sync() const;
+  // Returns true once the active window's application has handled the events sent so far, since a ping queues behind
+  // them. False if it takes no pings, or the deadline passes.
+  bool ping_active_window(Deadline deadline);
 
   xcb_atom_t atom(std::string_view name);
   std::string text_property(xcb_window_t window, std::string_view name);
@@ -105,6 +110,7 @@ class Connection {
 
   xcb_connection_t* connection_;
   xcb_window_t root_;
+  std::uint32_t pings_ = 0;
   std::map<std::string, xcb_atom_t, std::less<>> atoms_;
   std::set<const xcb_extension_t*> asked_about_;
 };

@@ -43,7 +43,8 @@ bool is_character(xcb_keysym_t symbol) { return (symbol & ~0xFFU) != 0xFF00; }
 
 }  // namespace
 
-Input::Input(Connection& connection, std::function<void()> catch_up) : x_(connection), catch_up_(std::move(catch_up)) {
+Input::Input(Connection& connection, Deadline deadline, std::function<void()> catch_up)
+    : x_(connection), deadline_(deadline), catch_up_(std::move(catch_up)) {
   const xcb_setup_t* const setup = xcb().xcb_get_setup(x_.get());
   first_code_ = setup->min_keycode;
   const auto map = x_.reply<xcb_get_keyboard_mapping_reply_t>(
@@ -163,10 +164,11 @@ Input::Key Input::borrow_key(xcb_keysym_t symbol) {
 void Input::return_keys() {
   if (borrowed_.empty()) return;
   // An application looks a key up only when it gets to it.
-  x_.sync();
-  catch_up_();
-  Deadline(Millis(60)).await();
-  catch_up_();
+  if (!x_.ping_active_window(deadline_)) {
+    catch_up_();
+    Deadline(Millis(60)).await();
+    catch_up_();
+  }
   const xcb_keysym_t nothing = 0;
   for (const auto& [symbol, code] : std::exchange(borrowed_, {}))
     xcb().xcb_change_keyboard_mapping(x_.get(), 1, code, 1, &nothing);

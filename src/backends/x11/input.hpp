@@ -11,7 +11,7 @@ namespace handrail::x11 {
 class Input {
  public:
   // `catch_up` returns once the application has handled what was sent so far.
-  Input(Connection& connection, std::function<void()> catch_up);
+  Input(Connection& connection, Deadline deadline, std::function<void()> catch_up);
 
   void move(Point to);
   void click(Point at, const Click& click);
@@ -33,6 +33,7 @@ class Input {
   void return_keys();
 
   Connection& x_;
+  Deadline deadline_;
   std::function<void()> catch_up_;
   xcb_keycode_t first_code_ = 0;
   std::size_t symbols_per_key_ = 0;

@@ -1,6 +1,7 @@
 #!/usr/bin/python3
-"""A GTK application that prints what happens to it. Usage: gtk.py 3|4 NAME [form|behind|rows|lists|table]"""
+"""A GTK application that prints what happens to it. Usage: gtk.py 3|4 NAME [form|behind|rows|lists|table|slow]"""
 import sys
+import time
 
 import gi
 
@@ -228,6 +229,11 @@ def table():
     return scroller(tree_view(store, "Line", "Double"), 300)
 
 
+def slow():
+    field = on(Gtk.Entry(), "changed", lambda _: time.sleep(0.04))
+    return labelled("Name", on(field, "activate", lambda _: tell("entered", field.get_text())))
+
+
 unique = Gio.Application(application_id=f"org.example.{NAME}")
 if NAME == "orders" and unique.register() and unique.get_is_remote():
     sys.exit()
@@ -235,5 +241,5 @@ typed = set()
 loop = GLib.MainLoop()
 main = Gtk.Window(title="Order form")
 main.connect("destroy", lambda _: loop.quit())
-show(put(main, {"form": form, "behind": form, "rows": rows, "lists": lists, "table": table}[KIND]()))
+show(put(main, {"form": form, "behind": form, "rows": rows, "lists": lists, "table": table, "slow": slow}[KIND]()))
 loop.run()

@@ -16,11 +16,22 @@ function Editor({ order, onSave }) {
         <Mui.Stack spacing={2} sx={{ width: 400, pt: 1 }}>
           <Mui.TextField label="Note" value={draft.note} onChange={setFromField('note')} />
           <Mui.TextField select label="Shipping" value={draft.shipping} onChange={setFromField('shipping')}>
-            {['Standard', 'Express', 'Pickup'].map((name) => <Mui.MenuItem key={name} value={name}>{name}</Mui.MenuItem>)}
+            {['Standard', 'Express', 'Pickup'].map((name) => (
+              <Mui.MenuItem key={name} value={name}>
+                {name}
+              </Mui.MenuItem>
+            ))}
           </Mui.TextField>
-          <Mui.Autocomplete options={countries} value={draft.country} onChange={set('country')}
-            renderInput={(field) => <Mui.TextField {...field} label="Country" />} />
-          <Mui.FormControlLabel label="Gift wrap" control={<Mui.Switch checked={draft.gift} onChange={set('gift')} />} />
+          <Mui.Autocomplete
+            options={countries}
+            value={draft.country}
+            onChange={set('country')}
+            renderInput={(field) => <Mui.TextField {...field} label="Country" />}
+          />
+          <Mui.FormControlLabel
+            label="Gift wrap"
+            control={<Mui.Switch checked={draft.gift} onChange={set('gift')} />}
+          />
           <Mui.Slider aria-label="Boxes" min={1} max={10} value={draft.boxes} onChange={set('boxes')} />
         </Mui.Stack>
       </Mui.DialogContent>
@@ -49,7 +60,9 @@ function Orders() {
             <Mui.TableRow key={order.id}>
               <Mui.TableCell>Order {order.id}</Mui.TableCell>
               <Mui.TableCell>{order.shipping}</Mui.TableCell>
-              <Mui.TableCell><Mui.Button onClick={() => setEdited(order)}>Edit</Mui.Button></Mui.TableCell>
+              <Mui.TableCell>
+                <Mui.Button onClick={() => setEdited(order)}>Edit</Mui.Button>
+              </Mui.TableCell>
             </Mui.TableRow>
           ))}
         </Mui.TableBody>

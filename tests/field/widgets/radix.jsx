@@ -34,7 +34,11 @@ function Branch({ name, onDelete }) {
 }
 
 function Settings() {
-  const [settings, setSettings] = useState({ visibility: 'Public', wiki: false, branches: ['release-old', 'release', 'main'] });
+  const [settings, setSettings] = useState({
+    visibility: 'Public',
+    wiki: false,
+    branches: ['release-old', 'release', 'main'],
+  });
   const set = (key) => (value) => setSettings({ ...settings, [key]: value });
   useEffect(() => report(settings), [settings]);
   return (
@@ -45,23 +49,33 @@ function Settings() {
       </Tabs.List>
       <Tabs.Content value="general">
         <Select.Root value={settings.visibility} onValueChange={set('visibility')}>
-          <Select.Trigger aria-label="Visibility"><Select.Value /></Select.Trigger>
+          <Select.Trigger aria-label="Visibility">
+            <Select.Value />
+          </Select.Trigger>
           <Select.Portal>
             <Select.Content style={floating}>
               <Select.Viewport>
                 {['Public', 'Internal', 'Private'].map((name) => (
-                  <Select.Item key={name} value={name}><Select.ItemText>{name}</Select.ItemText></Select.Item>
+                  <Select.Item key={name} value={name}>
+                    <Select.ItemText>{name}</Select.ItemText>
+                  </Select.Item>
                 ))}
               </Select.Viewport>
             </Select.Content>
           </Select.Portal>
         </Select.Root>
-        <label>Wiki <Switch.Root checked={settings.wiki} onCheckedChange={set('wiki')} style={{ width: 40, height: 20 }} /></label>
+        <label>
+          Wiki <Switch.Root checked={settings.wiki} onCheckedChange={set('wiki')} style={{ width: 40, height: 20 }} />
+        </label>
       </Tabs.Content>
       <Tabs.Content value="branches">
         <ul>
           {settings.branches.map((name) => (
-            <Branch key={name} name={name} onDelete={() => set('branches')(settings.branches.filter((other) => other !== name))} />
+            <Branch
+              key={name}
+              name={name}
+              onDelete={() => set('branches')(settings.branches.filter((other) => other !== name))}
+            />
           ))}
         </ul>
       </Tabs.Content>
