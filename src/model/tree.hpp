@@ -148,7 +148,7 @@ class Tree {
  public:
   Tree() = default;
   Tree(const Tree&) = delete;
-  Tree(Tree&&) = default;
+  Tree(Tree&&) noexcept = default;
   Tree& operator=(const Tree&) = delete;
   Tree& operator=(Tree&&) = default;
   ~Tree() = default;

@@ -25,4 +25,5 @@ class Library {
 }  // namespace handrail::os
 
 // Declares a member that calls the function of that name in the class's `library`.
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it is a declaration.
 #define HANDRAIL_IMPORT(name) decltype(&::name) name = library.find<decltype(&::name)>(#name)

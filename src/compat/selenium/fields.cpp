@@ -12,7 +12,7 @@ namespace handrail::selenium {
 namespace {
 
 std::string_view name_of(const Field& field) { return field.name.substr(0, field.name.find('?')); }
-Field entry_of(const Field& list) { return {list.name, list.type.substr(1, list.type.size() - 2), {}, list.members}; }
+Field entry_of(const Field& list) { return {list.name, list.type.substr(1, list.type.size() - 2), {}, *list.members}; }
 
 JsonObject schema_of_value(const Field& field) {
   if (field.type.starts_with('[')) return {{"type", "array"}, {"items", schema_of_value(entry_of(field))}};
@@ -21,7 +21,7 @@ JsonObject schema_of_value(const Field& field) {
     const std::vector<std::string_view> choices = split(field.type, '|');
     return {{"type", "string"}, {"enum", JsonArray(choices.begin(), choices.end())}};
   }
-  JsonObject schema = field.members.empty() ? JsonObject() : schema_of(field.members);
+  JsonObject schema = field.members->empty() ? JsonObject() : schema_of(*field.members);
   schema["type"] = field.type;
   return schema;
 }
@@ -35,7 +35,8 @@ Json checked_value(const Field& field, const Json& given) {
     return list;
   }
   if (type == "any") return given;
-  if (type == "object" && given.is_object()) return field.members.empty() ? given : Json(checked(field.members, given));
+  if (type == "object" && given.is_object())
+    return field.members->empty() ? given : Json(checked(*field.members, given));
   if (type == "boolean" && (text == "true" || text == "false")) return text == "true";
   if (type == "string" && (given.is_string() || given.is_number())) return Json(text);
   if (const std::optional<double> number = parse_number(trim(text));

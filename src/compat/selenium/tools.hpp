@@ -10,10 +10,13 @@ namespace handrail::selenium {
 class Call;
 
 struct Field {
+  Field(std::string_view name, std::string_view type, std::string_view help = {}, std::vector<Field> members = {})
+      : name(name), type(type), help(help), members(std::make_shared<std::vector<Field>>(std::move(members))) {}
+
   std::string_view name;  // With a final "?" if it may be left out.
   std::string_view type;  // JSON Schema's; or "a|b" for a choice, or "[type]" for a list.
-  std::string_view help{};
-  std::vector<Field> members{};  // Of an object, or of a list's objects.
+  std::string_view help;
+  std::shared_ptr<const std::vector<Field>> members;  // Of an object, or of a list's objects.
 };
 
 struct Tool {
