@@ -28,7 +28,7 @@ file(RELATIVE_PATH program_from_link ${CMAKE_INSTALL_FULL_DATADIR}/handrail/bin 
 file(CREATE_LINK ${program_from_link} ${PROJECT_BINARY_DIR}/help/agent-desktop SYMBOLIC)
 install(FILES ${PROJECT_BINARY_DIR}/help/agent-desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/handrail/bin)
 
-install(FILES README.md LICENSE NOTICE TYPE DOC)
+install(FILES README.md CHANGELOG.md LICENSE NOTICE TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
 install(DIRECTORY skills DESTINATION ${CMAKE_INSTALL_DATADIR}/handrail)
 # The licences of the libraries that are linked in, where the system keeps them as Debian does.

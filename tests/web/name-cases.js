@@ -1,5 +1,5 @@
 // Edge cases of the name computation. In each, the element with class "x" is the one named.
-// A second entry is the name that the W3C's algorithm gives, for the cases where Chrome gives another.
+// A second entry is the name that the W3C's algorithm gives, for the cases where some Chrome gives another.
 const css = (rules, markup) => `<style>${rules}</style>${markup}`;
 
 export const nameCases = [
@@ -46,7 +46,7 @@ export const nameCases = [
   ['<button class=x><img role=presentation alt="no">yes</button>'],
   ['<button class=x><svg width=9 height=9><title>icon</title></svg></button>'],
   ['<button class=x><svg width=9 height=9 aria-label="icon"></svg>text</button>'],
-  ['<button class=x><svg width=90 height=20><text y=15>drawn</text></svg></button>'],
+  ['<button class=x><svg width=90 height=20><text y=15>drawn</text></svg></button>', 'drawn'],
   ['<button class=x>a<svg width=9 height=9><path d="M0 0h9"/></svg>b</button>'],
   ['<button class=x><i class=icon title="Close"></i></button>'],
   ['<button class=x><abbr title="no">HTML</abbr></button>'],

@@ -1,4 +1,4 @@
-// The only file that includes Beast, which is slow to compile.
+// Beast is slow to compile, so it stays out of the header.
 #include <fmt/core.h>
 
 #include <boost/asio/connect.hpp>
