@@ -1,22 +1,31 @@
 // Notices what the page does between one call and the next.
+import { hearNotices } from './notices';
 import { markSecret } from './values';
 
 const maxRemembered = 5000;
+const maxHeard = 200;
 const quietMs = 100;
+const wordedAttributes = new Set(['alt', 'aria-label', 'aria-selected', 'aria-current']);
 
 /** Nodes whose text or children changed since the last walk. null: too many to list. */
 let touched: Set<Node> | null = new Set();
 let changedSinceWalk = false;
+let rewordedSinceWalk = false;
 let lastMotion = -Infinity;
 const waiters = new Set<() => void>();
 
 function note(records: MutationRecord[]): void {
-  for (const { type, target, attributeName, oldValue } of records) {
+  for (const { type, target, attributeName, oldValue, removedNodes } of records) {
     changedSinceWalk = true;
+    rewordedSinceWalk ||=
+      type === 'characterData' ||
+      wordedAttributes.has(attributeName ?? '') ||
+      [...removedNodes].some(({ textContent }) => textContent);
     if (type !== 'attributes') touched?.add(target);
     else if (attributeName === 'style') lastMotion = performance.now();
     else if (attributeName === 'type' && oldValue === 'password') markSecret(target as Element);
   }
+  hearNotices(records.slice(-maxHeard));
   if (touched && touched.size > maxRemembered) touched = null;
   if (changedSinceWalk) for (const wake of waiters) wake();
 }
@@ -40,12 +49,18 @@ export function watchFromNow(roots: ShadowRoot[]): void {
     });
   }
   touched = new Set();
-  changedSinceWalk = false;
+  changedSinceWalk = rewordedSinceWalk = false;
 }
 
 export const catchUp = (): void => note(observer.takeRecords());
 
 export const hasMutated = (): boolean => changedSinceWalk;
+
+/** Whether any text that the last walk read may have changed or gone. */
+export function isReworded(): boolean {
+  catchUp();
+  return rewordedSinceWalk;
+}
 
 addEventListener('scroll', () => (lastMotion = performance.now()), { capture: true, passive: true });
 

@@ -15,6 +15,8 @@ const isFileField = (target: unknown): target is HTMLInputElement =>
 export class Consequences {
   /** The addresses of the requests that have no answer yet. */
   readonly requests = new Set<{ url: string }>();
+  /** A status of 0 is a request that got no answer. */
+  readonly failures: { method: string; url: string; status: number }[] = [];
   started = 0;
   isLeaving = false;
   opensWindow = false;
@@ -54,11 +56,16 @@ export class Consequences {
     });
   }
 
-  private begin(url: unknown): () => void {
+  private begin(url: unknown, method: unknown): (status?: number) => void {
     const request = { url: URL.parse(url instanceof Request ? url.url : String(url), location.href)?.href ?? '' };
     this.requests.add(request);
     this.started++;
-    return () => this.requests.delete(request);
+    return (status) => {
+      this.requests.delete(request);
+      if (status !== undefined && (status === 0 || status >= 400)) {
+        this.failures.push({ method: String(method).toUpperCase(), url: request.url, status });
+      }
+    };
   }
 
   private watchRequests(): void {
@@ -66,9 +73,15 @@ export class Consequences {
     this.undos.push(
       hook(window, 'fetch', (real) => (...values) => {
         const answer = real.apply(window, values);
-        const end = begin(values[0]);
+        const end = begin(values[0], values[1]?.method ?? (values[0] instanceof Request ? values[0].method : 'GET'));
         // A promise of its own, so that a failure that the page does not handle is still reported.
-        return answer.finally(end);
+        return answer.then(
+          (response) => (end(response.ok || response.status === 0 ? undefined : response.status), response),
+          (error: unknown) => {
+            end((error as Error | undefined)?.name === 'AbortError' ? undefined : 0);
+            throw error;
+          },
+        );
       }),
       hook(
         XMLHttpRequest.prototype,
@@ -76,9 +89,12 @@ export class Consequences {
         (real) =>
           function (this: XMLHttpRequest, ...values: unknown[]) {
             Reflect.apply(real, this, values);
-            this.addEventListener('loadstart', () => this.addEventListener('loadend', begin(values[1])), {
-              once: true,
-            });
+            const watch = (): void => {
+              const end = begin(values[1], values[0]);
+              this.addEventListener('error', () => end(0));
+              this.addEventListener('loadend', () => end(this.status || undefined));
+            };
+            this.addEventListener('loadstart', watch, { once: true });
           },
       ),
     );

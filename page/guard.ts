@@ -1,7 +1,9 @@
 // The page can change between aiming and the input's arrival. The guard looks at the first event as it comes, and
 // swallows the whole gesture if it is about to reach the wrong thing. Nothing has landed then, so it can be retried.
 
-export type Verdict = 'landed' | 'swallowed' | 'unseen';
+/** 'cut': typing began in its field, and the rest was swallowed when the focus was taken away. */
+export type Verdict = 'landed' | 'swallowed' | 'unseen' | 'cut';
+type Judge = (event?: Event) => boolean;
 
 const pointerEvents = [
   'pointerdown',
@@ -17,7 +19,7 @@ const keyEvents = ['keydown', 'keypress', 'beforeinput', 'keyup'];
 // A guard that nobody lifts must not take the page from a person using the same browser.
 const lifetimeMs = 10_000;
 
-let guard: { types: string[]; allows: (event: Event) => boolean; verdict: Verdict; until: number } | undefined;
+let guard: { types: string[]; allows: Judge; goesOn?: Judge; verdict: Verdict; until: number } | undefined;
 
 let runner = (judge: () => boolean): boolean => judge();
 
@@ -28,8 +30,10 @@ export function runGuardsIn(prepare: typeof runner): void {
 
 function inspect(event: Event): void {
   if (!guard || !event.isTrusted || !guard.types.includes(event.type) || performance.now() > guard.until) return;
-  const { allows } = guard;
+  const { allows, goesOn } = guard;
   if (guard.verdict === 'unseen') guard.verdict = runner(() => allows(event)) ? 'landed' : 'swallowed';
+  if (guard.verdict === 'landed' && goesOn && event.type !== 'keyup' && !runner(() => goesOn(event)))
+    guard.verdict = 'cut';
   if (guard.verdict === 'landed') return;
   event.preventDefault();
   event.stopImmediatePropagation();
@@ -42,10 +46,18 @@ function listen(): void {
 listen();
 
 // A guard that let its gesture through has no more to do, so one left behind by a navigation does no harm.
-export function arm(input: 'pointer' | 'keys', allows: (event: Event) => boolean): void {
+export function arm(input: 'pointer' | 'keys', allows: Judge, goesOn?: Judge): void {
   listen();
   const types = input === 'pointer' ? pointerEvents : keyEvents;
-  guard = { types, allows, verdict: 'unseen', until: performance.now() + lifetimeMs };
+  guard = { types, allows, ...(goesOn && { goesOn }), verdict: 'unseen', until: performance.now() + lifetimeMs };
+}
+
+/** Between two keys: the focus may have gone to another frame, where no guard hears them. */
+export function mayTypeOn(): boolean {
+  if (!guard?.goesOn) return true;
+  guard.until = performance.now() + lifetimeMs;
+  if (guard.verdict === 'landed' && !guard.goesOn()) guard.verdict = 'cut';
+  return guard.verdict !== 'cut' && guard.verdict !== 'swallowed';
 }
 
 export const isArmed = (): boolean => guard !== undefined;

@@ -50,11 +50,11 @@ export default function install(makeWalker: () => typeof walkerCalls, makeWatche
     };
   }
 
-  function endAction(): string[] {
+  function endAction(): object {
     consequences?.stop();
-    const errors = watcher?.stop() ?? [];
+    const ending = { ...watcher?.stop(), failures: consequences?.failures };
     watcher = consequences = undefined;
-    return errors;
+    return ending;
   }
 
   async function follow(action: Consequences, limitMs: number): Promise<object> {
@@ -159,7 +159,7 @@ export default function install(makeWalker: () => typeof walkerCalls, makeWatche
       const busy = action ? await follow(action, limitMs) : {};
       chooser = action?.chooser ?? chooser;
       const { isLeaving, opensWindow } = action ?? {};
-      return { ...whereabouts(), ...busy, isLeaving, opensWindow, hasChooser: !!action?.chooser, errors: endAction() };
+      return { ...whereabouts(), ...busy, isLeaving, opensWindow, hasChooser: !!action?.chooser, ...endAction() };
     },
 
     /** The requests that a page makes as it loads began before this came, so only its changes tell of them. */

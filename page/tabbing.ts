@@ -1,6 +1,6 @@
 // The start and the end of a walk through the page with the Tab key.
 import { topmost } from './boxes';
-import { attribute, focusedElement } from './dom';
+import { attribute, focusedElement, isTag } from './dom';
 import { idOf } from './registry';
 
 let before: { focus: Element | null; x: number; y: number } | undefined;
@@ -12,11 +12,22 @@ const noteVisit = (event: Event): void => {
   if (target !== window) visited = target as Element;
 };
 
+// A walk must change nothing: an editor would take the key for text, and a field would judge or save itself.
+const shielded = ['keydown', 'blur', 'focusout', 'change'];
+function shield(event: Event): void {
+  const target = event.composedPath()[0] as HTMLElement;
+  if (!(target instanceof Element)) return;
+  const isEditor =
+    isTag(target, 'textarea') || target.isContentEditable || !!(target as { editContext?: unknown }).editContext;
+  if (isEditor || (event.type !== 'keydown' && target.matches('input,select'))) event.stopImmediatePropagation();
+}
+
 /** The first element with the lowest positive tabindex comes before all others. */
 export function rewindFocus(): void {
   before = { focus: focusedElement(), x: scrollX, y: scrollY };
   const start = (topmost([...document.querySelectorAll('dialog:modal')]) ?? document.documentElement) as HTMLElement;
   const given = attribute(start, 'tabindex');
+  for (const type of shielded) addEventListener(type, shield, true);
   start.setAttribute('tabindex', '1');
   start.focus({ preventScroll: true });
   addEventListener('focus', noteVisit, true);
@@ -42,6 +53,7 @@ export function restoreFocus(): void {
   removeEventListener('focus', noteVisit, true);
   if (!before) return;
   (focusedElement() as HTMLElement | null)?.blur();
+  for (const type of shielded) removeEventListener(type, shield, true);
   (before.focus as HTMLElement | null)?.focus({ preventScroll: true });
   scrollTo({ left: before.x, top: before.y, behavior: 'instant' });
   before = undefined;

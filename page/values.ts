@@ -20,13 +20,37 @@ export function isTextField(element: Element): element is TextField {
   return isTag(element, 'textarea') || (isTag(element, 'input') && !valuelessTypes.has(element.type));
 }
 
+const secretPurposes = /(-password|cc-number|cc-csc|one-time-code)$/;
+const secretLabels =
+  /\b(card ?(number|no)|cvc2?|cvv2?|csc|(security|verification|one.time|authentication|2fa) (pass)?code|otp|token|secret|(api|secret|access|private) key)\W*$/i;
+
+/** By its length, its first digit and its check digit. */
+function isCardNumber(text: string): boolean {
+  const digits = text.replace(/[ -]/g, '');
+  if (!/^(3[47]\d{13}|[456]\d{15})$/.test(digits)) return false;
+  const weighed = digits
+    .split('')
+    .reverse()
+    .map((digit, place) => Number(digit) * (1 + (place % 2)));
+  return weighed.reduce((sum, each) => sum + (each > 9 ? each - 9 : each), 0) % 10 === 0;
+}
+
+function isLabelledSecret(field: TextField): boolean {
+  const labels = [...(field.labels ?? [])].map(({ textContent }) => textContent);
+  return (
+    isTag(field, 'input') && [...labels, attribute(field, 'aria-label') ?? ''].some((label) => secretLabels.test(label))
+  );
+}
+
 export function isSecret(element: Element): boolean {
   if (secrets.has(element)) return true;
   if (!isTextField(element)) return false;
   const masked = getComputedStyle(element).getPropertyValue('-webkit-text-security');
   const secret =
     element.type === 'password' ||
-    keyword(element, 'autocomplete').endsWith('-password') ||
+    secretPurposes.test(keyword(element, 'autocomplete')) ||
+    isCardNumber(element.value) ||
+    isLabelledSecret(element) ||
     !['', 'none'].includes(masked);
   const isStandIn = holders.get(element.value)?.checkVisibility() === false;
   if (secret || isStandIn) secrets.add(element);
@@ -37,7 +61,12 @@ export function markSecret(element: Element): void {
   secrets.add(element);
 }
 
-export const holdsText = (element: Element, text: string): boolean => isTextField(element) && element.value === text;
+/** A card's number or a code may be put into groups. A password may not. */
+export function holdsText(element: Element, text: string): boolean {
+  if (!isTextField(element)) return false;
+  const bare = (grouped: string): string => (element.type === 'password' ? grouped : grouped.replace(/[ -]/g, ''));
+  return bare(element.value) === bare(text);
+}
 
 // innerText puts blank lines between paragraphs, which nobody typed.
 function editorText(editor: HTMLElement): string {

@@ -15,10 +15,19 @@ import {
 } from './aim';
 import { annotate } from './annotate';
 import { topmost } from './boxes';
-import { catchUp, hasChanged, hasMutated, nextFrame, untilAnimationsEnd, untilChange, watchFromNow } from './changes';
+import {
+  catchUp,
+  hasChanged,
+  hasMutated,
+  isReworded,
+  nextFrame,
+  untilAnimationsEnd,
+  untilChange,
+  watchFromNow,
+} from './changes';
 import { clues } from './clues';
 import { describe } from './describe';
-import { closedRoots, elementAt, isElement, isShadowRoot, isTag, tagOf } from './dom';
+import { closedRoots, elementAt, focusedElement, isElement, isShadowRoot, isTag, tagOf } from './dom';
 import {
   choose,
   controlOf,
@@ -32,9 +41,10 @@ import {
   takeFocus,
 } from './edit';
 import { refreshGenerated } from './generated';
-import { arm, disarm, hasLanded, isArmed, runGuardsIn } from './guard';
+import { arm, disarm, hasLanded, isArmed, mayTypeOn, runGuardsIn } from './guard';
 import { beginLooking, layOut } from './looks';
 import { forgetLabels } from './names';
+import { takeNotices } from './notices';
 import { Paths } from './paths';
 import { beginWalk, documentToken, endWalk, idOf, listening, nodeOf } from './registry';
 import { forgetRoles } from './roles';
@@ -43,10 +53,11 @@ import { scroll } from './scroll';
 import { firstMatch, isValidSelector, markupOf, revealedSecrets } from './source';
 import { provideSheet } from './stylesheets';
 import { focusedId, restoreFocus, rewindFocus } from './tabbing';
-import { holdsText } from './values';
+import { followTyping, leaveAndReturn, mayLeave, untilSelectionIsKnown } from './typing';
+import { holdsText, isSecret, isTextField, type TextField } from './values';
 import { TooDeep, Walker, type WalkOptions } from './walk';
 
-/** An element as the engine knows it, with the row whose text tells it from its twins. */
+/** An element as the engine knows it, with the row or card whose text says what it means. */
 interface Target {
   token: string;
   element: number;
@@ -55,6 +66,7 @@ interface Target {
 
 /** The same as `max_tree_nodes` in the engine. Counting them is much quicker than walking them. */
 const maxElements = 500_000;
+const suggesting = '[role=combobox],[role=combobox] *,[aria-autocomplete]:not([aria-autocomplete=none])';
 const changed: Obstacle = { obstacle: 'changed' };
 
 function readRows(options: WalkOptions): { rows: Row[]; walker: Walker } {
@@ -89,6 +101,7 @@ function walk(options: WalkOptions): object {
       token: documentToken,
       table,
       concealed: endWalk(),
+      notices: takeNotices(),
       matched,
       matchedHidden,
       missingSheets,
@@ -105,7 +118,14 @@ function find({ token, element }: Target): Node | undefined {
   return token === documentToken ? nodeOf(element) : undefined;
 }
 
-const rowText = ({ row }: Target): string => nodeOf(row)?.textContent ?? '';
+function rowText({ row, element }: Target): string {
+  const node = nodeOf(row);
+  const fields = node && isElement(node) ? [...node.querySelectorAll('input,textarea')] : [];
+  const values = fields.map((field) =>
+    isTextField(field) && field !== nodeOf(element) && !isSecret(field) ? field.value : '',
+  );
+  return [node?.textContent, ...values].join('\n');
+}
 
 /** Whether the target's row reads as it did when the engine last looked. */
 function isIntact(target: Target): boolean {
@@ -122,25 +142,34 @@ function on<Rest extends unknown[], Result>(call: (element: Element, target: Tar
   };
 }
 
-function guardKeys(element: Element, target: Target): void {
+function guardKeys(element: Element, target: Target, isTyping = false): void {
   const text = rowText(target);
-  arm('keys', () => hasFocus(element) && rowText(target) === text);
+  arm('keys', () => hasFocus(element) && rowText(target) === text, isTyping ? followTyping() : undefined);
 }
 
 /** Names the modifier whose chord with A must select the rest, where an editor keeps its text elsewhere. */
-function selectText(field: Element): { selectWith: string } | undefined {
+async function selectText(field: Element): Promise<{ selectWith: string } | undefined> {
+  // An editor puts its own selection back soon after it gets the focus.
+  if (!isTextField(field)) await nextFrame();
   selectAll(field);
+  if (!isTextField(field)) await untilSelectionIsKnown();
   if (!feedsEditor(field)) return undefined;
   return { selectWith: navigator.userAgent.includes('Macintosh') ? 'Meta' : 'Control' };
 }
 
 let aimedAt: Point = { x: 0, y: 0 };
+let aimedText = '';
+/** The field that had the focus before the press, and what it held. */
+let left: [TextField, string] | undefined;
+/** The field that was last filled, if the focus can safely leave it for a moment. */
+let leavable: Element | undefined;
 
 const calls = {
   walk,
   layOut,
   disarm,
   isArmed,
+  mayTypeOn,
   runGuardsIn,
   annotate,
   nextFrame,
@@ -196,6 +225,9 @@ const calls = {
     const point = await aim(node);
     if ('obstacle' in point || !guarded) return point;
     aimedAt = point;
+    aimedText = text;
+    const focused = focusedElement();
+    left = focused && isTextField(focused) ? [focused, focused.value] : undefined;
     arm('pointer', () => {
       const hit = elementAt(point.x, point.y);
       return hit !== null && reaches(hit, node) && rowText(target) === text;
@@ -206,7 +238,17 @@ const calls = {
   follow(target: Target): object {
     const node = find(target);
     if (!hasLanded()) return {};
-    return node ? follow(node, aimedAt) : { gone: true };
+    if (!node) return { gone: true };
+    return {
+      ...follow(node, aimedAt),
+      reworded: isReworded() || rowText(target) !== aimedText || left?.[0].value !== left?.[1],
+    };
+  },
+
+  /** The press has landed, but its release and its click must not. */
+  withholdRelease(target: Target): void {
+    arm('pointer', () => false);
+    find(target)?.dispatchEvent(new PointerEvent('pointercancel', { bubbles: true, composed: true, pointerId: 1 }));
   },
 
   paste(target: Target, text: string): boolean {
@@ -214,11 +256,12 @@ const calls = {
     return field !== undefined && isElement(field) && hasFocus(field) && paste(field, text);
   },
 
-  commit(target: Target): void {
+  /** `isSafe`: the field is known not to close when the focus leaves. Says whether it left. */
+  leave(target: Target, isSafe: boolean): boolean {
     const field = find(target) as HTMLElement | undefined;
-    if (!field || !hasFocus(field) || field.matches('[role=combobox],[aria-autocomplete]')) return;
-    field.blur();
-    field.focus();
+    if (!field || !hasFocus(field) || field.matches(suggesting) || (!isSafe && field !== leavable)) return false;
+    leaveAndReturn(field);
+    return true;
   },
 
   flagsOf(target: Target): number | null {
@@ -259,26 +302,32 @@ const calls = {
 
   focus: on((element) => takeFocus(element)),
 
-  prepareKeys: on((element, target, replaces: boolean) => {
+  prepareKeys: on(async (element, target, replaces: boolean, isTyping: boolean) => {
     const hadFocus = hasFocus(element);
     const obstacle = overlayOn(element) ?? takeFocus(element);
     if (obstacle) return obstacle;
     if (!replaces && !hadFocus) moveCaretToEnd(element);
-    const rest = replaces ? selectText(element) : undefined;
-    guardKeys(element, target);
+    const rest = replaces ? await selectText(element) : undefined;
+    guardKeys(element, target, isTyping);
     return rest;
   }),
 
-  prepareFill: on((element, target, text: string) => {
+  prepareFill: on(async (element, target, text: string) => {
+    const hadFocus = hasFocus(element);
     const obstacle = objectionTo(element, text) ?? overlayOn(element) ?? takeFocus(element);
     if (obstacle) return obstacle;
     if (isPicked(element)) {
       pick(element, text);
       return { done: true };
     }
-    const rest = selectText(element);
+    const rest = await selectText(element);
     guardKeys(element, target);
-    return rest;
+    leavable = mayLeave(element, hadFocus) && !rest && !element.matches(suggesting) ? element : undefined;
+    return {
+      ...rest,
+      suggests: element.matches(suggesting),
+      maySuggest: element.matches('input[autocomplete=off]:not([maxlength])'),
+    };
   }),
 
   choose: on((element, _, options: number[]) => {

@@ -6,6 +6,7 @@
 const maxDelayMs = 500;
 // A timer that sets a timer that sets a timer is a loop, not a consequence.
 const maxGeneration = 3;
+const maxLongDelayMs = 10_000;
 const maxErrors = 3;
 
 const { setTimeout: realTimeout, clearTimeout: realClear, requestAnimationFrame: realFrame } = window;
@@ -14,6 +15,7 @@ const errors: string[] = [];
 let generation = 0;
 let wake: (() => void) | undefined;
 let stopped = false;
+let longTimers = 0;
 
 function isConsequence(): boolean {
   // eslint-disable-next-line @typescript-eslint/no-deprecated -- nothing else says that an event is being handled.
@@ -47,6 +49,7 @@ const hooks = {
   setTimeout(handler: TimerHandler, delay?: number, ...values: unknown[]): number {
     const schedule = (callback: TimerHandler): number => realTimeout(callback, delay, ...values);
     const counts = typeof handler === 'function' && (delay ?? 0) <= maxDelayMs && isConsequence();
+    if (!counts && (delay ?? 0) > maxDelayMs && (delay ?? 0) <= maxLongDelayMs && isConsequence()) longTimers++;
     return counts ? track(handler as () => void, schedule, 1) : schedule(handler);
   },
   clearTimeout(id?: number): void {
@@ -96,13 +99,13 @@ export default {
     return pending.size > 0;
   },
 
-  stop(): string[] {
+  stop(): { errors: string[]; hasLongTimer: boolean } {
     stopped = true;
     if (window.setTimeout === hooks.setTimeout) window.setTimeout = realTimeout;
     if (window.clearTimeout === hooks.clearTimeout) window.clearTimeout = realClear;
     if (window.requestAnimationFrame === hooks.requestAnimationFrame) window.requestAnimationFrame = realFrame;
     removeEventListener('error', onError);
     removeEventListener('unhandledrejection', onError);
-    return errors;
+    return { errors, hasLongTimer: longTimers > 0 };
   },
 };

@@ -15,7 +15,8 @@ async function targetOf(h, step, remembered) {
   return match.ref;
 }
 
-async function perform(h, step, remembered) {
+/** With `refusals`, a step that is refused is counted there, and tried again with the ref that it is offered. */
+async function perform(h, step, remembered, refusals) {
   if (step.do === 'remember') return remembered.set(step.as, await targetOf(h, step, remembered));
   if (step.do === 'see')
     return eventually(async () => assert.ok((await h.text('snapshot', '--full')).includes(step.text)), 2000);
@@ -26,8 +27,13 @@ async function perform(h, step, remembered) {
     );
   }
   const subject = step.do === 'press' ? [] : [step.answer ?? (await targetOf(h, step, remembered))];
-  const { status, out, err } = await h.run([step.do, ...subject, ...(step.value === undefined ? [] : [step.value])]);
+  const send = (...target) => h.run([step.do, ...target, ...(step.value === undefined ? [] : [step.value])]);
+  let { status, out, err } = await send(...subject);
   if (step.fail === 'must') return assert.equal(status, 1, out);
+  if (refusals && err.startsWith('STALE_REF')) {
+    refusals.push(err);
+    ({ status, out, err } = await send(/It is now .*?\[(e\d+)\]/.exec(err)[1]));
+  }
   if (status === 1 && step.fail === 'may') {
     for (const other of step.otherwise ?? []) await perform(h, other, remembered);
     return;
@@ -36,14 +42,21 @@ async function perform(h, step, remembered) {
   if (step.tells) assert.ok(out.includes(step.tells), out);
 }
 
+export const casesIn = (folder) => JSON.parse(read(join(folder, 'cases.json')));
+
+/** Serves a page of tests/cases, and gives its address. */
+export function addressOf(site, path) {
+  site.routes.set(`/${path}`, read(path));
+  return `${site.origin}/${path}`;
+}
+
 /** `options` gives the arguments of `open` that choose the browser. */
-export function hardCases(h, site, options = () => []) {
-  for (const { page, purpose, steps, expect } of JSON.parse(read('cases.json'))) {
+export function hardCases(h, site, options = () => [], folder = '', refusals = undefined) {
+  for (const { page, purpose, steps, expect } of casesIn(folder)) {
     it(`${page}: ${purpose}`, async () => {
-      site.routes.set(`/${page}`, read(page));
-      await h.text('open', `${site.origin}/${page}`, ...options());
+      await h.text('open', addressOf(site, join(folder, page)), ...options());
       const remembered = new Map();
-      for (const step of steps) await perform(h, step, remembered);
+      for (const step of steps) await perform(h, step, remembered, refusals);
       await eventually(async () => assert.equal(await h.eval('document.title'), expect), 2000);
     });
   }

@@ -12,6 +12,8 @@ export interface Arguments {
     viewport?: string;
     /** Load cookies and storage from this file first. */
     state?: string;
+    /** Leave even unsaved work, and replace a running browser that has other options. */
+    discard?: boolean;
     /** Show the browser's window. */
     headed?: boolean;
     /** Keep the browser's profile in this folder. */
@@ -42,6 +44,8 @@ export interface Arguments {
     timeout?: number;
   };
   back: {
+    /** Leave even a page that has unsaved work or waits on a question. */
+    discard?: boolean;
     /** Fold nothing. */
     full?: boolean;
     /** Only controls, and what says where they are. */
@@ -60,6 +64,8 @@ export interface Arguments {
     timeout?: number;
   };
   forward: {
+    /** Leave even a page that has unsaved work or waits on a question. */
+    discard?: boolean;
     /** Fold nothing. */
     full?: boolean;
     /** Only controls, and what says where they are. */
@@ -78,6 +84,8 @@ export interface Arguments {
     timeout?: number;
   };
   reload: {
+    /** Leave even a page that has unsaved work or waits on a question. */
+    discard?: boolean;
     /** Fold nothing. */
     full?: boolean;
     /** Only controls, and what says where they are. */
@@ -106,6 +114,8 @@ export interface Arguments {
     number?: number;
     /** What a new tab opens. */
     url?: string;
+    /** Leave even a page that has unsaved work or waits on a question. */
+    discard?: boolean;
     /** Fold nothing. */
     full?: boolean;
     /** Only controls, and what says where they are. */

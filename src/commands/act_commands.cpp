@@ -94,6 +94,22 @@ Reply dialog(Operation& operation, const std::string& /*target*/, const Args& ar
   return operation.finish("dialog", fmt::format("{} the {}", accepts ? "accepted" : "dismissed", answered));
 }
 
+// The browser's own question was answered at once, to keep the page usable. To accept it is to try again.
+Reply answer(Context& context) {
+  auto question = std::exchange(context.session.leave_question, std::nullopt);
+  if (!question) return acting<dialog>(context);
+  if (context.args.text("answer") != "accept") return {"stayed on the page", JsonObject{{"action", "dialog"}}};
+  Request request = context.request;
+  std::tie(request.command, request.args) = std::move(*question);
+  if (std::ranges::count(command_named(request.command).params, "discard", &Param::name) == 0)
+    misuse(command_named("dialog"), fmt::format("`{}` does not leave unsaved work", request.command),
+           "Run `reload --discard` first. ");
+  request.args["discard"] = true;
+  Response response = context.host.run_in(context.session, request, context.caller);
+  if (response.error) throw Error(*response.error);
+  return std::move(response.reply);
+}
+
 Reply eval(Context& context) {
   Json result = context.session.browsing().evaluate(context.args.text("script"), context.deadline);
   return {to_json_text(result), JsonObject{{"result", std::move(result)}}};
@@ -110,6 +126,9 @@ Reply batch(Context& context) {
                  {},
                  images};
   };
+  context.session.is_in_batch = true;
+  const std::unique_ptr<Session, void (*)(Session*)> ends(&context.session,
+                                                          [](Session* session) { session->is_in_batch = false; });
   for (const Json& step : steps) {
     Request request = context.request;
     request.command = string_at(step, "command");
@@ -171,6 +190,7 @@ std::vector<Command> act_commands() {
        .summary = "Type text key by key, after what the field holds.",
        .params = {focus_or_ref, {"text", Type::text, Place::required, "The text."}},
        .example = "type e3 kettle",
+       .more_time = [](const Args& args) { return Millis(30 * args.text("text").size()); },
        .run = acting<type>},
       {.name = "press",
        .area = area,
@@ -265,7 +285,7 @@ std::vector<Command> act_commands() {
        .params = {{"answer", Type::text, Place::required, "The answer.", {"accept", "dismiss"}},
                   {"text", Type::text, Place::optional, "For a prompt."}},
        .example = "dialog accept",
-       .run = acting<dialog>},
+       .run = answer},
       {.name = "eval",
        .area = area,
        .summary = "Run JavaScript in the page's own world, await it, and print the result as JSON.",

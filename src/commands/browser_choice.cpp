@@ -42,7 +42,9 @@ bool agrees(const BrowserOptions& wanted, const BrowserOptions& running) {
   const auto fits = [&](auto BrowserOptions::* option) {
     return wanted.*option == BrowserOptions().*option || wanted.*option == running.*option;
   };
-  return fits(&BrowserOptions::browser) && fits(&BrowserOptions::profile) && fits(&BrowserOptions::cdp) &&
+  const bool is_usual =
+      wanted.browser == "chromium" && running.browser.empty() && running.cdp.empty() && running.webdriver.empty();
+  return (is_usual || fits(&BrowserOptions::browser)) && fits(&BrowserOptions::profile) && fits(&BrowserOptions::cdp) &&
          fits(&BrowserOptions::headed) && fits(&BrowserOptions::webdriver) && fits(&BrowserOptions::capabilities);
 }
 
@@ -96,8 +98,15 @@ Browsing& ensure_browser(Context& context) {
   const bool is_running = session.has_browser();
   if (is_running && agrees(browser_options(context.args, request.folder), session.last_browser())) {
     session.resume_browser();
+    session.browsing().set_discarding(context.args.flag("discard"));
     session.browsing().confine(request.policy, context.deadline);
     return session.browsing();
+  }
+  // One that was only attached to goes on running.
+  if (is_running && session.last_browser().cdp.empty() && !context.args.flag("discard")) {
+    throw Error(Code::action_failed,
+                "This session's browser was started with other options, and its tabs and logins would be lost",
+                "Use another --session; or `close` it first, or repeat `open` with --discard.");
   }
   const BrowserOptions wanted = chosen_browser(context);
   // A profile serves one browser at a time, and a Grid may have no other slot.

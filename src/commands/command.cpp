@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/text.hpp"
 #include "commands/areas.hpp"
@@ -20,7 +21,8 @@ std::string label(const Param& param) {
 }
 
 Json checked_integer(const Command& command, const Param& param, const Json& given) {
-  const auto number = parse_integer(given.is_string() ? std::string(trim(string_of(given))) : to_json_text(given));
+  const std::string text = given.is_string() ? std::string(trim(string_of(given))) : to_json_text(given);
+  const auto number = is_time(param) ? parse_milliseconds(text) : parse_integer(text);
   if (!number || *number < param.minimum || *number > max_integer) {
     misuse(command, fmt::format("{} takes a whole number from {} to {}, not {}", label(param), param.minimum,
                                 max_integer, abbreviate(to_json_text(given), 60)));
@@ -78,6 +80,16 @@ Json checked_value(const Command& command, const Param& param, const Json& given
 }
 
 }  // namespace
+
+bool is_time(const Param& param) { return param.name == "ms" || param.name.ends_with("timeout"); }
+
+std::optional<long long> parse_milliseconds(std::string_view text) {
+  if (text.ends_with("ms")) return parse_integer(text.substr(0, text.size() - 2));
+  if (!text.ends_with('s')) return parse_integer(text);
+  const std::optional<double> seconds = parse_number(text.substr(0, text.size() - 1));
+  return seconds && *seconds >= 0 && *seconds <= max_integer ? std::optional(std::llround(*seconds * 1000))
+                                                             : std::nullopt;
+}
 
 Args::Args(const Command& command, const JsonObject& given, const std::string& folder) : values_(JsonObject()) {
   const std::vector<Param> params = params_of(command);
@@ -137,7 +149,8 @@ const Command& command_named(std::string_view name) {
   std::vector<std::string_view> names;
   std::ranges::transform(commands(), std::back_inserter(names), &Command::name);
   throw Error(Code::invalid_args, fmt::format("There is no command {}", quote_brief(name)),
-              did_you_mean(name, names) + "`handrail --help` lists them.");
+              (name == "goto" || name == "navigate" ? "Did you mean open? " : did_you_mean(name, names)) +
+                  "`handrail --help` lists them.");
 }
 
 std::vector<Param> params_of(const Command& command) {

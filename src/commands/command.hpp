@@ -34,6 +34,10 @@ struct Param {
   bool is_list() const { return type == Type::texts || type == Type::paths || type == Type::steps; }
 };
 
+// It takes milliseconds, which may also be written "1.5s" or "500ms".
+bool is_time(const Param& param);
+std::optional<long long> parse_milliseconds(std::string_view text);
+
 struct Command;
 
 // A command's arguments, checked against its parameters.

@@ -20,6 +20,16 @@ bool is_option(std::string_view word) {
          !contains(name, " ");
 }
 
+bool takes_value(std::string_view option) {
+  const auto is_it = [&](const Param& param) {
+    return param.type != Type::flag && param.place == Place::option && option.starts_with("--") &&
+           option.substr(2) == param.name;
+  };
+  return option == "--session" || std::ranges::any_of(commands(), [&](const Command& command) {
+           return std::ranges::any_of(params_of(command), is_it);
+         });
+}
+
 bool is_target(const std::string& word) {
   if (parse_ref(word)) return true;
   try {
@@ -45,7 +55,7 @@ void assign_positionals(const Command& command, const Words& words, JsonObject& 
       if (words.size() - at <= needed) return false;
       if (each.type == Type::target)
         return is_target(word) || (needed == 1 && std::ranges::none_of(command.params, &Param::is_list) && at == 0);
-      if (each.type == Type::integer) return parse_integer(word).has_value();
+      if (each.type == Type::integer) return parse_integer(word) || (is_time(each) && parse_milliseconds(word));
       return each.choices.empty() || std::ranges::count(each.choices, word) != 0;
     });
     if (param == command.params.end()) {
@@ -114,9 +124,7 @@ Words read_options(const Command& command, const Words& words, JsonObject& args)
 Words::const_iterator find_command(const Words& words) {
   for (auto word = words.begin(); word != words.end(); ++word) {
     if (!is_option(*word)) return word;
-    const bool takes_value = *word == "--session" || *word == "--timeout" || *word == "--file" || *word == "--app" ||
-                             *word == "--window" || *word == "--device";
-    if (takes_value && word + 1 != words.end()) ++word;
+    if (takes_value(*word) && word + 1 != words.end()) ++word;
   }
   return words.end();
 }
@@ -140,6 +148,11 @@ Request read_command(const Words& words) {
   request.args.erase("session");
   request.args.erase("json");
   if (literal != words.end()) positionals.insert(positionals.end(), literal + 1, words.end());
+  // Other tools have `get text e5` and `is visible e5`.
+  const bool may_be_swapped = (command.name == "get" || command.name == "is") && positionals.size() == 2;
+  if (may_be_swapped && (parse_ref(positionals[1]) || contains(positionals[1], "\"")) && !parse_ref(positionals[0]) &&
+      !contains(positionals[0], "\""))
+    std::swap(positionals[0], positionals[1]);
   assign_positionals(command, positionals, request.args);
   return request;
 }

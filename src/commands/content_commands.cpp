@@ -5,16 +5,17 @@
 
 #include "base/text.hpp"
 #include "commands/areas.hpp"
+#include "commands/output_file.hpp"
 #include "engine/content.hpp"
 #include "os/files.hpp"
 
 namespace handrail {
 namespace {
 
-Reply saved(const Context& context, Reply reply, std::string_view what, std::string_view prefix = "") {
+Reply saved(const Context& context, Reply reply, FileKind kind, std::string_view what, std::string_view prefix = "") {
   const std::string path = context.args.text("path");
   if (path.empty()) return reply;
-  os::write_file(path, fmt::format("{}{}\n", prefix, reply.text));
+  save_output(context, path, kind, fmt::format("{}{}\n", prefix, reply.text));
   reply.text = fmt::format("saved {} to {}", what, printable(path));
   reply.data.as_object()["path"] = path;
   return reply;
@@ -37,12 +38,13 @@ Reply table(Context& context) {
   // Without the mark, Excel reads the file in the system's old code page.
   const bool needs_mark = !is_json && std::ranges::any_of(reply.text, [](unsigned char c) { return c >= 0x80; });
   const std::string rows = count_of(array_at(reply.data, "rows").size(), "row");
-  return saved(context, std::move(reply), rows, needs_mark ? "\xEF\xBB\xBF" : "");
+  return saved(context, std::move(reply), FileKind::table, rows, needs_mark ? "\xEF\xBB\xBF" : "");
 }
 
 Reply markdown(Context& context) {
   bind_file(context);
-  return saved(context, content::markdown(context.session, context.args.text("ref"), context.deadline), "the text");
+  return saved(context, content::markdown(context.session, context.args.text("ref"), context.deadline),
+               FileKind::markdown, "the text");
 }
 
 }  // namespace

@@ -24,6 +24,7 @@ constexpr auto window_changes = std::to_array<std::pair<std::string_view, std::s
                                                                                               {"resize", "resized"}});
 
 Desktop& desktop_of(const Context& context) {
+  if (context.request.policy) refuse_on(context.request.policy->objection_to_desktop());
   std::unique_ptr<Desktop>& desktop = context.session.desktop;
   const Environment& environment = context.request.environment;
   if (!desktop || !desktop->serves(environment)) {

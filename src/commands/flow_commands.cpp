@@ -8,6 +8,7 @@
 #include "commands/flow/recorder.hpp"
 #include "commands/flow/replay.hpp"
 #include "commands/host.hpp"
+#include "commands/output_file.hpp"
 #include "engine/assertion.hpp"
 #include "os/files.hpp"
 
@@ -27,11 +28,13 @@ Reply run_record(Context& context) {
                   "Run `record stop` first.");
     if (os::exists(path) && !args.flag("overwrite") && !os::read_file(path).empty())
       throw Error(Code::file_error, printable(path) + " exists", "Name another file, or pass --overwrite.");
+    require_replaceable(context, path, FileKind::any);
     recorder = std::make_shared<flow::Recorder>(path, context);
     return {"recording to " + printable(path), JsonObject{{"path", path}}};
   }
   const std::shared_ptr<flow::Recorder> ended = std::exchange(recorder, nullptr);
   if (!ended) throw Error(Code::action_failed, "This session is not being recorded", "Run `record start FILE` first.");
+  note_output(context, ended->path());
   const std::vector<std::string> variables = ended->variables();
   std::string text = fmt::format("saved {} to {}", count_of(static_cast<std::size_t>(ended->steps()), "step"),
                                  printable(ended->path()));
@@ -69,7 +72,7 @@ Reply compare_snapshot(Context& context) {
   const std::vector<std::string> lines = lasting_snapshot(context.session, root, context.deadline);
   if (lines.empty())
     throw Error(Code::action_failed, "There is nothing to save", "Wait until the target shows something.");
-  os::write_file(path, join(lines, "\n") + "\n");
+  save_output(context, path, FileKind::any, join(lines, "\n") + "\n");
   return {fmt::format("saved {} to {}", count_of(lines.size(), "line"), printable(path)),
           JsonObject{{"holds", true}, {"path", path}}};
 }

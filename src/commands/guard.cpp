@@ -30,15 +30,21 @@ void enforce_read_only(const Command& command, const Args& args) {
 
 void enforce_one(const Policy& policy, const Command& command, const Args& args) {
   if (policy.read_only) enforce_read_only(command, args);
-  if (command.area == "Desktop" || command.name == "devices" || args.has("app") || args.has("window") ||
-      args.has("device"))
+  // With a device as the target, the desktop's commands and options mean its applications.
+  const bool is_native = command.area == "Desktop" || args.has("app") || args.has("window");
+  if (command.name == "devices" || args.has("device")) {
+    refuse_on(policy.objection_to_android());
+  } else if (is_native && policy.objection_to_android()) {
     refuse_on(policy.objection_to_desktop());
+  }
   constexpr auto by_owner = "Only the server's owner can do that, from the command line.";
   const std::string browser = args.has("webdriver") ? "" : args.text("browser");
   if (!browser.empty() && browser != "chromium" && browser != "chrome" && browser != "firefox")
     deny("This server does not run " + quote_brief(browser), "Pass chromium, chrome or firefox, or leave it out.");
   if (args.has("capabilities")) deny("This server takes no capabilities, which can name any program to run", by_owner);
 
+  if (command.name == "daemon" && args.text("action") == "stop" && !policy.own_session.empty())
+    deny("This server does not stop the daemon, which holds others' sessions too", by_owner);
   if (policy.confines()) {
     if (args.has("cdp") || args.has("webdriver") || (command.name == "grid" && args.has("url")))
       deny("A confined server attaches to no other browser", by_owner);

@@ -10,6 +10,7 @@
 #include "commands/flow/recorder.hpp"
 #include "commands/guard.hpp"
 #include "commands/history.hpp"
+#include "os/files.hpp"
 #include "policy/policy.hpp"
 
 namespace handrail {
@@ -17,6 +18,29 @@ namespace {
 
 constexpr std::size_t max_name_bytes = 100;
 constexpr Millis stopping_time{4000};
+
+// The count of a session's refs outlives the daemon, so that an old ref never means a new element.
+std::string ref_count_path(const std::string& session) {
+  std::string name;
+  for (const unsigned char c : session) name += fmt::format("{:02x}", c);
+  return os::private_folder("refs") + "/" + name;
+}
+
+// Numbers are put aside a hundred at a time, to spare most commands the write.
+Ref reserved(Ref last) { return (last + 99) / 100 * 100; }
+
+Ref last_ref_given(const std::string& session) {
+  const std::string path = ref_count_path(session);
+  return os::exists(path) ? static_cast<Ref>(parse_integer(os::read_file(path)).value_or(0)) : 0;
+}
+
+void note_refs_given(const std::string& session, Ref last) {
+  try {
+    os::write_file(ref_count_path(session), std::to_string(last));
+  } catch (
+      const Error&) {  // NOLINT(bugprone-empty-catch): a full disk must not cost the reply to an action that is done.
+  }
+}
 
 // Puts the session's browser in the state that the request presumes.
 void prepare(Context& context, const Command& command) {
@@ -28,13 +52,17 @@ void prepare(Context& context, const Command& command) {
 
   const bool is_native = session.handset() != nullptr || (session.has_target() && session.backend().is_on_desktop());
   if (is_native && (command.takes_target || command.looks_on) && command.name != "batch" && request.policy)
-    refuse_on(request.policy->objection_to_desktop());
+    refuse_on(session.handset() != nullptr ? request.policy->objection_to_android()
+                                           : request.policy->objection_to_desktop());
   if (!session.has_target() && !request.browser.cdp.empty() && !command.may_launch)
     ensure_browser(context).navigate("", context.deadline);
   Browsing* browser = session.has_target() ? session.backend().browsing() : nullptr;
   // Looking on from the command line lifts no policy, and reading a page does not cut it off from its files.
   const bool sets_policy = command.effect != Effect::reads || (request.policy && !request.policy->hosts.empty());
   if (browser != nullptr && sets_policy) browser->confine(request.policy, context.deadline);
+  if (browser != nullptr) browser->set_discarding(context.args.flag("discard"));
+  if (command.effect != Effect::reads && command.name != "dialog" && command.name != "eval")
+    session.leave_question.reset();
   if (!request.tab.empty()) session.browsing().use_tab(request.tab);
 }
 
@@ -49,7 +77,7 @@ std::shared_ptr<Host::Seat> Host::seat_for(const std::string& name) {
   // A closed session keeps its seat if it gave refs, so that it never gives their numbers again.
   std::erase_if(seats_, [](const auto& entry) {
     const Seat& seat = *entry.second;
-    return !is_taken(entry.second) && seat.session.refs.is_unused() && !seat.expired_after;
+    return !is_taken(entry.second) && seat.session.refs.last() == 0 && !seat.expired_after;
   });
   const auto is_other = [&](const auto& entry) { return entry.first != name && is_taken(entry.second); };
   if (std::cmp_greater_equal(std::ranges::count_if(seats_, is_other), max_sessions)) {
@@ -60,6 +88,7 @@ std::shared_ptr<Host::Seat> Host::seat_for(const std::string& name) {
   if (!seat) {
     seat = std::make_shared<Seat>();
     seat->history = std::make_shared<History>();
+    if (is_daemon_) seat->session.refs.start_after(last_ref_given(name));
   }
   return seat;
 }
@@ -85,7 +114,11 @@ Response Host::run_in(Session& session, const Request& request, const Caller& ca
     // Events wait for a reply that has a place for them.
     if (is_own && session.has_target() && (request.format == Format::text || response.reply.data.is_object())) {
       std::ranges::move(session.backend().take_events(), std::back_inserter(response.reply.events));
+      session.add_notices(response.reply);
     }
+  } catch (const LeaveQuestion& question) {
+    session.leave_question = {request.command, request.args};
+    response.error = question;
   } catch (const PartialFailure& failure) {
     response.reply = failure.done;
     response.error = as_error(failure);
@@ -107,7 +140,10 @@ void Host::take_turn(const std::string& name, Deadline deadline, const std::func
   if (is_stopped())
     throw Error(Code::daemon_error, is_daemon_ ? "The daemon is stopping" : "This process is ending", "Retry.");
   Session& session = seat->session;
+  const Ref last_ref = session.refs.last();
   work(session);
+  if (is_daemon_ && reserved(session.refs.last()) != reserved(last_ref))
+    note_refs_given(name, reserved(session.refs.last()));
   seat->last_used = Clock::now();
   if (session.has_target()) seat->expired_after.reset();
   const std::scoped_lock lock(mutex_);
@@ -150,6 +186,7 @@ void Host::dissolve(const std::string& name) {
   lock.unlock();
   const std::scoped_lock turn(seat->turn);
   seat->session.close();
+  if (is_daemon_) os::remove_folder(ref_count_path(name));
   lock.lock();
   seats_.erase(name);
 }
@@ -164,6 +201,11 @@ void Host::expire(Millis idle_limit) {
   for (const std::shared_ptr<Seat>& seat : open) {
     const std::unique_lock turn(seat->turn, std::try_to_lock);
     if (!turn || Clock::now() - seat->last_used < idle_limit || seat->session.last_browser().headed) continue;
+    Browsing* const browser = seat->session.has_target() ? seat->session.backend().browsing() : nullptr;
+    if (browser != nullptr && browser->warns_before_leaving(Deadline(stopping_time))) {
+      seat->last_used = Clock::now();
+      continue;
+    }
     seat->session.close();
     seat->expired_after = idle_limit;
     const std::scoped_lock listing(mutex_);
@@ -198,6 +240,17 @@ std::shared_ptr<History> Host::history_of(const std::string& name) {
 std::shared_ptr<flow::Recorder>& Host::recorder_of(const std::string& name) {
   const std::scoped_lock lock(mutex_);
   return seats_.at(name)->recorder;
+}
+
+void Host::note_written(const std::string& server, const std::string& path, Hash content) {
+  const std::scoped_lock lock(mutex_);
+  written_[{server, path}] = content;
+}
+
+bool Host::has_written(const std::string& server, const std::string& path, Hash content) {
+  const std::scoped_lock lock(mutex_);
+  const auto found = written_.find({server, path});
+  return found != written_.end() && found->second == content;
 }
 
 bool Host::is_idle() {

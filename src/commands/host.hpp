@@ -35,7 +35,8 @@ class Host {
   void take_turn(const std::string& name, Deadline deadline, const std::function<void(Session&)>& work);
   // Closes a session whose name will not be used again, and forgets it.
   void dissolve(const std::string& name);
-  // Closes the sessions that have had no command for that long, unless a person can see their browser.
+  // Closes the sessions that have had no command for that long, unless a person can see their browser or its page has
+  // unsaved work.
   void expire(Millis idle_limit);
 
   std::vector<SessionInfo> sessions();
@@ -43,6 +44,9 @@ class Host {
   std::shared_ptr<History> history_of(const std::string& name);
   // Empty unless the session is being recorded. Only for a caller that has the session's turn.
   std::shared_ptr<flow::Recorder>& recorder_of(const std::string& name);
+  // The files that each server, or with no name the command line, has written, and a hash of what it wrote.
+  void note_written(const std::string& server, const std::string& path, Hash content);
+  bool has_written(const std::string& server, const std::string& path, Hash content);
   // Whether stopping would take nothing from anyone.
   bool is_idle();
   // Cancels what is running, closes the sessions, and refuses further requests.
@@ -74,6 +78,7 @@ class Host {
   std::stop_source stopping_;
   std::mutex mutex_;
   std::map<std::string, std::shared_ptr<Seat>> seats_;
+  std::map<std::pair<std::string, std::string>, Hash> written_;
 };
 
 }  // namespace handrail

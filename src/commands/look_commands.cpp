@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "commands/areas.hpp"
 #include "commands/host.hpp"
+#include "commands/output_file.hpp"
 #include "engine/actions.hpp"
 #include "engine/screenshot.hpp"
 #include "engine/wait.hpp"
@@ -16,7 +17,7 @@ namespace handrail {
 namespace {
 
 // Models refuse a larger one, and with it the whole conversation.
-constexpr int max_image_side = 8000;
+constexpr int max_image_side = 1999;
 
 Style style_of(const Args& args) { return {.bounds = args.flag("bounds"), .urls = args.flag("urls")}; }
 
@@ -99,7 +100,7 @@ Reply run_screenshot(Context& context) {
   JsonObject data{{"format", "png"}, {"width", picture.width}, {"height", picture.height}};
   Reply reply{fmt::format("a picture of {}x{}", picture.width, picture.height)};
   if (!path.empty()) {
-    os::write_file(path, picture.png);
+    save_output(context, path, FileKind::picture, picture.png);
     data["path"] = path;
     reply.text = fmt::format("saved {}x{} to {}", picture.width, picture.height, printable(path));
   }

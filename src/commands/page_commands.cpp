@@ -3,6 +3,7 @@
 
 #include "base/text.hpp"
 #include "commands/areas.hpp"
+#include "commands/output_file.hpp"
 #include "os/files.hpp"
 
 namespace handrail {
@@ -77,7 +78,7 @@ Reply pdf(Context& context) {
   if (paper.scale > 2) misuse(command_named("pdf"), "--scale is 10 to 200");
   const std::string path = args.has("path") ? args.text("path") : os::timed_path("downloads", "pdf");
   const std::string bytes = context.session.browsing().print(paper, context.deadline);
-  os::write_file(path, bytes);
+  save_output(context, path, FileKind::pdf, bytes);
   return {fmt::format("saved {} to {}", count_of(bytes.size(), "byte"), printable(path)),
           JsonObject{{"path", path}, {"bytes", bytes.size()}}};
 }

@@ -61,6 +61,10 @@ std::vector<Param> with_server_params(std::vector<Param> params) {
         "Let pages reach only these hosts, with commas: example.org, *.example.org, localhost:3000."},
        {"allow-folders", Type::paths, Place::option,
         "A folder whose files may be opened, uploaded and written; repeat it for more. The current one by default."},
+       {"allow-desktop", Type::flag, Place::option,
+        "Let clients operate the desktop's applications, a terminal included."},
+       {"allow-android", Type::flag, Place::option,
+        "Let clients operate Android devices. `--tools automobile` implies it."},
        {"read-only", Type::flag, Place::option,
         "Let clients open and read pages, but not act, run scripts or write."}});
   return with_browser_params(std::move(params));

@@ -10,6 +10,7 @@
 #include "commands/explore/crawl.hpp"
 #include "commands/explore/urls.hpp"
 #include "commands/host.hpp"
+#include "commands/output_file.hpp"
 #include "os/files.hpp"
 #include "os/process.hpp"
 
@@ -155,6 +156,10 @@ Reply run_explore(Context& context) {
       how.credentials[explore::scope_of(starts.back())] = explore::credentials_in(url);
   }
   const std::string path = args.has("path") ? args.text("path") : usual_map_path(request.session, starts);
+  if (args.has("path"))
+    require_replaceable(context, path, FileKind::map);
+  else
+    note_output(context, path);
   explore::SiteMap map({args.integer("max-pages", 500), args.integer("depth", 10), args.texts("exclude"),
                         args.flag("in-session") || args.has("profile") || args.has("cdp")});
   if (args.flag("resume") && (os::exists(path) || starts.empty())) {
@@ -171,7 +176,7 @@ Reply run_explore(Context& context) {
       context.caller.on_progress({map.visited(), map.expected(), printable(abbreviate(url, 200))});
     if (!next_saving.passed()) return;
     const auto start = Clock::now();
-    os::write_file(path, to_indented_json(map.to_json()) + "\n");
+    save_output(context, path, FileKind::map, to_indented_json(map.to_json()) + "\n");
     // A large map is saved less often.
     next_saving = Deadline(saving_interval + std::chrono::ceil<Millis>(20 * (Clock::now() - start)));
   };
@@ -179,7 +184,7 @@ Reply run_explore(Context& context) {
   // An earlier map is worth more than an empty one.
   if (ending.error && map.visited() == 0) throw Error(*ending.error);
   Json data = map.to_json();
-  os::write_file(path, to_indented_json(data) + "\n");
+  save_output(context, path, FileKind::map, to_indented_json(data) + "\n");
 
   Reply reply{summary_of(data, ending, path)};
   if (ending.browsers_lost > 0)

@@ -5,7 +5,9 @@
 #include "commands/address.hpp"
 #include "commands/areas.hpp"
 #include "commands/host.hpp"
+#include "commands/output_file.hpp"
 #include "os/files.hpp"
+#include "policy/policy.hpp"
 
 namespace handrail {
 namespace {
@@ -36,6 +38,19 @@ std::string url_given(const Context& context) {
 Json read_state(const std::string& path) {
   constexpr auto advice = "Pass a file written by `state save`.";
   Json state = parse_json_file(os::read_file(path), path, advice);
+  // Browsers' extensions export a bare list, in their own words.
+  if (state.is_array()) {
+    for (Json& cookie : state.get_array()) {
+      if (!cookie.is_object()) continue;
+      JsonObject& members = cookie.get_object();
+      if (members.contains("expirationDate")) members["expires"] = Json(members["expirationDate"]);
+      const std::string site = ascii_lower(string_at(cookie, "sameSite"));
+      members.erase("sameSite");
+      if (site == "lax" || site == "strict") members["sameSite"] = site == "lax" ? "Lax" : "Strict";
+      if (site == "none" || site == "no_restriction") members["sameSite"] = "None";
+    }
+    state = JsonObject{{"cookies", state}};
+  }
   const auto reject = [&](std::string_view why) {
     return Error(Code::file_error, fmt::format("{} {}", printable(path), why), advice);
   };
@@ -136,7 +151,7 @@ Reply state(Context& context) {
   if (saves) {
     stored = context.session.browsing().export_storage(context.deadline);
     stored.as_object()["version"] = state_version;
-    os::write_file(path, to_json_text(stored) + "\n");
+    save_output(context, path, FileKind::state, to_json_text(stored) + "\n");
   } else {
     stored = read_state(path);
     ensure_browser(context).import_storage(stored, context.deadline);
@@ -151,7 +166,11 @@ Reply state(Context& context) {
 Reply sessions(Context& context) {
   std::vector<std::string> lines;
   JsonArray data;
-  for (const auto& [name, title, url] : context.host.sessions()) {
+  const PolicyPtr& policy = context.request.policy;
+  for (const auto& [whole_name, title, url] : context.host.sessions()) {
+    if (policy && !policy->reaches(whole_name)) continue;
+    const bool is_inner = policy && !policy->own_session.empty() && whole_name != policy->own_session;
+    const std::string name = whole_name.substr(is_inner ? policy->own_session.size() + 1 : 0);
     lines.push_back(fmt::format("{} {} {}", printable(name), quote_brief(title), printable(abbreviate(url, 300))));
     data.push_back({{"name", name}, {"title", title}, {"url", url}});
   }
@@ -170,16 +189,20 @@ Reply close(Context& context) {
 }  // namespace
 
 std::vector<Command> target_commands() {
+  const Param discard{"discard", Type::flag, Place::option,
+                      "Leave even a page that has unsaved work or waits on a question."};
   constexpr std::string_view area = "Targets";
   return {
       {.name = "open",
        .area = area,
        .summary = "Open a page, starting a browser if need be, and show its snapshot.",
-       .params = with_snapshot_params(with_browser_params(
-           {{"url", Type::text, Place::optional,
-             "A URL, a bare host or a file. With --cdp it may be left out, for the tab in front."},
-            {"viewport", Type::text, Place::option, "WIDTHxHEIGHT; 1280x720 by default."},
-            {"state", Type::path, Place::option, "Load cookies and storage from this file first."}})),
+       .params = with_snapshot_params(
+           with_browser_params({{"url", Type::text, Place::optional,
+                                 "A URL, a bare host or a file. With --cdp it may be left out, for the tab in front."},
+                                {"viewport", Type::text, Place::option, "WIDTHxHEIGHT; 1280x720 by default."},
+                                {"state", Type::path, Place::option, "Load cookies and storage from this file first."},
+                                {"discard", Type::flag, Place::option,
+                                 "Leave even unsaved work, and replace a running browser that has other options."}})),
        .example = "open examples/shop.html",
        .effect = Effect::browses,
        .timeout = load_timeout,
@@ -188,7 +211,7 @@ std::vector<Command> target_commands() {
       {.name = "back",
        .area = area,
        .summary = "Go back one page, and show it.",
-       .params = with_snapshot_params({}),
+       .params = with_snapshot_params({discard}),
        .example = "back",
        .effect = Effect::browses,
        .timeout = load_timeout,
@@ -196,7 +219,7 @@ std::vector<Command> target_commands() {
       {.name = "forward",
        .area = area,
        .summary = "Go forward one page, and show it.",
-       .params = with_snapshot_params({}),
+       .params = with_snapshot_params({discard}),
        .example = "forward",
        .effect = Effect::browses,
        .timeout = load_timeout,
@@ -204,7 +227,7 @@ std::vector<Command> target_commands() {
       {.name = "reload",
        .area = area,
        .summary = "Load the page again, and show it.",
-       .params = with_snapshot_params({}),
+       .params = with_snapshot_params({discard}),
        .example = "reload",
        .effect = Effect::browses,
        .timeout = load_timeout,
@@ -226,7 +249,8 @@ std::vector<Command> target_commands() {
              "The tab, from `tabs`. `close` takes the current one by default.",
              {},
              1},
-            {"url", Type::text, Place::optional, "What a new tab opens."}}),
+            {"url", Type::text, Place::optional, "What a new tab opens."},
+            discard}),
        .example = "tab 2",
        .effect = Effect::browses,
        .timeout = load_timeout,

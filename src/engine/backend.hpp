@@ -31,11 +31,15 @@ struct CaptureOptions {
   bool is_prose = false;
 };
 
-// An element, with the row, if any, whose text tells it from its twins. Input must not land if that text has changed.
+// An element, with the row or card, if any, whose text says what it means. Input must not land if that text has changed
+// since the last capture.
 struct Target {
   Handle element;
   Handle row;
   bool is_secure = false;
+  // For a back end that sees text change between a press and its release. It captures again, and gives the error with
+  // which the release must be withheld, if any.
+  std::function<std::optional<Error>()> check_release{};
 };
 
 enum class Button : std::uint8_t { left, middle, right };
@@ -57,6 +61,7 @@ struct Focus {};
 struct Reveal {};
 struct Drag {
   Target onto;
+  std::stop_token cancel{};  // Calls it off: nothing is dropped.
 };
 struct ReplaceText {
   std::string text;
@@ -117,7 +122,8 @@ struct ScrollPosition {
 struct Outcome {
   std::optional<Obstacle> obstacle{};
   ScrollPosition scroll{};
-  bool was_cut_short = false;  // The element took the press of a click, and was gone before the release.
+  // The element took the press of a click, and was gone before the release; or lost the focus before the last key.
+  bool was_cut_short = false;
 };
 
 // Something that happened outside the tree.
@@ -175,6 +181,12 @@ class Backend {
 
   // Compares a secure field's value, which never leaves the back end. Empty if the system does not tell.
   virtual std::optional<bool> holds_secret(Handle field, std::string_view text, Deadline deadline) = 0;
+
+  // Takes the focus from a field for a moment, where that is safe, so that it can judge its text. Says whether it did.
+  virtual bool leave_field(Handle /*field*/, Deadline /*deadline*/) { return false; }
+
+  // After settle(): whether the last primitives set a timer that has yet to run.
+  virtual bool may_yet_react() { return false; }
 
   // The flags of an element that the last capture concealed, where they can still be read.
   virtual std::optional<std::uint32_t> flags_of_concealed(Handle /*element*/, Deadline /*deadline*/) {

@@ -50,12 +50,24 @@ struct Paper {
   std::string pages{};  // Such as "1-3, 5". Empty for all.
 };
 
+struct LeaveQuestion : Error {
+  LeaveQuestion()
+      : Error(Code::dialog_open, "The page has unsaved work, and asks \"Leave the page?\". It has not been left",
+              "Save the work first. To lose it, run `dialog accept`, or repeat the command with --discard.") {}
+};
+
 class Browsing {
  public:
   Browsing() = default;
   Browsing(const Browsing&) = delete;
   Browsing& operator=(const Browsing&) = delete;
   virtual ~Browsing() = default;
+
+  // Unless this is set, the next three and close_tab() fail with LeaveQuestion where the page has unsaved work, and
+  // with Code::dialog_open where it waits on a question of its own.
+  virtual void set_discarding(bool discards) = 0;
+  // Whether the current page would ask before it is left. It is asked by an event that is not the browser's own.
+  bool warns_before_leaving(Deadline deadline);
 
   // These return once the page can be read. Each also recovers a tab that has frozen or crashed.
   virtual void navigate(const std::string& url, Deadline deadline) = 0;

@@ -20,22 +20,25 @@ constexpr int reserved_refs = 3;
 
 class Reporter {
  public:
-  Reporter(Session& session, const ViewPtr& before, const ViewPtr& after, const SnapshotOptions& options)
+  Reporter(Session& session, const ViewPtr& before, const ViewPtr& after, const SnapshotOptions& options,
+           Handle subject)
       : session_(session),
+        before_(before),
         after_(after),
         options_(options),
         old_(make_outline(before->tree, {.controls_only = options.controls_only, .in_pieces = true})),
         new_(make_outline(after->tree, {.controls_only = options.controls_only, .in_pieces = true})),
-        is_new_page_(before->tree[0].handle != after->tree[0].handle) {
+        is_new_page_(before->tree[0].handle != after->tree[0].handle),
+        told_{.before = before.get(), .subject = subject, .is_read = !session.is_in_batch} {
     options_.style.focus = false;
     if (options_.budget.tokens != Budget::unlimited)
       options_.budget.tokens -= std::min(reserved_tokens, options_.budget.tokens / 10);
     if (options_.budget.refs != Budget::unlimited)
       options_.budget.refs -= std::min(reserved_refs, options_.budget.refs / 10);
-    changes_ = diff({old_, before->identities}, {new_, after->identities});
     if (is_new_page_) {
-      changes_.clear();
       for (std::uint32_t line = 1; line < new_.lines.size(); ++line) changes_.push_back({Change::Kind::added, line});
+    } else {
+      find_changes();
     }
   }
 
@@ -62,6 +65,58 @@ class Reporter {
 
  private:
   static bool is_arrival(const Change& change) { return change.kind != Change::Kind::removed; }
+
+  // A line that reads the same has still changed if its ref no longer holds: the caller needs the new one.
+  void find_changes() {
+    const std::vector<Change> all = diff({old_, before_->rows()}, {new_, after_->rows()});
+    std::ranges::copy_if(all, std::back_inserter(changes_),
+                         [](const Change& each) { return each.kind != Change::Kind::same; });
+    const std::vector<bool> shown = choose();
+    told_.folded.assign(after_->tree.size(), options_.controls_only);
+    for (std::size_t at = 0; at < changes_.size(); ++at) {
+      if (!is_arrival(changes_[at])) continue;
+      for (const Item& item : new_.items_of(new_.lines[changes_[at].line])) told_.folded[item.spot.node] = !shown[at];
+    }
+    std::vector<std::vector<Ref>> held(all.size());
+    for (std::size_t at = 0; at < all.size(); ++at) {
+      if (all[at].kind == Change::Kind::same) held[at] = refs_on(*before_, old_, all[at].old_line, nullptr);
+    }
+    session_.refs.tell(*after_, told_);
+    changes_.clear();
+    for (std::size_t at = 0; at < all.size(); ++at) {
+      const bool had_refs = std::ranges::any_of(held[at], [](Ref ref) { return ref != 0; });
+      if (all[at].kind != Change::Kind::same) {
+        changes_.push_back(all[at]);
+      } else if (had_refs && !still_hold(held[at], all[at].line)) {
+        changes_.push_back({Change::Kind::changed, all[at].line});
+      }
+    }
+  }
+
+  std::vector<Ref> refs_on(View& view, const Outline& outline, std::uint32_t line, const Told* told) {
+    std::vector<Ref> refs;
+    for (const Item& item : outline.items_of(outline.lines[line])) {
+      if (item.wants_ref)
+        refs.push_back(session_.refs.is_bound(view.tree[item.spot.node].handle) || told != nullptr
+                           ? session_.refs.existing(view, item.spot.node, told)
+                           : 0);
+    }
+    return refs;
+  }
+
+  bool still_hold(const std::vector<Ref>& held, std::uint32_t line) {
+    const std::vector<Ref> now = refs_on(*after_, new_, line, &told_);
+    for (std::size_t at = 0; at < std::min(held.size(), now.size()); ++at) {
+      if (held[at] != 0 && now[at] == 0) return false;
+    }
+    // One that has passed to a new handle is renewed too.
+    for (const Item& item : new_.items_of(new_.lines[line])) {
+      if (item.wants_ref && !session_.refs.is_bound(after_->tree[item.spot.node].handle) &&
+          session_.refs.existing(*after_, item.spot.node, &told_) != 0)
+        session_.refs.assign(*after_, item.spot.node, &told_);
+    }
+    return true;
+  }
 
   // Removals take their turn after the changes in dialogs, alerts and the like.
   std::vector<bool> choose() const {
@@ -109,7 +164,7 @@ class Reporter {
     if (is_removal) text = "- ";
     append_indent(text, line.depth - outline.lines[block_.value_or(change).line].depth);
     const RefSource refs =
-        is_removal ? RefSource{.of_node = [](NodeIndex) { return Ref{0}; }} : session_.refs.source(*after_);
+        is_removal ? RefSource{.of_node = [](NodeIndex) { return Ref{0}; }} : session_.refs.source(*after_, &told_);
     append_line(text, outline, line, refs, options_.style);
     const auto items = outline.items_of(line);
     const auto with_ref = std::ranges::find(items, true, &Item::wants_ref);
@@ -160,11 +215,13 @@ class Reporter {
   }
 
   Session& session_;
+  const ViewPtr& before_;
   const ViewPtr& after_;
   SnapshotOptions options_;
   Outline old_;
   Outline new_;
   bool is_new_page_;
+  Told told_;
   std::vector<Change> changes_;
   std::optional<Change> block_;
   Changes result_;
@@ -172,8 +229,9 @@ class Reporter {
 
 }  // namespace
 
-Changes report_changes(Session& session, const ViewPtr& before, const ViewPtr& after, const SnapshotOptions& options) {
-  return Reporter(session, before, after, options).run();
+Changes report_changes(Session& session, const ViewPtr& before, const ViewPtr& after, const SnapshotOptions& options,
+                       Handle subject) {
+  return Reporter(session, before, after, options, subject).run();
 }
 
 bool reads_the_same(const View& before, const View& after) {

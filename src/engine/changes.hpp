@@ -12,7 +12,9 @@ struct Changes {
 };
 
 // A page that is new, or mostly so, is shown as a snapshot rather than as a difference.
-Changes report_changes(Session& session, const ViewPtr& before, const ViewPtr& after, const SnapshotOptions& options);
+// The caller is thereby told of them, so the refs around them go on holding. It has acted on `subject`.
+Changes report_changes(Session& session, const ViewPtr& before, const ViewPtr& after, const SnapshotOptions& options,
+                       Handle subject = {});
 
 // Whether the two views would read the same.
 bool reads_the_same(const View& before, const View& after);

@@ -3,20 +3,23 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <ranges>
 #include <utility>
 
 #include "base/text.hpp"
 #include "engine/changes.hpp"
+#include "engine/readback.hpp"
 
 namespace handrail {
 namespace {
 
 constexpr Millis locator_patience{1000};
+// A clock with seconds ticks within this.
+constexpr Millis tick_patience{1250};
 constexpr Millis state_patience{2000};
 // "Nothing changed" is a strong claim, so it waits for one last sign of life.
 constexpr Millis last_chance{120};
 constexpr Millis reporting_reserve{1500};
+constexpr int max_bounces = 2;
 
 bool needs_enabled(const Primitive& primitive) {
   return !std::holds_alternative<Hover>(primitive) && !std::holds_alternative<Reveal>(primitive) &&
@@ -31,15 +34,51 @@ bool is_disabled(const Element& element) {
   return tree[at].has(disabled);
 }
 
-// The same node in a later view, if it still has the same name.
-std::optional<NodeIndex> unchanged_in(const View& later, const Node& node) {
-  const auto now = later.identities.find(node.handle);
-  return now && later.tree[*now].name == node.name ? now : std::nullopt;
+// A field that refuses a value may be drawn anew, with the error in its name.
+std::optional<NodeIndex> redrawn(const Element& element, View& later) {
+  const Node& was = element.node();
+  std::optional<NodeIndex> found;
+  for (NodeIndex at = 1; at < later.tree.size() && !was.name.empty(); ++at) {
+    const Node& node = later.tree[at];
+    if (node.role != was.role || node.handle.document != was.handle.document || element.view->find(node.handle) ||
+        node.name == was.name || !contains(node.name, was.name))
+      continue;
+    if (found) return std::nullopt;
+    found = at;
+  }
+  return is(was.role, field) && !element.view->rows().has_twins(element.index) ? found : std::nullopt;
 }
 
-std::ptrdiff_t count_shown(const Tree& tree) {
-  return std::ranges::count_if(std::views::iota(NodeIndex{0}, tree.size()),
-                               [&](NodeIndex at) { return !tree[at].is_hidden; });
+// Where an action's effect on an element can be read. That is no leave to act on it.
+std::optional<NodeIndex> counterpart(const Element& element, View& later) {
+  const Binding binding(*element.view, element.index);
+  const ElementContext& was = binding.shown();
+  const std::optional<Binding::Match> match = binding.match(later);
+  if (!match) return later.tree.conceals(binding.handle()) ? std::nullopt : redrawn(element, later);
+  if (element.node().has(editable) || was.label == 0 ||
+      is_same_record(was, *later.context_of(match->node), match->changes, binding.handle()) ||
+      later.context_of(match->node)->label == was.label)
+    return match->node;
+  // A node that was recycled for another row says nothing about this one.
+  for (const NodeIndex twin : later.rows().twins_of(match->node)) {
+    const ContextPtr now = later.context_of(twin);
+    if (now->label == was.label && now->is_label_unique && was.is_label_unique) return twin;
+  }
+  return std::nullopt;
+}
+
+// The press has taken the focus from a field, which has then put other text in place of what it held.
+std::optional<Error> objection_of_field(const Element& pressed, View& later) {
+  const std::optional<NodeIndex> field = pressed.tree().first_with(focused);
+  const Node& was = pressed.tree()[field.value_or(0)];
+  const std::optional<NodeIndex> now = later.find(was.handle);
+  if (pressed.node().role != Role::button || !was.has(editable) || was.role == Role::combobox || was.value.empty() ||
+      !now || compare_readback(was.value, later.tree[*now].value) != Readback::rejected)
+    return std::nullopt;
+  return Error(Code::action_failed,
+               fmt::format("{} was not clicked: as the focus left {}, that changed from {} to {}", pressed.mention(),
+                           mention(later.tree, *now, 0), quote_brief(was.value), quote_brief(later.tree[*now].value)),
+               "Correct the field, or click again if that is what you mean.");
 }
 
 JsonObject post_state(const Node& node) {
@@ -65,8 +104,70 @@ Element Operation::resolve(std::string_view target, Deadline patience) {
         unused_look_ ? std::exchange(unused_look_, nullptr) : session_.look_for(target, {}, limits_.deadline);
     const bool may_appear =
         !parse_ref(target) && !patience.passed() && locate(view->tree, parse_locator(target)).empty();
-    if (!may_appear) return session_.resolve(view, target);
+    if (!may_appear) return parse_ref(target) ? resolve_ref(*parse_ref(target), view) : session_.resolve(view, target);
     session_.backend().await_change(patience.within(poll_interval));
+  }
+}
+
+Element Operation::resolve_ref(Ref ref, ViewPtr view) {
+  // What this operation has itself changed, its reply will tell.
+  if (delivered_) {
+    latest_ = view;
+    const std::optional<Element> own = ref == subject_.ref ? follow(subject_) : std::nullopt;
+    return own ? *own : session_.resolve(view, ref_id(ref));
+  }
+  Binding* const binding = session_.refs.binding(ref);
+  if (binding == nullptr) session_.refs.reject(ref, *view);
+  const Millis longest = binding->was_offered ? 2 * tick_patience : tick_patience;
+  const Deadline watch = limits_.deadline.sparing(reporting_reserve).within(longest);
+  for (Millis quiet(0);;) {
+    std::optional<Binding::Match> match = binding->match(*view);
+    // Scrolling to a row of a virtual list, as this operation has just done, hands the row to another node.
+    const ElementContext& shown = binding->shown();
+    const bool names_record =
+        (shown.label != 0 && shown.is_label_unique) || (is(shown.role, record) && !shown.has_twins);
+    const bool was_aimed_at = subject_.ref == ref && match && !match->changes.empty() && names_record;
+    if (const auto twin = was_aimed_at ? binding->look_alike(*view, match->node) : std::nullopt)
+      match = binding->match_at(*view, *twin);
+    if (match && binding->holds(*view, *match)) {
+      session_.refs.follow(ref, *view, match->node);
+      view->refs[match->node] = ref;
+      return {view, match->node, ref, match->is_replaced};
+    }
+    if (!match || !binding->may_be_restless(*match) || watch.passed() || quiet >= longest)
+      session_.refs.reject(ref, *view);
+    // A clock changes again while nothing is sent. An amount does not.
+    if (!session_.backend().await_change(watch.within(poll_interval))) quiet += poll_interval;
+    const ViewPtr later = session_.look_for(ref_id(ref), {}, limits_.deadline);
+    binding->note_restless(*view, match->node, *later);
+    view = later;
+  }
+}
+
+Element Operation::resolve_beside(const Element& first, std::string_view target) {
+  const std::optional<Ref> ref = parse_ref(target);
+  const Binding* const binding = ref ? session_.refs.binding(*ref) : nullptr;
+  const auto match = binding != nullptr ? binding->match(*first.view) : std::nullopt;
+  if (match && !binding->holds(*first.view, *match)) session_.refs.reject(*ref, *first.view);
+  return session_.resolve(first.view, target);
+}
+
+std::optional<Error> Operation::objection_to_release(const Element& element) {
+  const Binding pressed(*element.view, element.index);
+  const ViewPtr view = session_.look({}, limits_.deadline.firm());
+  const std::optional<NodeIndex> node = view->find(pressed.handle());
+  if (!node) return std::nullopt;
+  const Binding::Match match = pressed.match_at(*view, *node);
+  const Binding* const known = session_.refs.binding(element.ref);
+  const bool is_restless =
+      known != nullptr && known->is_restless() && known->holds(*view, known->match_at(*view, *node));
+  if (std::optional<Error> undone = objection_of_field(element, *view)) return undone;
+  if (is_restless || pressed.outlasts_press(*view, match)) return std::nullopt;
+  try {
+    session_.refs.reject(element.ref, *view);
+  } catch (const Error& error) {
+    return Error(error.code, error.message + ". That happened on the press, so the click was called off",
+                 error.suggestion);
   }
 }
 
@@ -80,7 +181,7 @@ Element Operation::find(std::string_view target) {
 Element Operation::find_opener(std::string_view target) {
   if (const auto& opener = session_.opener; opener && parse_ref(target) == opener->first.ref) {
     const ViewPtr view = unused_look_ = session_.look({}, limits_.deadline);
-    if (view->tree.conceals(opener->first.node().handle) && view->identities.find(opener->second)) {
+    if (view->tree.conceals(opener->first.node().handle) && view->find(opener->second)) {
       before_ = latest_ = view;
       return subject_ = opener->first;
     }
@@ -105,7 +206,7 @@ void Operation::remember_opener() {
   for (NodeIndex at = 1; at < tree.size(); ++at) {
     const bool is_popup =
         tree[at].role == Role::menu || tree[at].role == Role::listbox || is(tree[at].role, dialog_box);
-    if (!is_popup || subject_.view->identities.find(tree[at].handle)) continue;
+    if (!is_popup || subject_.view->find(tree[at].handle)) continue;
     session_.opener = {subject_, tree[at].handle};
     return;
   }
@@ -115,9 +216,23 @@ void Operation::note_rebinding(const Element& element) {
   note(fmt::format("e{} was re-rendered; this is the one element that fits it", element.ref));
 }
 
-bool Operation::is_unchanged() const {
-  return latest_ && count_shown(latest_->tree) == count_shown(before_->tree) &&
-         latest_->tree[0].url == before_->tree[0].url;
+bool Operation::is_unchanged() {
+  if (!latest_ || !busy_.empty() || session_.backend().may_yet_react() || latest_->tree[0].url != before_->tree[0].url)
+    return false;
+  const auto shown = [](const Tree& tree) {
+    std::size_t count = 0;
+    for (NodeIndex at = 0; at < tree.size(); ++at) count += tree[at].is_hidden ? 0 : 1;
+    return count;
+  };
+  const std::optional<Element> now = subject_now();
+  return shown(latest_->tree) == shown(before_->tree) && now && !now->node().has(busy) &&
+         now->node().name == subject_.node().name;
+}
+
+bool Operation::leave_field(const Element& field) {
+  const bool has_left = session_.backend().leave_field(field.node().handle, limits_.deadline.firm());
+  unsettled_ = unsettled_ || has_left;
+  return has_left;
 }
 
 bool Operation::deliver(std::string_view target, const Plan& plan, const std::optional<Primitive>& if_unfocusable) {
@@ -125,6 +240,7 @@ bool Operation::deliver(std::string_view target, const Plan& plan, const std::op
   const Deadline patience = limits_.deadline.sparing(reporting_reserve).within(limits_.patience);
   bool rebound = false;
   bool is_unfocusable = false;
+  int bounces = 0;
   for (;;) {
     const Element element = resolve(target, patience.within(locator_patience));
     rebound = rebound || element.rebound;
@@ -138,8 +254,11 @@ bool Operation::deliver(std::string_view target, const Plan& plan, const std::op
     } else if (limits_.deadline.is_cancelled()) {
       throw Error(Code::timeout, "The command was cancelled", "Run `snapshot` to see where things stand.");
     } else {
-      outcome_ =
-          primitive ? session_.backend().perform(element.target(), *primitive, limits_.deadline.firm()) : Outcome();
+      Target aim = element.target();
+      // The back end stops at any change of the row's text. Where that never rests, the look just taken must do.
+      if (bounces >= max_bounces) aim.row = {};
+      aim.check_release = [&] { return objection_to_release(element); };
+      outcome_ = primitive ? session_.backend().perform(aim, *primitive, limits_.deadline.firm()) : Outcome();
     }
     const std::optional<Obstacle>& obstacle = outcome_.obstacle;
     if (!obstacle) {
@@ -148,6 +267,7 @@ bool Operation::deliver(std::string_view target, const Plan& plan, const std::op
       delivered_ = delivered_ || unsettled_;
       return unsettled_;
     }
+    bounces += obstacle->kind == Obstacle::Kind::changed ? 1 : 0;
     is_unfocusable = is_unfocusable || obstacle->kind == Obstacle::Kind::unfocusable;
     if (patience.passed() || obstacle->kind == Obstacle::Kind::refused) give_up(element, *obstacle);
     if (obstacle->kind != Obstacle::Kind::changed) session_.backend().await_change(patience.within(poll_interval / 2));
@@ -167,7 +287,7 @@ void Operation::give_up(const Element& element, const Obstacle& obstacle) {
   switch (obstacle.kind) {
     case Obstacle::Kind::covered: {
       const ViewPtr view = session_.look({}, limits_.deadline);
-      const auto node = view->identities.find(obstacle.cover);
+      const auto node = view->find(obstacle.cover);
       const std::string cover = node ? session_.element(view, *node).mention() : "something";
       throw refusal(fmt::format("is covered by {} ({})", cover, detail),
                     "Close what covers it, with its own button or `press Escape`, then retry.");
@@ -215,8 +335,9 @@ ViewPtr Operation::observe() {
 
 bool Operation::await(const std::function<bool(const ViewPtr&)>& holds, Millis limit) {
   observe();
-  const Millis longest =
-      limits_.patience > Millis(3000) ? limits_.patience : std::min(limits_.patience, state_patience);
+  Millis longest = limits_.patience > Millis(3000) ? limits_.patience : std::min(limits_.patience, state_patience);
+  // To give up on an effect that is still on its way would invite a retry, which would undo it.
+  if (!busy_.empty() || session_.backend().may_yet_react()) longest = std::max(longest, 2 * limits_.patience);
   const Deadline patience = limits_.deadline.sparing(reporting_reserve / 3).within(std::min(limit, longest));
   for (;; look_again()) {
     if (blocker_) {
@@ -240,60 +361,14 @@ bool Operation::confirm(const std::function<bool(const Element&)>& holds, Millis
 
 std::optional<Element> Operation::follow(const Element& element) {
   if (!latest_ || element.ref == 0) return std::nullopt;
-  if (const auto found = session_.refs.locate(element.ref, *latest_)) return Element{latest_, found->node, element.ref};
-  const Fingerprint& was = element.view->identities.of(element.index);
-  auto node = latest_->identities.find(element.node().handle);
-  // A node that was recycled for another row says nothing about this one.
-  if (node && was.in_row && !element.node().has(editable) && latest_->identities.of(*node).label != was.label)
-    node.reset();
-  if (!node && !latest_->tree.conceals(element.node().handle)) node = latest_->identities.counterpart(was);
+  const std::optional<NodeIndex> node = counterpart(element, *latest_);
   return node ? std::optional(Element{latest_, *node, element.ref}) : std::nullopt;
 }
 
-void Operation::carry_row() {
-  if (!latest_ || subject_.ref == 0) return;
-  const Element from = carried_.view ? carried_ : subject_;
-  View& before = *from.view;
-  const NodeIndex field = from.index;
-  const auto unchanged = [&](NodeIndex was) { return unchanged_in(*latest_, before.tree[was]); };
-  const NodeIndex last = std::min(before.tree.size(), field + max_row_nodes);
-  for (NodeIndex was = field - std::min(field - 1, max_row_nodes); was < last; ++was) {
-    const Fingerprint& print = before.identities.of(was);
-    const auto now = unchanged(was);
-    if (!now || (was != field && (!print.in_row || field < print.span.first || field >= print.span.second))) continue;
-    // Typing can also filter a list, so other text may have changed only within the field's own record.
-    const auto span = std::views::iota(print.span.first, print.span.second);
-    const auto is_as_it_was = [&](NodeIndex at) { return before.tree[at].name.empty() || unchanged(at).has_value(); };
-    const bool shares_record = before.identities.of(field).in_row && print.span == before.identities.of(field).span;
-    if (was == field || shares_record || std::ranges::all_of(span, is_as_it_was))
-      session_.refs.carry(before, was, *latest_, *now);
-    if (was == field) carried_ = {latest_, *now, subject_.ref};
-  }
-}
-
-// "Play" that the click turned into "Pause" is the same button, and so is one whose click changed the status beside
-// it. The next entry of a list sliding into its place is not.
-void Operation::carry_renamed_subject() {
-  const auto node = subject_.ref == 0 ? std::nullopt : latest_->identities.find(subject_.node().handle);
-  if (!node || latest_->tree[*node].role != subject_.node().role) return;
-  const Fingerprint& was = subject_.view->identities.of(subject_.index);
-  const Fingerprint& now = latest_->identities.of(*node);
-  if (was.scope != now.scope || was.heading != now.heading) return;
-  const bool is_renamed = was.own != now.own;
-  // The action changed its own row after the first words, and no other row.
-  if (was.in_row && !is_renamed && was.drift[2] != 0 && was.drift[2] == now.drift[2]) {
-    for (NodeIndex at = was.span.first; at < was.span.second; ++at) {
-      const auto same = unchanged_in(*latest_, subject_.tree()[at]);
-      if (same) session_.refs.carry(*subject_.view, at, *latest_, *same);
-    }
-  }
-  bool is_same = !now.in_row;
-  if (was.in_row) {
-    is_same = is_renamed && was.drift[0] != 0 && (now.in_row ? was.content == now.content : was.lead == now.lead);
-  } else if (is_renamed) {
-    is_same = !subject_.view->identities.has_twin_of(now);
-  }
-  if (is_same) session_.refs.carry(*subject_.view, subject_.index, *latest_, *node);
+// Keys that name no element go to the one that has the focus.
+Handle Operation::subject_handle() const {
+  if (!subject_.view) return {};
+  return subject_.tree()[subject_.index != 0 ? subject_.index : subject_.tree().first_with(focused).value_or(0)].handle;
 }
 
 void Operation::note_focus() {
@@ -313,6 +388,9 @@ Reply Operation::finish(std::string_view action, std::string headline) {
     unsettled_ = true;
     observe();
   }
+  if (blocker_ && session_.backend().browsing() != nullptr && !session_.backend().is_alive())
+    throw Error(blocker_->code, "The input was sent, but its effect is not known. " + blocker_->message,
+                blocker_->suggestion);
   Reply reply{.text = std::move(headline), .events = session_.backend().take_events()};
   JsonObject data{{"action", action}};
   if (subject_.ref != 0) data["ref_id"] = ref_id(subject_.ref);
@@ -323,9 +401,8 @@ Reply Operation::finish(std::string_view action, std::string headline) {
     if (is_new_page && busy_.empty())
       session_.last_snapshot = session_.last_controls = latest_ =
           session_.look({.bounds = true}, Deadline(std::max(limits_.deadline.left(), reporting_reserve)));
-    carry_renamed_subject();
     remember_opener();
-    changes = report_changes(session_, before_, latest_, {.format = format_});
+    changes = report_changes(session_, before_, latest_, {.format = format_}, subject_handle());
     if (!is_new_page) note_focus();
     reply.text += "\n" + (changes.text.empty() ? "no change in the tree" : changes.text);
   }
@@ -352,7 +429,8 @@ Reply Operation::finish(std::string_view action, std::string headline) {
 void Operation::fail(const std::string& message, std::string suggestion) {
   constexpr Budget brief{.tokens = 600, .refs = 30};
   std::string changes;
-  if (latest_ && before_) changes = report_changes(session_, before_, latest_, {.budget = brief}).text;
+  if (latest_ && before_)
+    changes = report_changes(session_, before_, latest_, {.budget = brief}, subject_handle()).text;
   throw Error(Code::action_failed, changes.empty() ? message : message + ". What did change:\n" + changes,
               std::move(suggestion));
 }

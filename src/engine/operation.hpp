@@ -31,6 +31,8 @@ class Operation {
 
   // Resolves a target ahead of delivering to it. The next delivery starts from the same look.
   Element find(std::string_view target);
+  // A second target of the same input, in the view of the first. find() it beforehand.
+  Element resolve_beside(const Element& first, std::string_view target);
 
   // As find(), but also takes the ref of a button whose own popup has hidden it. That is then the subject, as it
   // was last seen.
@@ -53,10 +55,10 @@ class Operation {
   const Element& subject() const { return subject_; }
   std::optional<Element> subject_now() { return follow(subject_); }
   std::optional<Element> follow(const Element& element);
-  // Whether nothing has come into the tree or left it: the sign that a way of acting did not work at all.
-  bool is_unchanged() const;
-  // Text that the caller typed does not make a row another row.
-  void carry_row();
+  // Whether nothing has come into the tree or left it, and nothing is under way: the sign that input did not land.
+  bool is_unchanged();
+  // See Backend::leave_field.
+  bool leave_field(const Element& field);
 
   // Where keys go that name no element: `Session::written_field` if it is still there, else nothing.
   std::string keys_receiver();
@@ -73,9 +75,11 @@ class Operation {
 
  private:
   Element resolve(std::string_view target, Deadline patience);
+  Element resolve_ref(Ref ref, ViewPtr view);
+  std::optional<Error> objection_to_release(const Element& element);
   [[noreturn]] void give_up(const Element& element, const Obstacle& obstacle);
   void look_again();
-  void carry_renamed_subject();
+  Handle subject_handle() const;
   void remember_opener();
   void note_focus();
   void note_rebinding(const Element& element);
@@ -85,7 +89,6 @@ class Operation {
   Format format_;
   Ref written_field_;
   Element subject_;
-  Element carried_;  // The subject where carry_row() last found it.
   ViewPtr unused_look_;
   ViewPtr before_;
   ViewPtr latest_;

@@ -49,11 +49,12 @@ Reply reveal(Operation& operation, std::string_view target) {
 
 Reply drag(Operation& operation, std::string_view from, std::string_view onto) {
   std::string destination;
+  if (parse_ref(onto)) operation.find(onto);
   operation.deliver(from, [&](const Element& source) {
-    const Element other = operation.session().resolve(source.view, onto);
+    const Element other = operation.resolve_beside(source, onto);
     if (other.index == source.index) unsupported(source, "cannot be dragged onto itself", "Name another element.");
     destination = other.mention();
-    return Drag{other.target()};
+    return Drag{other.target(), operation.deadline().cancellation()};
   });
   return operation.finish("drag", fmt::format("dragged {} onto {}", operation.subject().mention(), destination));
 }

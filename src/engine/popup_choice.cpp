@@ -28,8 +28,7 @@ std::vector<NodeIndex> roleless_options_beside(const Tree& tree, NodeIndex list)
 // A mere text field has no such state, but names a list that shows.
 bool is_open(const Element& box) {
   const Node& node = box.node();
-  return node.has(expanded) ||
-         (node.role == Role::textbox && box.view->identities.find({node.handle.document, node.controls}));
+  return node.has(expanded) || (node.role == Role::textbox && box.view->find({node.handle.document, node.controls}));
 }
 
 // Boxes show their choice in many ways: as their value, in their name, in a chip beside them.
@@ -66,6 +65,8 @@ class Popup {
     if (matching(view->tree, listed, wanted_).empty()) {
       restore(opened);
       if (is_typable_ && has_chip()) return {wanted_};
+      for (const NodeIndex at : listed) labels_.push_back(label_of(view->tree, at));
+      require_old_choice();
     }
     Session& session = operation_.session();
     const Element option = session.element(view, the_option(session, *view, start_.mention(), listed, wanted_));
@@ -81,7 +82,7 @@ class Popup {
   std::vector<NodeIndex> options(View& view) const {
     const Tree& tree = view.tree;
     const std::optional<Element> box = operation_.follow(start_);
-    const auto popup = view.identities.find({start_.node().handle.document, box.value_or(start_).node().controls});
+    const auto popup = view.find({start_.node().handle.document, box.value_or(start_).node().controls});
     if (auto rows = popup ? roleless_options_beside(tree, *popup) : std::vector<NodeIndex>(); !rows.empty())
       return rows;
     if (popup) return options_in(tree, *popup);
@@ -89,23 +90,62 @@ class Popup {
     std::vector<NodeIndex> all = options_in(tree, 0);
     std::erase_if(all, [&](NodeIndex at) {
       if (start_.node().has(expanded)) return tree[at].role != Role::option || tree[at].has(native_choice);
-      return start_.view->identities.find(tree[at].handle).has_value();
+      return start_.view->find(tree[at].handle).has_value();
     });
     return all;
+  }
+
+  // The whole list shows, and typing would bring up only this other option, which many boxes then take for the choice.
+  bool has_near_miss(View& view) const {
+    constexpr std::size_t max_whole_list = 4;
+    const std::vector<NodeIndex> listed = options(view);
+    const auto has_part = [&](NodeIndex at) {
+      return contains(comparable(label_of(view.tree, at)), comparable(wanted_));
+    };
+    return start_.node().value.empty() && listed.size() <= max_whole_list && std::ranges::any_of(listed, has_part);
+  }
+
+  bool choose_again(const Element& box) {
+    Popup back(operation_, box, first_choice_);
+    operation_.deliver(box, Click());
+    const ViewPtr view = back.await_options();
+    const std::vector<NodeIndex> found = matching(view->tree, back.options(*view), first_choice_);
+    if (found.size() == 1) back.click(operation_.session().element(view, found[0]));
+    return found.size() == 1;
+  }
+
+  // Some boxes choose the first option that is left as soon as the focus leaves them.
+  void require_old_choice() {
+    const std::optional<Element> box = operation_.follow(start_);
+    const std::string before = shown_around(start_);
+    const std::string after = box ? shown_around(*box) : before;
+    for (const std::string& label : labels_) {
+      if (label.empty() || contains(before, comparable(label)) || !contains(after, comparable(label))) continue;
+      if (!first_choice_.empty() && choose_again(*box)) return;
+      operation_.fail(fmt::format("{} has no option {}, and has taken {} by itself as its list closed",
+                                  start_.mention(), quote_brief(wanted_), quote_brief(label)),
+                      "Select the option that you mean, or clear the box.");
+    }
   }
 
   ViewPtr await_options() {
     const auto has_any = [&](const ViewPtr& view) { return !options(*view).empty(); };
     const auto has_match = [&](const ViewPtr& view) { return !matching(view->tree, options(*view), wanted_).empty(); };
+    const std::string shown = shown_around(start_);
     const bool has_opened = operation_.await(has_any, is_typable_ ? Millis(0) : popup_patience);
-    // A box may show its choice in another way while it is open.
-    operation_.carry_row();
-    if (has_match(operation_.observe()) || (has_opened && !is_typable_)) return search_list(operation_.observe());
+    for (const NodeIndex at : options(*operation_.observe())) {
+      const Tree& tree = operation_.observe()->tree;
+      labels_.push_back(label_of(tree, at));
+      const bool is_shown =
+          !label_of(tree, at).empty() && contains(" " + shown + " ", " " + comparable(label_of(tree, at)) + " ");
+      if (is_typable_ && (is_chosen(tree[at]) || first_choice_.empty()) && is_shown) first_choice_ = label_of(tree, at);
+    }
+    if (has_match(operation_.observe()) || (has_opened && !is_typable_) || has_near_miss(*operation_.observe()))
+      return search_list(operation_.observe());
     operation_.deliver(start_, is_typable_ ? SendKeys{keys_for(wanted_), true} : SendKeys{{{"ArrowDown", alt_key}}});
     // What a filter leaves may be out of view, or still on its way from a server.
     if (!operation_.await(has_match, popup_patience)) search_list(operation_.observe());
     operation_.await(has_match);
-    operation_.carry_row();
     return operation_.observe();
   }
 
@@ -156,7 +196,6 @@ class Popup {
     if (view && opened && !options(*view).empty())
       operation_.deliver("", [](const Element&) { return SendKeys{{{"Escape"}}}; });
     operation_.observe();
-    operation_.carry_row();
   }
 
   Choice click(const Element& option) {
@@ -188,7 +227,6 @@ class Popup {
       return contains(shown, title) && (is_chosen(option.node()) || shown != shown_around(start_));
     };
     if (!operation_.await(was_taken)) report_unselected(operation_, quote_brief(label));
-    operation_.carry_row();
     if (const auto box = operation_.follow(start_);
         box && !is_one_of_several && !box->node().value.empty() && comparable(box->node().value) != comparable(label)) {
       operation_.note("the box now shows " + quote_brief(box->node().value));
@@ -200,6 +238,8 @@ class Popup {
   const Element& start_;
   const std::string& wanted_;
   bool is_typable_;
+  std::vector<std::string> labels_;  // Of the options that have been seen.
+  std::string first_choice_;         // The option that the box showed before anything was typed.
 };
 
 }  // namespace
@@ -209,7 +249,6 @@ void close_popup(Operation& operation) {
   if (!operation.hides_subject() && !(box && is_open(*box))) return;
   operation.deliver("", [](const Element&) { return SendKeys{{{"Escape"}}}; });
   operation.observe();
-  operation.carry_row();
 }
 
 Choice choose_from_popup(Operation& operation, const Element& box, const std::string& wanted) {

@@ -7,15 +7,6 @@
 namespace handrail {
 namespace {
 
-std::string letters_and_digits(std::string_view text) {
-  std::string kept;
-  while (!text.empty()) {
-    const char32_t c = take_character(text);
-    if (is_digit(c) || is_letter(c) || c > 0x2100) append_character(kept, c);
-  }
-  return kept;
-}
-
 bool is_subsequence(std::string_view part, std::string_view whole) {
   for (const char c : whole) {
     if (!part.empty() && part.front() == c) part.remove_prefix(1);
@@ -48,6 +39,15 @@ bool is_digit_groups(std::string_view text) {
 }
 
 }  // namespace
+
+std::string letters_and_digits(std::string_view text) {
+  std::string kept;
+  while (!text.empty()) {
+    const char32_t c = take_character(text);
+    if (is_digit(c) || is_letter(c) || c > 0x2100) append_character(kept, c);
+  }
+  return kept;
+}
 
 Readback compare_readback(std::string_view wanted, std::string_view actual) {
   if (wanted == actual) return Readback::exact;

@@ -18,7 +18,7 @@ constexpr Millis cursor_patience{1000};
 std::optional<NodeIndex> cursor_in(Session& session, View& view) {
   if (session.handset() != nullptr) {
     const std::optional<Handle>& cursor = view.tree.reading().cursor;
-    return cursor ? view.identities.find(*cursor) : std::nullopt;
+    return cursor ? view.find(*cursor) : std::nullopt;
   }
   const auto found = session.cursor == 0 ? std::nullopt : session.refs.locate(session.cursor, view);
   return found ? std::optional(found->node) : std::nullopt;
@@ -84,17 +84,22 @@ std::span<const NodeIndex> after(const Tree& tree, std::span<const NodeIndex> st
   return {std::ranges::find_if(stops, [&](NodeIndex at) { return (at > cursor) == goes_on; }), stops.end()};
 }
 
+Hash reading_of(View& view, NodeIndex node) {
+  const ContextPtr context = view.context_of(node);
+  return mix(mix(static_cast<Hash>(context->role), hash_of(context->own.text)), context->row ? context->row->hash : 0);
+}
+
 // A list has views only for the rows that show. As TalkBack does, this scrolls it on to find the first that is new.
 std::optional<Element> scroll_on(Operation& operation, const Element& list, bool goes_on) {
   std::set<Hash> seen;
-  for (NodeIndex at = list.index; at < list.node().end; ++at) seen.insert(list.view->identities.of(at).key());
+  for (NodeIndex at = list.index; at < list.node().end; ++at) seen.insert(reading_of(*list.view, at));
   operation.deliver(list, Scroll{.sign = goes_on ? 1 : -1});
   if (operation.outcome().scroll.moved == 0) return std::nullopt;
   const ViewPtr view = operation.observe();
   const std::optional<Element> now = operation.follow(list);
   if (!view || !now) return std::nullopt;
   for (const NodeIndex at : stops_of(view->tree, goes_on)) {
-    if (view->tree.encloses(now->index, at) && !seen.contains(view->identities.of(at).key()))
+    if (view->tree.encloses(now->index, at) && !seen.contains(reading_of(*view, at)))
       return operation.session().element(view, at);
   }
   return std::nullopt;

@@ -1,85 +1,71 @@
-// A session's refs: each a number bound to a handle and to a fingerprint of what the caller was shown.
+// A session's refs: numbers that are never given twice, each with its binding.
 #pragma once
 
-#include <memory>
+#include <array>
 #include <unordered_map>
 
-#include "model/identity.hpp"
-#include "model/render.hpp"
+#include "engine/binding.hpp"
 
 namespace handrail {
 
-// One capture, and what has been worked out about it.
-class View {
- public:
-  explicit View(Tree captured) : tree(std::move(captured)), identities(tree), refs(tree.size()) {}
-  View(const View&) = delete;
-  View& operator=(const View&) = delete;
-  ~View() = default;
-
-  const Tree tree;
-  Identities identities;
-  std::vector<Ref> refs;
-};
-
-using ViewPtr = std::shared_ptr<View>;
-
-// "e5", "@e5", or anything that ends in "[e5]".
+// "e5", "@e5", "ref=e5", or anything that ends in "[e5]".
 std::optional<Ref> parse_ref(std::string_view text);
 
 class Refs {
  public:
   struct Found {
     NodeIndex node = 0;
-    bool rebound = false;  // The handle was replaced or recycled, and this is the one element that fits.
+    bool rebound = false;  // The handle was replaced, and this is the one element that fits.
   };
 
-  // The node's ref: the one that already means it, or a new one.
-  Ref assign(View& view, NodeIndex node);
+  // The node's ref: the one that already means it, or a new one. `told` is for a reply that shows its context too.
+  Ref assign(View& view, NodeIndex node, const Told* told = nullptr);
   // The ref that already means it, or 0. Nothing is bound or renewed.
-  Ref existing(View& view, NodeIndex node);
+  Ref existing(View& view, NodeIndex node, const Told* told = nullptr);
   Ref assign_stretch(View& view, Spot first, Spot last);
-  RefSource source(View& view);
+  RefSource source(View& view, const Told* told = nullptr);
+  // Renews every ref that holds once the caller has read a reply about `view`.
+  void tell(View& view, const Told& told);
 
-  // Fails with Code::element_not_found for a ref never given, and with Code::stale_ref for one that no longer holds.
-  Found resolve(Ref ref, View& view);
+  // For reading. resolve() fails as reject() does.
   std::optional<Found> locate(Ref ref, View& view);
-  // Makes every ref stale. Their numbers are not given again.
-  void forget();
-  bool is_unused() const { return last_ref_ == 0; }
-  bool is_known(Ref ref) const { return ref != 0 && ref <= last_ref_; }
+  Found resolve(Ref ref, View& view);
+  // For acting. Null for a ref that is unknown, forgotten or a fold's.
+  Binding* binding(Ref ref);
+  // Lets a ref that holds follow its element to a new handle.
+  void follow(Ref ref, View& view, NodeIndex node);
+  // Code::element_not_found for a ref never given. Else Code::stale_ref, with what has changed and a new ref.
+  [[noreturn]] void reject(Ref ref, View& view);
 
   // Empty unless the ref is a fold's.
   std::optional<std::pair<Spot, Spot>> resolve_stretch(Ref ref, View& view);
 
-  // Lets the ref of `before`'s node, if it has one, follow a change that the caller's own action made to it.
-  void carry(View& before, NodeIndex was, View& after, NodeIndex now);
+  // Makes every ref stale. Their numbers are not given again.
+  void forget();
+  Ref last() const { return last_ref_; }
+  // For a session that an earlier process has given refs in.
+  void start_after(Ref last) { last_ref_ = std::max(last_ref_, last); }
+  bool is_bound(Handle handle) const { return by_handle_.contains(handle.key()); }
+  bool is_known(Ref ref) const { return ref != 0 && ref <= last_ref_; }
 
  private:
-  struct Anchor {
-    Handle handle;
-    Fingerprint print;
-  };
-  struct Binding {
-    Anchor anchor;
-    Role role = Role::generic;
-    std::string name;
+  struct Entry {
+    Binding binding;
     std::uint64_t shown_at = 0;
   };
   struct Stretch {
-    std::array<Anchor, 2> ends;
+    std::array<Binding, 2> ends;
     std::array<std::uint32_t, 2> offsets{};
   };
 
-  static std::optional<NodeIndex> held(const Anchor& anchor, View& view);
-  void bind(Ref ref, View& view, NodeIndex node);
   void forget_all_but(std::size_t newest);
-  [[noreturn]] void reject(Ref ref, View& view);
+  [[noreturn]] void reject_changed(Ref ref, View& view, const Binding::Match& match);
+  std::string offer(View& view, NodeIndex node);
 
   Ref last_ref_ = 0;
   std::uint64_t clock_ = 0;
   std::size_t largest_tree_ = 0;
-  std::unordered_map<Ref, Binding> bindings_;
+  std::unordered_map<Ref, Entry> entries_;
   std::unordered_map<Ref, Stretch> stretches_;
   boost::unordered_flat_map<std::uint64_t, Ref> by_handle_;
   boost::unordered_flat_map<Hash, Ref> by_key_;
@@ -88,7 +74,5 @@ class Refs {
 
 // `button "Save" [e9] in "Row text"; …`, for the first few.
 std::string list_candidates(Refs& refs, View& view, std::span<const NodeIndex> nodes);
-// The text of the row that tells a node from its twins, or nothing.
-std::string row_text(View& view, NodeIndex node);
 
 }  // namespace handrail

@@ -100,7 +100,6 @@ class Selection {
     });
     if (!operation_.confirm([&](const Element& now) { return survey(now).second; }))
       report_unselected(operation_, quote_brief(labels_[0]));
-    operation_.carry_row();
   }
 
   void choose_in_place() {

@@ -4,9 +4,18 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "engine/readback.hpp"
+#include "model/numbers.hpp"
 #include "model/query.hpp"
 
 namespace handrail {
+namespace {
+
+constexpr std::size_t max_notices = 3;
+// A reply may show a notice in several parts, with their roles between them.
+constexpr std::size_t telling_bytes = 24;
+
+}  // namespace
 
 Backend& Session::backend() {
   if (!has_target()) {
@@ -39,6 +48,8 @@ void Session::bind_other(std::unique_ptr<Backend> backend, Hash source) {
   other_source_ = source;
   last_view = last_snapshot = last_controls = nullptr;
   opener.reset();
+  notices_.clear();
+  leave_question.reset();
   written_field = cursor = 0;
 }
 
@@ -54,7 +65,28 @@ void Session::close() {
 
 ViewPtr Session::look(CaptureOptions options, Deadline deadline) {
   options.with_hidden = sees_hidden;
-  return last_view = std::make_shared<View>(backend().capture(options, deadline));
+  last_view = std::make_shared<View>(backend().capture(options, deadline));
+  for (const std::string& notice : last_view->tree.notices()) {
+    // Of a count that runs, or an answer that streams in, only the end matters.
+    std::erase_if(notices_, [&](const std::string& old) {
+      return notice.starts_with(old) || split_numbers(old).wording == split_numbers(notice).wording;
+    });
+    if (notices_.size() == max_notices) notices_.erase(notices_.begin());
+    notices_.push_back(notice);
+  }
+  return last_view;
+}
+
+void Session::add_notices(Reply& reply) {
+  if (notices_.empty()) return;
+  std::string told = reply.text + (reply.text.empty() ? to_json_text(reply.data) : "");
+  for (const Event& event : reply.events) told += event.text;
+  const std::string plain = letters_and_digits(told);
+  for (const std::string& notice : std::exchange(notices_, {})) {
+    const std::string words = letters_and_digits(head(notice, telling_bytes));
+    if (!contains(plain, words))
+      reply.events.push_back({"announcement", "announced " + quote_brief(notice, 200), {{"message", notice}}});
+  }
 }
 
 ViewPtr Session::look_for(std::string_view target, CaptureOptions options, Deadline deadline) {

@@ -26,9 +26,11 @@ struct Element {
   const Tree& tree() const { return view->tree; }
   const Node& node() const { return view->tree[index]; }
   std::string mention() const { return handrail::mention(tree(), index, ref); }
+  // The box whose text the back end watches is its row or, outside any, its pane.
   Target target() const {
-    const bool in_row = index != 0 && view->identities.of(index).in_row;
-    return {node().handle, in_row ? tree()[view->identities.row_of(index)].handle : Handle(), node().has(secure)};
+    const ContextPtr context = view->context_of(index);
+    const BoxPtr& near = context->row ? context->row : context->pane;
+    return {node().handle, near && !near->is_page ? near->handle : Handle(), node().has(secure)};
   }
 };
 
@@ -53,9 +55,11 @@ class Session {
   void close();
 
   ViewPtr look(CaptureOptions options, Deadline deadline);
+  // Tells of what live regions have said since the last reply, unless this one shows it.
+  void add_notices(Reply& reply);
   // As look(), made ready for resolving `target`.
   ViewPtr look_for(std::string_view target, CaptureOptions options, Deadline deadline);
-  // `target` is a ref, or a locator that must match exactly one element.
+  // For reading. `target` is a ref, or a locator that must match exactly one element.
   Element resolve(const ViewPtr& view, std::string_view target);
   Element element(const ViewPtr& view, NodeIndex node) { return {view, node, refs.assign(*view, node)}; }
 
@@ -71,14 +75,19 @@ class Session {
   Ref written_field = 0;
   // The screen reader's cursor, where the platform has none of its own.
   Ref cursor = 0;
-  // Every look is then `with_hidden`, since an element's fingerprint depends on what is around it.
+  // Every look is then `with_hidden`, since an element's context depends on what is around it.
   bool sees_hidden = false;
+  // A command, with its arguments, that stopped when the page asked whether to leave. `dialog` answers for it.
+  std::optional<std::pair<std::string, JsonObject>> leave_question;
+  // The caller reads no reply until the batch is over.
+  bool is_in_batch = false;
 
  private:
   std::unique_ptr<Backend> browser_;
   BrowserOptions browser_options_;
   std::unique_ptr<Backend> other_;
   Hash other_source_ = 0;
+  std::vector<std::string> notices_;
 };
 
 }  // namespace handrail

@@ -27,6 +27,21 @@ OutlineOptions part_named(Session& session, const ViewPtr& view, const std::stri
   return part;
 }
 
+bool is_told_by_row(View& view, NodeIndex node) {
+  const ContextPtr context = view.context_of(node);
+  return context->row && context->label != 0 && context->is_key_unique;
+}
+
+std::vector<bool> folded_nodes(const Outline& outline, const Folding& folding) {
+  std::vector<bool> folded(outline.tree->size());
+  for (const Entry& entry : folding) {
+    if (!entry.is_fold()) continue;
+    const auto [first, last] = outline.stretch_of(entry.line, entry.folded_end);
+    std::fill(folded.begin() + first.node, folded.begin() + (*outline.tree)[last.node].end, true);
+  }
+  return folded;
+}
+
 Reply show_difference(Session& session, const ViewPtr& before, const ViewPtr& after, const SnapshotOptions& options) {
   const Changes changes = report_changes(session, before, after, options);
   return {.text = changes.text.empty() ? "no changes" : changes.text, .data = JsonObject{{"changes", changes.json}}};
@@ -48,7 +63,15 @@ Reply show(Session& session, const ViewPtr& view, const OutlineOptions& part, co
   if (budget.tokens != Budget::unlimited) budget.tokens -= static_cast<int>(estimate_tokens(render_header(view->tree)));
   const Folding folding =
       fold(outline, budget, [&](const Line& line) { return line_cost(outline, line, options.style); });
-  const RefSource refs = session.refs.source(*view);
+  // Only a snapshot that has the text too tells what has changed around an element.
+  Told told{.folded = folded_nodes(outline, folding), .is_read = !session.is_in_batch};
+  const NodeIndex first = part.stretch ? part.stretch->first.node : part.root;
+  const NodeIndex end =
+      part.stretch ? std::min(part.stretch->second.node + 1, view->tree.size()) : view->tree[first].end;
+  std::fill(told.folded.begin(), told.folded.begin() + first, true);
+  std::fill(told.folded.begin() + end, told.folded.end(), true);
+  if (!options.controls_only) session.refs.tell(*view, told);
+  const RefSource refs = session.refs.source(*view, options.controls_only ? nullptr : &told);
   if (options.format == Format::text) return {.text = render_text(outline, folding, refs, options.style)};
   const Node& root = view->tree[0];
   JsonObject data{{"title", root.name}, {"url", root.url}};
@@ -117,7 +140,7 @@ Reply find(Session& session, FindOptions options, Deadline deadline) {
   for (const NodeIndex node : std::span(matches).first(std::min(limit, matches.size()))) {
     if (tokens > max_match_tokens && !options.limit) break;
     const Ref ref = session.refs.assign(*view, node);
-    const std::string row = view->identities.of(node).drift == Fingerprint().drift ? "" : row_text(*view, node);
+    const std::string row = is_told_by_row(*view, node) ? row_text(*view, node) : "";
     const bool row_says_more = !row.empty() && row != view->tree[node].name;
     if (is_json) {
       JsonObject match = node_json(view->tree[node]);

@@ -8,6 +8,7 @@ namespace {
 
 constexpr std::uint32_t expandable = expanded | collapsed;
 constexpr Millis fallback_patience{300};
+constexpr Millis other_way_patience{1500};
 
 bool is_on(const Node& node) { return node.has(checked | pressed); }
 bool is_radio(const Node& node) { return node.role == Role::radio || node.role == Role::menuitemradio; }
@@ -141,8 +142,7 @@ Reply set_expanded(Operation& operation, std::string_view target, bool wanted) {
   const bool is_invoked = subject.node().has(invokable);
   const bool has_other_way = is_invoked || role == Role::treeitem || role == Role::row || role == Role::combobox;
   // Most of these flip, so the other way is taken only when the first has plainly done nothing.
-  if (sent && has_other_way && !operation.confirm(holds, is_invoked ? 3 * fallback_patience : fallback_patience) &&
-      operation.is_unchanged()) {
+  if (sent && has_other_way && !operation.confirm(holds, other_way_patience) && operation.is_unchanged()) {
     click.by_input = true;
     const bool by_key = role == Role::combobox && wanted && !is_invoked;
     operation.deliver(subject, by_key ? Primitive(SendKeys{{{"ArrowDown", alt_key}}}) : click);

@@ -67,8 +67,8 @@ class Tabber {
   bool has_moved_from(std::optional<Handle> before) const {
     const std::optional<Handle> now = focus_in_view();
     if (!now || now == before) return false;
-    const auto from = before ? view_->identities.find(*before) : std::nullopt;
-    const auto to = view_->identities.find(*now);
+    const auto from = before ? view_->find(*before) : std::nullopt;
+    const auto to = view_->find(*now);
     return !from || !to || !view_->tree.encloses(*to, *from);
   }
 
@@ -89,7 +89,7 @@ class Tabber {
   }
 
   std::string value_of(std::optional<Handle> field) const {
-    const auto node = field ? view_->identities.find(*field) : std::nullopt;
+    const auto node = field ? view_->find(*field) : std::nullopt;
     return node && view_->tree[*node].has(editable) ? std::string(view_->tree[*node].value) : "";
   }
 
@@ -143,7 +143,7 @@ class Tabber {
   // A window wraps round, and so does a dialog. A page lets the focus go.
   void close_circle(std::size_t place) {
     const Tree& tree = view_->tree;
-    NodeIndex dialog = view_->identities.find(stops_.back().handle).value_or(0);
+    NodeIndex dialog = view_->find(stops_.back().handle).value_or(0);
     while (dialog != 0 && !is(tree[dialog].role, dialog_box)) dialog = tree[dialog].parent;
     const auto is_inside = [&](NodeIndex at) { return tree.encloses(dialog, at); };
     const std::vector<NodeIndex> missed = unreached();
@@ -152,14 +152,14 @@ class Tabber {
     } else if (place > 0 || is_rewound_ || (stops_.size() == 1 && !missed.empty())) {
       trap_ = place;
     } else {
-      const auto position = [&](const Stop& stop) { return view_->identities.find(stop.handle).value_or(tree.size()); };
+      const auto position = [&](const Stop& stop) { return view_->find(stop.handle).value_or(tree.size()); };
       std::ranges::rotate(stops_, std::ranges::min_element(stops_, {}, position));
     }
   }
 
   void add(Handle handle) {
-    if (is_rewound_ && !view_->identities.find(handle)) look();
-    const std::optional<NodeIndex> node = view_->identities.find(handle);
+    if (is_rewound_ && !view_->find(handle)) look();
+    const std::optional<NodeIndex> node = view_->find(handle);
     if (!node) {
       const std::vector<std::string> selectors = backend_.selectors_of({&handle, 1}, deadline_);
       const std::string where = selectors.empty() ? "" : selectors.front();
@@ -187,7 +187,7 @@ class Tabber {
     if (is_rewound_) {
       backend_.restore_focus(deadline_);
     } else if (was && first_view_->tree[*was].handle != focus_in_view() &&
-               view_->identities.find(first_view_->tree[*was].handle)) {
+               view_->find(first_view_->tree[*was].handle)) {
       backend_.perform({first_view_->tree[*was].handle, {}}, Focus(), deadline_);
     }
     look();
@@ -199,13 +199,13 @@ class Tabber {
     std::set<NodeIndex> visited;
     for (const Stop& stop : stops_) {
       const auto found = stop.ref == 0 ? std::nullopt : session_.refs.locate(stop.ref, *view_);
-      visited.insert(found ? found->node : view_->identities.find(stop.handle).value_or(0));
+      visited.insert(found ? found->node : view_->find(stop.handle).value_or(0));
     }
     const auto is_entered = [&](NodeIndex at) {
       const auto inside = visited.lower_bound(at);
       return inside != visited.end() && *inside < tree[at].end;
     };
-    const NodeIndex scope = view_->identities.find(dialog_).value_or(0);
+    const NodeIndex scope = view_->find(dialog_).value_or(0);
     std::vector<NodeIndex> missed;
     for (NodeIndex at = scope + 1; at < tree[scope].end; ++at) {
       const Node& node = tree[at];
@@ -214,7 +214,7 @@ class Tabber {
           node.role == Role::scrollbar || (node.has(invokable) && node.role == Role::menubar) || node.has(disabled);
       const bool is_part = !missed.empty() && tree.encloses(missed.back(), at);
       const bool is_operable = is(node.role, control) || (node.has(clickable) && !is_part);
-      const bool is_missed = is_operable && !is_apart && !is_entered(at) && first_view_->identities.find(node.handle);
+      const bool is_missed = is_operable && !is_apart && !is_entered(at) && first_view_->find(node.handle);
       if (const NodeIndex widget = is_missed ? composite_around(tree, at) : 0;
           is_missed && (widget == 0 || !is_entered(widget)))
         missed.push_back(at);
@@ -266,7 +266,7 @@ class Tabber {
     Reply reply{join(lines, "\n"), std::move(data)};
     if (has_edited_)
       reply.events.push_back({"note", "Tab changed the text of an editor, and Backspace did not restore it"});
-    if (const auto dialog = view_->identities.find(dialog_))
+    if (const auto dialog = view_->find(dialog_))
       reply.events.push_back({"note", "the focus stays in " + session_.element(view_, *dialog).mention()});
     return reply;
   }

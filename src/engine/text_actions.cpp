@@ -72,6 +72,7 @@ Reply step_to(Operation& operation, const std::string& text) {
   if (!goal) unsupported(subject, "takes a number", "Pass its position as a number.");
   double position = position_of(subject.node()).value_or(0);
   double step = 0;
+  bool is_mirrored = false;
   const auto distance = [&] { return std::abs(*goal - position); };
   while (distance() > 1e-9 && distance() >= step / 2 + 1e-9) {
     if (step != 0 && operation.deadline().left() < stepping_reserve) {
@@ -80,28 +81,76 @@ Reply step_to(Operation& operation, const std::string& text) {
           "Repeat the command, with a longer --timeout.");
     }
     const double presses = step == 0 ? 1 : std::clamp(std::round(distance() / step), 1.0, max_steps_at_once);
-    const bool is_slider = subject.node().role == Role::slider;
     const auto moved = [&](const Element& now) { return position_of(now.node()).value_or(position) != position; };
-    bool has_moved = false;
-    for (const auto& [up, down] : {std::pair("ArrowUp", "ArrowDown"), std::pair("ArrowRight", "ArrowLeft")}) {
-      const Chord key{*goal > position ? up : down};
-      operation.deliver(subject, SendKeys{std::vector(static_cast<std::size_t>(presses), key)});
-      has_moved = operation.confirm(moved, readback_patience);
-      operation.carry_row();
-      if (has_moved || !is_slider) break;
-    }
+    const bool rises = (*goal > position) != is_mirrored;
+    std::vector<const char*> keys{rises ? "ArrowUp" : "ArrowDown"};
+    if (subject.node().role == Role::slider) keys.push_back(rises ? "ArrowRight" : "ArrowLeft");
+    // At its end, a slider that runs the other way stays where it is.
+    if (subject.node().role == Role::slider && step == 0)
+      keys.insert(keys.end(), {rises ? "ArrowLeft" : "ArrowRight", rises ? "ArrowDown" : "ArrowUp"});
+    const auto used = std::ranges::find_if(keys, [&](const char* key) {
+      operation.deliver(subject, SendKeys{std::vector(static_cast<std::size_t>(presses), Chord{key})});
+      return operation.confirm(moved, readback_patience);
+    });
     const auto now = operation.subject_now();
-    if (!has_moved || !now) break;
+    if (used == keys.end() || !now) break;
     const double before = distance();
     const double reached = position_of(now->node()).value_or(position);
+    const bool is_first = step == 0;
+    const bool was_rising_key = *used == std::string_view("ArrowUp") || *used == std::string_view("ArrowRight");
+    is_mirrored = (reached > position) != was_rising_key;
     step = std::abs(reached - std::exchange(position, reached)) / presses;
-    if (distance() >= before) break;
+    if (distance() >= before && !is_first) break;
   }
   if (distance() > 1e-9) {
     operation.fail(fmt::format("{} stops at {}, not {}", subject.mention(), position, *goal),
                    "Pass a value within its range and on one of its steps.");
   }
   return operation.finish("fill", "filled " + subject.mention());
+}
+
+bool is_alone_in_changing(const Element& was, const Element& now) {
+  const auto texts = [](const Element& field) {
+    Hash hash = 0;
+    for (NodeIndex at = 1; at < field.tree().size(); ++at) {
+      const Node& node = field.tree()[at];
+      if (at != field.index) hash = mix(hash, hash_of(node.name) + 3 * hash_of(node.value));
+    }
+    return hash;
+  };
+  return texts(was) == texts(now);
+}
+
+// The boxes of a code each take a part.
+bool is_spread(const Element& first, const std::string& text) {
+  std::string all;
+  for (NodeIndex at = first.index; at < first.tree().size() && all.size() < text.size(); ++at) {
+    const Node& node = first.tree()[at];
+    if (node.has(editable) && node.value.empty()) break;
+    if (node.has(editable)) all += node.has(secure) ? text.substr(all.size(), 1) : std::string(node.value);
+  }
+  return text.size() > 1 && all == text;
+}
+
+// They would close if the focus left.
+bool has_suggestions(const Element& was, const Element& now) {
+  for (NodeIndex at = 1; at < now.tree().size(); ++at) {
+    const Node& node = now.tree()[at];
+    const bool is_choice = node.role == Role::link || node.has(selectable | clickable | delegating) ||
+                           is(node.role, record) || node.role == Role::menuitem;
+    if (is_choice && !was.view->find(node.handle)) return true;
+  }
+  return now.node().role == Role::searchbox;
+}
+
+// A field at its limit takes the start of the text, and nothing else happens.
+bool is_cut_off(const Element& was, const Element& now, const std::string& text) {
+  const std::string_view before = was.node().value;
+  const std::string_view after = now.node().value;
+  if (now.node().has(secure) || !after.starts_with(before) || !is_alone_in_changing(was, now)) return false;
+  const std::string_view taken = after.substr(before.size());
+  return text.starts_with(taken) && !trim(text.substr(taken.size())).empty() && !contains(after, text) &&
+         (now.node().native_role == "input" || now.node().native_role == "textarea");
 }
 
 void remember_writing(Operation& operation) {
@@ -113,7 +162,7 @@ void remember_writing(Operation& operation) {
   const Element& field = operation.subject();
   const auto now = operation.subject_now();
   std::string message = field.mention() + " did not keep the text";
-  if (now && !field.node().has(secure)) {
+  if (now && !field.node().has(secure) && !now->node().has(secure)) {
     message = fmt::format("{} did not keep {}: it holds {}", field.mention(), quote_brief(text),
                           quote_brief(now->node().value));
     if (now->node().value != field.node().value)
@@ -146,16 +195,22 @@ Reply fill(Operation& operation, std::string_view target, const std::string& tex
     return (result = read_back(operation, now, text)) != Readback::rejected;
   };
   bool kept = operation.confirm(is_kept, readback_patience);
-  operation.carry_row();
   const Element& field = operation.subject();
-  // The text is known not to have landed, and some masks take only one key at a time.
+  if (const auto now = operation.subject_now(); !kept && now && is_spread(*now, text)) {
+    operation.note("the text was spread over this field and those after it");
+    return operation.finish("fill", "filled " + field.mention());
+  }
+  // Some masks take only one key at a time. Text that has had any other effect has landed, and is not sent again.
   const bool is_typable = field.node().format.empty() && field.node().role != Role::slider && !text.empty() &&
                           text.size() <= max_retyped_bytes && text.find_first_of("\r\n\t") == std::string::npos;
-  if (const auto now = operation.subject_now(); !kept && is_typable && now && now->node().has(focused)) {
+  if (const auto now = operation.subject_now();
+      !kept && is_typable && now && now->node().has(focused) && is_alone_in_changing(field, *now)) {
     operation.deliver(field, SendKeys{.keys = keys_for(text), .replaces_text = true});
     kept = operation.confirm(is_kept, readback_patience);
-    operation.carry_row();
   }
+  if (const auto now = operation.subject_now();
+      kept && now && !has_suggestions(field, *now) && operation.leave_field(*now) && operation.observe())
+    kept = operation.confirm(is_kept, Millis(0));
   if (!kept) report_rejection(operation, text);
   const auto now = operation.subject_now();
   if (!now) operation.note("the field is gone, so its value could not be read back");
@@ -184,6 +239,11 @@ Reply type(Operation& operation, std::string_view target, const std::string& tex
   });
   const Element& field = operation.subject();
   const ViewPtr after = operation.observe();
+  if (operation.outcome().was_cut_short) {
+    operation.fail(fmt::format("The focus was taken from {} while it was being typed into, so the rest was not typed",
+                               field.mention()),
+                   "Deal with what took it, then `fill` the field.");
+  }
   const auto now = operation.subject_now();
   // Enter may clear the field, and typing over a selection or into a secret shows nothing new.
   const bool must_change = field.node().has(editable) && !field.node().has(secure) && !text.empty() && is_plain &&
@@ -192,7 +252,12 @@ Reply type(Operation& operation, std::string_view target, const std::string& tex
   if (after && now && must_change && !operation.confirm(has_changed, readback_patience)) {
     operation.fail(field.mention() + " took none of the keys", "Pass text in the form that the field takes.");
   }
-  if (text.find_first_of("\r\n") == std::string::npos) operation.carry_row();
+  if (const auto later = operation.subject_now();
+      later && must_change && is_cut_off(field, *later, text) &&
+      !operation.confirm([&](const Element& last) { return !is_cut_off(field, last, text); }, readback_patience))
+    operation.fail(
+        fmt::format("{} took only a part of the text: it holds {}", field.mention(), quote_brief(later->node().value)),
+        "Pass text of the length and form that the field takes.");
   if (is_plain) remember_writing(operation);
   return operation.finish("type", "typed into " + field.mention());
 }

@@ -32,13 +32,21 @@ std::vector<std::string> allowed_folders(const Args& args, const std::string& cu
   return folders;
 }
 
-PolicyPtr policy_of(const Args& args, const std::string& folder) {
+// Servers in two containers can share a home and have the same process id.
+std::string unique_name() { return fmt::format("mcp-{}-{:08x}", os::process_id(), std::random_device()()); }
+
+PolicyPtr policy_of(const Args& args, const std::string& folder, const std::string& own_session) {
   auto policy = std::make_shared<Policy>();
   policy->folders = allowed_folders(args, folder);
   for (const std::string& host : comma_separated(args, "allow-hosts")) policy->hosts.emplace_back(host);
   if (args.has("allow-hosts") && policy->hosts.empty())
     throw Error(Code::invalid_args, "--allow-hosts names no host", "Name at least one, or leave it out to allow all.");
   policy->read_only = args.flag("read-only");
+  policy->allows_desktop = args.flag("allow-desktop");
+  policy->allows_android =
+      args.flag("allow-android") || std::ranges::count(comma_separated(args, "tools"), "automobile") != 0;
+  policy->server = unique_name();
+  policy->own_session = own_session;
   return policy;
 }
 
@@ -55,16 +63,20 @@ BrowserOptions browser_of(const Args& args, const std::string& folder) {
 Gateway::Gateway(const Request& start, Backends& backends)
     : args_(command_named(start.command), start.args, start.folder),
       folder_(start.folder),
-      policy_(policy_of(args_, folder_)),
       browser_(browser_of(args_, folder_)),
       owns_session_(start.session.empty()),
-      // Servers in two containers can share a home and have the same process id.
-      session_(owns_session_ ? fmt::format("mcp-{}-{:08x}", os::process_id(), std::random_device()()) : start.session),
+      session_(owns_session_ ? unique_name() : start.session),
+      policy_(policy_of(args_, folder_, start.command == "mcp" ? session_ : "")),
       client_(backends),
       lease_(client_, session_) {}
 
 Printout Gateway::run(Request request, const Caller& caller) {
   if (request.session.empty()) request.session = session_;
+  // Any other name that such a server's client gives is one of the server's own.
+  if (!policy_->reaches(request.session)) {
+    request.companion = request.session + (request.companion.empty() ? "" : "/" + request.companion);
+    request.session = session_;
+  }
   request.folder = folder_;
   request.policy = policy_;
   request.browser = browser_;

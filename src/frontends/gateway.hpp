@@ -24,10 +24,10 @@ class Gateway {
 
   Args args_;
   std::string folder_;
-  PolicyPtr policy_;
   BrowserOptions browser_;
   bool owns_session_;
   std::string session_;
+  PolicyPtr policy_;
   daemon::Client client_;
   daemon::Lease lease_;
   std::mutex mutex_;

@@ -33,7 +33,7 @@ bool is_operable(const Element& element) {
 // Text that ticks away is no menu.
 bool has_new_elements(const View& before, const Tree& now) {
   for (NodeIndex at = 1; at < now.size(); ++at) {
-    const std::optional<NodeIndex> was = before.identities.find(now[at].handle);
+    const std::optional<NodeIndex> was = before.find(now[at].handle);
     if (!now[at].is_hidden && (!was || before.tree[*was].is_hidden) &&
         (is(now[at].role, control | record | scope) || now[at].has(clickable | delegating)))
       return true;

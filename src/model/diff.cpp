@@ -33,7 +33,7 @@ std::vector<LineKeys> keys_of(DiffSide side) {
   }
   for (std::size_t at = 1; at < keys.size(); ++at) {
     const NodeIndex node = side.outline.items[side.outline.lines[at].first].spot.node;
-    keys[at].context = counts[keys[at].text] > 1 ? mix(keys[at].text, side.identities.of(node).row) : keys[at].text;
+    keys[at].context = counts[keys[at].text] > 1 ? mix(keys[at].text, side.rows.text_around(node)) : keys[at].text;
   }
   return keys;
 }
@@ -127,18 +127,6 @@ class Differ {
     }
   }
 
-  // A line that reads the same has still changed if its ref no longer holds: the caller needs the new one.
-  bool has_changed(std::uint32_t old_line, std::uint32_t new_line) const {
-    if (old_keys_[old_line].text != new_keys_[new_line].text) return true;
-    const Item& was = before_.outline.items[before_.outline.lines[old_line].last - 1];
-    const Item& now = after_.outline.items[after_.outline.lines[new_line].last - 1];
-    if (!now.wants_ref) return false;
-    const Fingerprint& shown = before_.identities.of(was.spot.node);
-    if (shown.key() == after_.identities.of(now.spot.node).key()) return false;
-    const bool is_same_handle = before_.outline.node_of(was).handle == after_.outline.node_of(now).handle;
-    return !is_same_handle || !after_.identities.still_fits(shown, now.spot.node);
-  }
-
   std::vector<Change> changes() const {
     std::vector<Change> found;
     std::uint32_t old_line = 1;
@@ -151,8 +139,9 @@ class Differ {
       flush_removals();
       if (new_matches_[at] == 0) {
         found.push_back({Change::Kind::added, at});
-      } else if (has_changed(old_line++, at)) {
-        found.push_back({Change::Kind::changed, at});
+      } else {
+        const bool is_same = old_keys_[old_line].text == new_keys_[at].text;
+        found.push_back({is_same ? Change::Kind::same : Change::Kind::changed, at, old_line++});
       }
     }
     flush_removals();

@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "base/text.hpp"
-#include "model/identity.hpp"
 #include "model/outline.hpp"
+#include "model/rows.hpp"
 
 namespace handrail {
 namespace {
@@ -88,22 +88,22 @@ class Pruner {
 
   // With controls only: the text without which a control has no name, or the same as another.
   void keep_context() {
-    Identities identities(tree_);
+    const Rows rows(tree_);
     for (NodeIndex at = first(); at < last(); ++at) {
       const Node& node = tree_[at];
       if (node.role == Role::alert) std::fill(context_.begin() + at, context_.begin() + node.end, true);
       if (!is(node.role, control) || !is_shown_option(node)) continue;
-      const Fingerprint& print = identities.of(at);
+      const Span row = rows.span_of(at);
       const bool is_unnamed = node.name.empty();
       if (is_unnamed && is_text(tree_[at - 1])) {
         context_[at - 1] = true;
-      } else if (print.in_row && print.span.second - print.span.first <= max_row_nodes) {
-        keep_first_words(print.span, at);
+      } else if (rows.is_in_row(at) && row.second - row.first <= max_row_nodes) {
+        keep_first_words(row, at);
       }
     }
   }
 
-  void keep_first_words(Identities::Span row, NodeIndex subject) {
+  void keep_first_words(Span row, NodeIndex subject) {
     for (NodeIndex at = row.first; at < row.second; ++at) {
       const Node& node = tree_[at];
       if (node.name.empty() || repeats_[at] || (is(node.role, control) && node.role != Role::link)) continue;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 #include "base/error.hpp"
 #include "base/json.hpp"
@@ -157,15 +158,63 @@ void take_texts(std::string_view& rest, std::string_view whole, std::string_view
   if (texts.empty()) reject_locator(whole, fmt::format("`{}` takes text in quotes", word));
 }
 
+// Whether `text` has these words, and they do not run on into a longer one: "Ada" is not "Adam", nor "Production"
+// "Production-old", nor "1.2" "1.2.3". With `at_start`, only marks and numbers may stand before them.
+bool has_words(std::string_view text, std::string_view words, bool at_start) {
+  const auto is_wordy = [](std::string_view rest) {
+    const char32_t c = rest.empty() ? 0 : take_character(rest);
+    return is_letter(c) || is_digit(c);
+  };
+  for (std::size_t at = text.find(words); at != std::string_view::npos; at = text.find(words, at + 1)) {
+    if (at_start && has_letter(text.substr(0, at))) break;
+    const std::string_view rest = text.substr(at + words.size());
+    const bool runs_on =
+        is_wordy(rest) || (!rest.empty() && contains("-_./@'", rest.substr(0, 1)) && is_wordy(rest.substr(1)));
+    if (!runs_on && (at == 0 || contains(" #(\"", text.substr(at - 1, 1)))) return true;
+  }
+  return false;
+}
+
+// A box goes by any words of its name or its first text, and by the start of its other texts. A row that says "invited
+// by Grace" is not hers.
+bool goes_by(const Tree& tree, NodeIndex box, const std::string& words) {
+  const Node& outer = tree[box];
+  if (!outer.name.empty() && !is(outer.role, record)) return has_words(comparable(outer.name), words, false);
+  if (has_words(comparable(outer.name), words, outer.end > box + 1) ||
+      has_words(comparable(tree.text_of(box, 20'000)), words, true))
+    return true;
+  bool is_first = true;
+  for (NodeIndex at = box + 1; at < outer.end; ++at) {
+    const Node& node = tree[at];
+    const std::string_view text = node.has(editable) ? node.value : node.name;
+    const bool is_mid_sentence =
+        node.has(joins_previous) && tree[at - 1].role == Role::text && has_letter(tree[at - 1].name);
+    if (!is_mid_sentence && has_words(comparable(text), words, !is_first)) return true;
+    is_first = is_first && (!has_letter(text) || (is(node.role, control) && node.role != Role::link));
+  }
+  return false;
+}
+
 std::vector<NodeIndex> locate_step(const Tree& tree, NodeIndex root, const Locator::Step& step, bool is_last) {
   std::vector<NodeIndex> nodes = with_role(tree, root, step.role);
   if (!step.name) return nodes;
-  for (const Match mode : {Match::exact, Match::whole, Match::part}) {
-    if (mode == Match::part && is_last) break;
+  for (const Match mode : {Match::exact, Match::whole}) {
     std::vector<NodeIndex> named = nodes;
     keep_named(tree, named, Matcher(*step.name, mode), !step.role.empty());
     if (is_last && step.role.empty()) keep_innermost(tree, named);
     if (!named.empty()) return named;
+  }
+  if (!is_last) {
+    std::erase_if(nodes, [&, wanted = comparable(*step.name)](NodeIndex at) { return !goes_by(tree, at, wanted); });
+    // One that has it as a whole text is meant before one whose text only starts with it.
+    std::vector<NodeIndex> whole = nodes;
+    const Matcher matches(*step.name, Match::whole);
+    std::erase_if(whole, [&](NodeIndex at) {
+      return std::ranges::none_of(std::views::iota(at, tree[at].end), [&](NodeIndex inner) {
+        return matches(tree[inner].name) || matches(tree[inner].value);
+      });
+    });
+    return whole.empty() ? nodes : whole;
   }
   // `text "Save"` means whatever shows that text.
   if (step.role == "text")
@@ -244,8 +293,7 @@ std::vector<NodeIndex> locate(const Tree& tree, const Locator& locator) {
     std::ranges::sort(found);
     found.erase(std::unique(found.begin(), found.end()), found.end());
     if (!step.in.empty() || !step.under.empty()) {
-      Identities identities(tree);
-      Whereabouts whereabouts(tree, identities);
+      Whereabouts whereabouts(tree);
       std::erase_if(found, [&](NodeIndex at) { return !whereabouts.fits(at, step); });
     }
     roots = std::move(found);

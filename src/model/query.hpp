@@ -41,7 +41,8 @@ struct Locator {
 Locator parse_locator(std::string_view text);
 
 // Whole names first; then, for names that no node has, whole names ignoring case.
-// A step that only says where to look matches a part of the name or content.
+// A step that only says where to look also matches whole words of its name or its first text, or at the start of
+// another.
 std::vector<NodeIndex> locate(const Tree& tree, const Locator& locator);
 
 }  // namespace handrail

@@ -161,6 +161,8 @@ class Tree {
 
   bool has_document(std::uint32_t document) const;
   const Reading& reading() const { return reading_; }
+  // What live regions have said since the capture before.
+  const std::vector<std::string>& notices() const { return notices_; }
 
   // Whether the element still exists, but is hidden or inert.
   bool conceals(Handle handle) const;
@@ -178,6 +180,7 @@ class Tree {
   std::deque<std::string> strings_;
   std::vector<std::uint64_t> concealed_;  // Sorted.
   Reading reading_;
+  std::vector<std::string> notices_;
 };
 
 // Takes nodes in document order. Fails with Code::limit_exceeded past the limits above.
@@ -189,6 +192,7 @@ class TreeBuilder {
   Node& open(const Node& node);
   void close();
   void conceal(Handle handle) { tree_.concealed_.push_back(handle.key()); }
+  void add_notice(std::string_view text) { tree_.notices_.emplace_back(text); }
   void reserve(std::size_t more_nodes);
   Reading& reading() { return tree_.reading_; }
   std::size_t depth() const { return open_.size(); }

@@ -4,11 +4,13 @@
 #include <ranges>
 
 #include "base/text.hpp"
+#include "model/numbers.hpp"
 
 namespace handrail {
 namespace {
 
 constexpr std::size_t max_text_bytes = 80;
+constexpr std::size_t max_record_texts = 3;
 constexpr NodeIndex max_lead_nodes = 8;
 constexpr NodeIndex max_group_nodes = 4 * max_row_nodes;
 
@@ -45,8 +47,8 @@ std::string text_of(const Locator::Step& step) {
 
 }  // namespace
 
-Whereabouts::Whereabouts(const Tree& tree, Identities& identities)
-    : tree_(tree), identities_(identities), headings_(tree.size()), ranks_(tree.size()) {
+Whereabouts::Whereabouts(const Tree& tree)
+    : tree_(tree), rows_(tree), contexts_(tree, rows_), headings_(tree.size()), ranks_(tree.size()) {
   std::vector<NodeIndex> next(tree.size());
   std::vector<int> counts(tree.size());
   for (NodeIndex at = 1; at < tree.size(); ++at) {
@@ -62,7 +64,7 @@ Whereabouts::Whereabouts(const Tree& tree, Identities& identities)
 }
 
 // Without the rows that are nested in this one.
-Whereabouts::Texts Whereabouts::texts_in(Identities::Span span, NodeIndex subject) const {
+Whereabouts::Texts Whereabouts::texts_in(Span span, NodeIndex subject) const {
   Texts texts;
   for (NodeIndex at = span.first; at < std::min(span.second, span.first + max_group_nodes);) {
     const Node& node = tree_[at];
@@ -94,8 +96,8 @@ NodeIndex Whereabouts::previous_sibling(NodeIndex node) const {
 }
 
 // The siblings that share its line of text.
-Identities::Span Whereabouts::line_of(NodeIndex node) const {
-  Identities::Span line{node, tree_[node].end};
+Span Whereabouts::line_of(NodeIndex node) const {
+  Span line{node, tree_[node].end};
   while (tree_[line.first].has(joins_previous) && previous_sibling(line.first) != 0)
     line.first = previous_sibling(line.first);
   while (line.second < tree_[tree_[node].parent].end && tree_[line.second].has(joins_previous))
@@ -141,18 +143,17 @@ Whereabouts::Row Whereabouts::surroundings_of(NodeIndex node) const {
 }
 
 Whereabouts::Row Whereabouts::row_of(NodeIndex node) {
-  const Fingerprint& print = identities_.of(node);
-  const NodeIndex row = identities_.row_of(node);
-  const bool is_flat = print.span.first < row || print.span.second > tree_[row].end;
+  const Span span = rows_.span_of(node);
+  const NodeIndex row = rows_.row_of(node);
+  const bool is_flat = span.first < row || span.second > tree_[row].end;
   Row found{{}, Bounds::row};
-  if (print.in_row && is(tree_[row].role, record)) {
+  if (rows_.is_in_row(node) && is(tree_[row].role, record)) {
     found.texts = texts_of_record(row, node);
-  } else if (print.in_row && !print.is_alone) {
+  } else if (rows_.is_in_row(node) && rows_.has_twins(node)) {
     // A twin with no row of its own has its neighbours' text on one side, unless its line shows which is its own.
-    const Identities::Span line = line_of(row);
-    if (is_flat)
-      found.texts = texts_in({std::max(line.first, print.span.first), std::min(line.second, print.span.second)}, node);
-    if (std::ranges::all_of(found.texts, &Text::is_passing)) found.texts = texts_in(print.span, node);
+    const Span line = line_of(row);
+    if (is_flat) found.texts = texts_in({std::max(line.first, span.first), std::min(line.second, span.second)}, node);
+    if (std::ranges::all_of(found.texts, &Text::is_passing)) found.texts = texts_in(span, node);
   } else {
     found = surroundings_of(node);
   }
@@ -236,27 +237,92 @@ bool Whereabouts::fits(NodeIndex node, const Locator::Step& step) {
     }
     if (wanted != step.in.end()) return false;
   }
-  std::vector<std::string> covers = step.under.empty() ? std::vector<std::string>() : covers_of(node);
-  for (std::string& cover : covers) cover = mask_quantities(cover);
-  return std::ranges::all_of(step.under, [&](const std::string& text) {
-    return std::ranges::count(covers, mask_quantities(word_for(text))) != 0;
-  });
+  return std::ranges::all_of(step.under, [&](const std::string& text) { return stands_under(node, text); });
+}
+
+bool Whereabouts::stands_under(NodeIndex node, std::string_view text) {
+  const std::string wanted = word_for(text);
+  const auto is_it = [&](const std::string& cover) { return without_badge(word_for(cover)) == without_badge(wanted); };
+  if (std::ranges::any_of(covers_of(node), is_it)) return true;
+  const ContextPtr context = contexts_.of(node);
+  if (std::ranges::any_of(context->headers, is_it, &Fact::text)) return true;
+  // Another row's text, another section's heading and a tab that is not selected are only its neighbours.
+  const NodeIndex list = context->row && context->list == Span() ? tree_[context->row->span.first].parent : 0;
+  const Span others = list != 0 ? Span{list, tree_[list].end} : context->list;
+  const auto has_it = [&](const Box* box, bool is_near) {
+    return box != nullptr && std::ranges::any_of(box->facts, [&](const Fact& fact) {
+             const bool is_other =
+                 !is_near && (fact.in_record || (fact.node >= others.first && fact.node < others.second));
+             const bool is_text = fact.kind == Fact::Kind::text || fact.kind == Fact::Kind::value;
+             return (fact.kind == Fact::Kind::choice || (is_text && !is_other)) && is_it(fact.text);
+           });
+  };
+  if (has_it(context->pane.get(), true) || (context->list == Span() && has_it(context->row.get(), true))) return true;
+  for (const Box* box = context->outer.get(); box != nullptr; box = box->outer.get()) {
+    if (has_it(box, false)) return true;
+  }
+  return false;
+}
+
+// What says which record it acts on, beside its row: its headers, the selected tab, and the first words of its pane.
+std::vector<std::string> Whereabouts::record_of(NodeIndex node, std::span<const std::string> typed) {
+  const ContextPtr context = contexts_.of(node);
+  std::vector<std::string> texts;
+  const auto add = [&](const Fact& fact) {
+    const bool is_lasting =
+        has_letter(fact.text) && without_times(fact.text) == ascii_lower(fact.text) && !fact.may_grow;
+    const auto is_in_it = [&](const std::string& text) { return !text.empty() && contains(fact.text, text); };
+    const bool is_new = fact.node != node && fact.text != tree_[node].name && std::ranges::none_of(typed, is_in_it);
+    if (is_lasting && is_new && std::ranges::count(texts, word_for(fact.text)) == 0)
+      texts.push_back(word_for(fact.text));
+  };
+  for (const Fact& header : context->headers) {
+    if (header.kind == Fact::Kind::heading) add(header);
+  }
+  std::vector<const Box*> boxes{context->pane.get(), context->row.get()};
+  for (const Box* box = context->outer.get(); box != nullptr; box = box->outer.get()) boxes.push_back(box);
+  std::erase(boxes, nullptr);
+  const bool is_small_row = context->row && context->row->span.second - context->row->span.first <= max_row_nodes;
+  const Node& self = tree_[node];
+  // An entry of a list that scrolls, like a link or a tab, says for itself what it is.
+  NodeIndex scroller = self.parent;
+  while (scroller != 0 && !tree_[scroller].has(scrollable)) scroller = tree_[scroller].parent;
+  const bool is_entry = context->pane && scroller > context->pane->span.first;
+  const bool names_record =
+      !is_small_row && !is_entry && is(self.role, control) && self.role != Role::link && self.role != Role::tab;
+  const std::size_t most = texts.size() + (names_record ? max_record_texts : 0);
+  bool has_lead = false;
+  for (const Box* box : boxes) {
+    for (const Fact& fact : box->facts) {
+      const bool is_text =
+          fact.kind == Fact::Kind::text || (fact.kind == Fact::Kind::value && tree_[fact.node].has(editable));
+      // What follows it on a page that has already said what it shows is no more than a footer.
+      const bool is_near = fact.node < node || (box == boxes.front() && !(box->is_page && has_lead));
+      has_lead =
+          has_lead || (fact.node < node && (is_text || (fact.kind == Fact::Kind::heading && fact.node != title_)));
+      if (is_text && is_near && !fact.in_record && texts.size() < most && without_counts(fact.text) == fact.text + " ")
+        add(fact);
+      if (fact.kind == Fact::Kind::choice && tree_[fact.node].role == Role::tab && fact.node < node &&
+          self.role != Role::tab)
+        add(fact);
+    }
+  }
+  return texts;
 }
 
 // A name of its own says which field or link it is. "Delete" does not, and the labels of a form add nothing to it.
 bool Whereabouts::needs_row(NodeIndex node, const Row& row) {
   const Node& self = tree_[node];
-  const Fingerprint& print = identities_.of(node);
   if (row.texts.empty()) return false;
   if (row.bounds == Bounds::row) return true;
   const bool is_labelled = is(self.role, field) && !self.name.empty();
   const Node& first = tree_[row.texts.front().node];
   if (!is(self.role, control) || (is_label(first) && (is_labelled || row.bounds == Bounds::lead))) return false;
-  if (row.bounds == Bounds::card) return print.card != 0 || !is_labelled;
-  return !is_labelled && (row.bounds == Bounds::line || (print.lead != 0 && self.role != Role::link));
+  return row.bounds == Bounds::card ||
+         (!is_labelled && (row.bounds == Bounds::line || (rows_.follows_text(node) && self.role != Role::link)));
 }
 
-std::optional<std::string> Whereabouts::locator_of(NodeIndex node) {
+std::optional<std::string> Whereabouts::locator_of(NodeIndex node, std::span<const std::string> typed) {
   const Node& self = tree_[node];
   const bool reads_as_content = self.name.empty() && !is(self.role, field);
   Locator::Step step{std::string(role_name(self.role)),
@@ -270,16 +336,15 @@ std::optional<std::string> Whereabouts::locator_of(NodeIndex node) {
   }
   const Row row = row_of(node);
   const bool is_told_by_content = reads_as_content && is(self.role, record);
-  const bool is_section = !identities_.of(node).is_alone && headings_[node] != 0 &&
-                          tree_[headings_[node]].end == node && tree_[headings_[node]].parent == self.parent &&
-                          line_of(node).second == self.end && is_single();
+  const bool is_section = rows_.has_twins(node) && headings_[node] != 0 && tree_[headings_[node]].end == node &&
+                          tree_[headings_[node]].parent == self.parent && line_of(node).second == self.end &&
+                          is_single();
   if (needs_row(node, row) && !is_told_by_content && !is_section) {
     step.is_whole_row = row.bounds == Bounds::row;
     for (const Text& text : row.texts) {
       // A button that no other row has is the row's name.
-      const bool is_own = is_button(tree_[text.node]) &&
-                          (tree_[text.node].has(expanded) || !identities_.of(node).is_alone) &&
-                          identities_.of(text.node).is_alone && &text == row.texts.data();
+      const bool is_own = is_button(tree_[text.node]) && !rows_.has_twins(text.node) &&
+                          (rows_.has_twins(node) || (tree_[text.node].has(expanded) && &text == row.texts.data()));
       if (text.is_passing && !is_own) continue;
       step.in.push_back(text.words);
       if (!step.is_whole_row && has_letter(text.words)) break;
@@ -288,6 +353,9 @@ std::optional<std::string> Whereabouts::locator_of(NodeIndex node) {
   if (!is_single()) {
     step.in.clear();
     std::ranges::transform(row.texts, std::back_inserter(step.in), &Text::words);
+  }
+  for (std::string& text : record_of(node, typed)) {
+    if (std::ranges::count(step.under, text) == 0) step.under.push_back(std::move(text));
   }
   std::erase_if(step.under, [&](const std::string& cover) { return std::ranges::count(step.in, cover) != 0; });
   return is_single() ? std::optional(text_of(step)) : std::nullopt;

@@ -1,20 +1,21 @@
-// What a ref's fingerprint says of an element's place, in words that a file can keep: the texts of the row that it is
+// What a ref's context says of an element's place, in words that a file can keep: the texts of the row that it is
 // `in`, and the headings and containers that it is `under`.
 #pragma once
 
-#include "model/identity.hpp"
+#include "model/context.hpp"
 #include "model/query.hpp"
 
 namespace handrail {
 
 class Whereabouts {
  public:
-  Whereabouts(const Tree& tree, Identities& identities);
+  explicit Whereabouts(const Tree& tree);
 
   bool fits(NodeIndex node, const Locator::Step& step);
   // A locator that matches the node and no other, with as much of its place as a ref would hold it to. Empty if only
-  // its position tells it from another.
-  std::optional<std::string> locator_of(NodeIndex node);
+  // its position tells it from another. `typed` is what the caller has put into fields, which says nothing of the
+  // record.
+  std::optional<std::string> locator_of(NodeIndex node, std::span<const std::string> typed = {});
 
  private:
   struct Text {
@@ -32,15 +33,18 @@ class Whereabouts {
   Row row_of(NodeIndex node);
   Texts texts_of_record(NodeIndex record, NodeIndex subject) const;
   Row surroundings_of(NodeIndex node) const;
-  Texts texts_in(Identities::Span span, NodeIndex subject) const;
-  Identities::Span line_of(NodeIndex node) const;
+  Texts texts_in(Span span, NodeIndex subject) const;
+  Span line_of(NodeIndex node) const;
   NodeIndex previous_sibling(NodeIndex node) const;
   NodeIndex owner_of(NodeIndex part, NodeIndex subject) const;
   std::vector<std::string> covers_of(NodeIndex node) const;
+  std::vector<std::string> record_of(NodeIndex node, std::span<const std::string> typed);
+  bool stands_under(NodeIndex node, std::string_view text);
   bool needs_row(NodeIndex node, const Row& row);
 
   const Tree& tree_;
-  Identities& identities_;
+  const Rows rows_;
+  Contexts contexts_;
   std::vector<NodeIndex> headings_;  // For each node, the one that governs it, or 0.
   std::vector<int> ranks_;           // For each record, its place among its siblings, from 1.
   NodeIndex title_ = 0;

@@ -52,6 +52,20 @@ bool is_inside(std::string_view path, std::string_view folder) {
          (path.size() == folder.size() || folder.ends_with('/') || path[folder.size()] == '/');
 }
 
+std::optional<Error> objection_to_platform(bool is_allowed, bool has_hosts, std::string_view name,
+                                           std::string_view option) {
+  if (has_hosts) {
+    return Error(
+        Code::policy_denied,
+        "A server with --allow-hosts does not reach the desktop or Android, whose applications can reach any host",
+        "Use `open`.");
+  }
+  if (is_allowed) return std::nullopt;
+  return Error(Code::policy_denied,
+               fmt::format("This server does not reach {}: it was started without {}", name, option),
+               fmt::format("Only the server's owner can allow that, with {}.", option));
+}
+
 }  // namespace
 
 HostPattern::HostPattern(std::string_view given) {
@@ -85,9 +99,17 @@ std::optional<Error> Policy::objection_to_path(const std::string& path) const {
   const std::string real = is_foreign || contains(path, std::string_view("\0", 1)) ? "" : os::real_path(path);
   const std::string home = os::real_path(os::home_folder());
   const auto holds = [&](const std::string& folder) { return is_inside(real, folder); };
+  const auto shows = [&](const std::string& folder) {
+    return holds(folder) && !contains(real.substr(folder.size() - (folder.ends_with('/') ? 1 : 0)), "/.");
+  };
+  const bool is_own = holds(home + "/downloads") || holds(home + "/screenshots");
+  if (!is_own && !holds(home + "/run") && std::ranges::any_of(folders, holds) && std::ranges::none_of(folders, shows)) {
+    return Error(
+        Code::policy_denied, fmt::format("{} is a dot-file, or is in such a folder", printable(abbreviate(path, 300))),
+        "They hold secrets and settings. Only the server's owner can allow such a folder, with --allow-folders.");
+  }
   // The daemon's own folder has every session's cookies.
-  if (!holds(home + "/run") &&
-      (std::ranges::any_of(folders, holds) || holds(home + "/downloads") || holds(home + "/screenshots"))) {
+  if (!holds(home + "/run") && (std::ranges::any_of(folders, holds) || is_own)) {
     return std::nullopt;
   }
   const std::string allowed =
@@ -96,12 +118,14 @@ std::optional<Error> Policy::objection_to_path(const std::string& path) const {
                allowed + "Only the server's owner can allow more, with --allow-folders.");
 }
 
+bool Policy::reaches(std::string_view session) const { return own_session.empty() || is_inside(session, own_session); }
+
 std::optional<Error> Policy::objection_to_desktop() const {
-  if (hosts.empty()) return std::nullopt;
-  return Error(
-      Code::policy_denied,
-      "A server with --allow-hosts does not reach the desktop or Android, whose applications can reach any host",
-      "Use `open`.");
+  return objection_to_platform(allows_desktop, !hosts.empty(), "the desktop", "--allow-desktop");
+}
+
+std::optional<Error> Policy::objection_to_android() const {
+  return objection_to_platform(allows_android, !hosts.empty(), "Android", "--allow-android");
 }
 
 std::optional<Error> Policy::objection_to_host(std::string_view url) const {

@@ -25,14 +25,21 @@ struct Policy {
   std::vector<std::string> folders{};  // Real paths.
   std::vector<HostPattern> hosts{};    // None: any host.
   bool read_only = false;
+  bool allows_desktop = false;
+  bool allows_android = false;
+  std::string server{};       // Tells it from other servers.
+  std::string own_session{};  // If set, clients reach only this session, and those named after it and a slash.
 
   // Whether more than files is restricted.
   bool confines() const { return read_only || !hosts.empty(); }
+
+  bool reaches(std::string_view session) const;
 
   // Each gives an error with Code::policy_denied, or nothing.
   std::optional<Error> objection_to_path(const std::string& path) const;
   std::optional<Error> objection_to_url(std::string_view url) const;
   std::optional<Error> objection_to_desktop() const;
+  std::optional<Error> objection_to_android() const;
   // Only for being on another host: what is not on the network passes.
   std::optional<Error> objection_to_host(std::string_view url) const;
 

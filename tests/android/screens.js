@@ -6,14 +6,15 @@ import { eventually } from '../web/support.js';
 export function screenTests(phone) {
   const { h, doing } = phone;
 
-  it('follows a row to the views that a list gives it, and never acts on their next row', async (t) => {
+  it('says which views a list has given a row, and never acts on their next row', async (t) => {
     await phone.launch(t, 'contacts');
     const [first, second] = [await h.ref('button', 'Delete', 0), await h.ref('button', 'Delete', 1)];
     await phone.shell('phone', 'recycle');
     await eventually(async () => assert.doesNotMatch(await h.text('snapshot'), /"Contact 1"/));
     await h.fails('STALE_REF', 'click', first);
-    assert.match(await h.text('click', second), /dialog "Delete Contact 2\?" \[modal\]/);
-    assert.match(await h.fails('STALE_REF', 'click', second), /behind the modal dialog/);
+    const [, moved] = /has moved to .*?\[(e\d+)\]/.exec(await h.fails('STALE_REF', 'click', second));
+    assert.match(await h.text('click', moved), /dialog "Delete Contact 2\?" \[modal\]/);
+    assert.match(await h.fails('STALE_REF', 'click', moved), /behind the modal dialog/);
     await doing(['click', 'button "OK"'], 'deleted Contact 2');
     await doing(['click', 'text "Contact 4"'], 'opened Contact 4');
   });

@@ -143,7 +143,7 @@ export function transportTests(phone) {
   });
 
   it('is reached by the core tools, unless the server is confined', async (t) => {
-    const mcp = await overStdio(t, h);
+    const mcp = await overStdio(t, h, '--allow-android');
     await phone.plug(t);
     assert.match(await mcp.text('list', { what: 'devices' }), /Test Phone/);
     assert.match(await mcp.text('open', { device: 'any', app: 'form' }), /button "Save"/);

@@ -1,7 +1,7 @@
 // Each fault gives a prompt error that says what to do, and harms no application.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -147,3 +147,14 @@ for (const toolkit of ['GTK 3', 'GTK 4']) {
     await app.saw('entered one large bowl of crème');
   });
 }
+
+test('GTK 4: an entry that hides its text is masked, whatever its name', async (t) => {
+  const app = await start(t, 'GTK 4', 'hidden');
+  let said = await h.text('snapshot', '--app', app.name);
+  assert.match(said, /"Kennwort" \[value="••••"\] \[secure\][^]*"Ort" \[value="Köln"\]/);
+  await h.text('fill', 'textbox "Kennwort"', '');
+  said += await h.text('record', 'start', 'hidden.flow');
+  said += await app.after(h, ['fill', 'textbox "Kennwort"', 'geheim'], 'Kennwort geheim');
+  said += await h.text('record', 'stop');
+  assert.doesNotMatch(said + readFileSync(join(h.folder, 'hidden.flow'), 'utf8'), /vorab|geheim/);
+});

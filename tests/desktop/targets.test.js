@@ -176,7 +176,7 @@ test('launch, window and quit do what they say', async () => {
 
 test('MCP reaches the desktop, within its policy', async (t) => {
   const app = await start(t, 'GTK 3');
-  const mcp = await overStdio(t, h);
+  const mcp = await overStdio(t, h, '--allow-desktop');
   assert.ok((await mcp.text('list', { what: 'apps' })).includes(app.name));
   await mcp.text('open', { app: app.name });
   await mcp.text('act', { action: 'click', ref: 'button "Save"' });
@@ -185,7 +185,7 @@ test('MCP reaches the desktop, within its policy', async (t) => {
   assert.match(await mcp.text('open', { app: 'gtk3-widget-factory' }), /radio "Page 1"/);
   await mcp.text('act', { action: 'quit', app: 'gtk3-widget-factory' });
 
-  const reader = await overStdio(t, h, '--read-only');
+  const reader = await overStdio(t, h, '--read-only', '--allow-desktop');
   await reader.text('open', { app: app.name });
   for (const args of [
     { action: 'click', ref: 'button "Save"' },

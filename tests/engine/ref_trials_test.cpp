@@ -15,7 +15,6 @@ struct Layout {
   std::string_view frame;  // The records go into #records.
   std::string_view each;
   std::size_t most = 6;
-  bool is_known_to_fail = false;
 };
 
 constexpr std::string_view inbox = "heading \"Inbox\" level=1\ngeneric #records";
@@ -53,7 +52,7 @@ constexpr auto layouts = std::to_array<Layout>({
         text "Monday"
         button "NAME"
         button "Cancel" #act)",
-     1, true},
+     1},
     {"Dialog", "generic #records", R"(
       dialog modal
         heading "Are you sure?" level=2
@@ -61,23 +60,23 @@ constexpr auto layouts = std::to_array<Layout>({
         generic
           button "No"
           button "Yes" #act)",
-     1, true},
+     1},
     {"Pane", "generic #records", R"(
       main
         heading "Contact" level=1
         text "NAME"
         button "Delete" #act)",
-     1, true},
+     1},
     {"PaneWithAHeading", "generic #records", R"(
       main
         heading "NAME details" level=1
         button "Cancel" #act)",
-     1, true},
+     1},
     {"Form", "generic #records", R"(
       form "Edit"
         textbox "Name" value="NAME"
         button "Delete" #act)",
-     1, true},
+     1},
 });
 
 // Records have an identity that the widgets which show them do not share.
@@ -206,11 +205,7 @@ TEST_P(RefTrials, NeverReachAnotherRecord) {
     present += app.has(meant) ? 1 : 0;
     survived += app.acted_on == meant ? 1 : 0;
   }
-  if (GetParam().is_known_to_fail) {
-    EXPECT_THAT(wrong_seeds, testing::Not(testing::IsEmpty())) << "It passes now: take it off the known failures.";
-  } else {
-    EXPECT_THAT(wrong_seeds, testing::IsEmpty());
-  }
+  EXPECT_THAT(wrong_seeds, testing::IsEmpty());
   EXPECT_GT(survived, present * 7 / 10);
 }
 

@@ -11,7 +11,6 @@ export class Caller {
   refusals = 0;
   transcript = '';
   #replies = [];
-  #elementOf = new Map();
 
   constructor(h) {
     this.h = h;
@@ -21,9 +20,9 @@ export class Caller {
   run = async (...args) => {
     let { status, reply } = await this.#call(args);
     const stale = /^STALE_REF: (e\d+)/.exec(reply)?.[1];
-    if (stale && this.#elementOf.has(stale)) {
+    if (stale) {
       this.refusals++;
-      const offered = refIn(reply.slice(reply.indexOf('\n')), this.#elementOf.get(stale));
+      const offered = /(?:It is now|has moved to) .*?\[(e\d+)\]/.exec(reply)?.[1];
       if (offered) ({ status, reply } = await this.#call(args.map((arg) => (arg === stale ? offered : arg))));
     }
     assert.ok(status === 0, `\`${args.map(quoted).join(' ').slice(0, 200)}\` failed. ${reply}`);
@@ -37,7 +36,7 @@ export class Caller {
   ref = (element, after = '') => {
     for (const reply of [...this.#replies].reverse()) {
       const ref = reply.includes(after) && refIn(reply.slice(reply.indexOf(after)), element);
-      if (ref) return (this.#elementOf.set(ref, element), ref);
+      if (ref) return ref;
     }
     assert.fail(`No reply has shown ${element}${after && ` after ${after}`}`);
   };

@@ -1,12 +1,9 @@
 // The jobs that handrail cannot do yet. Each names the planned work that it awaits, and how it fails: a job that fails
 // in another way, or passes, fails the suite.
-const truth = 'Never the wrong element, never a false success';
 const sight = 'See and do all that a person does';
 const desktop = 'Real work on the desktop';
 
 export const knownFailures = {
-  'JupyterLab: write two cells, then correct the first': { awaits: truth, fails: /witness disagrees[^]*6006 \* 7/ },
-
   'AG Grid: sort, and read every row': { awaits: sight, fails: /has no option --all/ },
   'CodeMirror: read the code, change a line and write it back': { awaits: sight, fails: /witness disagrees/ },
   'Gitea: change one line of a file, and commit it': { awaits: sight, fails: /editor is not read whole/ },

@@ -22,7 +22,8 @@ from django.contrib.auth.models import User
 from home.models import HomePage, NewsPage
 User.objects.create_superuser("${user}", "", "${password}")
 for title in ["Order 170", "Order 17", "Order 1", "Bakery"]:
-    HomePage.objects.get().add_child(instance=NewsPage(title=title, body="<p>We sell fresh bread.</p>"))
+    body = "<p>We sell fresh bread.</p>" if title == "Bakery" else "<p>It is <b>late</b>.</p><p>Sorry.</p>"
+    HomePage.objects.get().add_child(instance=NewsPage(title=title, body=body))
 `;
 const offline = `
 WAGTAIL_ENABLE_UPDATE_CHECK = False
@@ -107,4 +108,17 @@ job(
     await run('click', ref('button "Publish"'));
   },
   () => assert.equal(pages().get('Bakery').body, '<p>We sell <b>fresh</b> bread.</p>'),
+);
+
+job(
+  "replace a page's text",
+  async (caller) => {
+    const { run, ref } = caller;
+    await signIn(caller);
+    await run('click', ref('link "Order 1"'));
+    await run('fill', 'region "Body" >> textbox', 'Closed for the winter.');
+    await run('expand', ref('button "More actions"'));
+    await run('click', ref('button "Publish"'));
+  },
+  () => assert.equal(pages().get('Order 1').body, '<p>Closed for the winter.</p>'),
 );

@@ -131,8 +131,8 @@ test('a screenshot is an image that a model can take, and is saved only by act',
   await mcp.text('open', { url: page('<div style="height: 9000px">Tall</div>') });
   const { content } = await mcp.call('screenshot', { full: true });
   assert.equal(content[1].mimeType, 'image/png');
-  assert.equal(Buffer.from(content[1].data, 'base64').readUInt32BE(20), 8000);
-  assert.match(content[0].text, /cut off at 8000/);
+  assert.equal(Buffer.from(content[1].data, 'base64').readUInt32BE(20), 1999);
+  assert.match(content[0].text, /cut off at 1999/);
   assert.ok(!existsSync(join(h.home, 'screenshots')));
   await mcp.fails('screenshot', { path: 'page.png' });
   await mcp.text('act', { action: 'screenshot', path: 'page.png' });

@@ -65,11 +65,9 @@ RC_GTEST_PROP(Locator, HitsTheSameRowOrNone, ()) {
       rc::gen::resize(5, rc::gen::unique<std::vector<int>>(rc::gen::resize(100, rc::gen::inRange(2, 12)))));
   const std::vector<int> before = *some;
   const std::vector<int> after = *some;
-  if (shape == 4 && before.size() == 1) return;  // The known failure below.
   const Handle wanted{1, static_cast<std::uint32_t>(*rc::gen::elementOf(before))};
   const Tree shown = people(shape, before);
-  Identities identities(shown);
-  const std::optional<std::string> locator = Whereabouts(shown, identities).locator_of(shown.find(wanted).value());
+  const std::optional<std::string> locator = Whereabouts(shown).locator_of(shown.find(wanted).value());
   RC_ASSERT(locator.has_value());
   const Tree later = people(shape, after);
   const std::vector<NodeIndex> found = locate(later, parse_locator(*locator));
@@ -77,14 +75,6 @@ RC_GTEST_PROP(Locator, HitsTheSameRowOrNone, ()) {
   if (found.size() == 1) RC_ASSERT(later[found[0]].handle == wanted);
   // Without anything around a row, it is not known which side of a button its text is on.
   if (shape < 3 && later.find(wanted)) RC_ASSERT(found.size() == 1U);
-}
-
-// When this stops passing, the fault is mended: let the property above cover the case.
-TEST(Locator, KnownFailureTextThatFollowsAButtonWithoutTwinsIsNotTakenForItsRow) {
-  const Tree shown = people(4, {2});
-  Identities identities(shown);
-  const std::string locator = Whereabouts(shown, identities).locator_of(shown.find({1, 2}).value()).value();
-  EXPECT_EQ(locate(people(4, {3}), parse_locator(locator)).size(), 1U);
 }
 
 RC_GTEST_PROP(Markdown, HasEveryTextOfAnyTree, (std::uint32_t seed)) {

@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "commands/audit/baseline.hpp"
 #include "model/diff.hpp"
 #include "model/query.hpp"
 #include "model/tokens.hpp"
@@ -34,10 +35,11 @@ std::multiset<std::string> quoted_in(std::string_view text) {
 std::vector<std::string> changes_between(const Tree& before, const Tree& after) {
   const Outline old_outline = make_outline(before);
   const Outline new_outline = make_outline(after);
-  Identities old_ids(before);
-  Identities new_ids(after);
+  const Rows old_rows(before);
+  const Rows new_rows(after);
   std::vector<std::string> lines;
-  for (const Change& change : diff({old_outline, old_ids}, {new_outline, new_ids})) {
+  for (const Change& change : diff({old_outline, old_rows}, {new_outline, new_rows})) {
+    if (change.kind == Change::Kind::same) continue;
     const Outline& outline = change.kind == Change::Kind::removed ? old_outline : new_outline;
     const auto number = [&](NodeIndex node) { return (*outline.tree)[node].handle.element % 1000; };
     append_line(lines.emplace_back(1, "+-~"[static_cast<int>(change.kind)]), outline, outline.lines[change.line],
@@ -103,6 +105,7 @@ TEST(Diff, ReportsAMove) {
 }
 
 TEST(Identity, MasksQuantitiesButNotIdentifiers) {
+  using audit::mask_quantities;
   EXPECT_NE(mask_quantities("Order 17"), mask_quantities("Order 18"));
   EXPECT_NE(mask_quantities("Ticket #4 open"), mask_quantities("Ticket #5 open"));
   EXPECT_NE(mask_quantities("Step 2 of 5"), mask_quantities("Step 3 of 5"));

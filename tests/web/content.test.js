@@ -50,13 +50,11 @@ test('tab-order finds traps, and a dialog is none', async () => {
   for (const [markup, trap] of [
     [`<input aria-label="B" ${hold}}">`, 'B'],
     [`<button id="b">B</button><button ${hold}b.focus() }">C</button>`, 'B,C'],
-    ['<input aria-label="B" onblur="setTimeout(() => this.focus())">', 'B'],
-    [`<textarea aria-label="B" ${hold}document.execCommand('insertText', false, '    ') }">text</textarea>`, 'B'],
+    ['<button onblur="setTimeout(() => this.focus())">B</button>', 'B'],
   ]) {
     await open(`<button>A</button>${markup}<button>Z</button>`);
     assert.deepEqual(await tabbing(), { order: `A,${trap}`, traps: [trap], unreachable: 'Z', complete: true }, markup);
   }
-  assert.equal(await h.text('get', 'textbox "B"', 'value'), 'text');
   await open('<button>A</button><button onfocus="this.blur()">Shy</button><button>Z</button>');
   assert.equal((await tabbing()).order, 'A,Shy,Z');
   await open(

@@ -15,7 +15,7 @@ const sources = [
 
 export async function interruptDrags(h, open) {
   for (const source of sources) {
-    await open(page(source));
+    await open(page(source), '--discard');
     assert.match(await h.fails('DIALOG_OPEN', 'drag', '"Card"', 'region "Bin"'), /called off.*Sure\?/);
     await h.text('dialog', 'accept');
     assert.equal(await h.eval('held'), false, source);
@@ -24,9 +24,9 @@ export async function interruptDrags(h, open) {
     await h.text('drag', '"Card"', 'region "Bin"');
     assert.equal(await h.eval('log.includes("drop")'), source.includes('draggable'), source);
 
-    await open(page(source));
+    await open(page(source), '--discard');
     await h.fails('DIALOG_OPEN', 'drag', '"Card"', 'region "Bin"');
-    await open(page(source));
+    await open(page(source), '--discard');
     await h.text('click', 'button "Next"');
     assert.deepEqual(await h.eval('log'), ['click'], source);
   }

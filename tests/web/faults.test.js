@@ -84,7 +84,7 @@ test('a full disk', (t) => {
     trap '"$0" daemon stop >/dev/null' EXIT
     fill() { cat /dev/zero >"$1/ballast" 2>/dev/null; }
     fill home; "$0" open about:blank; rm home/ballast; "$0" open about:blank
-    echo earlier >out/a.png; fill out; "$0" screenshot out/a.png; cat out/a.png; ls out
+    printf '\\211PNG earlier\\n' >out/a.png; fill out; "$0" screenshot out/a.png; cat out/a.png; ls out
     "$0" snapshot >/dev/full; echo status $?
     rm out/ballast; "$0" screenshot out/a.png`;
   const said = execFileSync('unshare', ['--map-root-user', '--mount', 'sh', '-c', `exec 2>&1;${script}`, program], {
@@ -93,7 +93,7 @@ test('a full disk', (t) => {
     encoding: 'utf8',
   });
   const full = 'No space left on device\nFree some space.*\n';
-  assert.match(said, new RegExp(`^FILE_ERROR.*${full}page [^]*a.png: ${full}earlier\na.png\nballast\n`));
+  assert.match(said, new RegExp(`^FILE_ERROR.*${full}page [^]*a.png: ${full}.PNG earlier\na.png\nballast\n`));
   assert.match(said, /could not be written: No space.*\nstatus 1\n.*out\/a.png/);
 });
 

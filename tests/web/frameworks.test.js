@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { bundle, useHandrail } from './support.js';
 
+const movedTo = async (...command) => /has moved to .*?\[(e\d+)\]/.exec(await h.fails('STALE_REF', ...command))[1];
 const { h, site, open } = useHandrail();
 const [react, vue] = [bundle('tests/web/apps/react.jsx'), bundle('tests/web/apps/vue.js')];
 const start = (script) =>
@@ -54,31 +55,31 @@ test('React: a menu button collapses again, a context menu opens, and a dialog s
   await h.text('fill', name, 'Bo');
 });
 
-test('React: in a virtual list, a ref follows its row through recycling or is refused', async () => {
+test('React: in a virtual list, a ref reaches its row, or is told where that has gone', async () => {
   await start(react);
   // Rendered, but below the fold: scrolling to it recycles its node.
   const twelfth = await h.ref('button', 'Open', 12);
   await h.text('click', twelfth);
   await h.text('scroll', '"Tickets"', 'down', '90');
-  await h.text('click', twelfth);
+  await h.text('click', await movedTo('click', twelfth));
   assert.match(await h.text('scroll', '"Tickets"', 'down', '6000'), /Ticket 21\d/);
   await h.fails('STALE_REF', 'click', twelfth);
   assert.deepEqual(await h.eval('state.opened'), [12, 12]);
 });
 
-test('Vue: refs follow rows that are keyed by position', async () => {
+test('Vue: in rows that are keyed by position, a refusal says where a row has gone', async () => {
   await start(vue);
   const add = (title) => h.text('type', '"New"', `${title}\n`);
   await add('Milk');
   const [done, remove] = [await h.ref('checkbox', 'Done'), await h.ref('button', 'Remove')];
   await add('Eggs');
   await add('Tea');
-  await h.text('check', done);
+  await h.text('check', await movedTo('check', done));
   await h.text('check', '"Hide done"');
   await h.fails('STALE_REF', 'click', remove);
   assert.match(await h.text('check', 'listitem "Tea" >> checkbox'), /gone from the tree/);
   await h.text('uncheck', '"Hide done"');
-  await h.text('click', remove);
+  await h.text('click', 'listitem "Milk" >> button');
   assert.deepEqual(await h.eval('JSON.parse(JSON.stringify(state.todos))'), [
     { title: 'Tea', done: true },
     { title: 'Eggs', done: false },

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { useHandrail } from './support.js';
+import { alone, eventually, useHandrail } from './support.js';
 
 const { h, site, open } = useHandrail();
 const hits = () => h.eval('hits');
@@ -34,21 +34,21 @@ const shapes = {
 };
 
 for (const [shape, markup] of Object.entries(shapes)) {
-  test(`in ${shape}, a ref follows its row and dies with it`, async () => {
+  test(`in ${shape}, a ref is refused once its node shows another row, and is told where its own went`, async () => {
     await open(markup);
     const bob = await h.ref('button', 'Go', 1);
     await h.eval('show("Bob", "Cy", "Dan")');
+    const refusal = await h.fails('STALE_REF', 'click', bob);
+    assert.match(refusal, /"Bob" is now "Cy"/);
     // A row's number is part of what it says, and that has changed.
-    if (shape.endsWith('numbers')) return assert.match(await h.fails('STALE_REF', 'click', bob), /in "1 Bob Go"/);
-    assert.match(await h.text('click', bob), /one element that fits/);
-    await h.eval('show("Cy", "Dan", "Eve")');
+    if (!shape.endsWith('numbers')) await h.text('click', /has moved to .*?\[(e\d+)\]/.exec(refusal)[1]);
     await h.text('snapshot');
-    assert.match(await h.fails('STALE_REF', 'click', bob), /Nearest: button "Go" \[e\d+\]/);
-    assert.deepEqual(await hits(), ['Bob']);
+    await h.fails('STALE_REF', 'click', bob);
+    assert.deepEqual(await hits(), shape.endsWith('numbers') ? [] : ['Bob']);
   });
 }
 
-test('a row is still itself when its price ticks, its own button changes it, or hovering adds a button', async () => {
+test('a row is still itself when its own button changes it or hovering adds one, but not with another price', async () => {
   await open(
     `<style>li:not(:hover) .more{display:none}</style><ul>${['Tea', 'Oats', 'Rye']
       .map(
@@ -58,12 +58,48 @@ test('a row is still itself when its price ticks, its own button changes it, or 
       .join('')}</ul><script>hits = []</script>`,
   );
   const oats = await h.ref('button', 'Buy', 1);
-  await h.eval('document.querySelectorAll(".p").forEach((price, at) => price.textContent = `${at + 2}.75`)');
   await h.text('click', oats);
   await h.text('click', oats);
-  await h.eval('document.querySelectorAll(".s")[1].textContent = "another lot"');
-  await h.fails('STALE_REF', 'click', oats);
-  assert.deepEqual(await hits(), ['Oats', 'Oats']);
+  await h.eval('document.querySelectorAll(".p")[1].textContent = "900.00"');
+  assert.match(await h.fails('STALE_REF', 'click', oats), /"1.00" is now "900.00"/);
+  await h.text('snapshot');
+  await h.text('click', oats);
+  assert.deepEqual(await hits(), ['Oats', 'Oats', 'Oats']);
+});
+
+for (const [what, everyMs, draw] of [
+  ['whose prices tick at every frame', 16, `rows.forEach((row) => (row.cells[1].textContent = price()))`],
+  ['that is rebuilt each second', 1000, 'build()'],
+]) {
+  test(`in a table ${what}, a ref acts on its own row`, async () => {
+    await open(`<table id=t></table><script>
+      hits = [];
+      let count = 0;
+      const price = () => (100 + count++ * 0.37).toFixed(2);
+      const build = () => {
+        t.innerHTML = ['Order 17', 'Order 18', 'Order 19'].map((name) =>
+          '<tr><td>' + name + '<td>' + price() + '<td><button onclick="hits.push(this.name)" name="' + name + '">Sell</button>').join('');
+        rows = [...t.rows];
+      };
+      build();
+      setInterval(() => ${draw}, ${everyMs});</script>`);
+    const sell = await h.ref('button', 'Sell', 1);
+    await h.text('wait', '1.1s');
+    await h.text('click', sell);
+    await h.text('click', sell);
+    assert.deepEqual(await hits(), ['Order 18', 'Order 18']);
+  });
+}
+
+test('where words never rest, a ref is refused once and the one that it is offered works', async () => {
+  await open(`<div role=dialog aria-label=Indexing><p id=p>Reading a.c</p><button onclick="hits.push('cancel')">Cancel</button></div>
+    <script>hits = []; n = 0; setInterval(() => (p.textContent = 'Reading ' + (++n).toString(26).replace(/\\d/g, (d) => 'qrstuvwxyz'[d]) + '.h'), 150)</script>`);
+  const cancel = await h.ref('button', 'Cancel');
+  await h.text('wait', '200');
+  const [, offered] = /It is now .*?\[(e\d+)\]/.exec(await h.fails('STALE_REF', 'click', cancel));
+  await h.text('wait', '400');
+  await h.text('click', offered);
+  assert.deepEqual(await hits(), ['cancel']);
 });
 
 test('a hidden element does not hand its ref to a visible twin', async () => {
@@ -93,4 +129,15 @@ test('a ref is good only in its own tab, and a number is never given twice', asy
   await h.text('open', page);
   await h.fails('STALE_REF', 'click', ref);
   await h.fails('ELEMENT_NOT_FOUND', 'click', 'e99999999999999999999');
+});
+
+test('a number is not given again by the next daemon, even after a crash', async (t) => {
+  const own = alone(t);
+  await own.text('open', site.origin + site.add('<button>Post</button>'));
+  const post = await own.ref('button', 'Post');
+  const { pid } = await own.data('daemon', 'status');
+  process.kill(pid, 'SIGKILL');
+  await eventually(() => own.text('open', site.origin + site.add('<button>Delete</button>')));
+  assert.notEqual(await own.ref('button', 'Delete'), post);
+  await own.fails('STALE_REF', 'click', post);
 });

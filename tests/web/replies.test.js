@@ -102,7 +102,7 @@ test('a dialog hangs nothing, whatever raises it', async () => {
   await h.text('dialog', 'dismiss');
   assert.match(await h.text('click', '"Leave"'), /beforeunload dialog/);
   await h.text('dialog', 'dismiss');
-  assert.match(await open('<p>Elsewhere</p>'), /Elsewhere/);
+  assert.match(await open('<p>Elsewhere</p>', '--discard'), /Elsewhere/);
 });
 
 test('a large change fits the budget, with the rest in a fold', async () => {

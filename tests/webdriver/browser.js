@@ -19,7 +19,16 @@ export function browserTests(h, site, options) {
     assert.equal(await h.eval('document.title'), 'Ada');
     await h.fails('ACTION_FAILED', 'dialog', 'dismiss');
     assert.match(await open('<script>alert("Early")</script><h1>Behind</h1>'), /dialog "Early"/);
-    assert.match(await open('<h1>Next</h1>'), /heading "Next"/);
+    assert.match(await open('<h1>Next</h1>', '--discard'), /heading "Next"/);
+  });
+
+  it('leaves unsaved work only when told to, and tells of a request that failed', async () => {
+    await open(`<input aria-label=Note oninput="fetch('/missing', { method: 'PUT' })">
+      <script>onbeforeunload = (event) => event.preventDefault()</script>`);
+    assert.match(await h.text('fill', 'textbox', 'draft'), /! PUT .*\/missing failed: HTTP 404/);
+    for (const command of [['reload'], ['back'], ['tab', 'close']]) await h.fails('DIALOG_OPEN', ...command);
+    assert.equal(await h.text('get', 'textbox', 'value'), 'draft');
+    assert.match(await open('<h1>Next</h1>', '--discard'), /heading "Next"/);
   });
 
   it('lets go of a drag that a dialog interrupts', () => interruptDrags(h, open));

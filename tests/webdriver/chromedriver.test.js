@@ -54,6 +54,8 @@ describe('the protocol', () => {
   });
 
   it('takes at most two requests for a snapshot, and one script for each frame', async (t) => {
+    await h.text('close');
+    t.after(() => h.text('close'));
     let paths = [];
     const port = await listening(
       t,
@@ -118,10 +120,12 @@ describe('the protocol', () => {
       ...options(),
       '--capabilities',
       '{"goog:chromeOptions":{"args":["--user-agent=Probe"]}}',
+      '--discard',
     );
     assert.equal(await h.eval('navigator.userAgent'), 'Probe');
     assert.match(await h.text('console'), /^warning .*Mind the gap/m);
     await h.fails('INVALID_ARGS', 'open', page, ...options(), '--capabilities', '{broken');
+    await h.text('close');
     await h.fails('INVALID_ARGS', 'open', page, '--webdriver', 'ftp://localhost');
     assert.match(await h.fails('BROWSER_FAILED', 'open', page, '--webdriver', '127.0.0.1:9'), /Cannot reach/);
     assert.match(await h.fails('BROWSER_FAILED', 'open', page, '--webdriver', site.origin), /not as a WebDriver/);

@@ -16,7 +16,19 @@ constexpr std::size_t min_unread_run = 12;
 constexpr std::uint32_t labelled_by = 2;
 constexpr std::uint32_t node_child_of = 7;
 
-// GTK 4 gives an entry that hides its text the role of any other, and gives out the text.
+constexpr std::uint32_t by_line = 3;  // ATSPI_TEXT_GRANULARITY_LINE.
+
+// GTK 4 gives an entry that hides its text the role of any other, and gives out the text. Only what it draws tells.
+bool is_drawn_hidden(std::string_view drawn) {
+  constexpr std::u32string_view dots = U"•●∙✱✲✳✻✽*";
+  const bool is_empty = drawn.empty();
+  while (!drawn.empty()) {
+    if (dots.find(take_character(drawn)) == std::u32string_view::npos) return false;
+  }
+  return !is_empty;
+}
+
+// While it is empty, or shows its text for the moment.
 bool sounds_secret(const Raw& node) {
   const std::string words = " " + comparable(node.name + " " + node.description) + " ";
   return std::ranges::any_of(std::array{"passw", "passphrase", "passcode", "secret", " pin ", " pin:"},
@@ -117,8 +129,18 @@ class Details {
       const int count = reply.integer();
       if (count > max_characters) node.omitted = "only its first million characters are read";
       if (count > 0 && node.is_secret) node.text = secret_mask;
-      if (count > 0 && !node.is_secret)
+      if (count == 0 || node.is_secret) return;
+      const auto ask_whole = [this, &node, take, count] {
         batch_.ask(node.object, {interfaces::text, "GetText", {0, std::min(count, max_characters)}}, take);
+      };
+      if (toolkit_ != Toolkit::gtk4 || node.has(State::multi_line) || !node.offers_any(has_editable))
+        return ask_whole();
+      batch_.ask(node.object, {interfaces::text, "GetStringAtOffset", {0, by_line}},
+                 [&node, ask_whole](Message& drawn) {
+                   node.is_secret = is_drawn_hidden(drawn.text());
+                   if (node.is_secret) node.text = secret_mask;
+                   if (!node.is_secret) ask_whole();
+                 });
     });
   }
 

@@ -101,7 +101,16 @@ class CdpDriver : public web::Driver {
   }
 
   void begin_action(Deadline deadline) override { settler_.begin_action(deadline); }
-  std::string settle(Deadline deadline) override { return settler_.settle(deadline); }
+  void set_discarding(bool discards) override {
+    const auto held = browser_.lock();
+    browser_.targets().discards = discards;
+  }
+
+  std::string settle(Deadline deadline) override {
+    std::string busy = settler_.settle(deadline);
+    has_long_timer = settler_.has_long_timer;
+    return busy;
+  }
   void abandon_action() override { settler_.end_action(false); }
 
   web::Input& input() override { return input_; }

@@ -15,7 +15,7 @@ constexpr Millis reading_reserve{2000};
 
 using web::fail_load;
 
-// While a command navigates, the navigation is no news, and a page's plea to stay is overruled.
+// While a command navigates, the navigation is no news, and a page's plea to stay is answered at once.
 class Commanded {
  public:
   explicit Commanded(Browser& browser) : browser_(browser) { set(true); }
@@ -47,6 +47,8 @@ TabPtr Navigator::usable_tab(Deadline deadline) {
   Connection& connection = browser_.connection();
   auto held = browser_.lock();
   TabPtr old = browser_.targets().current;
+  if (old && old->dialog && old->dialog->type != "alert" && !browser_.targets().discards)
+    web::reject_to_dismiss(old->dialog->wording());
   if (old && old->dialog) connection.post(old->dialog->session, "Page.handleJavaScriptDialog", {{"accept", false}});
   if (old && old->load.awaits_response) connection.post(old->session, "Page.stopLoading");
   const bool is_fresh = old && old->load.commits == 0 && old->url == "about:blank" && !old->dialog && !old->crashed;
@@ -79,10 +81,11 @@ void Navigator::load(const TabPtr& tab, std::string_view method, JsonObject para
   tab->load.failure.clear();
   tab->load.status = 0;
   tab->load.blocked.reset();
+  tab->has_refused_to_leave = false;
   held.unlock();
   const auto call = connection.send(tab->session, method, std::move(params));
   const auto has_ended = [&] {
-    return tab->load.commits != commits || tab->closed || tab->dialog || tab->load.blocked;
+    return tab->load.commits != commits || tab->closed || tab->dialog || tab->load.blocked || tab->has_refused_to_leave;
   };
   Json reply;
   if (connection.await(patience, [&] { return call.is_answered(); })) {
@@ -105,6 +108,13 @@ void Navigator::load(const TabPtr& tab, std::string_view method, JsonObject para
     throw Error(Code::timeout, fmt::format("{} did not answer in time", url),
                 "Check that the server is running, or allow more time with --timeout.");
   }
+  held.lock();
+  if (tab->has_refused_to_leave) {
+    tab->load.in_progress = tab->load.awaits_response = false;
+    tab->load.requested.reset();
+    throw LeaveQuestion();
+  }
+  held.unlock();
   const std::string busy = failure.empty() ? settler_.await_load(tab, patience) : "";
   held.lock();
   if (const auto& blocked = tab->load.blocked)
@@ -215,13 +225,32 @@ void Navigator::close_tab(int number, Deadline deadline) {
   const TabPtr tab = numbered(number);
   auto held = browser_.lock();
   const bool is_last = browser_.targets().tabs.size() == 1;
+  if (!browser_.targets().discards && tab->dialog && tab->dialog->type != "alert")
+    web::reject_to_dismiss(tab->dialog->wording());
+  const bool may_ask = !browser_.targets().discards && tab->is_set_up && !tab->dialog && !tab->crashed;
+  tab->has_refused_to_leave = false;
   held.unlock();
   // A browser ends with its last window.
-  if (is_last) open_tab(deadline);
-  browser_.call_directly("", "Target.closeTarget", {{"targetId", tab->target}}, deadline);
-  if (!browser_.connection().await(deadline, [&] { return tab->closed; })) {
-    throw Error(Code::timeout, fmt::format("Tab {} did not close", number), "Run `tabs` to see where things stand.");
+  const TabPtr spare = is_last ? browser_.new_tab(deadline) : nullptr;
+  const Commanded commanded(browser_);
+  Connection& connection = browser_.connection();
+  if (may_ask && browser_.responds(*tab, deadline.within(liveness_patience))) {
+    connection.post(tab->session, "Page.close");
+  } else {
+    browser_.call_directly("", "Target.closeTarget", {{"targetId", tab->target}}, deadline);
   }
+  const bool has_ended = connection.await(deadline, [&] { return tab->closed || tab->has_refused_to_leave; });
+  held.lock();
+  const bool has_closed = tab->closed;
+  held.unlock();
+  if (spare && has_closed) make_current(spare);
+  if (spare && !has_closed) {
+    connection.post("", "Target.closeTarget", {{"targetId", spare->target}});
+    connection.await(deadline, [&] { return spare->closed; });
+  }
+  if (!has_ended)
+    throw Error(Code::timeout, fmt::format("Tab {} did not close", number), "Run `tabs` to see where things stand.");
+  if (!has_closed) throw LeaveQuestion();
 }
 
 std::string Navigator::answer_dialog(bool accept, const std::optional<std::string>& text, Deadline deadline) {

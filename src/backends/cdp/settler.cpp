@@ -52,6 +52,8 @@ void Settler::resume_action() {
   watched_ = browser_.tab();
   intercept_choosers(true);
   began_ = Clock::now();
+  const auto held = browser_.lock();
+  browser_.targets().is_acting = true;
 }
 
 void Settler::begin_action(Deadline deadline) {
@@ -68,9 +70,9 @@ void Settler::end_action(bool collects_errors) {
   if (!watched_) return;
   const std::string stop = fmt::format("[{0}?.stop(), delete {0}][0]", watcher);
   intercept_choosers(false);
-  Json errors;
+  Json ending;
   try {
-    if (collects_errors) errors = call_watcher(stop, Deadline(start_patience));
+    if (collects_errors) ending = call_watcher(stop, Deadline(start_patience));
   } catch (const Error& error) {
     collects_errors = error.code == Code::dialog_open;
   }
@@ -78,7 +80,9 @@ void Settler::end_action(bool collects_errors) {
     browser_.connection().post(watched_->session, "Runtime.evaluate", {{"expression", stop}, {"silent", true}});
   watched_.reset();
   const auto held = browser_.lock();
-  for (const Json& error : array_of(errors)) browser_.targets().events.page_error(string_of(error));
+  browser_.targets().is_acting = false;
+  has_long_timer = flag_at(ending, "hasLongTimer");
+  for (const Json& error : array_at(ending, "errors")) browser_.targets().events.page_error(string_of(error));
 }
 
 std::string Settler::await_load(const TabPtr& tab, Deadline deadline) {

@@ -21,6 +21,8 @@ class Settler {
   // Of the current tab, for as long as the deadline allows.
   std::string await_any_load(Deadline deadline);
 
+  bool has_long_timer = false;
+
  private:
   std::string follow_consequences(const TabPtr& tab, Deadline deadline);
   bool await_timers(Deadline deadline);

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/text.hpp"
 
 namespace handrail::cdp {
@@ -131,9 +133,20 @@ void import_storage(Browser& browser, const Json& storage, Deadline deadline) {
     cookies.push_back(std::move(kept));
   }
   try {
-    browser.call_directly("", "Storage.setCookies", {{"cookies", std::move(cookies)}}, deadline);
+    browser.call_directly("", "Storage.setCookies", {{"cookies", cookies}}, deadline);
   } catch (const Refusal& refusal) {
-    throw Error(Code::file_error, "A saved cookie is not valid. " + refusal.message,
+    const auto is_incomplete = [](const Json& cookie) {
+      return !member(cookie, "name").is_string() || !member(cookie, "value").is_string() ||
+             string_at(cookie, "domain").empty() ||
+             text_at(cookie, "name").find_first_of(";=\n") != std::string::npos ||
+             text_at(cookie, "value").find_first_of(";\n") != std::string::npos;
+    };
+    auto* const bad = std::ranges::find_if(cookies, is_incomplete);
+    const std::string which = bad == cookies.end()
+                                  ? "A saved cookie"
+                                  : fmt::format("The saved cookie {}, number {},", quote_brief(string_at(*bad, "name")),
+                                                bad - cookies.begin() + 1);
+    throw Error(Code::file_error, which + " is not valid. " + refusal.message,
                 "Each needs a name, a value and a domain.");
   }
   Visitor visitor(browser, deadline);

@@ -253,6 +253,9 @@ void Targets::on_navigation(std::string_view method, const Json& params, Tab& ta
 void Targets::on_network(std::string_view method, const Json& params, Tab& tab) {
   const std::string_view id = string_at(params, "requestId");
   const std::string_view type = string_at(params, "type");
+  const auto known = tab.requests.find(id);
+  Request* const request = known == tab.requests.end() ? nullptr : &known->second;
+  const bool is_news = request != nullptr && !request->method.empty();
   if (method == "Network.requestWillBeSent") {
     // A worker's script has no loader, and its end is reported elsewhere.
     const bool brings_content =
@@ -263,13 +266,21 @@ void Targets::on_network(std::string_view method, const Json& params, Tab& tab) 
     if (brings_content)
       tab.requests.try_emplace(
           std::string(id),
-          Request{std::string(head(string_at(member(params, "request"), "url"), max_url_bytes)), Clock::now()});
+          Request{std::string(head(string_at(member(params, "request"), "url"), max_url_bytes)), Clock::now(),
+                  std::nullopt, is_acting && type != "Script" ? text_at(member(params, "request"), "method") : ""});
   } else if (method == "Network.responseReceived") {
     if (type == "Document" && string_at(params, "frameId") == tab.target)
       tab.load.status = int_at(member(params, "response"), "status");
-    if (const auto found = tab.requests.find(id); found != tab.requests.end()) found->second.answered = Clock::now();
+    const int status = int_at(member(params, "response"), "status");
+    if (request != nullptr) request->answered = Clock::now();
+    if (is_news && status >= 400) events.request_failed(request->method, request->url, status, "");
   } else if (method == "Network.loadingFinished" || method == "Network.loadingFailed") {
     if (type == "Document" && tab.load.awaits_response) tab.load.failure = string_at(params, "errorText");
+    const std::string_view failure = string_at(params, "errorText");
+    // What the policy has blocked is told as that.
+    if (is_news && !request->answered && !failure.empty() && !flag_at(params, "canceled") &&
+        !contains(failure, "BLOCKED_BY_CLIENT"))
+      events.request_failed(request->method, request->url, 0, failure);
     erase_key(tab.requests, id);
   }
 }
@@ -283,8 +294,9 @@ void Targets::on_prompt(std::string_view method, const Json& params, std::string
                    string_at(params, "mode") == "selectMultiple"};
     events.chooser_opened();
   } else if (string_at(params, "type") == "beforeunload" && is_navigating_by_command) {
-    connection_.post(session, "Page.handleJavaScriptDialog", {{"accept", true}});
-    events.add({"note", "the page that was left had warned of unsaved changes"});
+    connection_.post(session, "Page.handleJavaScriptDialog", {{"accept", discards}});
+    tab.has_refused_to_leave = !discards;
+    if (discards) events.add({"note", "the page that was left had warned of unsaved changes"});
   } else {
     const Dialog& dialog =
         tab.dialog.emplace(std::string(string_at(params, "type")), std::string(string_at(params, "message")),

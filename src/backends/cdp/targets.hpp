@@ -46,6 +46,7 @@ struct Request {
   std::string url;
   Clock::time_point started;
   std::optional<Clock::time_point> answered{};
+  std::string method{};  // Only for one that an action has set off, whose failure is news.
 };
 
 struct Tab {
@@ -58,6 +59,7 @@ struct Tab {
   bool is_announced = true;
   bool crashed = false;
   bool closed = false;
+  bool has_refused_to_leave = false;
   Load load;
   Clock::time_point last_request;
   int noted_requests = 0;
@@ -107,7 +109,9 @@ class Targets {
   std::optional<std::pair<int, int>> viewport;
   std::optional<Json> drag_data;
   bool intercepts_choosers = false;
+  bool is_acting = false;
   bool is_navigating_by_command = false;
+  bool discards = false;  // The answer that such a command gives to a page that asks whether to leave.
 
  private:
   void set_up_session(const std::string& session);

@@ -93,9 +93,10 @@ void Documents::read(const FrameId& frame, const Placement& placement, Capture& 
   for (const Json& element : array_at(result, "concealed")) {
     builder.conceal({document, static_cast<std::uint32_t>(number_of(element))});
   }
+  for (const Json& notice : array_at(result, "notices")) builder.add_notice(string_of(notice));
   const auto complete = [&](Node& node) {
     node.handle.document = document;
-    if (contains(node.url, "=")) node.url = builder.keep(driver_.masked(node.url));
+    if (node.url.find_first_of("=@") != std::string_view::npos) node.url = builder.keep(driver_.masked(node.url));
     if (!placement.has_focus) node.flags &= ~focused;
     if (node.bounds) {
       node.bounds->x += placement.offset.x;

@@ -53,6 +53,7 @@ class Driver : public Browsing {
   virtual void begin_action(Deadline deadline) = 0;
   virtual std::string settle(Deadline deadline) = 0;
   virtual void abandon_action() = 0;
+  bool has_long_timer = false;  // The last action set one that settle() did not wait for.
 
   virtual Input& input() = 0;
   // Lets go, without a drop, of a drag that is under way. If a dialog is in the way, its answer must call this again.

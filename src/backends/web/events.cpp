@@ -11,6 +11,7 @@ namespace handrail::web {
 namespace {
 
 constexpr std::size_t max_events = 12;
+constexpr int max_failed_requests = 3;
 constexpr std::size_t max_url_bytes = 300;
 
 }  // namespace
@@ -56,6 +57,14 @@ void Events::tab_closed(int number, std::optional<int> current) {
 
 void Events::chooser_opened() { add({"filechooser", "a file chooser is open; answer it with `upload FILE`"}); }
 
+void Events::request_failed(std::string_view method, std::string_view url, int status, std::string_view cause) {
+  const std::string text = fmt::format("{} {} failed: {}", printable(method), shown(url),
+                                       status == 0 ? printable(cause) : fmt::format("HTTP {}", status));
+  if (std::ranges::count(pending_, text, &Event::text) == 0 &&
+      std::ranges::count(pending_, "request", &Event::type) < max_failed_requests)
+    add({"request", text, {{"method", method}, {"url", secrets.mask(url)}, {"status", status}}});
+}
+
 void Events::page_error(std::string_view message) {
   const std::string text = "page error " + quote_brief(message, 200);
   if (std::ranges::count(pending_, text, &Event::text) == 0) add({"error", text, {{"message", head(message, 2000)}}});
@@ -72,6 +81,11 @@ void fail_load(const std::string& url, std::string_view cause) {
 void reject_dialog(const std::string& wording) {
   throw Error(Code::dialog_open, "The page is waiting on its " + wording,
               "Answer it with `dialog accept [TEXT]` or `dialog dismiss`.");
+}
+
+void reject_to_dismiss(const std::string& wording) {
+  throw Error(Code::dialog_open, "The page is waiting on its " + wording,
+              "Answer it with `dialog accept [TEXT]` or `dialog dismiss`, or repeat the command with --discard.");
 }
 
 void reject_tab(const std::string& name) {

@@ -19,6 +19,8 @@ class Events {
   void tab_opened(int number, std::string_view url);
   void tab_closed(int number, std::optional<int> current);
   void chooser_opened();
+  // `status` is 0 if it got no answer, and `cause` then says why.
+  void request_failed(std::string_view method, std::string_view url, int status, std::string_view cause);
   void page_error(std::string_view message);
 
   // An address as messages show it.
@@ -33,6 +35,7 @@ class Events {
 // `url` is already as messages show it.
 [[noreturn]] void fail_load(const std::string& url, std::string_view cause);
 [[noreturn]] void reject_dialog(const std::string& wording);
+[[noreturn]] void reject_to_dismiss(const std::string& wording);
 [[noreturn]] void reject_tab(const std::string& name);
 [[noreturn]] void reject_history(int steps);
 // `has_chooser`: one is open, but takes a single file.

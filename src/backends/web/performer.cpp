@@ -1,5 +1,7 @@
 #include "backends/web/performer.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <utility>
@@ -10,9 +12,17 @@ namespace handrail::web {
 namespace {
 
 constexpr int drag_steps = 6;
+constexpr Millis typing_reserve{200};
 constexpr Millis letting_go_time{1000};
 
 Point point_of(const Json& json) { return {int_at(json, "x"), int_at(json, "y")}; }
+
+// Empty unless the text ends in a character that a key types.
+std::vector<Chord> last_key_of(std::string_view text) {
+  std::string_view last = text;
+  for (std::string_view rest = text; !rest.empty(); take_character(rest)) last = rest;
+  return last.empty() || contains("\r\n\t", last) ? std::vector<Chord>() : std::vector<Chord>{{std::string(last)}};
+}
 
 class Performer {
  public:
@@ -79,6 +89,8 @@ class Performer {
   void require_landing() {
     const std::vector<std::string> verdicts = lift_guards();
     if (verdicts.empty() || verdicts.front() == "landed") return;
+    outcome_.was_cut_short = verdicts.front() == "cut";
+    if (outcome_.was_cut_short) return;
     if (std::ranges::count(verdicts, "swallowed") != 0) throw Obstructed();
     throw Error(Code::action_failed, "The input was sent, but the element did not receive it",
                 "Run `snapshot` to see where things stand. The input is not repeated.");
@@ -128,6 +140,8 @@ class Performer {
     try {
       const Json answer = ask(target_, "follow");
       outcome_.was_cut_short = flag_at(answer, "gone");
+      if (flag_at(answer, "reworded") && target_.check_release) objection_ = target_.check_release();
+      if (objection_) ask(target_, "withholdRelease");
       return member(answer, "x").is_null() ? pressed : lift(target_.element, point_of(answer), false);
     } catch (const std::exception&) {
       // Whatever is wrong, the button must come up.
@@ -147,6 +161,11 @@ class Performer {
     const Point point = aim(true);
     driver_.begin_action(deadline_);
     driver_.input().click(point, click, [&] { return release_point(point); }, deadline_);
+    if (objection_) {
+      lift_guards();
+      driver_.abandon_action();
+      throw Error(*objection_);
+    }
     require_landing();
   }
 
@@ -182,6 +201,7 @@ class Performer {
   }
 
   void drag_to(Point point) {
+    if (cancel_.stop_requested()) throw Error(Code::timeout, "The command was cancelled", "Nothing was dropped.");
     driver_.input().drag_to(point, deadline_);
     driver_.call(driver_.top_frame(), "nextFrame", {}, deadline_);
   }
@@ -204,6 +224,7 @@ class Performer {
   }
 
   void perform(const Drag& drag) {
+    cancel_ = drag.cancel;
     const Point from = aim(true);
     std::optional<Point> to = drop_point(drag.onto, false);
     driver_.begin_action(deadline_);
@@ -223,17 +244,33 @@ class Performer {
     driver_.input().end_drag(*to, true, deadline_);
   }
 
-  // A field that acts on `change` has not had its say until the focus has left it. One that acts on the focus leaving
-  // may close, and is left alone.
-  void commit() {
-    try {
-      const FrameId& frame = documents_.holding(target_.element).frame;
-      const std::vector<std::string> types =
-          driver_.listeners_of(frame, target_.element.element, deadline_.within(Millis(1000)));
-      const auto hears = [&](const char* type) { return std::ranges::count(types, type) != 0; };
-      if (hears("change") && !hears("blur") && !hears("focusout"))
-        driver_.call(frame, "commit", JsonArray(1, target_json(documents_, target_)), deadline_);
-    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the text has landed; reading it back tells the rest.
+  // Some lists of suggestions open only for a key.
+  bool wants_last_key(const Json& preparation) {
+    if (flag_at(preparation, "suggests") || !flag_at(preparation, "maySuggest"))
+      return flag_at(preparation, "suggests");
+    const FrameId& frame = documents_.holding(target_.element).frame;
+    return std::ranges::count(driver_.listeners_of(frame, target_.element.element, deadline_), "keyup") != 0;
+  }
+
+  // Stops as soon as the focus is taken from the field.
+  void type(const std::vector<Chord>& keys) {
+    const FrameId frame = documents_.holding(target_.element).frame;
+    const auto may_go_on = [&] {
+      try {
+        return driver_.call(frame, "mayTypeOn", {}, deadline_) != Json(false);
+      } catch (const Error& error) {
+        throw Error(error.code == Code::stale_ref ? Code::action_failed : error.code,
+                    "The keys were cut short. " + error.message, "Run `snapshot` to see how far they got.");
+      }
+    };
+    for (const Chord& key : keys) {
+      if (&key != keys.data() && !may_go_on()) return;
+      if (deadline_.left() < typing_reserve) {
+        lift_guards();
+        throw Error(Code::timeout, fmt::format("Time ran out after {} of {} keys", &key - keys.data(), keys.size()),
+                    "Type the rest, or use `fill`, which is much quicker.");
+      }
+      driver_.input().press({key}, deadline_);
     }
   }
 
@@ -254,12 +291,16 @@ class Performer {
     const bool is_code = member(preparation, "selectWith").is_string() && contains(replace.text, "\n");
     if (replace.text.empty()) {
       driver_.input().press({{"Backspace"}}, deadline_);
+    } else if (const std::vector<Chord> keys = last_key_of(replace.text);
+               !keys.empty() && wants_last_key(preparation)) {
+      const std::string start = replace.text.substr(0, replace.text.size() - keys[0].key.size());
+      if (!start.empty()) driver_.input().insert(start, deadline_);
+      driver_.input().press(keys, deadline_);
     } else if (!is_code || ask(target_, "paste", {replace.text}) != Json(true)) {
       driver_.input().insert(replace.text, deadline_);
     }
     // A field that ignores the text raises no event; reading the value back is what tells.
     if (lift_guards().front() == "swallowed") throw Obstructed();
-    commit();
   }
 
   void perform(const SendKeys& keys) {
@@ -267,19 +308,19 @@ class Performer {
     for (const Chord& chord : keys.keys) typed += chord.key == "Enter" ? "" : chord.key;
     if (target_.is_secure) driver_.remember_secret(typed);
     const bool is_page = target_.element.element == 1;
+    const bool is_typing = !is_page && keys.keys.size() > 1 && !keys.keys[0].key.starts_with("Arrow");
     if (is_page) {
       driver_.begin_action(deadline_);
     } else {
       check_frames();
-      const Json preparation = ask_to_edit("prepareKeys", {keys.replaces_text});
+      const Json preparation = ask_to_edit("prepareKeys", {keys.replaces_text, is_typing});
       if (flag_at(preparation, "done")) throw Obstructed();
       guard(target_.element);
       finish_selecting(preparation);
       if (keys.keys.empty()) lift_guards();
     }
-    driver_.input().press(keys.keys, deadline_);
+    is_typing ? type(keys.keys) : driver_.input().press(keys.keys, deadline_);
     require_landing();
-    if (keys.replaces_text) commit();
   }
 
   void perform(const Choose& choose) {
@@ -305,6 +346,8 @@ class Performer {
   Deadline deadline_;
   std::vector<FrameId> guarded_;
   Outcome outcome_;
+  std::stop_token cancel_;
+  std::optional<Error> objection_;  // To the release of a click.
 };
 
 }  // namespace

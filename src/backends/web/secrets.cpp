@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "base/url_secrets.hpp"
 
 namespace handrail::web {
 
@@ -43,7 +44,12 @@ std::string Secrets::mask(std::string_view text) const {
                   : value;
     text.remove_prefix(end);
   }
-  return masked += text;
+  masked += text;
+  const std::string whole = masked;
+  const std::vector<UrlSecret> secrets = secrets_in_urls(whole);
+  for (auto secret = secrets.rbegin(); secret != secrets.rend(); ++secret)
+    masked.replace(static_cast<std::size_t>(secret->value.data() - whole.data()), secret->value.size(), "••••");
+  return masked;
 }
 
 }  // namespace handrail::web

@@ -11,7 +11,8 @@ namespace handrail::web {
 class Secrets {
  public:
   void remember(std::string_view secret);
-  // Masks each value of a query in `text` that is a remembered secret.
+  // Masks each value of a query in `text` that is a remembered secret or is named like one, and each password before a
+  // host.
   std::string mask(std::string_view text) const;
 
  private:

@@ -77,7 +77,7 @@ void Driver::enter_frame(const std::string& selector, Deadline deadline) {
 
 std::string Driver::source(const std::string& selector, Deadline deadline) {
   const Selected selected = select(selector, deadline);
-  return std::string(string_of(call(selected.frame, "source", {selected.element}, deadline)));
+  return masked(string_of(call(selected.frame, "source", {selected.element}, deadline)));
 }
 
 void Driver::point_at(Point point, Deadline deadline) {

@@ -39,6 +39,25 @@ class WebBackend : public Backend {
                          deadline) == Json(true);
   }
 
+  bool leave_field(Handle field, Deadline deadline) override {
+    try {
+      const FrameId frame = documents_.holding(field).frame;
+      const std::vector<std::string> types = driver_->listeners_of(frame, field.element, deadline);
+      const auto hears = [&](const char* type) { return std::ranges::count(types, type) != 0; };
+      const bool is_safe = hears("change") && !hears("blur") && !hears("focusout");
+      driver_->begin_action(deadline);
+      if (driver_->call(frame, "leave", {target_json(documents_, {field, {}}), is_safe}, deadline) == Json(true))
+        return true;
+      driver_->abandon_action();
+      return false;
+    } catch (const Error&) {
+      // It has raised a dialog or left the page, which the next capture reports.
+      return true;
+    }
+  }
+
+  bool may_yet_react() override { return driver_->has_long_timer; }
+
   std::optional<std::uint32_t> flags_of_concealed(Handle element, Deadline deadline) override {
     const Json flags = try_call(documents_.holding(element).frame, "flagsOf",
                                 JsonArray(1, target_json(documents_, {element, {}})), deadline);

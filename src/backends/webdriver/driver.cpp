@@ -41,6 +41,7 @@ class WebDriver : public web::Driver {
 
   void navigate(const std::string& url, Deadline deadline) override {
     require_allowed(url);
+    if (!url.empty()) require_leave(deadline);
     // The browser would carry the drag on into the next page.
     if (drag_origin && frames_.dialog(deadline)) answer_dialog(false, std::nullopt, deadline);
     // A driver's own first page may be one that takes no scripts.
@@ -49,8 +50,12 @@ class WebDriver : public web::Driver {
     if (!sized_.contains(tabs_.current())) apply_viewport(deadline);
     loads_.navigate(url, deadline);
   }
-  void reload(Deadline deadline) override { loads_.traverse(0, deadline); }
-  void traverse_history(int steps, Deadline deadline) override { loads_.traverse(steps, deadline); }
+  void reload(Deadline deadline) override { traverse_history(0, deadline); }
+  void traverse_history(int steps, Deadline deadline) override {
+    require_leave(deadline);
+    loads_.traverse(steps, deadline);
+  }
+  void set_discarding(bool discards) override { discards_ = discards; }
   std::string await_load(Deadline deadline) override { return loads_.await_load(deadline); }
 
   void confine(const PolicyPtr& policy, Deadline /*deadline*/) override {
@@ -61,7 +66,19 @@ class WebDriver : public web::Driver {
   std::vector<TabInfo> tabs(Deadline deadline) override { return tabs_.list(deadline); }
   void open_tab(Deadline deadline) override { tabs_.open(deadline); }
   void use_tab(const std::string& id) override { tabs_.use(id); }
-  void close_tab(int number, Deadline deadline) override { tabs_.close(number, deadline); }
+  void close_tab(int number, Deadline deadline) override {
+    tabs_.refresh(deadline);
+    const std::string current = tabs_.current();
+    tabs_.use(std::to_string(number));
+    try {
+      require_leave(deadline);
+    } catch (const Error&) {
+      tabs_.use(current);
+      throw;
+    }
+    tabs_.use(current);
+    tabs_.close(number, deadline);
+  }
   void switch_tab(int number, Deadline deadline) override {
     tabs_.refresh(deadline);
     tabs_.use(std::to_string(number));
@@ -177,7 +194,11 @@ class WebDriver : public web::Driver {
     input_.release(deadline);
     loads_.begin_action(deadline);
   }
-  std::string settle(Deadline deadline) override { return loads_.settle(deadline); }
+  std::string settle(Deadline deadline) override {
+    std::string busy = loads_.settle(deadline);
+    has_long_timer = loads_.has_long_timer;
+    return busy;
+  }
   void abandon_action() override { loads_.abandon_action(); }
 
   void point_at(Point point, Deadline deadline) override {
@@ -220,6 +241,14 @@ class WebDriver : public web::Driver {
   }
 
  private:
+  // A driver answers the page's question by itself, and always leaves.
+  void require_leave(Deadline deadline) {
+    if (discards_ || !has_navigated_) return;
+    tabs_.refresh(deadline);
+    if (warns_before_leaving(deadline)) throw LeaveQuestion();
+    if (const auto dialog = frames_.dialog(deadline)) web::reject_to_dismiss("dialog " + quote_brief(*dialog));
+  }
+
   [[noreturn]] static void refuse_storage() {
     refuse("reach the cookies and storage of other sites than the open one",
            "Keep a login with --profile, or use Chromium without --webdriver.");
@@ -262,6 +291,7 @@ class WebDriver : public web::Driver {
   std::pair<int, int> viewport_{1280, 720};
   std::set<std::string> sized_;
   bool has_navigated_ = false;
+  bool discards_ = false;
   bool is_confined_ = false;
 };
 

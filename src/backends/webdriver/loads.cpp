@@ -147,6 +147,10 @@ std::string Loads::follow_page(Deadline deadline) {
     page = until_loaded(Millis(0), deadline);
   }
   for (const Json& error : array_at(page, "errors")) events_.page_error(string_of(error));
+  for (const Json& failure : array_at(page, "failures"))
+    events_.request_failed(string_at(failure, "method"), string_at(failure, "url"), int_at(failure, "status"),
+                           "no answer");
+  has_long_timer = flag_at(page, "hasLongTimer");
   if (flag_at(page, "hasChooser")) events_.chooser_opened();
   expects_window_ = flag_at(page, "opensWindow");
   if (start_.is_null() || page.is_null() || string_at(start_, "window") != tabs_.current()) return "";

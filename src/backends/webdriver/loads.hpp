@@ -20,6 +20,8 @@ class Loads {
   void begin_action(Deadline deadline);
   void abandon_action();
 
+  bool has_long_timer = false;
+
  private:
   // Sends a command that loads a page, and returns where the tab is then.
   Json load(std::string_view path, JsonObject body, const std::string& url, Deadline deadline);

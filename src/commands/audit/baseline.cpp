@@ -7,7 +7,6 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "model/identity.hpp"
 #include "os/files.hpp"
 
 namespace handrail::audit {
@@ -27,7 +26,46 @@ JsonObject entry_of(const Json& finding) {
   return entry;
 }
 
+bool names_a_thing(std::string_view before, std::string_view digits, std::string_view after) {
+  const bool is_fraction = after.size() > 1 && contains(".,:", after.substr(0, 1)) && is_digit(after[1]);
+  const auto is_linked = [](std::string_view marks, std::string_view text, std::size_t mark, std::size_t digit) {
+    return text.size() > 1 && contains(marks, text.substr(mark, 1)) && is_digit(text[digit]);
+  };
+  const bool follows_colon = is_linked(":", before, before.size() - 1, before.size() - 2);
+  // Dates and times of day name things. A time with seconds is a clock that runs.
+  const bool has_seconds =
+      (after.size() > 4 && after[0] == ':' && after[3] == ':') ||
+      (follows_colon && (after.starts_with(':') || (before.size() > 4 && before[before.size() - 4] == ':')));
+  const bool is_date = is_linked("-/", before, before.size() - 1, before.size() - 2) || is_linked("-/", after, 0, 1);
+  if (is_date || (!has_seconds && (follows_colon || is_linked(":", after, 0, 1)))) return true;
+  if (is_fraction) return false;
+  if (digits.size() >= 4) return true;
+  if (before.empty()) return false;
+  const auto is_wordy = [](char c) { return is_letter(c) || static_cast<unsigned char>(c) >= 0x80; };
+  const bool follows_word = before.size() > 1 && is_wordy(before[before.size() - 2]);
+  if (before.back() == '#' || is_letter(static_cast<unsigned char>(before.back()))) return true;
+  if (before.back() == '-') return follows_word;
+  const bool has_unit = !after.empty() && (after[0] == '%' || is_wordy(after[0]) ||
+                                           (after.size() > 1 && after[0] == ' ' && after[1] >= 'a' && after[1] <= 'z'));
+  return before.back() == ' ' && follows_word && (!has_unit || after.starts_with(" of "));
+}
+
 }  // namespace
+
+std::string mask_quantities(std::string_view text) {
+  std::string out;
+  for (std::size_t at = 0; at < text.size();) {
+    if (!is_digit(text[at])) {
+      out += text[at++];
+      continue;
+    }
+    const std::size_t end = std::min(text.find_first_not_of("0123456789", at), text.size());
+    const std::string_view digits = text.substr(at, end - at);
+    out += names_a_thing(text.substr(0, at), digits, text.substr(end)) ? digits : "0";
+    at = end;
+  }
+  return out;
+}
 
 std::string page_of(std::string_view url) {
   if (!url.starts_with("http") && !url.starts_with("file:")) return abbreviate(url, 200);

@@ -29,4 +29,7 @@ class Baseline {
   JsonArray entries_;
 };
 
+// Replaces numbers that count or measure ("3 items", "Total: 4.50") and keeps those that name ("Order 17", "#4").
+std::string mask_quantities(std::string_view text);
+
 }  // namespace handrail::audit

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "commands/output_file.hpp"
 #include "os/files.hpp"
 
 namespace handrail::audit {
@@ -49,8 +50,11 @@ bool has_gate_param(const Args& args) {
 }
 
 Gate::Gate(const Context& context)
-    : args_(context.args), caller_format_(context.request.format), format_(format_of(context.args)) {
+    : context_(context), args_(context.args), caller_format_(context.request.format), format_(format_of(context.args)) {
   const Command& command = command_named(context.request.command);
+  if (args_.has("report")) require_replaceable(context, args_.text("report"), FileKind::report);
+  if (args_.flag("update-baseline") && args_.has("baseline"))
+    require_replaceable(context, args_.text("baseline"), FileKind::any);
   if (args_.flag("update-baseline") && !args_.has("baseline"))
     misuse(command, "--update-baseline needs --baseline FILE");
   if (args_.has("report") && args_.text("report") == args_.text("baseline"))
@@ -81,6 +85,7 @@ void Gate::sift(Report& report, const std::vector<std::string>& urls) {
   if (args_.flag("update-baseline")) {
     baseline_.update(findings, pages);
     baseline_.save(args_.text("baseline"));
+    note_output(context_, args_.text("baseline"));
     notes_.push_back({"note", "saved the baseline to " + printable(args_.text("baseline"))});
   }
   report.known = baseline_.take_known(findings, pages);
@@ -111,7 +116,7 @@ Reply Gate::conclude(Report report, Reply reply) const {
     if (prints_document && format_ != "json") data["document"] = document(report, nullptr);
   }
   if (const std::string path = args_.text("report"); !path.empty()) {
-    os::write_file(path, document(report, reply.data) + "\n");
+    save_output(context_, path, FileKind::report, document(report, reply.data) + "\n");
     data["report"] = path;
     reply.text += "\nsaved the report to " + printable(path);
   }

@@ -24,6 +24,7 @@ class Gate {
  private:
   std::string document(const Report& report, const Json& data) const;
 
+  const Context& context_;
   const Args& args_;
   Format caller_format_;
   std::string format_;

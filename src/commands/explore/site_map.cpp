@@ -31,7 +31,9 @@ bool SiteMap::is_in_scope(std::string_view url) const {
 std::string_view SiteMap::reason_to_skip(std::string_view url) const {
   if (std::ranges::any_of(limits_.excluded, [&](const std::string& part) { return contains(url, part); }))
     return "excluded";
-  if (limits_.keeps_login && names_logout(url)) return "logout";
+  if (limits_.keeps_login && names_logout(after_host(url))) return "logout";
+  if (const auto known = harmful_.find(url); limits_.keeps_login && known != harmful_.end()) return known->second;
+  if (limits_.keeps_login && names_change(percent_decoded(after_host(url)))) return "change";
   return names_download(url) ? "download" : "";
 }
 
@@ -134,6 +136,7 @@ void SiteMap::conclude(std::size_t number, State state, JsonObject facts, std::v
 
 void SiteMap::record(const std::string& url, Visit visit) {
   --under_way_;
+  harmful_.insert(visit.harmful.begin(), visit.harmful.end());
   std::size_t number = numbers_.at(key_of(url));
   if (key_of(visit.url) != key_of(url)) {
     // A site may send its visitors to https://, or to www.

@@ -23,6 +23,8 @@ struct Visit {
   std::string url;  // Where it ended.
   JsonObject outline;
   std::vector<std::string> links;
+  // For those whose text or markup says that they sign out or change something: "logout" or "change".
+  std::map<std::string, std::string_view> harmful{};
 };
 
 class SiteMap {
@@ -69,6 +71,7 @@ class SiteMap {
   Limits limits_;
   std::vector<std::string> starts_;
   std::set<std::string> scopes_;
+  std::map<std::string, std::string_view, std::less<>> harmful_;
   std::vector<Page> pages_;
   std::map<std::string, std::size_t> numbers_;  // By key.
   std::set<std::pair<int, std::size_t>> due_;   // Depth and number, of those within the limit of depth.

@@ -1,8 +1,10 @@
 #include "commands/explore/urls.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "base/text.hpp"
+#include "engine/readback.hpp"
 
 namespace handrail::explore {
 namespace {
@@ -64,9 +66,24 @@ bool names_download(std::string_view url) {
   return contains(name, ".") && contains(endings, " " + ascii_lower(name.substr(name.rfind('.') + 1)) + " ");
 }
 
-bool names_logout(std::string_view url) {
-  const std::string rest = replaced(replaced(ascii_lower(url.substr(host_end(url))), "-", ""), "_", "");
-  return contains(rest, "logout") || contains(rest, "signout") || contains(rest, "logoff");
+bool names_logout(std::string_view words) {
+  const std::string joined = letters_and_digits(comparable(words));
+  return std::ranges::any_of(std::array{"logout", "signout", "logoff", "signoff", "abmelden", "déconne", "deconne",
+                                        "cerrarsesi", "endsession"},
+                             [&](const char* word) { return contains(joined, word); });
 }
+
+bool names_change(std::string_view words) {
+  std::string spaced = " " + comparable(words) + " ";
+  std::ranges::replace_if(spaced, [](unsigned char c) { return c < 0x80 && !is_letter(c); }, ' ');
+  constexpr std::string_view verbs =
+      "delete del remove destroy trash purge erase wipe clear reset revoke cancel unsubscribe deactivate disable "
+      "unfollow leave ban block archive approve reject accept decline confirm toggle löschen supprimer eliminar borrar "
+      "nonce wpnonce csrf xsrf sesskey token";
+  return std::ranges::any_of(split(verbs, ' '),
+                             [&](std::string_view verb) { return contains(spaced, " " + std::string(verb) + " "); });
+}
+
+std::string_view after_host(std::string_view url) { return url.substr(host_end(url)); }
 
 }  // namespace handrail::explore

@@ -16,6 +16,9 @@ std::string scope_of(std::string_view url);
 std::string_view credentials_in(std::string_view url);
 
 bool names_download(std::string_view url);
-bool names_logout(std::string_view url);
+// These take a link's text, or its address after the host. A change is one that a mere visit may bring about.
+bool names_logout(std::string_view words);
+bool names_change(std::string_view words);
+std::string_view after_host(std::string_view url);
 
 }  // namespace handrail::explore

@@ -1,5 +1,6 @@
 #include "commands/explore/visit.hpp"
 
+#include "base/text.hpp"
 #include "commands/explore/urls.hpp"
 #include "engine/audit.hpp"
 #include "model/page_map.hpp"
@@ -7,6 +8,7 @@
 namespace handrail::explore {
 namespace {
 
+constexpr std::size_t max_command_words = 4;
 constexpr int max_dialogs = 5;
 constexpr std::size_t max_links = 5000;
 constexpr std::size_t max_url_bytes = 2000;
@@ -26,7 +28,12 @@ Tree read(Backend& browser, bool bounds, Deadline deadline) {
 // The tree lacks those of menus that are closed.
 Json links_in_markup(Backend& browser, Deadline deadline) {
   try {
-    return browser.browsing()->evaluate("[...document.links].map((link) => link.href)", deadline);
+    return browser.browsing()->evaluate(R"([...document.links].map((link) => ({
+      url: link.href,
+      text: [link.textContent, link.title, link.ariaLabel].join(' ').slice(0, 200),
+      acts: link.matches('[data-method],[data-turbo-method],[data-confirm],[data-turbo-confirm],[hx-delete],[hx-post],[onclick*="confirm("]'),
+    })))",
+                                        deadline);
   } catch (const Error& error) {
     if (error.code != Code::script_error && error.code != Code::dialog_open) throw;
     return nullptr;
@@ -48,11 +55,22 @@ Visit visit(Backend& browser, const std::string& url, bool audits, Deadline dead
         seen.insert(key_of(tidy)).second)
       found.links.push_back(std::move(tidy));
   };
+  const auto judge = [&](std::string_view link, std::string_view text, bool acts) {
+    // A headline may have any word in it. A command is short.
+    const bool is_command = split(collapse_space(text), ' ').size() <= max_command_words;
+    if (acts || (is_command && names_change(text))) found.harmful[tidy_url(link)] = "change";
+    if (is_command && names_logout(text)) found.harmful[tidy_url(link)] = "logout";
+  };
   for (NodeIndex at = 1; at < tree.size(); ++at) {
-    if (tree[at].role == Role::link) add(tree[at].url);
+    if (tree[at].role != Role::link) continue;
+    add(tree[at].url);
+    judge(tree[at].url, tree[at].name, false);
   }
   const Json others = links_in_markup(browser, deadline);
-  for (const Json& link : array_of(others)) add(string_of(link));
+  for (const Json& link : array_of(others)) {
+    add(string_at(link, "url"));
+    judge(string_at(link, "url"), string_at(link, "text"), flag_at(link, "acts"));
+  }
   browser.take_events();
   return found;
 }

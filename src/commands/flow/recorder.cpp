@@ -7,9 +7,9 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "base/url_secrets.hpp"
 #include "commands/address.hpp"
 #include "commands/areas.hpp"
-#include "commands/explore/urls.hpp"
 #include "model/whereabouts.hpp"
 #include "os/files.hpp"
 #include "os/paths.hpp"
@@ -121,12 +121,16 @@ std::string Recorder::portable_address(const std::string& url) {
     const std::string here = path.starts_with('/') ? os::path_from_url(path) : "";
     return here.empty() ? url : os::relative_path(here, os::folder_of(path_)) + url.substr(rest);
   }
-  const std::string_view credentials = explore::credentials_in(url);
-  if (credentials.empty()) return url;
-  const std::size_t start = credentials.find(':') + 1;
-  Json secret(credentials.substr(start, credentials.size() - start - 1));
-  hide_secret(secret, "URL password");
-  return replaced(url, credentials, fmt::format("{}{}@", credentials.substr(0, start), string_of(secret)));
+  std::string address;
+  std::size_t done = 0;
+  for (const auto& [name, value] : secrets_in_urls(url)) {
+    Json secret(value);
+    hide_secret(secret, name);
+    const auto start = static_cast<std::size_t>(value.data() - url.data());
+    address += url.substr(done, start - done) + std::string(string_of(secret));
+    done = start + value.size();
+  }
+  return address + url.substr(done);
 }
 
 void Recorder::hide_secret(Json& text, std::string_view field_name) {
@@ -151,8 +155,7 @@ void Recorder::name_elements(const Command& command, Context& context, JsonObjec
     if (!ref && command.effect == Effect::reads) continue;
     std::optional<Element> element = element_for(context, target);
     if (!element && ref) element = remembered(context.session, *ref, last_view);
-    const auto locator =
-        element ? Whereabouts(element->tree(), element->view->identities).locator_of(element->index) : std::nullopt;
+    const auto locator = element ? Whereabouts(element->tree()).locator_of(element->index, typed_) : std::nullopt;
     if (locator) args[param.name] = *locator;
     if (!locator && ref)
       notes.push_back({"note", fmt::format("only its position tells e{} from its like, so the flow needs a locator for "
@@ -168,6 +171,7 @@ std::string Recorder::draft(const Command& command, Context& context, std::vecto
   const bool is_character = command.name == "press" &&
                             utf16_length(replaced(context.args.text("key"), "Shift+", "")) <= 2 && args["key"] != "Up";
   if (command.name == "fill" || command.name == "type" || is_character) {
+    typed_.push_back(context.args.text("text"));
     // A field that is not there yet cannot be seen to be harmless.
     const std::optional<Element> field = element_for(context, context.args.text("ref"));
     if (!field || is_in_secure_field(*field))
@@ -196,7 +200,7 @@ std::string Recorder::draft(const Command& command, Context& context, std::vecto
         *value = replaced(string_of(*value), secret, variable(name));
     }
   }
-  return line_for(command, args);
+  return line_for(command, draft_ = args);
 }
 
 Reply Recorder::run(const Command& command, Context& context) {
@@ -216,6 +220,17 @@ Reply Recorder::run(const Command& command, Context& context) {
     JsonObject answer = args.all();
     hide_secret(answer["text"], "");
     line = line_for(command, answer);
+  }
+  // A card's number, or an entry of GTK 4, is known for a secret only once it is there.
+  const std::string text = args.text("text");
+  const ViewPtr& view = context.session.last_view;
+  if (const auto ref = parse_ref(string_at(reply.data, "ref_id"));
+      ref && view && (command.name == "fill" || command.name == "type")) {
+    const auto field = context.session.refs.locate(*ref, *view);
+    if (field && view->tree[field->node].has(secure) && draft_["text"] == Json(text)) {
+      hide_secret(draft_["text"], view->tree[field->node].name);
+      line = line_for(command, draft_);
+    }
   }
   if (command.name == "open" || command.name == "launch") opening_ = binding_ = "";
   try {

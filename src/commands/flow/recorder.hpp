@@ -27,6 +27,8 @@ class Recorder {
 
   std::string path_;
   std::string text_;
+  JsonObject draft_;  // The arguments of the step that is being run, as the flow will have them.
+  std::vector<std::string> typed_;
   std::string opening_;
   std::string binding_;
   std::map<std::string, std::string> secrets_;  // By variable.

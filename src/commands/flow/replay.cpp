@@ -10,6 +10,7 @@
 #include "commands/flow/script.hpp"
 #include "commands/guard.hpp"
 #include "commands/host.hpp"
+#include "commands/output_file.hpp"
 #include "engine/wait.hpp"
 #include "os/files.hpp"
 #include "os/process.hpp"
@@ -33,8 +34,16 @@ Values values_for(const Context& context, const std::vector<Step>& steps) {
       misuse(command_named("replay"), "--var takes NAME=VALUE");
     given[pair.substr(0, equals)] = pair.substr(equals + 1);
   }
+  if (context.args.has("junit")) require_replaceable(context, context.args.text("junit"), FileKind::junit);
   Values values;
   for (const Step& step : steps) {
+    for (const auto& [name, value] : given) {
+      if (contains(to_json_text(step.args), "${" + name + "}"))
+        throw Error(
+            Code::invalid_args,
+            fmt::format("Line {} has ${{{}}} in quotes, where it is plain text, so no step was run", step.line, name),
+            "Write the variable outside the quotes, as in 'Hello '${NAME}.");
+    }
     for (const std::string& name : variables_in(step.args)) {
       const std::string setting = "HANDRAIL_VAR_" + name;
       values[name] = given.contains(name) ? given[name] : os::setting(context.request.environment, setting);
@@ -165,7 +174,8 @@ Reply replay(Context& context) {
   }
   lines.push_back(fmt::format("{} of {} passed", passed, count_of(steps.size(), "step")));
   if (args.has("junit")) {
-    os::write_file(args.text("junit"), junit_report(os::relative_path(path, request.folder), results));
+    save_output(context, args.text("junit"), FileKind::junit,
+                junit_report(os::relative_path(path, request.folder), results));
     lines.push_back("saved the results to " + printable(args.text("junit")));
   }
   Reply reply{join(lines, "\n"),

@@ -43,6 +43,8 @@ void append_steps(std::string_view script, JsonArray& steps) {
 }  // namespace
 
 Words split_words(std::string_view line) {
+  // Before anything else, as in C:\Users, a backslash is itself.
+  constexpr std::string_view escapable = " \t\"'\\$`!*?#&;|<>()[]{}~";
   Words words;
   char quote_mark = 0;
   bool in_word = false;
@@ -54,7 +56,7 @@ Words split_words(std::string_view line) {
     }
     if (!std::exchange(in_word, true)) words.emplace_back();
     const bool escapes = c == '\\' && quote_mark != '\'' && at + 1 < line.size() &&
-                         (quote_mark == 0 || line[at + 1] == '"' || line[at + 1] == '\\');
+                         contains(quote_mark == 0 ? escapable : "\"\\", line.substr(at + 1, 1));
     if (escapes) {
       words.back() += line[++at];
     } else if (c == quote_mark || (quote_mark == 0 && (c == '"' || c == '\''))) {
@@ -85,7 +87,10 @@ Invocation parse_arguments(const Words& words, const std::function<std::string()
                 "`handrail --help` lists them.");
   }
   if (*name == "help") return {Invocation::Kind::help, {.command = name + 1 == words.end() ? "" : *(name + 1)}};
-  if (asks_help) return {Invocation::Kind::help, {.command = *name}};
+  // After other arguments, -h is more likely text that needed `--` before it.
+  const bool is_alone = name + 1 != words.end() && *(name + 1) == "-h";
+  if (has_flag(words, "--help") || (asks_help && (is_alone || std::find(words.begin(), name, "-h") != name)))
+    return {Invocation::Kind::help, {.command = *name}};
   Request request = read_command(words);
   if (request.command == "batch") {
     Json& given = request.args["steps"];

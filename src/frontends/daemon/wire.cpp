@@ -38,7 +38,11 @@ Json policy_json(const PolicyPtr& policy) {
   for (const HostPattern& host : policy->hosts) hosts.emplace_back(host.text());
   return JsonObject{{"folders", JsonArray(policy->folders.begin(), policy->folders.end())},
                     {"hosts", std::move(hosts)},
-                    {"read_only", policy->read_only}};
+                    {"read_only", policy->read_only},
+                    {"allows_desktop", policy->allows_desktop},
+                    {"allows_android", policy->allows_android},
+                    {"server", policy->server},
+                    {"own_session", policy->own_session}};
 }
 
 PolicyPtr policy_from(const Json& json) {
@@ -47,6 +51,10 @@ PolicyPtr policy_from(const Json& json) {
   for (const Json& folder : array_at(json, "folders")) policy->folders.emplace_back(string_of(folder));
   for (const Json& host : array_at(json, "hosts")) policy->hosts.emplace_back(string_of(host));
   policy->read_only = flag_at(json, "read_only");
+  policy->allows_desktop = flag_at(json, "allows_desktop");
+  policy->allows_android = flag_at(json, "allows_android");
+  policy->server = string_at(json, "server");
+  policy->own_session = string_at(json, "own_session");
   return policy;
 }
 

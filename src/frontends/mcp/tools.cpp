@@ -7,6 +7,7 @@
 
 #include "base/base64.hpp"
 #include "base/text.hpp"
+#include "frontends/mcp/pages.hpp"
 
 namespace handrail::mcp {
 namespace {
@@ -24,6 +25,9 @@ constexpr auto tool_sets = std::to_array<ToolSet>({{"core", core_tools},
 
 Printout outcome_of(const Tool& tool, JsonObject arguments, const Dispatch& dispatch) {
   try {
+    if (const Json* more = arguments.if_contains("more"); more != nullptr && !string_of(*more).empty())
+      return {.out = next_page(std::string(string_of(*more))), .err = {}};
+    arguments.erase("more");
     const Json session = std::exchange(arguments["session"], nullptr);
     arguments.erase("session");
     if (!session.is_null() && !session.is_string())
@@ -58,6 +62,7 @@ std::vector<Tool> tools_of(std::vector<std::string> sets, bool read_only) {
 JsonObject describe(const Tool& tool) {
   JsonObject properties = tool.properties;
   if (!properties.contains("session")) properties["session"] = {{"type", "string"}};
+  if (tool.name == "read" || tool.name == "snapshot" || tool.name == "eval") properties["more"] = {{"type", "string"}};
   JsonObject schema{{"type", "object"}, {"properties", std::move(properties)}};
   if (!tool.required.empty()) schema["required"] = JsonArray(tool.required.begin(), tool.required.end());
   JsonObject annotations{{"readOnlyHint", tool.effect == Effect::reads}};
@@ -71,6 +76,7 @@ JsonObject describe(const Tool& tool) {
 // Text only, unless a tool's contract says otherwise: given structured content as well, some clients show the model
 // that instead.
 JsonObject call(const Tool& tool, JsonObject arguments, const Dispatch& dispatch) {
+  const bool goes_on = !string_at(Json(arguments), "more").empty();
   Printout printout = outcome_of(tool, std::move(arguments), dispatch);
   std::string& text = printout.out;
   if (std::optional<Error>& error = printout.error) {
@@ -78,13 +84,15 @@ JsonObject call(const Tool& tool, JsonObject arguments, const Dispatch& dispatch
     text += error_text(*error);
   }
   if (text.ends_with('\n')) text.pop_back();
+  if (!goes_on) text = first_page(std::move(text));
   JsonArray content;
   content.push_back({{"type", "text"}, {"text", text.empty() ? "(empty)" : text}});
   for (const std::string& png : printout.images)
     content.push_back({{"type", "image"}, {"data", encode_base64(png)}, {"mimeType", "image/png"}});
   JsonObject result;
   result["content"] = std::move(content);
-  if (tool.is_structured && !printout.error) result["structuredContent"] = parse_json(text).value_or(Json());
+  if (const auto whole = tool.is_structured && !printout.error ? parse_json(text) : std::nullopt)
+    result["structuredContent"] = *whole;
   if (printout.error || printout.status != 0) result["isError"] = true;
   return result;
 }

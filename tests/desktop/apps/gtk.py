@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""A GTK application that prints what happens to it. Usage: gtk.py 3|4 NAME [form|behind|rows|lists|table|slow]"""
+"""A GTK application that prints what happens to it. Usage: gtk.py 3|4 NAME [form|behind|rows|lists|table|slow|hidden]"""
 import sys
 import time
 
@@ -229,6 +229,10 @@ def table():
     return scroller(tree_view(store, "Line", "Double"), 300)
 
 
+def hidden():
+    return box(entry("Kennwort", visibility=False, text="vorab"), entry("Ort", text="Köln"), vertical=True)
+
+
 def slow():
     field = on(Gtk.Entry(), "changed", lambda _: time.sleep(0.04))
     return labelled("Name", on(field, "activate", lambda _: tell("entered", field.get_text())))
@@ -241,5 +245,6 @@ typed = set()
 loop = GLib.MainLoop()
 main = Gtk.Window(title="Order form")
 main.connect("destroy", lambda _: loop.quit())
-show(put(main, {"form": form, "behind": form, "rows": rows, "lists": lists, "table": table, "slow": slow}[KIND]()))
+show(put(main, {"form": form, "behind": form, "rows": rows, "lists": lists, "table": table, "slow": slow,
+                "hidden": hidden}[KIND]()))
 loop.run()

@@ -1,0 +1,59 @@
+// Keeps typed text in the field that it is meant for, and lets a field judge what it has been given.
+import { focusedElement, isTag, lineage } from './dom';
+import { isTextField } from './values';
+
+/** Fields that have outlasted a loss of the focus. */
+const lasting = new WeakSet<Element>();
+
+/** The boxes of a code or a date hand the focus on as each is filled. */
+function handsOn(from: Element, to: Element): boolean {
+  if (!isTag(from, 'input') || !isTag(to, 'input') || from.type !== to.type) return false;
+  const isFull =
+    from.value.length === from.maxLength || (from.value.length === 1 && to.offsetWidth === from.offsetWidth);
+  return (
+    isFull &&
+    lineage(to)
+      .slice(0, 4)
+      .some((box) => box.contains(from) && box !== document.body)
+  );
+}
+
+/** Gives a test of whether the next key would still go where the last one did. */
+export function followTyping(): (event?: Event) => boolean {
+  let field = focusedElement();
+  let mayMove = false;
+  return (event) => {
+    const now = focusedElement();
+    const isField = field !== null && (isTextField(field) || (field as HTMLElement).isContentEditable);
+    const isRedrawn = field?.isConnected === false && now?.localName === field.localName;
+    if (now !== field && isField && !mayMove && !isRedrawn && !(field && now && handsOn(field, now))) return false;
+    field = now;
+    if (event?.type === 'keydown') mayMove = ['Tab', 'Enter'].includes((event as KeyboardEvent).key);
+    return true;
+  };
+}
+
+/** A field that had the focus already may be an editor that closes when that leaves. */
+export const mayLeave = (field: Element, hadFocus: boolean): boolean =>
+  isTextField(field) && (!hadFocus || lasting.has(field));
+
+/** The focus goes to the box around it, so that a popup that holds the field does not close. */
+export function leaveAndReturn(field: HTMLElement): void {
+  const box = field.parentElement;
+  const given = box?.getAttribute('tabindex') ?? null;
+  box?.setAttribute('tabindex', '-1');
+  box?.focus({ preventScroll: true });
+  if (focusedElement() === field) field.blur();
+  field.focus({ preventScroll: true });
+  if (given === null) box?.removeAttribute('tabindex');
+  else box?.setAttribute('tabindex', given);
+  lasting.add(field);
+}
+
+/** An editor learns of a new selection by an event, which text that is inserted at once would overtake. */
+export function untilSelectionIsKnown(): Promise<void> {
+  return new Promise((resolve) => {
+    document.addEventListener('selectionchange', () => setTimeout(resolve), { once: true });
+    setTimeout(resolve, 100);
+  });
+}

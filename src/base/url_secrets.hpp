@@ -1,0 +1,18 @@
+// The parts of an address that let anyone who reads them in.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+namespace handrail {
+
+struct UrlSecret {
+  std::string_view name;   // The parameter's, or "URL password".
+  std::string_view value;  // A view into the text.
+};
+
+// In their order: passwords before a host, and the values of parameters that are named like a token or a password.
+// `text` may hold other words around its addresses.
+std::vector<UrlSecret> secrets_in_urls(std::string_view text);
+
+}  // namespace handrail

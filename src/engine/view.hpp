@@ -1,0 +1,41 @@
+// One capture, and what has been worked out about it.
+#pragma once
+
+#include <memory>
+
+#include "base/deadline.hpp"
+#include "model/context.hpp"
+#include "model/render.hpp"
+
+namespace handrail {
+
+class View {
+ public:
+  explicit View(Tree captured);
+  View(const View&) = delete;
+  View& operator=(const View&) = delete;
+  ~View() = default;
+
+  std::optional<NodeIndex> find(Handle handle) const;
+  // These are computed when first asked for.
+  const Rows& rows();
+  Contexts& contexts();
+  ContextPtr context_of(NodeIndex node) { return contexts().of(node); }
+
+  const Tree tree;
+  const Clock::time_point time = Clock::now();
+  Hash digest = 0;        // The same for two captures in which every element has the same context.
+  std::vector<Ref> refs;  // Those given so far, by node.
+
+ private:
+  boost::unordered_flat_map<std::uint64_t, NodeIndex> by_handle_;
+  std::optional<Rows> rows_;
+  std::optional<Contexts> contexts_;
+};
+
+using ViewPtr = std::shared_ptr<View>;
+
+// The text of the row that tells a node from its twins, or nothing.
+std::string row_text(View& view, NodeIndex node);
+
+}  // namespace handrail
