@@ -101,6 +101,13 @@ std::optional<NodeIndex> Binding::look_alike(View& view, NodeIndex node) const {
   return std::nullopt;
 }
 
+bool Binding::is_beside(Handle field) const {
+  const auto has_it = [&](const BoxPtr& box) {
+    return box && std::ranges::count(box->facts, field, &Fact::handle) != 0;
+  };
+  return field != Handle() && (has_it(shown_->row) || has_it(shown_->pane));
+}
+
 bool Binding::holds(View& view, const Match& match) const {
   return match.changes.empty() && !fits_a_twin(view, match.node);
 }
@@ -119,8 +126,13 @@ bool Binding::holds_once_told(View& view, const Match& match, const Told& told) 
   };
   if (std::ranges::any_of(match.changes, is_folded)) return false;
   const ContextPtr now = view.context_of(match.node);
-  const auto is_near = [](const Difference& each) { return each.part != Part::outer; };
-  if (now->role != shown_->role || (match.is_replaced && std::ranges::any_of(match.changes, is_near))) return false;
+  // A node that has been replaced is another element, unless all that has changed is the caller's own typing.
+  const auto is_typing = [&](const Difference& each) {
+    return each.was && each.was->handle == told.subject && each.was->kind == Fact::Kind::value;
+  };
+  const bool was_there = told.before != nullptr && told.before->find(handle());
+  if (now->role != shown_->role || (match.is_replaced && !(was_there && std::ranges::all_of(match.changes, is_typing))))
+    return false;
 
   const bool is_subject = told.subject == handle();
   if (told.before != nullptr) {

@@ -36,6 +36,8 @@ class Binding {
   Match match_at(View& view, NodeIndex node) const;
   // The one element but `node` that has just the name, row, headers and pane that were shown.
   std::optional<NodeIndex> look_alike(View& view, NodeIndex node) const;
+  // Whether that element is in its row or its pane.
+  bool is_beside(Handle field) const;
 
   // From the strictest on. It can be acted on; or can once the reply that shows `told` is read; or the press may go on
   // to a click; or it is still the same element of the same record, which can be read.

@@ -7,14 +7,12 @@
 
 #include "base/text.hpp"
 #include "engine/changes.hpp"
-#include "engine/readback.hpp"
+#include "engine/ref_checks.hpp"
 
 namespace handrail {
 namespace {
 
 constexpr Millis locator_patience{1000};
-// A clock with seconds ticks within this.
-constexpr Millis tick_patience{1250};
 constexpr Millis state_patience{2000};
 // "Nothing changed" is a strong claim, so it waits for one last sign of life.
 constexpr Millis last_chance{120};
@@ -32,53 +30,6 @@ bool is_disabled(const Element& element) {
   NodeIndex at = element.index;
   while (at != 0 && !is(tree[at].role, control) && !tree[at].has(disabled)) at = tree[at].parent;
   return tree[at].has(disabled);
-}
-
-// A field that refuses a value may be drawn anew, with the error in its name.
-std::optional<NodeIndex> redrawn(const Element& element, View& later) {
-  const Node& was = element.node();
-  std::optional<NodeIndex> found;
-  for (NodeIndex at = 1; at < later.tree.size() && !was.name.empty(); ++at) {
-    const Node& node = later.tree[at];
-    if (node.role != was.role || node.handle.document != was.handle.document || element.view->find(node.handle) ||
-        node.name == was.name || !contains(node.name, was.name))
-      continue;
-    if (found) return std::nullopt;
-    found = at;
-  }
-  return is(was.role, field) && !element.view->rows().has_twins(element.index) ? found : std::nullopt;
-}
-
-// Where an action's effect on an element can be read. That is no leave to act on it.
-std::optional<NodeIndex> counterpart(const Element& element, View& later) {
-  const Binding binding(*element.view, element.index);
-  const ElementContext& was = binding.shown();
-  const std::optional<Binding::Match> match = binding.match(later);
-  if (!match) return later.tree.conceals(binding.handle()) ? std::nullopt : redrawn(element, later);
-  if (element.node().has(editable) || was.label == 0 ||
-      is_same_record(was, *later.context_of(match->node), match->changes, binding.handle()) ||
-      later.context_of(match->node)->label == was.label)
-    return match->node;
-  // A node that was recycled for another row says nothing about this one.
-  for (const NodeIndex twin : later.rows().twins_of(match->node)) {
-    const ContextPtr now = later.context_of(twin);
-    if (now->label == was.label && now->is_label_unique && was.is_label_unique) return twin;
-  }
-  return std::nullopt;
-}
-
-// The press has taken the focus from a field, which has then put other text in place of what it held.
-std::optional<Error> objection_of_field(const Element& pressed, View& later) {
-  const std::optional<NodeIndex> field = pressed.tree().first_with(focused);
-  const Node& was = pressed.tree()[field.value_or(0)];
-  const std::optional<NodeIndex> now = later.find(was.handle);
-  if (pressed.node().role != Role::button || !was.has(editable) || was.role == Role::combobox || was.value.empty() ||
-      !now || compare_readback(was.value, later.tree[*now].value) != Readback::rejected)
-    return std::nullopt;
-  return Error(Code::action_failed,
-               fmt::format("{} was not clicked: as the focus left {}, that changed from {} to {}", pressed.mention(),
-                           mention(later.tree, *now, 0), quote_brief(was.value), quote_brief(later.tree[*now].value)),
-               "Correct the field, or click again if that is what you mean.");
 }
 
 JsonObject post_state(const Node& node) {
@@ -116,32 +67,7 @@ Element Operation::resolve_ref(Ref ref, ViewPtr view) {
     const std::optional<Element> own = ref == subject_.ref ? follow(subject_) : std::nullopt;
     return own ? *own : session_.resolve(view, ref_id(ref));
   }
-  Binding* const binding = session_.refs.binding(ref);
-  if (binding == nullptr) session_.refs.reject(ref, *view);
-  const Millis longest = binding->was_offered ? 2 * tick_patience : tick_patience;
-  const Deadline watch = limits_.deadline.sparing(reporting_reserve).within(longest);
-  for (Millis quiet(0);;) {
-    std::optional<Binding::Match> match = binding->match(*view);
-    // Scrolling to a row of a virtual list, as this operation has just done, hands the row to another node.
-    const ElementContext& shown = binding->shown();
-    const bool names_record =
-        (shown.label != 0 && shown.is_label_unique) || (is(shown.role, record) && !shown.has_twins);
-    const bool was_aimed_at = subject_.ref == ref && match && !match->changes.empty() && names_record;
-    if (const auto twin = was_aimed_at ? binding->look_alike(*view, match->node) : std::nullopt)
-      match = binding->match_at(*view, *twin);
-    if (match && binding->holds(*view, *match)) {
-      session_.refs.follow(ref, *view, match->node);
-      view->refs[match->node] = ref;
-      return {view, match->node, ref, match->is_replaced};
-    }
-    if (!match || !binding->may_be_restless(*match) || watch.passed() || quiet >= longest)
-      session_.refs.reject(ref, *view);
-    // A clock changes again while nothing is sent. An amount does not.
-    if (!session_.backend().await_change(watch.within(poll_interval))) quiet += poll_interval;
-    const ViewPtr later = session_.look_for(ref_id(ref), {}, limits_.deadline);
-    binding->note_restless(*view, match->node, *later);
-    view = later;
-  }
+  return resolve_to_act(session_, ref, std::move(view), subject_.ref == ref, limits_.deadline);
 }
 
 Element Operation::resolve_beside(const Element& first, std::string_view target) {
@@ -150,25 +76,6 @@ Element Operation::resolve_beside(const Element& first, std::string_view target)
   const auto match = binding != nullptr ? binding->match(*first.view) : std::nullopt;
   if (match && !binding->holds(*first.view, *match)) session_.refs.reject(*ref, *first.view);
   return session_.resolve(first.view, target);
-}
-
-std::optional<Error> Operation::objection_to_release(const Element& element) {
-  const Binding pressed(*element.view, element.index);
-  const ViewPtr view = session_.look({}, limits_.deadline.firm());
-  const std::optional<NodeIndex> node = view->find(pressed.handle());
-  if (!node) return std::nullopt;
-  const Binding::Match match = pressed.match_at(*view, *node);
-  const Binding* const known = session_.refs.binding(element.ref);
-  const bool is_restless =
-      known != nullptr && known->is_restless() && known->holds(*view, known->match_at(*view, *node));
-  if (std::optional<Error> undone = objection_of_field(element, *view)) return undone;
-  if (is_restless || pressed.outlasts_press(*view, match)) return std::nullopt;
-  try {
-    session_.refs.reject(element.ref, *view);
-  } catch (const Error& error) {
-    return Error(error.code, error.message + ". That happened on the press, so the click was called off",
-                 error.suggestion);
-  }
 }
 
 Element Operation::find(std::string_view target) {
@@ -257,7 +164,7 @@ bool Operation::deliver(std::string_view target, const Plan& plan, const std::op
       Target aim = element.target();
       // The back end stops at any change of the row's text. Where that never rests, the look just taken must do.
       if (bounces >= max_bounces) aim.row = {};
-      aim.check_release = [&] { return objection_to_release(element); };
+      aim.check_release = [&] { return objection_to_release(session_, element, limits_.deadline.firm()); };
       outcome_ = primitive ? session_.backend().perform(aim, *primitive, limits_.deadline.firm()) : Outcome();
     }
     const std::optional<Obstacle>& obstacle = outcome_.obstacle;

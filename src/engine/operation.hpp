@@ -76,7 +76,6 @@ class Operation {
  private:
   Element resolve(std::string_view target, Deadline patience);
   Element resolve_ref(Ref ref, ViewPtr view);
-  std::optional<Error> objection_to_release(const Element& element);
   [[noreturn]] void give_up(const Element& element, const Obstacle& obstacle);
   void look_again();
   Handle subject_handle() const;

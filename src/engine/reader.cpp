@@ -6,9 +6,9 @@
 #include <set>
 
 #include "base/text.hpp"
+#include "base/tokens.hpp"
 #include "model/query.hpp"
 #include "model/reading.hpp"
-#include "model/tokens.hpp"
 
 namespace handrail::reader {
 namespace {

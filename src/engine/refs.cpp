@@ -112,8 +112,11 @@ void Refs::tell(View& view, const Told& told) {
   std::vector<std::pair<Ref, NodeIndex>> holding;
   for (const auto& [ref, entry] : entries_) {
     const Binding& known = entry.binding;
-    const std::optional<NodeIndex> node = view.find(known.handle());
-    if (node && known.holds_once_told(view, known.match_at(view, *node), told)) holding.emplace_back(ref, *node);
+    // Seeking a successor is slow, so it is done only for what may have been drawn anew as the caller typed.
+    const bool is_sought = view.find(known.handle()) || (told.before != nullptr && told.before->find(known.handle()) &&
+                                                         known.is_beside(told.subject));
+    const std::optional<Binding::Match> match = is_sought ? known.match(view) : std::nullopt;
+    if (match && known.holds_once_told(view, *match, told)) holding.emplace_back(ref, match->node);
   }
   // Of several refs for one element, the oldest is the one that replies go on showing.
   std::ranges::sort(holding, std::greater());
@@ -202,7 +205,7 @@ void Refs::reject(Ref ref, View& view) {
     advice = "Open what holds it and retry, or run `snapshot`.";
   } else if (!tree.has_document(handle.document)) {
     why = tree[0].has(invokable) ? "belongs to a window that has closed, or is outside the target"
-                                 : "belongs to another page or tab";
+                                 : "belongs to another page or tab, or to a frame that has been replaced";
   }
   const auto nearest = nearest_nodes(tree, known.shown().role, known.shown().own.text, max_candidates);
   if (!nearest.empty() && !tree.conceals(handle))

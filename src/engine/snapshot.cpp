@@ -6,8 +6,8 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "base/tokens.hpp"
 #include "engine/changes.hpp"
-#include "model/tokens.hpp"
 
 namespace handrail {
 namespace {

@@ -341,6 +341,8 @@ std::string describe_changes(std::span<const Difference> changes) {
     if (!now) text = shown(before) + (is_choice ? " is no longer chosen" : " is gone");
     if (!was) text = shown(after) + (is_choice ? " is now chosen" : " is new");
     if (was && now && is_choice) text = fmt::format("{} is chosen instead of {}", shown(after), shown(before));
+    if (was && now && kind == Fact::Kind::value)
+      text = fmt::format("a field holds {} instead of {}", shown(after), shown(before));
     if (kind == Fact::Kind::entry) text = "the list beside it has other rows";
     if (was && now && was->text == now->text) text = "its role is another";
     if (std::ranges::count(parts, text) == 0) parts.push_back(std::move(text));

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
-#include "model/tokens.hpp"
+#include "base/tokens.hpp"
 
 namespace handrail {
 namespace {

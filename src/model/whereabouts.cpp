@@ -345,7 +345,8 @@ std::optional<std::string> Whereabouts::locator_of(NodeIndex node, std::span<con
       // A button that no other row has is the row's name.
       const bool is_own = is_button(tree_[text.node]) && !rows_.has_twins(text.node) &&
                           (rows_.has_twins(node) || (tree_[text.node].has(expanded) && &text == row.texts.data()));
-      if (text.is_passing && !is_own) continue;
+      const bool is_count = !step.is_whole_row && without_counts(text.words) != text.words + " ";
+      if ((text.is_passing && !is_own) || is_count) continue;
       step.in.push_back(text.words);
       if (!step.is_whole_row && has_letter(text.words)) break;
     }

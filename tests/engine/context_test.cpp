@@ -197,6 +197,33 @@ TEST_F(RefContexts, AreNotRenewedByRepliesThatLeaveTheChangeOut) {
   }
 }
 
+TEST_F(RefContexts, OfAnEditorThatWasClosedAreNotThoseOfTheNextRecords) {
+  screen.open("button \"Edit 1\" #one\nbutton \"Edit 2\" #two\ngeneric #pane");
+  const auto edit = [&](int order) {
+    screen.render(
+        "pane",
+        fmt::format("text \"Draft of Order {}\"\ngeneric\n  text \"Danger zone\"\n  button \"Delete\" #delete", order));
+  };
+  screen["two"].on_click = [&] { edit(2); };
+  edit(1);
+  const std::string first = ref("delete");
+  EXPECT_THAT(text("click " + ref("two")), testing::Not(HasSubstr("[" + first + "]")));
+  text("snapshot");
+  fails(Code::stale_ref, "click " + first);
+}
+
+TEST_F(RefContexts, OutlastANeighbourThatIsDrawnAnewAsTheCallerTypes) {
+  screen.open("heading \"Order\" level=1\ngeneric\n  textbox \"Tag\" #tag\n  generic #end\n    button \"Add\" #add");
+  screen["tag"].on_text = [&](const std::string& typed) {
+    screen["tag"].value = typed;
+    screen.render("end", "button \"Add\" #add");
+  };
+  const std::string add = ref("add");
+  text("fill textbox urgent");
+  text("click " + add);
+  EXPECT_THAT(screen.inputs, ElementsAre("fill tag urgent", "click add"));
+}
+
 TEST_F(RefContexts, IncludeTheSelection) {
   screen.open(R"(
     main

@@ -6,10 +6,10 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "base/tokens.hpp"
 #include "commands/audit/baseline.hpp"
 #include "model/diff.hpp"
 #include "model/query.hpp"
-#include "model/tokens.hpp"
 #include "trees.hpp"
 
 namespace handrail {

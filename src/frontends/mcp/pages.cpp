@@ -9,7 +9,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "model/tokens.hpp"
+#include "base/tokens.hpp"
 
 namespace handrail::mcp {
 namespace {

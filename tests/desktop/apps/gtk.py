@@ -1,5 +1,8 @@
 #!/usr/bin/python3
-"""A GTK application that prints what happens to it. Usage: gtk.py 3|4 NAME [form|behind|rows|lists|table|slow|hidden]"""
+"""A GTK application that prints what happens to it.
+
+Usage: gtk.py 3|4 NAME [form|behind|rows|lists|table|slow|hidden]
+"""
 import sys
 import time
 

@@ -1,4 +1,4 @@
-#include "model/tokens.hpp"
+#include "base/tokens.hpp"
 
 #include <algorithm>
 
