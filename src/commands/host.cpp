@@ -37,8 +37,7 @@ Ref last_ref_given(const std::string& session) {
 void note_refs_given(const std::string& session, Ref last) {
   try {
     os::write_file(ref_count_path(session), std::to_string(last));
-  } catch (
-      const Error&) {  // NOLINT(bugprone-empty-catch): a full disk must not cost the reply to an action that is done.
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a full disk must not cost an action its reply.
   }
 }
 

@@ -119,7 +119,8 @@ Span Rows::span_of(NodeIndex node) const {
 
 bool Rows::follows_text(NodeIndex node) const {
   const NodeIndex first = std::max(surroundings_of(node), node - std::min(node, max_flat_reach));
-  for (NodeIndex at = node; at-- > first && tree_[at].role != Role::heading;) {
+  for (NodeIndex at = node; at-- > first;) {
+    if (tree_[at].role == Role::heading) break;
     if (tree_[at].role == Role::text) return true;
   }
   return false;

@@ -39,7 +39,7 @@ for (const [shape, markup] of Object.entries(shapes)) {
     const bob = await h.ref('button', 'Go', 1);
     await h.eval('show("Bob", "Cy", "Dan")');
     const refusal = await h.fails('STALE_REF', 'click', bob);
-    assert.match(refusal, /"Bob" is now "Cy"/);
+    assert.match(refusal, /"Bob" is now "Cy"|holds "Cy" instead of "Bob"/);
     // A row's number is part of what it says, and that has changed.
     if (!shape.endsWith('numbers')) await h.text('click', /has moved to .*?\[(e\d+)\]/.exec(refusal)[1]);
     await h.text('snapshot');

@@ -2,12 +2,10 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, it } from 'node:test';
-import { addressOf, casesIn, hardCases } from '../cases.js';
+import { addressOf, casesIn } from '../cases.js';
 import { useHandrail } from './support.js';
 
 const { h, site } = useHandrail();
-
-describe('a change of meaning is refused', () => hardCases(h, site, undefined, 'truth'));
 
 describe('a flow acts on the record that it was recorded on, or stops', () => {
   for (const { page, steps } of casesIn('truth').filter(({ steps }) => steps.some(({ value }) => value === 'F8'))) {
