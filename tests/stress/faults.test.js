@@ -6,7 +6,7 @@ import { chmodSync, existsSync, mkdirSync, readdirSync, readlinkSync, statSync }
 import { connect } from 'node:net';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
-import { alone, browsersOf, eventually, program, useHandrail } from './support.js';
+import { alone, browsersOf, eventually, program, useHandrail } from '../web/support.js';
 
 const { h, site, open } = useHandrail();
 

@@ -5,7 +5,7 @@ import { after, before, test } from 'node:test';
 import { encode } from 'gpt-tokenizer';
 import WebSocket from 'ws';
 import { nameCases } from './name-cases.js';
-import { importTypeScript, nodesOf, root, startChromium, useHandrail } from './support.js';
+import { importTypeScript, nodesOf, root, startChromium, useHandrail } from '../web/support.js';
 
 const { servePages, snapshotPages } = await importTypeScript('bench/pages.ts');
 const { h, site } = useHandrail();

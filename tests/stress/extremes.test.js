@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { encode } from 'gpt-tokenizer';
-import { useHandrail } from './support.js';
+import { useHandrail } from '../web/support.js';
 
 const { h, site, open } = useHandrail();
 const slowly = ['--timeout', '50000'];
