@@ -133,15 +133,13 @@ class Popup {
     const auto has_match = [&](const ViewPtr& view) { return !matching(view->tree, options(*view), wanted_).empty(); };
     const std::string shown = shown_around(start_);
     const bool has_opened = operation_.await(has_any, is_typable_ ? Millis(0) : popup_patience);
-    for (const NodeIndex at : options(*operation_.observe())) {
-      const Tree& tree = operation_.observe()->tree;
-      labels_.push_back(label_of(tree, at));
-      const bool is_shown =
-          !label_of(tree, at).empty() && contains(" " + shown + " ", " " + comparable(label_of(tree, at)) + " ");
-      if (is_typable_ && (is_chosen(tree[at]) || first_choice_.empty()) && is_shown) first_choice_ = label_of(tree, at);
+    const ViewPtr opened = operation_.observe();
+    for (const NodeIndex at : options(*opened)) {
+      const std::string& label = labels_.emplace_back(label_of(opened->tree, at));
+      if (!is_typable_ || label.empty() || !contains(" " + shown + " ", " " + comparable(label) + " ")) continue;
+      if (is_chosen(opened->tree[at]) || first_choice_.empty()) first_choice_ = label;
     }
-    if (has_match(operation_.observe()) || (has_opened && !is_typable_) || has_near_miss(*operation_.observe()))
-      return search_list(operation_.observe());
+    if (has_match(opened) || (has_opened && !is_typable_) || has_near_miss(*opened)) return search_list(opened);
     operation_.deliver(start_, is_typable_ ? SendKeys{keys_for(wanted_), true} : SendKeys{{{"ArrowDown", alt_key}}});
     // What a filter leaves may be out of view, or still on its way from a server.
     if (!operation_.await(has_match, popup_patience)) search_list(operation_.observe());

@@ -58,6 +58,11 @@ async function signIn({ run, ref }) {
   await run('click', ref('button "Sign in"'));
 }
 
+async function publish({ run, ref }) {
+  await run('expand', ref('button "More actions"'));
+  await run('click', ref('button "Publish"'));
+}
+
 job(
   'write and publish a page',
   async (caller) => {
@@ -69,8 +74,7 @@ job(
     await run('fill', ref('textbox "Date"'), '2031-01-15');
     await run('press', 'Tab');
     await run('fill', 'region "Body" >> textbox', 'Closed on Mondays & holidays.');
-    await run('expand', ref('button "More actions"'));
-    await run('click', ref('button "Publish"'));
+    await publish(caller);
   },
   () =>
     assert.deepEqual(pages().get('Winter hours'), {
@@ -104,8 +108,7 @@ job(
     await run('click', ref('link "Bakery"'));
     await run('select-text', 'region "Body" >> textbox', 'fresh');
     await run('press', 'Control+b');
-    await run('expand', ref('button "More actions"'));
-    await run('click', ref('button "Publish"'));
+    await publish(caller);
   },
   () => assert.equal(pages().get('Bakery').body, '<p>We sell <b>fresh</b> bread.</p>'),
 );
@@ -117,8 +120,7 @@ job(
     await signIn(caller);
     await run('click', ref('link "Order 1"'));
     await run('fill', 'region "Body" >> textbox', 'Closed for the winter.');
-    await run('expand', ref('button "More actions"'));
-    await run('click', ref('button "Publish"'));
+    await publish(caller);
   },
   () => assert.equal(pages().get('Order 1').body, '<p>Closed for the winter.</p>'),
 );
