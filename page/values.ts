@@ -64,7 +64,8 @@ export function markSecret(element: Element): void {
 /** A card's number or a code may be put into groups. A password may not. */
 export function holdsText(element: Element, text: string): boolean {
   if (!isTextField(element)) return false;
-  const bare = (grouped: string): string => (element.type === 'password' ? grouped : grouped.replace(/[ -]/g, ''));
+  const isCode = element.type !== 'password' && /^[\dA-Z -]*$/.test(text);
+  const bare = (grouped: string): string => (isCode ? grouped.replace(/[ -]/g, '') : grouped);
   return bare(element.value) === bare(text);
 }
 

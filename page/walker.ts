@@ -14,7 +14,7 @@ import {
   standInFor,
 } from './aim';
 import { annotate } from './annotate';
-import { topmost } from './boxes';
+import { isInvisible, topmost } from './boxes';
 import {
   catchUp,
   hasChanged,
@@ -190,6 +190,12 @@ const calls = {
   selectorsOf(ids: number[]): string[] {
     const paths = new Paths();
     return ids.map(nodeOf).map((node) => (node ? paths.of(node) : ''));
+  },
+
+  isInvisible(id: number): boolean {
+    const node = nodeOf(id);
+    const element = node && (isElement(node) ? node : node.parentElement);
+    return !!element && isInvisible(element);
   },
 
   /** An empty selector names the document. */

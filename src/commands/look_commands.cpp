@@ -147,7 +147,7 @@ std::vector<Param> with_style_params(std::vector<Param> params) {
 
 Param file_param() {
   return {"file", Type::path, Place::option,
-          "Make a snapshot saved with --json, or a dump of an Android screen, the session's target."};
+          "Make a saved snapshot, or a dump of an Android screen, the session's target."};
 }
 
 void bind_file(Context& context) {

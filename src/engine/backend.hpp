@@ -126,6 +126,11 @@ struct Outcome {
   bool was_cut_short = false;
 };
 
+// What can be said of a password whose length alone is told.
+inline std::optional<bool> holds_by_length(int length, int wanted) {
+  return length == wanted && wanted != 0 ? std::nullopt : std::optional(length == wanted);
+}
+
 // Something that happened outside the tree.
 struct Event {
   std::string type;  // "navigation", "tab", "dialog", "filechooser", "download", "error", "announcement", "note"…
@@ -204,6 +209,8 @@ class Backend {
     return {};
   }
 
+  // Whether an element of the last capture is transparent, or cut off to nothing by a box around it.
+  virtual bool is_invisible(Handle /*element*/, Deadline /*deadline*/) { return false; }
   // Puts the focus just before the first stop of the Tab key, and says whether it could.
   virtual bool rewind_focus(Deadline /*deadline*/) { return false; }
   // These two follow rewind_focus(). The first is much quicker than a capture, and empty if the focus has left.

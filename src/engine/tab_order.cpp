@@ -88,17 +88,26 @@ class Tabber {
     }
   }
 
+  // Where the focus is not known, any field may be the one that has it.
   std::string value_of(std::optional<Handle> field) const {
-    const auto node = field ? view_->find(*field) : std::nullopt;
-    return node && view_->tree[*node].has(editable) ? std::string(view_->tree[*node].value) : "";
+    std::string text;
+    for (NodeIndex at = 1; at < view_->tree.size(); ++at) {
+      const Node& node = view_->tree[at];
+      if (node.has(editable) && (field ? node.handle == field : !is_rewound_)) text += node.value;
+    }
+    return text;
   }
 
   // Presses Tab, and takes back the character if that was typed.
   std::optional<Handle> tab_from(std::optional<Handle> at) {
+    // In an editor it would replace the selection.
+    if (const auto node = at ? view_->find(*at) : std::nullopt;
+        node && !is_rewound_ && view_->tree[*node].role == Role::textbox && !view_->tree[*node].value.empty())
+      backend_.perform({view_->tree[0].handle, {}}, SendKeys{{{"ArrowRight"}}}, deadline_.firm());
     for (int presses = 1;; ++presses) {
       const std::string value = value_of(at);
       const std::optional<Handle> next = press({"Tab"});
-      if (!next || next != at) return next;
+      if (next != at) return next;
       if (is_rewound_) look();
       const bool has_typed = value_of(at).size() > value.size();
       for (int count = 0; count < max_inner_stops && value_of(at).size() > value.size(); ++count) {
@@ -106,7 +115,7 @@ class Tabber {
         if (is_rewound_) look();
       }
       has_edited_ = has_edited_ || value_of(at) != value;
-      if (has_typed || presses == (is_rewound_ ? max_inner_stops : 2)) return next;
+      if (has_typed || !next || presses == (is_rewound_ ? max_inner_stops : 2)) return next;
     }
   }
 

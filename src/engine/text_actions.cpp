@@ -122,12 +122,14 @@ bool is_alone_in_changing(const Element& was, const Element& now) {
 }
 
 // The boxes of a code each take a part.
-bool is_spread(const Element& first, const std::string& text) {
+bool is_spread(Operation& operation, const Element& first, const std::string& text) {
   std::string all;
   for (NodeIndex at = first.index; at < first.tree().size() && all.size() < text.size(); ++at) {
     const Node& node = first.tree()[at];
-    if (node.has(editable) && node.value.empty()) break;
-    if (node.has(editable)) all += node.has(secure) ? text.substr(all.size(), 1) : std::string(node.value);
+    if (!node.has(editable)) continue;
+    const std::string part = node.has(secure) ? text.substr(all.size(), 1) : std::string(node.value);
+    if (node.value.empty() || read_back(operation, {first.view, at}, part) == Readback::rejected) break;
+    all += part;
   }
   return text.size() > 1 && all == text;
 }
@@ -196,7 +198,7 @@ Reply fill(Operation& operation, std::string_view target, const std::string& tex
   };
   bool kept = operation.confirm(is_kept, readback_patience);
   const Element& field = operation.subject();
-  if (const auto now = operation.subject_now(); !kept && now && is_spread(*now, text)) {
+  if (const auto now = operation.subject_now(); !kept && now && is_spread(operation, *now, text)) {
     operation.note("the text was spread over this field and those after it");
     return operation.finish("fill", "filled " + field.mention());
   }

@@ -9,6 +9,8 @@
 namespace handrail {
 namespace {
 
+constexpr Millis last_look{1000};
+
 bool matches_url(std::string_view url, std::string_view pattern) {
   for (const std::string_view part : split(pattern, '*')) {
     const std::size_t at = url.find(part);
@@ -18,11 +20,19 @@ bool matches_url(std::string_view url, std::string_view pattern) {
   return true;
 }
 
-bool is_present(Session& session, const ViewPtr& view, std::string_view target) {
+std::optional<NodeIndex> first_visible(Session& session, const View& view, const std::vector<NodeIndex>& nodes) {
+  const Deadline deadline(last_look);
+  const auto found = std::ranges::find_if(
+      nodes, [&](NodeIndex at) { return !session.backend().is_invisible(view.tree[at].handle, deadline); });
+  return found == nodes.end() ? std::nullopt : std::optional(*found);
+}
+
+std::vector<NodeIndex> matches_of(Session& session, const ViewPtr& view, std::string_view target) {
   const auto ref = parse_ref(target);
-  if (!ref) return !locate(view->tree, parse_locator(target)).empty();
+  if (!ref) return locate(view->tree, parse_locator(target));
   if (!session.refs.is_known(*ref)) session.refs.resolve(*ref, *view);
-  return session.refs.locate(*ref, *view).has_value();
+  const auto found = session.refs.locate(*ref, *view);
+  return found ? std::vector{found->node} : std::vector<NodeIndex>();
 }
 
 std::string wording(const Condition& condition) {
@@ -41,16 +51,16 @@ std::optional<NodeIndex> witness(Session& session, const ViewPtr& view, const Co
   NodeIndex node = 0;
   if (!condition.url.empty() && matches_url(view->tree[0].url, condition.url) == condition.gone) return std::nullopt;
   if (condition.text) {
-    const std::vector<NodeIndex> found = find_nodes(view->tree, {.text = condition.text});
-    if (found.empty() != condition.gone) return std::nullopt;
-    if (!found.empty()) node = found.front();
+    const auto found = first_visible(session, *view, find_nodes(view->tree, {.text = condition.text}));
+    if (found.has_value() == condition.gone) return std::nullopt;
+    node = found.value_or(0);
   }
   if (condition.element.empty()) return node;
-  const bool present = is_present(session, view, condition.element);
+  const bool present = !matches_of(session, view, condition.element).empty();
   const std::string_view state = condition.state.empty() ? std::string_view("visible") : condition.state;
   const bool is_so = (present || state == "hidden") && is_in_state(session, view, condition.element, state);
   if (is_so == condition.gone) return std::nullopt;
-  if (!present) return node;
+  if (!present || state == "hidden" || (condition.gone && state == "visible")) return node;
   return parse_ref(condition.element) ? session.resolve(view, condition.element).index
                                       : locate(view->tree, parse_locator(condition.element)).front();
 }
@@ -72,7 +82,8 @@ std::pair<std::uint32_t, std::uint32_t> parse_state(std::string_view state) {
 
 bool is_in_state(Session& session, const ViewPtr& view, std::string_view target, std::string_view state) {
   const auto [needed, excluded] = parse_state(state);
-  if (needed == 0 && excluded == 0) return is_present(session, view, target) == (state == "visible");
+  if (needed == 0 && excluded == 0)
+    return first_visible(session, *view, matches_of(session, view, target)).has_value() == (state == "visible");
   const Element element = session.resolve(view, target);
   // Reads the element that `expand` or `check` would act on.
   const std::uint32_t kind = (needed & (expanded | collapsed)) != 0 ? expanded | collapsed : checkable;
@@ -86,10 +97,7 @@ bool holds(Session& session, const ViewPtr& view, const Condition& condition) {
   return witness(session, view, condition).has_value();
 }
 
-Deadline for_looking(Deadline deadline) {
-  constexpr Millis last_look{1000};
-  return deadline.left() > last_look ? deadline : Deadline(last_look);
-}
+Deadline for_looking(Deadline deadline) { return deadline.left() > last_look ? deadline : Deadline(last_look); }
 
 Reply wait_for(Session& session, const Condition& condition, Deadline deadline) {
   if (!condition.state.empty()) parse_state(condition.state);

@@ -72,7 +72,12 @@ test('clients that start at once share one daemon, which outlives them', async (
   assert.ok(id > 0);
   assert.equal(await daemonId(), id);
   await h.text('daemon', 'stop');
-  await eventually(() => assert.ok(!existsSync(join(h.home, 'run/daemon.pipe'))));
+  await eventually(() =>
+    assert.deepEqual(
+      readdirSync(join(h.home, 'run')).filter((name) => name.endsWith('.pipe')),
+      [],
+    ),
+  );
 });
 
 test('Chrome is found where it is installed, gets its arguments whole, and is driven through its pipes', async () => {

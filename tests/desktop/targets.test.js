@@ -208,3 +208,12 @@ test('a saved snapshot of an application reads the same', async (t) => {
     plain(await h.text('snapshot', '--full', '--file', 'app.json')),
   );
 });
+
+test("Qt: fill goes through the field's validator, and tab-order keeps an editor's selected text", async (t) => {
+  const app = await start(t, 'Qt', 'editor');
+  await h.text('focus', 'textbox "Age"', '--app', app.name);
+  await app.after(h, ['fill', 'textbox "Age"', '42'], 'edited 42');
+  await h.fails('ACTION_FAILED', 'fill', 'textbox "Age"', 'old');
+  await h.text('reader', 'tab-order');
+  await app.after(h, ['click', 'button "Tell"'], 'Dear Ada');
+});

@@ -6,7 +6,7 @@ import { chmodSync, existsSync, mkdirSync, readdirSync, readlinkSync, statSync }
 import { connect } from 'node:net';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
-import { alone, browsersOf, eventually, program, useHandrail } from '../web/support.js';
+import { alone, browsersOf, eventually, mainBrowserOf, program, useHandrail } from '../web/support.js';
 
 const { h, site, open } = useHandrail();
 
@@ -116,4 +116,22 @@ test('the home and all in it are private, even if it was made for everyone', asy
   await own.text('screenshot');
   for (const name of ['.', ...readdirSync(own.home)])
     assert.equal(statSync(join(own.home, name)).mode & 0o077, 0, name);
+});
+
+test('an idle session with unsaved work is kept', async (t) => {
+  const own = alone(t, { HANDRAIL_IDLE_SECONDS: '1' });
+  const page = site.origin + site.add('<input oninput="onbeforeunload = (event) => event.preventDefault()">');
+  await own.text('open', page);
+  await own.text('type', 'textbox', 'draft');
+  await own.text('open', page, '--session', 'clean');
+  const names = async () => (await own.data('sessions')).map(({ name }) => name);
+  await eventually(async () => assert.deepEqual(await names(), ['default']), 20_000);
+  assert.equal((await own.data('get', 'textbox', 'value')).value, 'draft');
+});
+
+test('a click during which the browser is killed is no success', async (t) => {
+  const own = alone(t);
+  const kill = site.add(() => process.kill(mainBrowserOf(own).id, 'SIGKILL'));
+  await own.text('open', site.origin + site.add(`<button onclick="fetch('${kill}')">Go</button>`));
+  await own.fails('TARGET_GONE', 'click', 'button');
 });

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { useHandrail } from './support.js';
+import { root, unnumbered, useHandrail } from './support.js';
 
 const { h, site, open } = useHandrail();
 const write = (name, content) => writeFileSync(join(h.folder, name), content);
@@ -52,4 +52,34 @@ test("an extension's cookies load, and a bad cookie is named", async () => {
     }),
   );
   assert.match(await h.fails('FILE_ERROR', 'state', 'load', 'bad.json'), /"lost", number 2/);
+});
+
+test('a local UTF-8 page without a charset reads rightly, however late its first accent', async () => {
+  const padding = `<style>${'.a { color: red }\n'.repeat(25_000)}</style>`;
+  writeFileSync(join(h.folder, 'late.html'), `${padding}<h1>Café €5</h1><script src=late.js></script>`);
+  writeFileSync(join(h.folder, 'late.js'), 'document.title = "Loaded"');
+  assert.match(await h.text('open', 'late.html'), /page "Loaded" file:[^]*heading "Café €5"/);
+  assert.match(await h.text('reload'), /heading "Café €5"/);
+  writeFileSync(join(h.folder, 'old.html'), Buffer.from(`${padding}<h1>Café au lait</h1>`, 'latin1'));
+  assert.match(await h.text('open', 'old.html'), /heading "Café au lait"/);
+});
+
+test('a snapshot saved as text opens, and reads as it did', async () => {
+  const pages = [
+    join(root, 'examples/shop.html'),
+    site.origin +
+      site.add(`<main><h2><a href=/n>News</a></h2><p>See the <a href=/t>terms</a> "first" [now] | (1 link folded)</p>
+        <ol start=4><li>Stir<li><a href=/b>Bake</a></ol><ul><li>Milk<li>Buy <a href=/e>eggs</a> today</ul>
+        <table><tr><th>Tree<th>Age<th>Do<tr><td>birch<td><td><button>Stop</button><tr><td colspan=2>Tea<td>5</table>
+        <label>Mail <input required value='a"b'></label><select aria-label=Size><option>S<option>M</select></main>`),
+  ];
+  for (const page of pages) {
+    await h.text('open', page);
+    const saved = await h.text('snapshot', '--full');
+    writeFileSync(join(h.folder, 'saved.txt'), `$ handrail snapshot --full\r\n${saved.replaceAll('\n', '\r\n')}\r\n`);
+    assert.equal(unnumbered(await h.text('snapshot', '--full', '--file', 'saved.txt')), unnumbered(saved));
+  }
+  assert.deepEqual((await h.data('table', 'table')).rows[0], ['birch', '', 'Stop']);
+  writeFileSync(join(h.folder, 'cut.txt'), 'page "A" about:blank\n- button "Sa');
+  assert.match(await h.fails('FILE_ERROR', 'snapshot', '--file', 'cut.txt'), /Line 2 of .*cut.txt/);
 });

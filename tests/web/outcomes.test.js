@@ -138,3 +138,28 @@ test('a drag that is interrupted drops nothing', async () => {
   await once(client, 'exit');
   await eventually(async () => assert.equal(await h.eval('document.title'), 'a'));
 });
+
+test('what is transparent, or in a box that has shrunk to nothing, is not visible', async () => {
+  await open(`<p id=toast style="opacity:0">Saved</p>
+    <div id=drawer style="height:0;overflow:hidden"><button>Inside</button>
+      <button style="position:fixed;top:200px">Floating</button></div>
+    <label><input type=checkbox style="opacity:0"> Styled</label>`);
+  const visible = (target) => h.data('is', target, 'visible');
+  assert.deepEqual(await Promise.all(['"Inside"', '"Floating"', 'checkbox'].map(visible)), [false, true, true]);
+  await h.fails('TIMEOUT', 'wait', '--text', 'Saved', '--timeout', '200');
+  await h.fails('CHECK_FAILED', 'assert', '--text', 'Saved', '--timeout', '200');
+  await h.text('assert', '"Inside"', '--gone');
+  await h.eval('toast.style.opacity = 1; drawer.style.height = "auto"');
+  await h.text('wait', '--text', 'Saved');
+  assert.equal(await visible('"Inside"'), true);
+});
+
+test('a masked code counts as spread only if each box holds its own character', async () => {
+  const boxes = (script) => `${'<input type=password aria-label=Digit>'.repeat(4)}<script>
+    const all = [...document.querySelectorAll('input')];
+    all[0].oninput = ({ target: { value } }) => all.forEach((box, at) => (box.value = ${script}))</script>`;
+  await open(boxes('value[at] ?? ""'));
+  assert.match(await h.text('fill', await h.ref('textbox', 'Digit'), '1234'), /spread/);
+  await open(boxes('"0"'));
+  await h.fails('ACTION_FAILED', 'fill', await h.ref('textbox', 'Digit'), '1234');
+});

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { describe, it } from 'node:test';
 import { hardCases } from '../cases.js';
 import { contract, startPage } from '../contract.js';
-import { eventually, useHandrail } from '../web/support.js';
+import { eventually, orElse, useHandrail } from '../web/support.js';
 import { browserTests } from './browser.js';
 
 const { h, site } = useHandrail();
@@ -22,6 +22,38 @@ describe('its processes', () => {
     }
   };
   const running = () => readdirSync('/proc').filter(isOurs);
+
+  const listeningPorts = () => {
+    const links = (id) => readdirSync(`/proc/${id}/fd`).map((fd) => orElse(() => readlinkSync(`/proc/${id}/fd/${fd}`)));
+    const sockets = running().flatMap((id) => orElse(() => links(id), []));
+    return readFileSync('/proc/net/tcp', 'utf8')
+      .split('\n')
+      .map((line) => line.trim().split(/\s+/))
+      .filter((fields) => fields[3] === '0A' && sockets.includes(`socket:[${fields[9]}]`))
+      .map((fields) => parseInt(fields[1].split(':')[1], 16));
+  };
+
+  it('admit no other client, and end as soon as the session is lost', async () => {
+    await h.text('open', 'about:blank', ...options());
+    const ports = listeningPorts();
+    assert.ok(ports.length >= 2);
+    for (const port of ports) {
+      for (const from of [{}, { origin: site.origin }]) {
+        const headers = { ...from, 'content-type': 'application/json' };
+        const request = { method: 'POST', headers, body: '{"capabilities":{}}', signal: AbortSignal.timeout(5000) };
+        const answer = await fetch(`http://127.0.0.1:${port}/session`, request).then(
+          (response) => response.text(),
+          (error) => error.cause?.code ?? error.name,
+        );
+        assert.match(answer, /already started|Invalid Origin|UND_ERR_SOCKET|ECONNRESET/);
+      }
+    }
+    assert.equal(await h.eval('1 + 1'), 2);
+    const isFirefox = (id) => orElse(() => readFileSync(`/proc/${id}/cmdline`, 'utf8'), '').includes('-marionette');
+    process.kill(Number(running().find(isFirefox)), 'SIGKILL');
+    await h.fails('TARGET_GONE', 'snapshot');
+    await eventually(() => assert.deepEqual(listeningPorts(), []));
+  });
 
   it('end with the session, and with a daemon that is killed', async () => {
     await h.text('open', 'about:blank', ...options());

@@ -76,7 +76,7 @@ class AndroidBackend : public Backend, public Handset {
   // Only its length is known.
   std::optional<bool> holds_secret(Handle field, std::string_view text, Deadline /*deadline*/) override {
     const std::optional<NodeIndex> at = scene_.widget_of(field);
-    return at && scene_.screen[*at].secret_length == utf16_length(text);
+    return at ? holds_by_length(scene_.screen[*at].secret_length, utf16_length(text)) : false;
   }
 
   bool offers_menu(Handle element, Deadline /*deadline*/) override {

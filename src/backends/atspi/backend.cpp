@@ -87,7 +87,8 @@ class AtspiBackend : public Backend {
     int count = 0;
     while (!text.empty()) count += take_character(text) > 0xFFFF && application_->toolkit() == Toolkit::qt ? 2 : 1;
     const Object& object = scene_.source_of(field).raw->object;
-    return application_->ask(object, property(interfaces::text, "CharacterCount"), deadline).integer() == count;
+    return holds_by_length(application_->ask(object, property(interfaces::text, "CharacterCount"), deadline).integer(),
+                           count);
   }
 
   std::optional<std::uint32_t> flags_of_concealed(Handle element, Deadline deadline) override {

@@ -86,14 +86,15 @@ Rect Hands::visible_box(const Raw& node) {
   return box;
 }
 
-void Hands::reveal(const Raw& node) {
+bool Hands::reveal(const Raw& node) {
   require_shown(node);
   const auto is_in_view = [&] {
     const Rect whole = box_of(application_, node, deadline_).value_or(Rect());
     const Rect part = visible_box(node);
     return !part.empty() && part.height >= std::min(whole.height, 12) && part.width >= std::min(whole.width, 12);
   };
-  if (is_in_view() || scroll_into_view(application_, node, is_in_view, deadline_)) return;
+  if (is_in_view()) return false;
+  if (scroll_into_view(application_, node, is_in_view, deadline_)) return true;
   // Qt's item views have no scroll bars to set.
   const Raw* view = node.parent;
   while (view != nullptr && !is_scroller(*view)) view = view->parent;
@@ -113,6 +114,7 @@ void Hands::reveal(const Raw& node) {
     deadline_.within(Millis(30)).await();
   }
   if (!is_in_view()) throw Obstructed(Kind::unreachable, "it cannot be scrolled into view");
+  return true;
 }
 
 bool Hands::is_clear(const Raw& node, Point point) {
@@ -150,7 +152,7 @@ Rect Hands::uncover(const Raw& node) {
     throw Obstructed(Kind::covered, "an open menu");
   require_no_grab(own, false);
   if (!own.is_viewable) activate(window);
-  reveal(node);
+  if (reveal(node) && is_watched_) throw Obstructed();
   x11::Screen& screen = *display_.screen();
   const Rect box = visible_place(node);
   if (box.empty()) throw Obstructed(Kind::unreachable, "it is off the screen");

@@ -11,8 +11,8 @@ void require_shown(const Raw& node);
 
 class Hands {
  public:
-  Hands(Display& display, Application& application, RawTree& tree, Deadline deadline)
-      : display_(display), application_(application), tree_(tree), deadline_(deadline) {}
+  Hands(Display& display, Application& application, RawTree& tree, bool is_watched, Deadline deadline)
+      : display_(display), application_(application), tree_(tree), is_watched_(is_watched), deadline_(deadline) {}
 
   bool exist_for(const Raw& node) { return display_.find(application_, host_window(node), deadline_).has_value(); }
   x11::Input input();
@@ -25,7 +25,8 @@ class Hands {
   // Makes the window the one that gets keys.
   void activate(const Raw& window);
   void focus(const Raw& node);
-  void reveal(const Raw& node);
+  // Says whether it had to scroll.
+  bool reveal(const Raw& node);
   // The menu or list that is open, and so takes all input.
   const Raw* open_popup() const;
 
@@ -42,6 +43,7 @@ class Hands {
   Display& display_;
   Application& application_;
   RawTree& tree_;
+  bool is_watched_;  // Scrolling may hand a widget to another row, so after it the engine must look again.
   Deadline deadline_;
 };
 

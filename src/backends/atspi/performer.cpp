@@ -43,14 +43,15 @@ void refuse_if_blocked(Display& display, Application& application, RawTree& tree
 
 class Performer {
  public:
-  Performer(Display& display, Application& application, Scene& scene, const Source& source, Deadline deadline)
+  Performer(Display& display, Application& application, Scene& scene, const Source& source, bool is_watched,
+            Deadline deadline)
       : application_(application),
         toolkit_(application.toolkit()),
         scene_(scene),
         source_(source),
         node_(*source.raw),
         deadline_(deadline),
-        hands_(display, application, scene.raw, deadline),
+        hands_(display, application, scene.raw, is_watched, deadline),
         invoker_(application, deadline) {}
 
   Outcome run(const Primitive& primitive) {
@@ -184,7 +185,7 @@ class Performer {
     if (hands_.visible_place(onto) != to)
       throw Obstructed(Kind::unreachable, "it and the place to drop it are not in view together");
     hands_.require_clear(onto, to.centre());
-    hands_.input().drag(from.centre(), to.centre());
+    hands_.input().drag(from.centre(), to.centre(), drag.cancel);
   }
 
   void perform(const ReplaceText& replace) {
@@ -201,7 +202,12 @@ class Performer {
       throw Obstructed(Kind::refused, number ? "it moves only by keys: use `press`" : "it takes a number");
     if (is_range && !number && parse_number(trim(node_.text))) throw Obstructed(Kind::refused, "it takes a number");
     const bool is_cell = is(source_.role, table_cell);
-    if (!is_cell && invoker_.set_text(node_, text)) return invoker_.move_caret_to_end(node_);
+    // Qt runs a field's validator, and tells the application of an edit, only for keys. Qt 6.4 stops answering
+    // after a key beyond the basic plane.
+    const bool is_typable = std::ranges::none_of(text, [](unsigned char byte) { return byte == '\t' || byte >= 0xF0; });
+    const bool wants_keys = toolkit_ == Toolkit::qt && !node_.has(State::multi_line) && is_typable &&
+                            window_of(node_).has(State::active) && hands_.exist_for(node_);
+    if (!is_cell && !wants_keys && invoker_.set_text(node_, text)) return invoker_.move_caret_to_end(node_);
     if (text.find_first_of(node_.has(State::multi_line) && !is_cell ? "\t" : "\t\r\n") != std::string::npos)
       throw Obstructed(Kind::refused, "it takes only keys, and a tab or a line break would leave it");
     std::vector<Chord> keys = text.empty() ? std::vector<Chord>{{"Delete"}} : keys_for(text);
@@ -328,7 +334,7 @@ Outcome perform(Display& display, Application& application, Scene& scene, const 
   const Source& source = scene.source_of(target.element);
   if (!std::holds_alternative<Reveal>(primitive))
     refuse_if_blocked(display, application, scene.raw, *source.raw, deadline);
-  return Performer(display, application, scene, source, deadline).run(primitive);
+  return Performer(display, application, scene, source, target.row != Handle(), deadline).run(primitive);
 }
 
 }  // namespace handrail::atspi

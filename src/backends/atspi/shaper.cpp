@@ -60,8 +60,10 @@ class Shaper {
   Node& open(const Raw& raw, Meaning meaning, Part part = Part::itself, const Raw* opener = nullptr) {
     // A container says that it has the focus when something in it has, and a window behind others keeps its own.
     const auto holds_focus = [](const Raw* child) { return first_in(*child, is_focused) != nullptr; };
+    // So does an editor of Qt's, whose parts get no node.
+    const bool is_whole = is(meaning.role, record | table_cell) || meaning.role == Role::textbox;
     if ((meaning.flags & focused) != 0 &&
-        (!is_active_ || (!is(meaning.role, record | table_cell) && std::ranges::any_of(raw.children, holds_focus))))
+        (!is_active_ || (!is_whole && std::ranges::any_of(raw.children, holds_focus))))
       meaning.flags &= ~focused;
     Node node{.role = meaning.role,
               .level = static_cast<std::uint8_t>(raw.level),

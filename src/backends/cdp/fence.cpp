@@ -1,6 +1,34 @@
 #include "backends/cdp/fence.hpp"
 
+#include "base/base64.hpp"
+#include "base/text.hpp"
+#include "os/files.hpp"
+#include "os/paths.hpp"
+
 namespace handrail::cdp {
+namespace {
+
+// Chromium guesses a local file's encoding from its start alone, and takes plain ASCII there for Windows-1252.
+std::optional<std::string> undeclared_utf8_page(std::string_view url) {
+  constexpr std::size_t declaration_bytes = 1024;
+  constexpr std::string_view scheme = "file://";
+  const std::string path =
+      os::path_from_url(percent_decoded(url.substr(0, url.find_first_of("?#")).substr(scheme.size())));
+  if (!ascii_lower(path).ends_with(".html") && !ascii_lower(path).ends_with(".htm")) return std::nullopt;
+  try {
+    std::string bytes = os::read_file(path);
+    const auto first_wide = std::ranges::find_if(bytes, [](unsigned char byte) { return byte >= 0x80; });
+    const bool is_late = first_wide != bytes.end() && std::cmp_greater(first_wide - bytes.begin(), declaration_bytes);
+    std::string_view rest(first_wide, bytes.end());
+    if (is_late && take_character(rest) != U'\uFFFD' &&
+        !contains(ascii_lower(bytes.substr(0, declaration_bytes)), "charset"))
+      return bytes;
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the browser meets the same fault, and reports it.
+  }
+  return std::nullopt;
+}
+
+}  // namespace
 
 std::vector<std::string> confining_flags(const Policy& policy) {
   if (policy.hosts.empty()) return {};
@@ -20,10 +48,18 @@ Connection::Call Fence::apply(std::string_view session) {
   const bool is_stubbed = !session.empty() && session == stubbed_;
   // Pages that are loaded ahead make no request that the browser would ask about.
   if (!session.empty()) connection_.post(session, "Page.setPrerenderingAllowed", {{"isAllowed", !is_up()}});
-  if (!is_up() && !is_stubbed) return connection_.send(session, "Fetch.disable");
+  if (!is_up() && !is_stubbed) {
+    if (!watching_files_.contains(session)) return connection_.send(session, "Fetch.disable");
+    const JsonObject pages{{"urlPattern", "file:*"}, {"resourceType", "Document"}};
+    return connection_.send(session, "Fetch.enable", {{"patterns", JsonArray(1, pages)}});
+  }
   const bool watches_all = is_stubbed || lasting_ || !policy_->hosts.empty();
   return connection_.send(session, "Fetch.enable",
                           {{"patterns", JsonArray(1, JsonObject{{"urlPattern", watches_all ? "*" : "file:*"}})}});
+}
+
+void Fence::watch_files(const std::string& session) {
+  if (watching_files_.insert(session).second) apply(session);
 }
 
 void Fence::stub(std::string session) {
@@ -45,13 +81,19 @@ std::optional<Error> Fence::objection_to(std::string_view url) const {
 
 std::optional<Error> Fence::answer(const Json& request, std::string_view session, bool is_ours) {
   const std::string_view id = string_at(request, "requestId");
-  if (!session.empty() && session == stubbed_) {
-    const JsonArray headers(1, JsonObject{{"name", "Content-Type"}, {"value", "text/html"}});
-    connection_.post(session, "Fetch.fulfillRequest",
-                     {{"requestId", id}, {"responseCode", 200}, {"responseHeaders", headers}, {"body", ""}});
+  const std::string_view url = string_at(member(request, "request"), "url");
+  const auto serve = [&](std::string_view page) {
+    const JsonArray headers(1, JsonObject{{"name", "Content-Type"}, {"value", "text/html; charset=utf-8"}});
+    connection_.post(
+        session, "Fetch.fulfillRequest",
+        {{"requestId", id}, {"responseCode", 200}, {"responseHeaders", headers}, {"body", encode_base64(page)}});
     return std::nullopt;
-  }
-  auto objection = is_ours ? objection_to(string_at(member(request, "request"), "url")) : std::nullopt;
+  };
+  if (!session.empty() && session == stubbed_) return serve("");
+  auto objection = is_ours ? objection_to(url) : std::nullopt;
+  const bool is_local_page =
+      !objection && url.starts_with("file://") && string_at(request, "resourceType") == "Document";
+  if (const auto page = is_local_page ? undeclared_utf8_page(url) : std::nullopt) return serve(*page);
   if (!objection) {
     connection_.post(session, "Fetch.continueRequest", {{"requestId", id}});
     return std::nullopt;

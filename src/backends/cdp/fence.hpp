@@ -2,6 +2,8 @@
 // form that it will use. Used only with the connection's lock held.
 #pragma once
 
+#include <set>
+
 #include "backends/cdp/connection.hpp"
 #include "engine/browsing.hpp"
 #include "policy/policy.hpp"
@@ -28,6 +30,9 @@ class Fence {
   // Until it is called with an empty session, that one gets a blank page for every request.
   void stub(std::string session);
 
+  // From now on, the local pages of that session that are UTF-8 and do not say so are read as that.
+  void watch_files(const std::string& session);
+
   std::optional<Error> objection_to(std::string_view url) const;
   std::optional<Error> objection_to_host(std::string_view url) const;
   // Answers Fetch.requestPaused. Returns why the request was blocked, if it was.
@@ -38,6 +43,7 @@ class Fence {
   PolicyPtr policy_;
   PolicyPtr lasting_;
   std::string stubbed_;
+  std::set<std::string, std::less<>> watching_files_;
 };
 
 }  // namespace handrail::cdp

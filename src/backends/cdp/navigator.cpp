@@ -76,6 +76,7 @@ void Navigator::load(const TabPtr& tab, std::string_view method, JsonObject para
   const Deadline patience = deadline.sparing(reading_reserve);
   auto held = browser_.lock();
   refuse_on(browser_.targets().fence.objection_to(address));
+  if (address.starts_with("file:")) browser_.targets().fence.watch_files(tab->session);
   const std::string url = browser_.targets().events.shown(address);
   const int commits = tab->load.commits;
   tab->load.failure.clear();

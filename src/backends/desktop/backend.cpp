@@ -46,7 +46,7 @@ class PlatformBackend : public Backend {
 
   std::optional<bool> holds_secret(Handle field, std::string_view text, Deadline /*deadline*/) override {
     const Widget& widget = *scene_.source_of(field).widget;
-    return widget.secret_length ? std::optional(*widget.secret_length == utf16_length(text)) : std::nullopt;
+    return widget.secret_length ? holds_by_length(*widget.secret_length, utf16_length(text)) : std::nullopt;
   }
 
   std::string screenshot(const ScreenshotOptions& options, Deadline deadline) override {

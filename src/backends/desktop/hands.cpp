@@ -106,10 +106,10 @@ void Hands::raise_application() {
   if (open_menu() == nullptr && std::ranges::any_of(scene_.windows(), is_usable)) activate(scene_.front().window);
 }
 
-void Hands::reveal(const Source& source) {
+bool Hands::reveal(const Source& source) {
   if (source.widget->is_hidden) reject_hidden();
   const Widget& widget = again(source);
-  if (is_in_view(widget)) return;
+  if (is_in_view(widget)) return false;
   if (!platform_.act(widget, {Deed::Kind::reveal}, deadline_)) {
     for (const Widget* outer = widget.parent; outer != nullptr && !widget.box.empty(); outer = outer->parent) {
       const Point off{widget.box.centre().x - outer->box.centre().x, widget.box.centre().y - outer->box.centre().y};
@@ -127,6 +127,7 @@ void Hands::reveal(const Source& source) {
        patience.within(state_poll).await()) {
     if (patience.passed()) throw Obstructed(Kind::unreachable, "it cannot be scrolled into view");
   }
+  return true;
 }
 
 Point Hands::point_of(const Source& source, bool at_opener) {
@@ -151,7 +152,7 @@ Point Hands::uncover(const Source& source, bool at_opener) {
   // A click beside an open menu only closes it.
   if (open_menu() != nullptr && !is_in_menu(source)) throw Obstructed(Kind::covered, "an open menu");
   if (open_menu() == nullptr) activate(host_of(source));
-  reveal(source);
+  if (reveal(source) && is_watched_) throw Obstructed();
   return point_of(source, at_opener);
 }
 

@@ -11,11 +11,13 @@ bool change_window(Platform& platform, const AppInfo& app, const Window& window,
 
 class Hands {
  public:
-  Hands(Scene& scene, Deadline deadline) : scene_(scene), platform_(scene.platform()), deadline_(deadline) {}
+  Hands(Scene& scene, bool is_watched, Deadline deadline)
+      : scene_(scene), platform_(scene.platform()), is_watched_(is_watched), deadline_(deadline) {}
 
   // The element as it is now. Throws Obstructed if it is gone, or reads as another.
   const Widget& again(const Source& source);
-  void reveal(const Source& source);
+  // Says whether it had to scroll.
+  bool reveal(const Source& source);
   // Scrolls it into view, raises its window if need be, and gives a point where a click reaches it or its opener.
   Point uncover(const Source& source, bool at_opener = false);
   // As uncover(), but it moves nothing.
@@ -34,6 +36,7 @@ class Hands {
 
   Scene& scene_;
   Platform& platform_;
+  bool is_watched_;  // Scrolling may hand a widget to another row, so after it the engine must look again.
   Deadline deadline_;
   std::list<Surface> latest_;
 };

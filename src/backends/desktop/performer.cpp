@@ -35,13 +35,13 @@ void refuse_if_blocked(const Scene& scene, const Source& source) {
 
 class Performer {
  public:
-  Performer(Scene& scene, const Source& source, Deadline deadline)
+  Performer(Scene& scene, const Source& source, bool is_watched, Deadline deadline)
       : scene_(scene),
         platform_(scene.platform()),
         source_(source),
         widget_(*source.widget),
         deadline_(deadline),
-        hands_(scene, deadline) {}
+        hands_(scene, is_watched, deadline) {}
 
   Outcome run(const Primitive& primitive) {
     try {
@@ -125,7 +125,10 @@ class Performer {
       platform_.move_pointer(
           {from.x + (to.x - from.x) * step / drag_steps, from.y + (to.y - from.y) * step / drag_steps}, true);
     }
-    platform_.set_button(to, {}, false);
+    const bool is_cancelled = drag.cancel.stop_requested();
+    if (is_cancelled) platform_.move_pointer(from, true);
+    platform_.set_button(is_cancelled ? from : to, {}, false);
+    if (is_cancelled) throw Error(Code::timeout, "The command was cancelled", "Nothing was dropped.");
   }
 
   void perform(const ReplaceText& replace) {
@@ -237,7 +240,7 @@ Outcome perform(Scene& scene, const Target& target, const Primitive& primitive, 
   Source source = scene.source_of(target.element);
   if (source.widget == nullptr) source = {&scene.front().root, &scene.front()};
   if (!std::holds_alternative<Reveal>(primitive)) refuse_if_blocked(scene, source);
-  return Performer(scene, source, deadline).run(primitive);
+  return Performer(scene, source, target.row != Handle(), deadline).run(primitive);
 }
 
 }  // namespace handrail::desktop

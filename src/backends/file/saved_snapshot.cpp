@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "backends/file/saved_file.hpp"
+#include "backends/file/snapshot_text.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
 
@@ -114,7 +115,9 @@ class SavedSnapshot : public SavedFile {
 }  // namespace
 
 std::unique_ptr<Backend> read_saved_snapshot(std::string_view bytes, const std::string& source) {
-  auto backend = std::make_unique<SavedSnapshot>(parse_json_file(bytes, source, advice), source);
+  std::optional<Json> text_form = parse_snapshot_text(bytes, source);
+  auto backend = std::make_unique<SavedSnapshot>(
+      text_form ? std::move(*text_form) : parse_json_file(bytes, source, advice), source);
   // A bad file must fail before it replaces the session's target.
   backend->capture({}, Deadline(Millis(0)));
   return backend;

@@ -77,6 +77,13 @@ class WebBackend : public Backend {
     return web::selectors_of(*driver_, documents_, elements, deadline);
   }
 
+  bool is_invisible(Handle element, Deadline deadline) override {
+    for (Handle at = element; at != Handle(); at = documents_.holding(at).owner) {
+      if (try_call(documents_.holding(at).frame, "isInvisible", {at.element}, deadline) == Json(true)) return true;
+    }
+    return false;
+  }
+
   bool rewind_focus(Deadline deadline) override {
     driver_->call(driver_->top_frame(), "rewindFocus", {}, deadline);
     return true;

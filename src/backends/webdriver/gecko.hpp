@@ -19,6 +19,9 @@ class Gecko {
  public:
   Gecko(const BrowserOptions& options, const Environment& environment, Deadline deadline);
 
+  // While it has a session, it admits no other and obeys only who knows that one's id. Without one it obeys anyone.
+  void stop() { process_.reset(); }
+
   const std::string& address() const { return address_; }
   const std::string& firefox() const { return programs_.firefox; }
 

@@ -36,7 +36,7 @@ Remote::Remote(const BrowserOptions& options, const Environment& environment, De
 Remote::~Remote() {
   keeper_ = {};
   // A browser of our own that is stuck is ended sooner by other means.
-  if (gecko_ && has_timed_out_) return;
+  if (gecko_ && (has_timed_out_ || is_lost_)) return;
   try {
     endpoint_->request("DELETE", path_, nullptr, Deadline(is_lost_ ? probe_patience / 3 : release_patience));
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the server's own time-out is all that is left.
@@ -75,6 +75,7 @@ bool Remote::is_gone() {
 
 void Remote::report_loss(std::string_view cause) {
   is_lost_ = true;
+  if (gecko_) gecko_->stop();
   const std::string what =
       is_on_grid_
           ? fmt::format("The Grid at {} has lost this session: its node or its browser has gone", endpoint_->address())

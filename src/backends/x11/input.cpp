@@ -98,22 +98,33 @@ void Input::click(Point at, const Click& click) {
   x_.sync();
 }
 
-void Input::drag(Point from, Point to) {
+void Input::drag(Point from, Point to, const std::stop_token& cancel) {
   const auto pause = [&] {
     x_.sync();
     Deadline(drag_step_time).await();
     catch_up_();
+    if (cancel.stop_requested()) throw Error(Code::timeout, "The command was cancelled", "Nothing was dropped.");
   };
   move(from);
   pause();
   send(XCB_BUTTON_PRESS, 1);
-  // Source and target agree on a drop over several motions, so the pointer lingers at the end.
-  for (int step = 1; step <= drag_steps + 4; ++step) {
+  try {
+    // Source and target agree on a drop over several motions, so the pointer lingers at the end.
+    for (int step = 1; step <= drag_steps + 4; ++step) {
+      pause();
+      const int done = std::min(step, drag_steps);
+      move({from.x + (to.x - from.x) * done / drag_steps, from.y + (to.y - from.y) * done / drag_steps});
+    }
     pause();
-    const int done = std::min(step, drag_steps);
-    move({from.x + (to.x - from.x) * done / drag_steps, from.y + (to.y - from.y) * done / drag_steps});
+  } catch (const Error&) {
+    for (int step = 0; step < 4; ++step) {
+      move(from);
+      Deadline(drag_step_time).await();
+    }
+    send(XCB_BUTTON_RELEASE, 1);
+    x_.sync();
+    throw;
   }
-  pause();
   send(XCB_BUTTON_RELEASE, 1);
   x_.sync();
 }

@@ -15,7 +15,7 @@ class Input {
 
   void move(Point to);
   void click(Point at, const Click& click);
-  void drag(Point from, Point to);
+  void drag(Point from, Point to, const std::stop_token& cancel);
   void turn_wheel(Point at, bool vertical, int notches);
   void press(const std::vector<Chord>& keys);
 

@@ -105,10 +105,13 @@ Baseline::Baseline(const std::string& path) {
 }
 
 JsonArray Baseline::take_known(JsonArray& findings, const std::set<std::string>& pages) const {
-  // The baseline of one page serves it at any address.
-  const bool is_one_page = pages.size() == 1 && std::ranges::all_of(entries_, [&](const Json& entry) {
-                             return member(entry, "page") == member(entries_.front(), "page");
-                           });
+  // The baseline of one page serves it at another address too, if at least half of its findings are there.
+  std::multiset<std::string> present;
+  for (const Json& finding : findings) present.insert(identity_of(finding));
+  const auto is_present = [&](const Json& entry) { return !present.extract(identity_of(entry)).empty(); };
+  const auto is_of_first = [&](const Json& entry) { return member(entry, "page") == member(entries_.front(), "page"); };
+  const bool is_one_page = pages.size() == 1 && std::ranges::all_of(entries_, is_of_first) &&
+                           2 * std::ranges::count_if(entries_, is_present) >= std::ssize(entries_);
   std::map<std::string, std::multiset<std::string_view>> unclaimed;
   for (const Json& entry : entries_)
     unclaimed[(is_one_page ? "" : text_at(entry, "page")) + identity_of(entry)].insert(string_at(entry, "selector"));

@@ -14,7 +14,10 @@
 namespace handrail::os {
 namespace {
 
-constexpr auto name_file = "/daemon.pipe";
+// An elevated daemon is a second one, for elevated callers alone.
+std::string file_in(const std::string& folder, std::string_view ending) {
+  return fmt::format("{}/daemon{}.{}", folder, is_elevated() ? "-elevated" : "", ending);
+}
 
 std::string name_in(const std::string& path) {
   try {
@@ -51,6 +54,9 @@ class Door : public Resource {
       return {};
     OwnedHandle connected = std::move(waiting_);
     open();
+    ULONG client = 0;
+    if (is_elevated() && (GetNamedPipeClientProcessId(connected.get(), &client) == 0 || !runs_as_this_user(client)))
+      return {};
     return message_stream(std::move(connected));
   }
 
@@ -67,7 +73,7 @@ class Door : public Resource {
 }  // namespace
 
 Stream connect_local(const std::string& folder) {
-  const std::wstring name = widen(name_in(folder + name_file));
+  const std::wstring name = widen(name_in(file_in(folder, "pipe")));
   if (name.empty()) return {};
   for (const Deadline patience(Millis(5000)); !patience.passed(); WaitNamedPipeW(name.c_str(), 100)) {
     OwnedHandle pipe =
@@ -85,9 +91,9 @@ Stream connect_local(const std::string& folder) {
 
 std::optional<Listener> Listener::claim(const std::string& folder) {
   Listener listener;
-  listener.path_ = folder + name_file;
+  listener.path_ = file_in(folder, "pipe");
   // Not sharing it is the lock.
-  listener.lock_ = blocking_stream(own(CreateFileW(to_native(folder + "/daemon.lock").c_str(), GENERIC_WRITE,
+  listener.lock_ = blocking_stream(own(CreateFileW(to_native(file_in(folder, "lock")).c_str(), GENERIC_WRITE,
                                                    FILE_SHARE_DELETE, nullptr, OPEN_ALWAYS, 0, nullptr)));
   if (!listener.lock_.is_open() && GetLastError() == ERROR_SHARING_VIOLATION) return std::nullopt;
   const auto door = listener.lock_.is_open() ? std::make_shared<Door>() : nullptr;

@@ -36,6 +36,16 @@ std::string account_of(HANDLE process, TOKEN_INFORMATION_CLASS which) {
   return GetTokenInformation(token.get(), which, &answer, sizeof answer, &size) != 0 ? text_of(answer.account) : "";
 }
 
+bool is_elevated(HANDLE process) {
+  HANDLE opened = nullptr;
+  if (OpenProcessToken(process, TOKEN_QUERY, &opened) == 0) return false;
+  const OwnedHandle token = own(opened);
+  TOKEN_ELEVATION elevation{};
+  DWORD size = 0;
+  return GetTokenInformation(token.get(), TokenElevation, &elevation, sizeof elevation, &size) != 0 &&
+         elevation.TokenIsElevated != 0;
+}
+
 const std::string& this_user() {
   static const std::string user = account_of(GetCurrentProcess(), TokenUser);
   return user;
@@ -72,8 +82,11 @@ bool belongs_to_this_user(HANDLE object) {
 
 bool runs_as_this_user(DWORD process) {
   const OwnedHandle handle = own(OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION, FALSE, process));
-  return handle && !this_user().empty() && account_of(handle.get(), TokenUser) == this_user();
+  return handle && !this_user().empty() && account_of(handle.get(), TokenUser) == this_user() &&
+         (is_elevated(handle.get()) || !is_elevated(GetCurrentProcess()));
 }
+
+bool is_elevated() { return is_elevated(GetCurrentProcess()); }
 
 std::string random_name(int length) {
   constexpr std::string_view signs = "abcdefghijklmnopqrstuvwxyz234567";

@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""The application of gtk.py, in Qt. Usage: qt.py NAME [form|lists|table]"""
+"""The application of gtk.py, in Qt. Usage: qt.py NAME [form|lists|table|editor]"""
 import sys
 
 from PyQt6 import QtCore, QtGui, QtWidgets as W
@@ -140,8 +140,16 @@ def table():
     return view
 
 
+def editor():
+    text = W.QPlainTextEdit("Dear Ada")
+    text.selectAll()
+    age = W.QLineEdit(textEdited=lambda text: tell("edited", text))
+    age.setValidator(QtGui.QIntValidator(age))
+    return box(labelled("Age", age), labelled("Letter", text), Button("Tell", lambda: tell(text.toPlainText())))
+
+
 app = W.QApplication([sys.argv[1]], applicationName=sys.argv[1])
 main = W.QMainWindow(windowTitle="Order form")
-main.setCentralWidget({"form": form, "lists": lists, "table": table}[(sys.argv[2:] or ["form"])[0]]())
+main.setCentralWidget({"form": form, "lists": lists, "table": table, "editor": editor}[(sys.argv[2:] or ["form"])[0]]())
 main.show()
 app.exec()
