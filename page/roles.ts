@@ -128,6 +128,8 @@ export const forgetRoles = (): void => tableRoles.clear();
 
 function isDataTable(table: HTMLTableElement): boolean {
   if (table.caption || table.tHead || table.tFoot || hasAuthorName(table) || attribute(table, 'summary')) return true;
+  // A row of headers outweighs a nested table, such as a pager in the last row.
+  if (table.rows[0]?.querySelector(':scope>th+th')) return true;
   if (table.querySelector('table')) return false;
   const first = table.rows[0];
   if (!first) return false;

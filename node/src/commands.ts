@@ -162,7 +162,7 @@ export interface Arguments {
     selector?: string;
     /** Show only what changed since the last snapshot. */
     diff?: boolean;
-    /** Make a snapshot saved with --json, or a dump of an Android screen, the session's target. */
+    /** Make a saved snapshot, or a dump of an Android screen, the session's target. */
     file?: string;
     /** Fold nothing. */
     full?: boolean;
@@ -200,7 +200,7 @@ export interface Arguments {
     root?: string;
     /** At most this many matches. Without it, text shows up to 100. */
     limit?: number;
-    /** Make a snapshot saved with --json, or a dump of an Android screen, the session's target. */
+    /** Make a saved snapshot, or a dump of an Android screen, the session's target. */
     file?: string;
     /** Show where links lead. */
     urls?: boolean;
@@ -220,7 +220,7 @@ export interface Arguments {
     ref?: string;
     /** What to read. */
     property: 'text' | 'value' | 'bounds' | 'actions' | 'name' | 'title' | 'role' | 'states' | 'url';
-    /** Make a snapshot saved with --json, or a dump of an Android screen, the session's target. */
+    /** Make a saved snapshot, or a dump of an Android screen, the session's target. */
     file?: string;
     /** Make this desktop application the target: a name or a process id. */
     app?: string;
@@ -236,7 +236,7 @@ export interface Arguments {
     ref: string;
     /** visible, hidden, enabled, unchecked, editable, or any state that snapshots show. */
     state: string;
-    /** Make a snapshot saved with --json, or a dump of an Android screen, the session's target. */
+    /** Make a saved snapshot, or a dump of an Android screen, the session's target. */
     file?: string;
     /** Make this desktop application the target: a name or a process id. */
     app?: string;
@@ -292,7 +292,7 @@ export interface Arguments {
   form: {
     /** A form, or a field of it. By default, every field. */
     ref?: string;
-    /** Make a snapshot saved with --json, or a dump of an Android screen, the session's target. */
+    /** Make a saved snapshot, or a dump of an Android screen, the session's target. */
     file?: string;
     /** Make this desktop application the target: a name or a process id. */
     app?: string;
@@ -310,7 +310,7 @@ export interface Arguments {
     format?: 'csv' | 'json';
     /** Write it to this file. */
     path?: string;
-    /** Make a snapshot saved with --json, or a dump of an Android screen, the session's target. */
+    /** Make a saved snapshot, or a dump of an Android screen, the session's target. */
     file?: string;
     /** Make this desktop application the target: a name or a process id. */
     app?: string;
@@ -326,7 +326,7 @@ export interface Arguments {
     ref?: string;
     /** Write it to this file. */
     path?: string;
-    /** Make a snapshot saved with --json, or a dump of an Android screen, the session's target. */
+    /** Make a saved snapshot, or a dump of an Android screen, the session's target. */
     file?: string;
     /** Make this desktop application the target: a name or a process id. */
     app?: string;
@@ -590,7 +590,7 @@ export interface Arguments {
     role?: string;
     /** For either order: at most this many. Without it, text shows up to 200. */
     limit?: number;
-    /** Make a snapshot saved with --json, or a dump of an Android screen, the session's target. */
+    /** Make a saved snapshot, or a dump of an Android screen, the session's target. */
     file?: string;
     /** Make this desktop application the target: a name or a process id. */
     app?: string;
@@ -604,7 +604,7 @@ export interface Arguments {
   audit: {
     /** Only this element. */
     root?: string;
-    /** Make a snapshot saved with --json, or a dump of an Android screen, the session's target. */
+    /** Make a saved snapshot, or a dump of an Android screen, the session's target. */
     file?: string;
     /** Of the report; by default, what its file's name says. */
     format?: 'text' | 'json' | 'sarif' | 'html';
@@ -662,7 +662,7 @@ export interface Arguments {
     snapshot?: string;
     /** Write that file instead. */
     update?: boolean;
-    /** Make a snapshot saved with --json, or a dump of an Android screen, the session's target. */
+    /** Make a saved snapshot, or a dump of an Android screen, the session's target. */
     file?: string;
     /** Make this desktop application the target: a name or a process id. */
     app?: string;
@@ -896,7 +896,7 @@ export interface Arguments {
     text?: string;
     /** Only with this whole content description, in any case. */
     description?: string;
-    /** Make a snapshot saved with --json, or a dump of an Android screen, the session's target. */
+    /** Make a saved snapshot, or a dump of an Android screen, the session's target. */
     file?: string;
     /** Make this desktop application the target: a name or a process id. */
     app?: string;

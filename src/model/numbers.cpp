@@ -118,10 +118,12 @@ std::string without_counts(std::string_view text) {
   std::string kept;
   bool follows_word = false;
   for (const std::string_view word : split(without_badge(text), ' ')) {
-    const bool is_count = !follows_word && !word.empty() && std::ranges::all_of(word, is_digit);
+    // A pager's "1–10 of 42" is counts too.
+    const bool is_count = !follows_word && !word.empty() && std::ranges::all_of(replaced(word, "–", ""), is_digit);
+    const bool joins_counts = word == "of" && kept.ends_with("# ");
     kept += is_count ? "#" : word;
     kept += ' ';
-    follows_word = has_letter(word) && !word.ends_with(':') && !word.ends_with(',');
+    follows_word = has_letter(word) && !word.ends_with(':') && !word.ends_with(',') && !joins_counts;
   }
   return kept;
 }

@@ -61,6 +61,19 @@ Whereabouts::Whereabouts(const Tree& tree)
     if (node.end > at + 1 && !is_header && (is(node.role, record) || node.role == Role::generic))
       ranks_[at] = ++counts[node.parent];
   }
+  // A number that happens to be its row's place is the row's id, unless all rows are numbered so.
+  std::vector<bool> is_numbered(tree.size(), true);
+  for (NodeIndex at = 1; at < tree.size(); ++at) {
+    if (ranks_[at] == 0) continue;
+    NodeIndex first = at + 1;
+    while (first + 1 < tree[at].end && tree[first].name.empty()) ++first;
+    const std::string_view words = tree[first].name;
+    const std::optional<long long> number = parse_integer(words.substr(0, words.find('.')));
+    if (number && number != ranks_[at]) is_numbered[tree[at].parent] = false;
+  }
+  for (NodeIndex at = 1; at < tree.size(); ++at) {
+    if (!is_numbered[tree[at].parent]) ranks_[at] = 0;
+  }
 }
 
 // Without the rows that are nested in this one.
@@ -76,7 +89,7 @@ Whereabouts::Texts Whereabouts::texts_in(Span span, NodeIndex subject) const {
     if (!is_apart && at != 0 && !text.empty() && text != tree_[subject].name) {
       std::string words = word_for(text);
       const std::string rank = std::to_string(ranks_[span.first]);
-      const bool is_rank = texts.empty() && (words == rank || words == rank + ".");
+      const bool is_rank = ranks_[span.first] != 0 && texts.empty() && (words == rank || words == rank + ".");
       const bool is_passing = is_button(node) || is_rank || words.ends_with(" ago") || comparable(words) == "just now";
       if (texts.empty() || texts.back().words != words) texts.push_back({std::move(words), at, is_passing});
     }

@@ -46,7 +46,7 @@ class Whereabouts {
   const Rows rows_;
   Contexts contexts_;
   std::vector<NodeIndex> headings_;  // For each node, the one that governs it, or 0.
-  std::vector<int> ranks_;           // For each record, its place among its siblings, from 1.
+  std::vector<int> ranks_;  // For each record, its place among its siblings, from 1; 0 if they have other numbers.
   NodeIndex title_ = 0;
 };
 

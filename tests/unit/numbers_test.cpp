@@ -15,6 +15,8 @@ TEST(Numbers, AreTakenWholeWithTheirSigns) {
 
 TEST(Numbers, AreCountsOnlyWhereTheyNameAndMeasureNothing) {
   EXPECT_EQ(without_counts("3 online, unread: 4"), without_counts("12 online, unread: 5"));
+  EXPECT_EQ(without_counts("1–11 of 11"), without_counts("1–13 of 13"));
+  EXPECT_NE(without_counts("Order 3 of 10"), without_counts("Order 4 of 10"));
   EXPECT_NE(without_counts("Order 17"), without_counts("Order 18"));
   EXPECT_NE(without_counts("Total: 4.50"), without_counts("Total: 9.50"));
   EXPECT_NE(without_counts("Due: $4"), without_counts("Due: $9"));

@@ -134,7 +134,8 @@ test('cards, codes, passwords and tokens are in no reply, history or flow', asyn
   ];
   for (const command of [...reads, ['click', 'button "Pay"'], ...reads, ['record', 'stop']])
     said += await h.text(...command);
-  said += read('pay.flow');
+  // A time may have a code's digits in it.
+  said = said.replace(/"time":\d+/g, '') + read('pay.flow');
   for (const secret of [...Object.values(values), 'letmein', 'tok-112233', 'key-998877'])
     assert.ok(
       !said.includes(secret),

@@ -62,6 +62,28 @@ for (const [name, layout] of Object.entries(layouts)) {
   });
 }
 
+test("an id that happens to be its row's place is no rank", async () => {
+  const show = (...ids) =>
+    site.routes.set(
+      '/issues',
+      `<!doctype html><h1>Issues</h1><table><tr><th>ID<th>Title<th>Do
+      ${ids.map((id) => `<tr><td>${id}<td>${id === 2 || id === 3 ? 'Crash' : 'Typo'}<td>${button(`#${id}`)}`).join('')}
+      <tr><td colspan=3><table><tr><td>Page<td>1</table></table>`,
+    );
+  show(7, 2, 9, 3);
+  await h.text('open', `${site.origin}/issues`);
+  await record(() => h.text('click', 'row "2" >> button'));
+  show(7, 9, 3, 2);
+  await h.text('replay', 'test.flow');
+  assert.deepEqual(await clicked(), ['#2']);
+  show(1, 2, 4);
+  await h.text('reload');
+  const [, step] = await record(() => h.text('click', 'row "2" >> button'));
+  show(1, 4, 3);
+  await h.text('reload');
+  await h.fails('ELEMENT_NOT_FOUND', 'is', step.slice("click '".length, -1), 'enabled');
+});
+
 test('a row is all its texts in their order, and a field of a form is its label', async () => {
   const show = (...rows) =>
     open(
