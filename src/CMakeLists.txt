@@ -19,12 +19,14 @@ add_layer(engine handrail_model)
 add_unit(handrail_engine engine engine/*.cpp)
 
 add_layer(commands handrail_engine)
-add_unit(handrail_commands commands commands/*.cpp OPTIONS ${cold} -DHANDRAIL_VERSION="${PROJECT_VERSION}")
+add_unit(handrail_commands api api/*.cpp OPTIONS ${cold} -DHANDRAIL_VERSION="${PROJECT_VERSION}")
+add_unit(handrail_commands commands commands/*.cpp OPTIONS ${cold})
 add_unit(handrail_commands features commands/*/*.cpp OPTIONS ${cold})
 
 add_layer(frontends handrail_commands)
-add_unit(handrail_frontends compat compat/*.cpp compat/*/*.cpp OPTIONS ${cold})
-add_unit(handrail_frontends frontends frontends/*.cpp frontends/*/*.cpp OPTIONS ${cold})
+add_unit(handrail_frontends compat frontends/compat/*.cpp frontends/compat/*/*.cpp OPTIONS ${cold})
+add_unit(handrail_frontends frontends frontends/*.cpp frontends/cli/*.cpp frontends/daemon/*.cpp frontends/http/*.cpp
+         frontends/mcp/*.cpp OPTIONS ${cold})
 embed_bundle(handrail_frontends inspector embed_inspector.cmake)
 
 add_layer(backends handrail_model)

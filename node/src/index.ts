@@ -1,7 +1,6 @@
-export type { Arguments, Command, Step } from './commands';
+export type * from './commands';
 export { HandrailError } from './errors';
 export { App, Instance, Machine, Window } from './machine';
-export type * from './results';
 export { Session } from './session';
 export { AccessibilityTree, ariaRoleToString } from './tree';
 export {

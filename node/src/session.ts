@@ -1,7 +1,6 @@
-import { type Arguments, type Command, Commands } from './commands';
+import { type Arguments, type CallOptions, type Command, Commands } from './commands';
 import { HandrailError, misuse, optional, record, text } from './errors';
 import { type Failure, Handles, native, program } from './native';
-import type { CallOptions } from './results';
 
 /** @internal As the command table spells them. */
 export function serialized(args: unknown): string {

@@ -183,6 +183,22 @@ std::string comparable(std::string_view text) {
   return {reinterpret_cast<const char*>(folded), static_cast<std::size_t>(length)};
 }
 
+std::string letters_and_digits(std::string_view text) {
+  std::string kept;
+  while (!text.empty()) {
+    const char32_t c = take_character(text);
+    if (is_digit(c) || is_letter(c) || c > 0x2100) append_character(kept, c);
+  }
+  return kept;
+}
+
+std::string as_lines(std::string_view text) {
+  if (!contains(text, "\n") && !text.starts_with("- ") && !text.starts_with("! ")) return printable(text);
+  std::vector<std::string> lines;
+  for (const std::string_view line : split(text, '\n')) lines.push_back(quote(line));
+  return join(lines, "\n");
+}
+
 std::string ascii_lower(std::string_view text) {
   std::string out(text);
   for (char& c : out) {

@@ -24,6 +24,8 @@ std::string quote(std::string_view text);
 std::string quote_brief(std::string_view text, std::size_t max_bytes = 120);
 // As quote(), but bare: for addresses and messages that end a line.
 std::string printable(std::string_view text);
+// For a reply. Several lines stay several lines, but each is quoted, so that none can pass for a line of a snapshot.
+std::string as_lines(std::string_view text);
 // For formats without escapes: drops what printable() would escape, but for line ends and tabs.
 std::string without_controls(std::string_view text);
 // As without_controls(), for the text or a quoted attribute of HTML or XML.
@@ -39,6 +41,8 @@ std::string collapse_space(std::string_view text);
 // collapse_space(), composed, without case and without icon fonts' glyphs: the form in which people's queries are
 // compared.
 std::string comparable(std::string_view text);
+// Without spaces, punctuation and the commoner symbols.
+std::string letters_and_digits(std::string_view text);
 std::string ascii_lower(std::string_view text);
 std::string replaced(std::string_view text, std::string_view from, std::string_view to);
 // Turns each %XX into its byte.
@@ -46,6 +50,9 @@ std::string percent_decoded(std::string_view text);
 bool contains(std::string_view text, std::string_view part);
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string join(std::span<const std::string> parts, std::string_view separator);
+inline std::string join(std::span<const std::string_view> parts, std::string_view separator) {
+  return join(std::vector<std::string>(parts.begin(), parts.end()), separator);
+}
 std::optional<long long> parse_integer(std::string_view text);
 std::optional<double> parse_number(std::string_view text);
 // "1 link", "2 links".

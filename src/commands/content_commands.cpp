@@ -1,98 +1,70 @@
 // Commands that give a form, a table or a region in a shape of its own.
-#include <fmt/core.h>
-
 #include <algorithm>
 
-#include "base/text.hpp"
-#include "commands/areas.hpp"
-#include "commands/output_file.hpp"
+#include "api/output_file.hpp"
 #include "engine/content.hpp"
-#include "os/files.hpp"
 
 namespace handrail {
 namespace {
 
-Reply saved(const Context& context, Reply reply, FileKind kind, std::string_view what, std::string_view prefix = "") {
-  const std::string path = context.args.text("path");
-  if (path.empty()) return reply;
-  save_output(context, path, kind, fmt::format("{}{}\n", prefix, reply.text));
-  reply.text = fmt::format("saved {} to {}", what, printable(path));
-  reply.data.as_object()["path"] = path;
-  return reply;
-}
+struct ReadForm : Args {
+  static constexpr Traits traits{
+      "form",     "List a form's fields, with label, value, and whether each is required or in error.",
+      "form e2",  Effect::reads,
+      any_target, Offered::for_testing};
+  Target ref = positional("ref", "A form, or a field of it. By default, every field.").alias("--root");
 
-Reply form(Context& context) {
-  bind_file(context);
-  return content::form(context.session, context.args.text("ref"), context.deadline);
-}
+  Reply<content::Form> run(Context& context) const { return content::form(context.session, ref, context.deadline); }
+};
 
-Reply table(Context& context) {
-  const Args& args = context.args;
-  bind_file(context);
-  Reply reply = content::table(context.session, args.text("ref"), context.deadline);
-  const bool is_json =
-      args.has("format") ? args.text("format") == "json" : ascii_lower(args.text("path")).ends_with(".json");
-  if (is_json)
-    reply.text =
-        to_json_text(JsonObject{{"headers", member(reply.data, "headers")}, {"rows", member(reply.data, "rows")}});
-  // Without the mark, Excel reads the file in the system's old code page.
-  const bool needs_mark = !is_json && std::ranges::any_of(reply.text, [](unsigned char c) { return c >= 0x80; });
-  const std::string rows = count_of(array_at(reply.data, "rows").size(), "row");
-  return saved(context, std::move(reply), FileKind::table, rows, needs_mark ? "\xEF\xBB\xBF" : "");
-}
+struct ReadTable : Args {
+  static constexpr Traits traits{"table",
+                                 "Give a table or a list as JSON, or as CSV that is safe to open in a spreadsheet.",
+                                 "table e7 --output orders.csv",
+                                 Effect::reads,
+                                 any_target,
+                                 Offered::for_testing};
+  Target ref = positional("ref", "The table. It may be left out if there is only one.").alias("--root");
+  std::string format = option("format", "CSV by default.").choices({"csv", "json"});
+  Path path = option("path", "Write it to this file.").alias("--output").needs(write_files);
 
-Reply markdown(Context& context) {
-  bind_file(context);
-  return saved(context, content::markdown(context.session, context.args.text("ref"), context.deadline),
-               FileKind::markdown, "the text");
-}
+  Reply<content::TableData> run(Context& context) const {
+    Reply<content::TableData> reply = content::table(context.session, ref, context.deadline);
+    const bool is_json = format.empty() ? ascii_lower(path).ends_with(".json") : format == "json";
+    if (is_json) reply.text = json_text<content::TableCells>(reply.data).text;
+    if (path.empty()) return reply;
+    // Without the mark, Excel reads the file in the system's old code page.
+    const bool needs_mark = !is_json && std::ranges::any_of(reply.text, [](unsigned char c) { return c >= 0x80; });
+    save_output(context, path, FileKind::table, (needs_mark ? "\xEF\xBB\xBF" : "") + reply.text + "\n");
+    reply.text = fmt::format("saved {} to {}", count_of(reply.data.rows.size(), "row"), printable(path));
+    reply.data.path = std::string(path);
+    return reply;
+  }
+};
+
+struct MarkdownText {
+  std::string markdown{};
+  SparseText path{};
+};
+HANDRAIL_DATA(MarkdownText, (), markdown, path)
+
+struct ReadMarkdown : Args {
+  static constexpr Traits traits{
+      "markdown",      "Give a region, a heading's section or the whole target as Markdown. Nothing is folded.",
+      "markdown main", Effect::reads,
+      any_target,      Offered::for_testing};
+  Target ref = positional("ref", "The region or the heading.").alias("--root");
+  Path path = option("path", "Write it to this file.").alias("--output").needs(write_files);
+
+  Reply<MarkdownText> run(Context& context) const {
+    const std::string text = content::markdown(context.session, ref, context.deadline);
+    if (!path.empty()) save_output(context, path, FileKind::markdown, text + "\n");
+    return {path.empty() ? text : "saved the text to " + printable(path), {text, std::string(path)}};
+  }
+};
 
 }  // namespace
 
-std::vector<Command> content_commands() {
-  constexpr std::string_view area = "Look";
-  const Param output{"path", Type::path, Place::option, "Write it to this file.", {}, 0, "--output"};
-  return {
-      {.name = "form",
-       .area = area,
-       .summary = "List a form's fields, with label, value, and whether each is required or in error.",
-       .params = {{"ref",
-                   Type::target,
-                   Place::optional,
-                   "A form, or a field of it. By default, every field.",
-                   {},
-                   0,
-                   "--root"},
-                  file_param()},
-       .example = "form e2",
-       .effect = Effect::reads,
-       .run = form},
-      {.name = "table",
-       .area = area,
-       .summary = "Give a table or a list as JSON, or as CSV that is safe to open in a spreadsheet.",
-       .params = {{"ref",
-                   Type::target,
-                   Place::optional,
-                   "The table. It may be left out if there is only one.",
-                   {},
-                   0,
-                   "--root"},
-                  {"format", Type::text, Place::option, "CSV by default.", {"csv", "json"}},
-                  output,
-                  file_param()},
-       .example = "table e7 --output orders.csv",
-       .effect = Effect::reads,
-       .run = table},
-      {.name = "markdown",
-       .area = area,
-       .summary = "Give a region, a heading's section or the whole target as Markdown. Nothing is folded.",
-       .params = {{"ref", Type::target, Place::optional, "The region or the heading.", {}, 0, "--root"},
-                  output,
-                  file_param()},
-       .example = "markdown main",
-       .effect = Effect::reads,
-       .run = markdown},
-  };
-}
+void content_commands(Table& table) { table.add<ReadForm, ReadTable, ReadMarkdown>(); }
 
 }  // namespace handrail

@@ -1,48 +1,63 @@
 // Commands that turn a session into a test.
-#include <fmt/core.h>
-
 #include <algorithm>
 
-#include "base/text.hpp"
-#include "commands/areas.hpp"
+#include "api/host.hpp"
+#include "api/output_file.hpp"
 #include "commands/flow/recorder.hpp"
-#include "commands/flow/replay.hpp"
-#include "commands/host.hpp"
-#include "commands/output_file.hpp"
 #include "engine/assertion.hpp"
 #include "os/files.hpp"
 
 namespace handrail {
 namespace {
 
-Reply run_record(Context& context) {
-  const Args& args = context.args;
-  const std::string path = args.text("path");
-  const bool starts = args.text("action") == "start";
-  if (starts == path.empty())
-    misuse(command_named("record"), starts ? "`record start` needs a file" : "`record stop` takes no file");
-  std::shared_ptr<flow::Recorder>& recorder = context.host.recorder_of(context.request.session);
-  if (starts) {
-    if (recorder)
-      throw Error(Code::action_failed, "This session is being recorded to " + printable(recorder->path()),
-                  "Run `record stop` first.");
-    if (os::exists(path) && !args.flag("overwrite") && !os::read_file(path).empty())
-      throw Error(Code::file_error, printable(path) + " exists", "Name another file, or pass --overwrite.");
-    require_replaceable(context, path, FileKind::any);
-    recorder = std::make_shared<flow::Recorder>(path, context);
-    return {"recording to " + printable(path), JsonObject{{"path", path}}};
+struct Recording {
+  std::string path{};
+  std::optional<int> steps{};
+  std::optional<std::vector<std::string>> variables{};
+};
+HANDRAIL_DATA(Recording, (), path, steps, variables)
+
+struct Record : Args {
+  static constexpr Traits traits{
+      .name = "record",
+      .summary = "Save what the session does as a flow, with locators for refs and variables for passwords.",
+      .example = "record start checkout.flow",
+      .effect = Effect::browses,
+      .targets = live_target,
+      .tool = Offered::for_testing,
+      .recorded = Recorded::barred};
+  std::string action = required("action", "Which.").choices({"start", "stop"});
+  Path path = positional("path", "For `start`: the flow's file.").needs(write_files);
+  bool overwrite = option("overwrite", "Replace the file if it exists.");
+
+  Reply<Recording> run(Context& context) const {
+    const bool starts = action == "start";
+    if (starts == path.empty()) context.reject(starts ? "`record start` needs a file" : "`record stop` takes no file");
+    EventLog& log = *context.state.log;
+    const auto* const recorder = dynamic_cast<const flow::Recorder*>(log.listener());
+    if (starts) {
+      if (recorder != nullptr)
+        throw Error(Code::action_failed, "This session is being recorded to " + printable(recorder->path()),
+                    "Run `record stop` first.");
+      if (os::exists(path) && !overwrite && !os::read_file(path).empty())
+        throw Error(Code::file_error, printable(path) + " exists", "Name another file, or pass --overwrite.");
+      require_replaceable(context, path, FileKind::any);
+      log.forget_secrets();
+      log.set_listener(std::make_unique<flow::Recorder>(path, context));
+      return {"recording to " + printable(path), {path}};
+    }
+    if (recorder == nullptr)
+      throw Error(Code::action_failed, "This session is not being recorded", "Run `record start FILE` first.");
+    const std::vector<std::string> variables = recorder->variables();
+    Reply<Recording> reply{fmt::format("saved {} to {}", count_of(static_cast<std::size_t>(recorder->steps()), "step"),
+                                       printable(recorder->path())),
+                           {recorder->path(), recorder->steps(), variables}};
+    if (!variables.empty()) reply.text += "\nto replay it, set HANDRAIL_VAR_" + join(variables, ", HANDRAIL_VAR_");
+    log.set_listener(nullptr);
+    note_output(context, reply.data.path);
+    return reply;
   }
-  const std::shared_ptr<flow::Recorder> ended = std::exchange(recorder, nullptr);
-  if (!ended) throw Error(Code::action_failed, "This session is not being recorded", "Run `record start FILE` first.");
-  note_output(context, ended->path());
-  const std::vector<std::string> variables = ended->variables();
-  std::string text = fmt::format("saved {} to {}", count_of(static_cast<std::size_t>(ended->steps()), "step"),
-                                 printable(ended->path()));
-  if (!variables.empty()) text += "\nto replay it, set HANDRAIL_VAR_" + join(variables, ", HANDRAIL_VAR_");
-  return {text, JsonObject{{"path", ended->path()},
-                           {"steps", ended->steps()},
-                           {"variables", JsonArray(variables.begin(), variables.end())}}};
-}
+};
 
 // A snapshot's text, or else anything that --file takes.
 std::vector<std::string> saved_lines(const Context& context, const std::string& path) {
@@ -54,7 +69,7 @@ std::vector<std::string> saved_lines(const Context& context, const std::string& 
   if (lines.empty()) {
     Session saved;
     saved.bind_other(context.host.backends().saved_file(bytes, path), 0);
-    lines = lasting_snapshot(saved, "", context.deadline);
+    lines = lasting_snapshot(saved, {}, context.deadline);
   }
   const auto is_fold = [](const std::string& line) {
     return line.ends_with(" folded)") || line.ends_with("made without --full)\"");
@@ -64,92 +79,55 @@ std::vector<std::string> saved_lines(const Context& context, const std::string& 
   return lines;
 }
 
-Reply compare_snapshot(Context& context) {
-  const std::string path = context.args.text("snapshot");
-  const std::string root = context.args.text("ref");
-  if (!context.args.flag("update"))
-    return assert_snapshot(context.session, root, saved_lines(context, path), context.deadline);
-  const std::vector<std::string> lines = lasting_snapshot(context.session, root, context.deadline);
-  if (lines.empty())
-    throw Error(Code::action_failed, "There is nothing to save", "Wait until the target shows something.");
-  save_output(context, path, FileKind::any, join(lines, "\n") + "\n");
-  return {fmt::format("saved {} to {}", count_of(lines.size(), "line"), printable(path)),
-          JsonObject{{"holds", true}, {"path", path}}};
-}
+struct Asserted {
+  bool holds = true;
+  SparseText path{};
+};
+HANDRAIL_DATA(Asserted, (), holds, path)
 
-Reply run_assert(Context& context) {
-  const Args& args = context.args;
-  const auto refuse = [](const std::string& why) { misuse(command_named("assert"), why); };
-  const bool has_condition = args.has("text") || args.has("state") || args.has("value") || args.has("url");
-  if (args.has("snapshot") && (has_condition || args.flag("gone"))) refuse("--snapshot takes no other condition");
-  if (args.flag("update") && !args.has("snapshot")) refuse("--update needs --snapshot FILE");
-  if (!args.has("snapshot") && !has_condition && !args.has("ref"))
-    refuse("`assert` needs an element, --text, --url or --snapshot");
-  if ((args.has("state") || args.has("value")) && !args.has("ref")) refuse("--state and --value need an element");
-  if ((args.has("text") && trim(args.text("text")).empty()) || (args.has("url") && args.text("url").empty()))
-    refuse("Empty text is in everything");
-  bind_file(context);
-  if (args.has("snapshot")) return compare_snapshot(context);
-  return assert_that(
-      context.session,
-      {args.optional_text("text"), args.text("ref"), args.text("state"), args.text("url"), args.flag("gone")},
-      args.optional_text("value"), context.deadline);
-}
+struct Assert : Args {
+  static constexpr Traits traits{
+      .name = "assert",
+      .summary = "Fail unless text, an element, a state, a value, an address or a saved snapshot is there, or soon is.",
+      .example = "assert e8 --state checked",
+      .effect = Effect::reads,
+      .targets = any_target,
+      .tool = Offered::for_testing,
+      .timeout = Millis(4000),
+      .recorded = Recorded::always};
+  Target ref = positional("ref", "An element to be there. The other conditions are then about it.").with(may_be_absent);
+  std::optional<std::string> text = option("text", "Text to be shown, in any case.");
+  std::string state = option("state", "A state, as for `is`.");
+  std::optional<std::string> value = option("value", "A field's whole value.");
+  std::optional<std::string> url = option("url", "A part of the address, with * for any characters.");
+  bool gone = option("gone", "Assert the opposite.").alias("--not");
+  Path snapshot = option("snapshot", "A full snapshot, saved as text or JSON. Refs and the focus do not count.");
+  bool update = option("update", "Write that file instead.").needs(write_files).with(is_per_run);
+
+  Reply<Asserted> run(Context& context) const {
+    const bool has_condition = text || !state.empty() || value || url;
+    if (!snapshot.empty() && (has_condition || gone)) context.reject("--snapshot takes no other condition");
+    if (update && snapshot.empty()) context.reject("--update needs --snapshot FILE");
+    if (snapshot.empty() && !has_condition && ref.empty())
+      context.reject("`assert` needs an element, --text, --url or --snapshot");
+    if ((!state.empty() || value) && ref.empty()) context.reject("--state and --value need an element");
+    if ((text && trim(*text).empty()) || url == "") context.reject("Empty text is in everything");
+    if (snapshot.empty())
+      assert_that(context.session, {text, ref, state, url.value_or(""), gone}, value, context.deadline);
+    if (!snapshot.empty() && !update)
+      assert_snapshot(context.session, ref, saved_lines(context, snapshot), context.deadline);
+    if (!update) return {"it holds"};
+    const std::vector<std::string> lines = lasting_snapshot(context.session, ref, context.deadline);
+    if (lines.empty())
+      throw Error(Code::action_failed, "There is nothing to save", "Wait until the target shows something.");
+    save_output(context, snapshot, FileKind::any, join(lines, "\n") + "\n");
+    return {fmt::format("saved {} to {}", count_of(lines.size(), "line"), printable(snapshot)),
+            {true, std::string(snapshot)}};
+  }
+};
 
 }  // namespace
 
-std::vector<Command> flow_commands() {
-  constexpr std::string_view area = "Flows";
-  return {
-      {.name = "record",
-       .area = area,
-       .summary = "Save what the session does as a flow, with locators for refs and variables for passwords.",
-       .params = {{"action", Type::text, Place::required, "Which.", {"start", "stop"}},
-                  {"path", Type::path, Place::optional, "For `start`: the flow's file."},
-                  {"overwrite", Type::flag, Place::option, "Replace the file if it exists."}},
-       .example = "record start checkout.flow",
-       .effect = Effect::browses,
-       .takes_target = true,
-       .run = run_record},
-      {.name = "assert",
-       .area = area,
-       .summary =
-           "Fail unless text, an element, a state, a value, an address or a saved snapshot is there, or soon is.",
-       .params = {{"ref", Type::target, Place::optional,
-                   "An element to be there. The other conditions are then about it."},
-                  {"text", Type::text, Place::option, "Text to be shown, in any case."},
-                  {"state", Type::text, Place::option, "A state, as for `is`."},
-                  {"value", Type::text, Place::option, "A field's whole value."},
-                  {"url", Type::text, Place::option, "A part of the address, with * for any characters."},
-                  {"gone", Type::flag, Place::option, "Assert the opposite.", {}, 0, "--not"},
-                  {"snapshot", Type::path, Place::option,
-                   "A full snapshot, saved as text or JSON. Refs and the focus do not count."},
-                  {.name = "update", .type = Type::flag, .help = "Write that file instead.", .writes = true},
-                  file_param()},
-       .example = "assert e8 --state checked",
-       .effect = Effect::reads,
-       .timeout = Millis(4000),
-       .takes_target = true,
-       .run = run_assert},
-      {.name = "replay",
-       .area = area,
-       .summary = "Run a flow, stopping at the first step that fails.",
-       .params = with_browser_params(
-           {{"flow", Type::path, Place::required, "The file."},
-            {"var", Type::texts, Place::option,
-             "NAME=VALUE for ${NAME}; repeat it for more. HANDRAIL_VAR_NAME does the same."},
-            {"base-url", Type::text, Place::option, "Run it on this site in place of the one that it first opens."},
-            {.name = "junit",
-             .type = Type::path,
-             .help = "Write the results to this file, as JUnit XML.",
-             .writes = true}}),
-       .example = "replay checkout.flow --junit results.xml",
-       .effect = Effect::reads,
-       .timeout = Millis(1'800'000),
-       .may_launch = true,
-       .takes_target = true,
-       .run = flow::replay},
-  };
-}
+void flow_commands(Table& table) { table.add<Record, Assert>(); }
 
 }  // namespace handrail

@@ -1,28 +1,41 @@
 // Commands about handrail itself.
-#include <fmt/core.h>
-
-#include "base/text.hpp"
-#include "commands/areas.hpp"
-#include "commands/host.hpp"
+#include "api/host.hpp"
+#include "commands/server_args.hpp"
 #include "os/files.hpp"
 #include "os/process.hpp"
 
 namespace handrail {
 namespace {
 
-Reply daemon(Context& context) {
-  const bool stops = context.args.text("action") == "stop";
-  if (!context.host.is_daemon()) return {"no daemon is running", JsonObject{{"running", false}}};
-  const std::size_t sessions = context.host.sessions().size();
-  if (stops) context.host.stop();
-  return {fmt::format("{} handrail {}, process {}, with {} in {}", stops ? "stopped" : "running:", full_version(),
-                      os::process_id(), count_of(sessions, "session"), printable(os::home_folder())),
-          JsonObject{{"running", !stops},
-                     {"pid", os::process_id()},
-                     {"version", full_version()},
-                     {"sessions", sessions},
-                     {"home", os::home_folder()}}};
-}
+struct DaemonStatus {
+  bool running = false;
+  std::optional<int> pid{};
+  SparseText version{};
+  std::optional<std::size_t> sessions{};
+  SparseText home{};
+};
+HANDRAIL_DATA(DaemonStatus, (), running, pid, version, sessions, home)
+
+struct ControlDaemon : Args {
+  static constexpr Traits traits{.name = "daemon",
+                                 .summary = "Show the daemon's status, or stop it with all its browsers.",
+                                 .example = "daemon status",
+                                 .effect = Effect::reads,
+                                 .runs_in = RunsIn::daemon};
+  std::string action = required("action", "Which.").choices({"status", "stop"});
+
+  void adjust(Traits& call) const { call.permissions |= action == "stop" ? unsigned{stop_daemon} : 0U; }
+
+  Reply<DaemonStatus> run(Context& context) const {
+    const bool stops = action == "stop";
+    if (!context.host.is_daemon()) return {"no daemon is running"};
+    const std::size_t sessions = context.host.sessions().size();
+    if (stops) context.host.stop();
+    return {fmt::format("{} handrail {}, process {}, with {} in {}", stops ? "stopped" : "running:", full_version(),
+                        os::process_id(), count_of(sessions, "session"), printable(os::home_folder())),
+            {!stops, os::process_id(), full_version(), sessions, os::home_folder()}};
+  }
+};
 
 Check check_home() {
   try {
@@ -33,87 +46,39 @@ Check check_home() {
   }
 }
 
-Reply doctor(Context& context) {
-  std::vector<Check> checks = context.host.backends().diagnose(context.request.environment, context.deadline);
-  checks.insert(checks.begin(), check_home());
-  std::vector<std::string> lines;
-  JsonArray data;
-  for (const auto& [name, ok, detail, fix, code, is_optional] : checks) {
-    lines.push_back(fmt::format("{:7} {}: {}", ok ? "ok" : "missing", name, detail));
-    if (!ok && is_optional)
-      lines.push_back(
-          fmt::format("{:7} Web pages work without it. {}", "", replaced(fix, " `doctor` checks the set-up.", "")));
-    data.push_back({{"name", name}, {"ok", ok}, {"detail", detail}, {"fix", fix}, {"optional", is_optional}});
-  }
-  Reply reply{join(lines, "\n"), JsonObject{{"checks", std::move(data)}}};
-  for (const Check& check : checks) {
-    if (!check.ok && !check.is_optional) throw PartialFailure({check.code, check.detail, check.fix}, std::move(reply));
-  }
-  return reply;
-}
+struct Diagnosis {
+  std::vector<Check> checks{};
+};
+HANDRAIL_DATA(Diagnosis, (), checks)
 
-std::vector<Param> with_server_params(std::vector<Param> params) {
-  params.insert(
-      params.end(),
-      {{"tools", Type::texts, Place::option,
-        "MCP tool sets, with commas: core (the default), testing, cremote, automobile, selenium."},
-       {"allow-hosts", Type::texts, Place::option,
-        "Let pages reach only these hosts, with commas: example.org, *.example.org, localhost:3000."},
-       {"allow-folders", Type::paths, Place::option,
-        "A folder whose files may be opened, uploaded and written; repeat it for more. The current one by default."},
-       {"allow-desktop", Type::flag, Place::option,
-        "Let clients operate the desktop's applications, a terminal included."},
-       {"allow-android", Type::flag, Place::option,
-        "Let clients operate Android devices. `--tools automobile` implies it."},
-       {"read-only", Type::flag, Place::option,
-        "Let clients open and read pages, but not act, run scripts or write."}});
-  return with_browser_params(std::move(params));
-}
+struct Doctor : Args {
+  static constexpr Traits traits{.name = "doctor",
+                                 .summary = "Check that everything needed is here, and say how to get what is not.",
+                                 .example = "doctor",
+                                 .effect = Effect::reads,
+                                 .runs_in = RunsIn::caller,
+                                 .timeout = Millis(15'000),
+                                 .may_launch = true};
+
+  static Reply<Diagnosis> run(Context& context) {
+    std::vector<Check> checks = context.host.backends().diagnose(context.request.environment, context.deadline);
+    checks.insert(checks.begin(), check_home());
+    Reply<Diagnosis> reply = listing(checks, "", [](const Check& check) {
+                               const std::string line =
+                                   fmt::format("{:7} {}: {}", check.ok ? "ok" : "missing", check.name, check.detail);
+                               if (check.ok || !check.optional) return line;
+                               return fmt::format("{}\n{:7} Web pages work without it. {}", line, "",
+                                                  replaced(check.fix, " `doctor` checks the set-up.", ""));
+                             }).with(Diagnosis{checks});
+    for (const Check& check : checks) {
+      if (!check.ok && !check.optional) throw PartialFailure({check.code, check.detail, check.fix}, reply);
+    }
+    return reply;
+  }
+};
 
 }  // namespace
 
-std::vector<Command> run_commands() {
-  constexpr std::string_view area = "Run";
-  return {
-      {.name = "mcp",
-       .area = area,
-       .summary = "Serve the Model Context Protocol on standard input and output.",
-       .params = with_server_params({}),
-       .example = "mcp --allow-hosts example.org",
-       .reach = Reach::server},
-      {.name = "serve",
-       .area = area,
-       .summary = "Serve every command, MCP and cremote's API over HTTP.",
-       .params = with_server_params({{"port", Type::integer, Place::option, "8989 by default; 0 takes a free one."},
-                                     {"host",
-                                      Type::text,
-                                      Place::option,
-                                      "The IP address to listen on; loopback by default. Any other needs a token.",
-                                      {},
-                                      0,
-                                      "--listen"},
-                                     {"token-file", Type::path, Place::option,
-                                      "Holds the token that clients must send. HANDRAIL_TOKEN does the same."}}),
-       .example = "serve --port 8989",
-       .reach = Reach::server},
-      {.name = "daemon",
-       .area = area,
-       .summary = "Show the daemon's status, or stop it with all its browsers.",
-       .params = {{"action", Type::text, Place::required, "Which.", {"status", "stop"}}},
-       .example = "daemon status",
-       .effect = Effect::reads,
-       .reach = Reach::daemon,
-       .run = daemon},
-      {.name = "doctor",
-       .area = area,
-       .summary = "Check that everything needed is here, and say how to get what is not.",
-       .example = "doctor",
-       .effect = Effect::reads,
-       .reach = Reach::local,
-       .timeout = Millis(15'000),
-       .may_launch = true,
-       .run = doctor},
-  };
-}
+void run_commands(Table& table) { table.add<McpServer, HttpServer, ControlDaemon, Doctor>(); }
 
 }  // namespace handrail

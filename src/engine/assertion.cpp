@@ -38,7 +38,7 @@ std::string problem_of_element(Session& session, const ViewPtr& view, const Cond
   const bool is_there = holds(session, view, {.element = condition.element});
   const bool must_be_there = !is_plain || (condition.state == "hidden") == condition.gone;
   if (is_there != must_be_there)
-    return fmt::format("{} is {}", printable(condition.element), is_there ? "still there" : "not there");
+    return fmt::format("{} is {}", printable(condition.element.text()), is_there ? "still there" : "not there");
   if (is_plain) return "";
   const Element element = session.resolve(view, condition.element);
   const std::string shown = describe(view->tree, element.index, element.ref, {.focus = false});
@@ -77,8 +77,8 @@ std::string differences(const std::vector<std::string>& expected, const std::vec
 
 }  // namespace
 
-Reply assert_that(Session& session, const Condition& condition, const std::optional<std::string>& value,
-                  Deadline deadline) {
+void assert_that(Session& session, const Condition& condition, const std::optional<std::string>& value,
+                 Deadline deadline) {
   insist(
       session, deadline,
       [&]() -> std::string {
@@ -92,7 +92,6 @@ Reply assert_that(Session& session, const Condition& condition, const std::optio
                            condition.gone ? "still there" : "not there");
       },
       "Run `snapshot` to see what is there, or allow more time with --timeout.");
-  return {"it holds", JsonObject{{"holds", true}}};
 }
 
 std::vector<std::string> lasting_lines(std::string_view snapshot) {
@@ -116,27 +115,26 @@ std::vector<std::string> lasting_lines(std::string_view snapshot) {
   return lines;
 }
 
-std::vector<std::string> lasting_snapshot(Session& session, const std::string& root, Deadline deadline) {
+std::vector<std::string> lasting_snapshot(Session& session, const Target& root, Deadline deadline) {
   // The caller has not seen this one, so its next diff is not against it.
   const std::pair seen(session.last_snapshot, session.last_controls);
-  const Reply reply =
+  const Reply<Snapshot> reply =
       snapshot(session, {.budget = {Budget::unlimited, Budget::unlimited}, .root = root}, for_looking(deadline));
   std::tie(session.last_snapshot, session.last_controls) = seen;
   return lasting_lines(reply.text);
 }
 
-Reply assert_snapshot(Session& session, const std::string& root, const std::vector<std::string>& expected,
-                      Deadline deadline) {
+void assert_snapshot(Session& session, const Target& root, const std::vector<std::string>& expected,
+                     Deadline deadline) {
   insist(
       session, deadline,
       [&]() -> std::string {
         if (!root.empty() && !holds(session, session.look({}, for_looking(deadline)), {.element = root}))
-          return printable(root) + " is not there";
+          return printable(root.text()) + " is not there";
         const std::vector<std::string> found = lasting_snapshot(session, root, deadline);
         return found == expected ? "" : "The snapshot differs from the saved one:\n" + differences(expected, found);
       },
       "If the change is meant, save it with --update.");
-  return {"it holds", JsonObject{{"holds", true}}};
 }
 
 }  // namespace handrail

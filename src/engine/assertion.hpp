@@ -6,13 +6,12 @@
 namespace handrail {
 
 // Unlike a wait's, the text is sought only inside the element, if there is one.
-Reply assert_that(Session& session, const Condition& condition, const std::optional<std::string>& value,
-                  Deadline deadline);
+void assert_that(Session& session, const Condition& condition, const std::optional<std::string>& value,
+                 Deadline deadline);
 
 // The lines of a snapshot's text, without what differs from run to run: its header, refs and the focus.
 std::vector<std::string> lasting_lines(std::string_view snapshot);
-std::vector<std::string> lasting_snapshot(Session& session, const std::string& root, Deadline deadline);
-Reply assert_snapshot(Session& session, const std::string& root, const std::vector<std::string>& expected,
-                      Deadline deadline);
+std::vector<std::string> lasting_snapshot(Session& session, const Target& root, Deadline deadline);
+void assert_snapshot(Session& session, const Target& root, const std::vector<std::string>& expected, Deadline deadline);
 
 }  // namespace handrail

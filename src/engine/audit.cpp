@@ -22,8 +22,8 @@ std::string place_of(const Tree& tree, NodeIndex node) {
 
 }  // namespace
 
-JsonArray findings_in(Backend& backend, const Tree& tree, NodeIndex root, const std::function<Ref(NodeIndex)>& ref_of,
-                      Deadline deadline) {
+Findings findings_in(Backend& backend, const Tree& tree, NodeIndex root, const std::function<Ref(NodeIndex)>& ref_of,
+                     Deadline deadline) {
   const Clues clues(tree, backend.clues(tree, deadline));
   std::vector<Finding> findings = check(tree, clues);
   std::erase_if(findings, [&](const Finding& finding) { return !tree.encloses(root, finding.node); });
@@ -32,32 +32,30 @@ JsonArray findings_in(Backend& backend, const Tree& tree, NodeIndex root, const 
   for (const Finding& finding : findings) handles.push_back(tree[finding.node].handle);
   const std::vector<std::string> selectors = backend.selectors_of(handles, deadline);
 
-  JsonArray all;
+  Findings all;
   for (const auto& [rule, at, detail, source] : findings) {
     const Node& node = tree[at];
     const bool is_nearby = source != nullptr && !source->selector.empty();
     const Ref ref = ref_of(at);
-    JsonObject json{{"rule", rule->id},
-                    {"wcag", rule->criterion},
-                    {"severity", severity_name(rule->severity)},
-                    {"ref", ref == 0 ? Json() : Json(ref_id(ref))},
-                    {"role", role_name(node.role)},
-                    {"name", abbreviate(node.name, max_text_bytes)},
-                    {"element", at == 0 ? "the page" : mention(tree, at, 0)},
-                    {"message", fmt::format("{}{}{}", rule->summary, detail.empty() ? "" : ": ", printable(detail))},
-                    {"fix", is_page(tree) || rule->native_fix.empty() ? rule->fix : rule->native_fix}};
-    const auto add = [&](std::string_view key, std::string_view text) {
-      if (!text.empty()) json[key] = abbreviate(text, max_text_bytes);
-    };
-    add("detail", printable(detail));
-    add("within", place_of(tree, at));
-    add("selector", is_nearby ? source->selector : selectors.empty() ? "" : selectors[all.size()]);
-    add("identifier", selectors.empty() ? node.identifier : "");
-    if (is_nearby) json["nearby"] = true;
-    if (const std::optional<Rect> box = is_nearby ? source->bounds : node.bounds; box && (at != 0 || is_nearby))
-      json["bounds"] = rect_json(*box);
-    json["url"] = tree[0].url.empty() ? tree[0].name : tree[0].url;
-    all.push_back(std::move(json));
+    const std::string selector = is_nearby ? source->selector : selectors.empty() ? "" : selectors[all.size()];
+    all.push_back({.rule = std::string(rule->id),
+                   .wcag = std::string(rule->criterion),
+                   .severity = std::string(severity_name(rule->severity)),
+                   .ref = ref == 0 ? std::nullopt : std::optional(ref_id(ref)),
+                   .role = std::string(role_name(node.role)),
+                   .name = abbreviate(node.name, max_text_bytes),
+                   .element = at == 0 ? "the page" : mention(tree, at, 0),
+                   .message = fmt::format("{}{}{}", rule->summary, detail.empty() ? "" : ": ", printable(detail)),
+                   .fix = std::string(is_page(tree) || rule->native_fix.empty() ? rule->fix : rule->native_fix),
+                   .detail = abbreviate(printable(detail), max_text_bytes),
+                   .within = abbreviate(place_of(tree, at), max_text_bytes),
+                   .selector = abbreviate(selector, max_text_bytes),
+                   .identifier = abbreviate(selectors.empty() ? node.identifier : "", max_text_bytes),
+                   .nearby = if_set(is_nearby),
+                   .bounds = is_nearby ? source->bounds
+                             : at == 0 ? std::nullopt
+                                       : node.bounds,
+                   .url = std::string(tree[0].url.empty() ? tree[0].name : tree[0].url)});
   }
   return all;
 }

@@ -6,9 +6,25 @@
 
 namespace handrail::audit {
 
-// The findings under `root`, as docs/audit.md describes them. `tree` was captured with bounds. A finding's `ref` is
+// docs/audit.md describes its members.
+struct FindingData {
+  std::string rule{}, wcag{}, severity{};
+  Nullable<std::string> ref{};
+  std::string role{}, name{}, element{}, message{}, fix{};
+  SparseText detail{}, within{}, selector{}, identifier{};
+  std::optional<bool> nearby{};
+  std::optional<Rect> bounds{};
+  std::string url{};
+  std::optional<std::uint32_t> node{};  // For the inspector: its place among the nodes.
+};
+HANDRAIL_DATA(FindingData, (), rule, wcag, severity, ref, role, name, element, message, fix, detail, within, selector,
+              identifier, nearby, bounds, url, node)
+
+using Findings = std::vector<FindingData>;
+
+// The findings under `root`. `tree` was captured with bounds. A finding's `ref` is
 // null where `ref_of` gives 0.
-JsonArray findings_in(Backend& backend, const Tree& tree, NodeIndex root, const std::function<Ref(NodeIndex)>& ref_of,
-                      Deadline deadline);
+Findings findings_in(Backend& backend, const Tree& tree, NodeIndex root, const std::function<Ref(NodeIndex)>& ref_of,
+                     Deadline deadline);
 
 }  // namespace handrail::audit

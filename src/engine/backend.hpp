@@ -7,7 +7,7 @@
 
 #include "base/deadline.hpp"
 #include "base/error.hpp"
-#include "base/json.hpp"
+#include "engine/event.hpp"
 #include "engine/keys.hpp"
 #include "model/clue.hpp"
 
@@ -33,7 +33,7 @@ struct CaptureOptions {
 
 // An element, with the row or card, if any, whose text says what it means. Input must not land if that text has changed
 // since the last capture.
-struct Target {
+struct ActionTarget {
   Handle element;
   Handle row;
   bool is_secure = false;
@@ -60,7 +60,7 @@ struct Hover {};
 struct Focus {};
 struct Reveal {};
 struct Drag {
-  Target onto;
+  ActionTarget onto;
   std::stop_token cancel{};  // Calls it off: nothing is dropped.
 };
 struct ReplaceText {
@@ -131,13 +131,6 @@ inline std::optional<bool> holds_by_length(int length, int wanted) {
   return length == wanted && wanted != 0 ? std::nullopt : std::optional(length == wanted);
 }
 
-// Something that happened outside the tree.
-struct Event {
-  std::string type;  // "navigation", "tab", "dialog", "filechooser", "download", "error", "announcement", "note"…
-  std::string text;  // One printable line.
-  JsonObject details{};
-};
-
 struct Mark {
   std::string label;
   Rect box;
@@ -156,11 +149,33 @@ struct WindowInfo {
   std::string app;
   int pid = 0;
   std::optional<Rect> bounds{};
-  bool is_focused = false;
+  bool focused = false;
   std::string app_id{};  // As AppInfo::id.
   bool is_shown = true;  // Not minimized, or on another workspace.
   int layer = 0;         // Higher is further in front.
 };
+HANDRAIL_DATA(WindowInfo, (), id, title, app, pid, focused, bounds)
+
+struct ViewBounds {
+  int left = 0;
+  int top = 0;
+  int right = 0;
+  int bottom = 0;
+};
+HANDRAIL_DATA(ViewBounds, (), left, top, right, bottom)
+
+// The attributes of a dump that are neither empty nor false.
+struct AndroidView {
+  ViewBounds bounds{};
+  SparseText text{}, content_desc{}, resource_id{}, class_{}, package{};
+  std::optional<bool> clickable{}, long_clickable{}, enabled{}, focusable{}, focused{}, scrollable{}, checkable{},
+      checked{}, selected{}, password{}, accessibility_focused{};
+  SparseText ref{};
+};
+HANDRAIL_DATA(AndroidView, (), bounds, text, content_desc, resource_id, class_, package, clickable, long_clickable,
+              enabled, focusable, focused, scrollable, checkable, checked, selected, password, accessibility_focused,
+              ref)
+constexpr bool has_dashed_keys(const AndroidView* /*type*/) { return true; }
 
 // Styles and properties change without a sign, so every wait also looks again this often.
 constexpr Millis poll_interval{100};
@@ -176,7 +191,7 @@ class Backend {
   virtual Tree capture(const CaptureOptions& options, Deadline deadline) = 0;
 
   // Either delivers the primitive once or reports an obstacle. It throws where it cannot tell which happened.
-  virtual Outcome perform(const Target& target, const Primitive& primitive, Deadline deadline) = 0;
+  virtual Outcome perform(const ActionTarget& target, const Primitive& primitive, Deadline deadline) = 0;
 
   // Waits for what the last primitives set off. Returns what is still going on, or nothing if all is quiet.
   virtual std::string settle(Deadline deadline) = 0;
@@ -230,7 +245,7 @@ class Backend {
   // Null unless the target is an Android device.
   virtual Handset* handset() { return nullptr; }
   // The platform's own attributes of an element of the last capture. Null but on Android.
-  virtual Json native_of(Handle /*element*/) const { return nullptr; }
+  virtual std::optional<AndroidView> native_of(Handle /*element*/) const { return std::nullopt; }
 };
 
 }  // namespace handrail

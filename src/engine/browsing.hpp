@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "base/error.hpp"
+#include "base/json.hpp"
 #include "engine/backend.hpp"
 #include "engine/grid.hpp"
 
@@ -16,13 +17,14 @@ struct Policy;
 using PolicyPtr = std::shared_ptr<const Policy>;
 
 struct TabInfo {
-  int number = 0;  // Never reused within a browser.
+  int tab = 0;     // Never reused within a browser.
   std::string id;  // The browser's own.
   std::string title;
   std::string url;
   bool current = false;
   int last_use = 0;  // Higher for a tab that was current later; 0 if it never was.
 };
+HANDRAIL_DATA(TabInfo, (), tab, id, title, url, current, last_use)
 
 // A part of the browser's own accessibility tree.
 struct NativeQuery {
@@ -40,6 +42,7 @@ struct ConsoleMessage {
   std::string level;  // "error", "warning", "info" or "debug".
   std::string text;
 };
+HANDRAIL_DATA(ConsoleMessage, (), level, text)
 
 struct Paper {
   double width = 0;  // In inches.
@@ -121,6 +124,7 @@ struct BrowserOptions {
 
   bool operator==(const BrowserOptions&) const = default;
 };
+HANDRAIL_DATA(BrowserOptions, (), browser, profile, cdp, headed, webdriver, capabilities)
 
 // One line of `doctor`.
 struct Check {
@@ -129,8 +133,9 @@ struct Check {
   std::string detail;
   std::string fix{};
   Code code = Code::internal;
-  bool is_optional = false;  // Only some targets need it.
+  bool optional = false;  // Only some targets need it.
 };
+HANDRAIL_DATA(Check, (), name, ok, detail, fix, optional)
 
 class Backends {
  public:

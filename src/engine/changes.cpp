@@ -54,7 +54,7 @@ class Reporter {
       return std::move(result_);
     }
     if (!is_new_page_ && old_.items[0].name != new_.items[0].name) {
-      add_line("~ " + render_header(after_->tree), "changed", node_json(after_->tree[0]));
+      add_line("~ " + render_header(after_->tree), "changed", {node_data(after_->tree[0])});
     }
     for (std::size_t at = 0; at < changes_.size(); ++at) {
       if (shown[at]) add(changes_[at]);
@@ -144,12 +144,11 @@ class Reporter {
     return shown;
   }
 
-  void add_line(const std::string& line, std::string_view kind, JsonObject json) {
+  void add_line(const std::string& line, std::string_view kind, ChangeData data) {
     result_.text += (result_.text.empty() ? "" : "\n") + line;
-    if (options_.format == Format::text) return;
-    json["change"] = kind;
-    json["line"] = line;
-    result_.json.push_back(std::move(json));
+    data.change = kind;
+    data.line = line;
+    if (options_.format == Format::json) result_.data.push_back(std::move(data));
   }
 
   void add(const Change& change) {
@@ -169,11 +168,11 @@ class Reporter {
     const auto items = outline.items_of(line);
     const auto with_ref = std::ranges::find(items, true, &Item::wants_ref);
     const Item& main = with_ref != items.end() ? *with_ref : items.back();
-    JsonObject json = options_.format == Format::json ? node_json(outline.node_of(main)) : JsonObject();
-    if (main.role == Role::text) json["name"] = main.name;
-    if (main.wants_ref && !is_removal) json["ref_id"] = ref_id(refs.of_node(main.spot.node));
+    ChangeData data{node_data(outline.node_of(main))};
+    if (main.role == Role::text) data.name = main.name;
+    if (main.wants_ref && !is_removal) data.ref_id = ref_id(refs.of_node(main.spot.node));
     const std::string_view kind = is_addition ? "added" : "changed";
-    add_line(text, is_removal ? "removed" : kind, std::move(json));
+    add_line(text, is_removal ? "removed" : kind, std::move(data));
   }
 
   void add_fold(const std::vector<bool>& shown) {
@@ -188,12 +187,12 @@ class Reporter {
       }
     }
     if (removals != 0)
-      add_line(fmt::format("- ({} removed)", count_of(removals, "more line")), "removed", {{"count", removals}});
+      add_line(fmt::format("- ({} removed)", count_of(removals, "more line")), "removed", {{"more"}, "", removals});
     if (arrivals.empty()) return;
     const auto [first, last] = new_.stretch_of(arrivals.front(), arrivals.back() + 1);
     const Ref ref = session_.refs.assign_stretch(*after_, first, last);
     add_line(fmt::format("+ more [e{}] ({} folded)", ref, count_of(arrivals.size(), "line")), "folded",
-             {{"ref_id", ref_id(ref)}, {"count", arrivals.size()}});
+             {{"more"}, ref_id(ref), arrivals.size()});
   }
 
   void announce() {
@@ -207,10 +206,8 @@ class Reporter {
       if (region == 0 || std::ranges::count(regions, region) != 0) continue;
       regions.push_back(region);
       // A long region is a log, of which only the new entry is spoken.
-      const std::string text =
-          abbreviate(collapse_space(tree.text_of(tree[region].end - region > 8 ? source : region, 300)), 200);
-      if (!text.empty())
-        result_.announcements.push_back({"announcement", "announced " + quote(text), {{"message", text}}});
+      const std::string text = collapse_space(tree.text_of(tree[region].end - region > 8 ? source : region, 300));
+      if (!text.empty()) result_.announcements.push_back(announcement(text));
     }
   }
 

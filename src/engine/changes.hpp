@@ -7,7 +7,7 @@ namespace handrail {
 
 struct Changes {
   std::string text;  // Empty if nothing changed.
-  JsonArray json;
+  std::vector<ChangeData> data;
   std::vector<Event> announcements;
 };
 

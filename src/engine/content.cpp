@@ -26,11 +26,6 @@ struct Prose {
   NodeIndex root = 0;
 };
 
-Element resolve(Session& session, std::string_view target, Deadline deadline) {
-  if (target.empty()) return {.view = session.look({}, deadline)};
-  return session.resolve(session.look_for(target, {}, deadline), target);
-}
-
 bool is_list(const Node& node) {
   return node.role == Role::list || node.role == Role::tree || node.role == Role::listbox;
 }
@@ -60,20 +55,14 @@ Element table_at(Session& session, const Element& given) {
               "Pass the ref of one: " + join(choices, "; "));
 }
 
-JsonArray cells_json(const Cells& cells) { return JsonArray(cells.begin(), cells.end()); }
-
 }  // namespace
 
-Reply table(Session& session, std::string_view target, Deadline deadline) {
-  const Element element = table_at(session, resolve(session, target, deadline));
+Reply<TableData> table(Session& session, const Target& target, Deadline deadline) {
+  const Element element = table_at(session, session.resolve(target, {}, deadline));
   const Prose prose(session, element, deadline);
   const Table table = table_of(prose.tree, prose.root, {.is_spaced = prose.is_spaced});
-  JsonArray rows;
-  for (const Cells& row : table.rows) rows.emplace_back(cells_json(row));
-  Reply reply{to_csv(table), JsonObject{{"ref", ref_id(element.ref)},
-                                        {"name", element.node().name},
-                                        {"headers", cells_json(table.headers)},
-                                        {"rows", std::move(rows)}}};
+  Reply<TableData> reply{to_csv(table),
+                         {{table.headers, table.rows}, ref_id(element.ref), std::string(element.node().name)}};
   // There, it says which part of a huge table was read.
   if (const Node& node = element.node(); node.has(invokable) && !node.description.empty())
     reply.events.push_back({"note", printable(node.description)});
@@ -82,12 +71,11 @@ Reply table(Session& session, std::string_view target, Deadline deadline) {
   return reply;
 }
 
-Reply markdown(Session& session, std::string_view target, Deadline deadline) {
-  const Prose prose(session, resolve(session, target, deadline), deadline);
+std::string markdown(Session& session, const Target& target, Deadline deadline) {
+  const Prose prose(session, session.resolve(target, {}, deadline), deadline);
   const Node& root = prose.tree[prose.root];
   const NodeIndex end = root.role == Role::heading ? section_end(prose.tree, prose.root) : root.end;
-  const std::string text = to_markdown(prose.tree, std::max<NodeIndex>(prose.root, 1), end, prose.is_spaced);
-  return {text, JsonObject{{"markdown", text}}};
+  return to_markdown(prose.tree, std::max<NodeIndex>(prose.root, 1), end, prose.is_spaced);
 }
 
 }  // namespace handrail::content

@@ -33,7 +33,7 @@ class Lister {
         tree_(view_->tree),
         clues_(tree_, session.backend().clues(tree_, deadline)) {}
 
-  Reply list(NodeIndex root) {
+  Reply<Form> list(NodeIndex root) {
     const NodeIndex end = tree_[root].role == Role::heading ? section_end(tree_, root) : tree_[root].end;
     for (NodeIndex at = std::max<NodeIndex>(root, 1); at < end; ++at) {
       if (is_field(tree_[at])) {
@@ -49,7 +49,7 @@ class Lister {
     for (const std::string& line : std::span(lines_).first(std::min(lines_.size(), max_lines))) text += "\n" + line;
     if (lines_.size() > max_lines)
       text += fmt::format("\n({} more; pass a form's ref, or --json)", lines_.size() - max_lines);
-    return {text, JsonObject{{"fields", std::move(fields_)}, {"buttons", std::move(buttons_)}}};
+    return {text, {std::move(fields_), std::move(buttons_)}};
   }
 
  private:
@@ -84,34 +84,29 @@ class Lister {
     required_ += is_required ? 1 : 0;
     invalid_ += is_invalid ? 1 : 0;
     const std::string_view error = !is_invalid ? "" : error_of(is_wrong ? at : group_of(at));
-    JsonObject json{{"ref", ref_id(ref)},
-                    {"role", role_name(node.role)},
-                    {"label", node.name},
-                    {"value", node.value},
-                    {"required", is_required},
-                    {"invalid", is_invalid},
-                    {"error", error.empty() ? Json() : Json(error)},
-                    {"disabled", node.has(disabled | readonly)}};
-    if (node.has(checkable)) json["checked"] = node.has(checked);
-    if (node.has(secure)) json["secure"] = true;
-    if (!node.format.empty()) json["type"] = node.format;
+    FormField data{ref_id(ref), role_name(node.role), std::string(node.name), std::string(node.value), is_required,
+                   is_invalid};
+    if (!error.empty()) data.error = std::string(error);
+    data.disabled = node.has(disabled | readonly);
+    if (node.has(checkable)) data.checked = node.has(checked);
+    data.secure = if_set(node.has(secure));
+    data.type = node.format;
     std::string line = describe(tree_, at, ref, {.focus = false});
     const auto add = [&](std::string_view key, std::string_view text) {
-      if (text.empty()) return;
-      json[key] = text;
-      if (!contains(line, quote_brief(text, 200))) line += fmt::format(" {} {}", key, quote_brief(text, 200));
+      if (!text.empty() && !contains(line, quote_brief(text, 200)))
+        line += fmt::format(" {} {}", key, quote_brief(text, 200));
     };
-    add("group", group_of(at) == 0 ? "" : group.name);
-    add("after", node.name.empty() && tree_[at - 1].role == Role::text ? tree_[at - 1].name : "");
-    add("hint", node.description == error ? "" : node.description);
+    add("group", data.group = group_of(at) == 0 ? "" : group.name);
+    add("after", data.after = node.name.empty() && tree_[at - 1].role == Role::text ? tree_[at - 1].name : "");
+    add("hint", data.hint = node.description == error ? "" : node.description);
     add("error", error);
-    add_options(at, json, line);
+    add_options(at, data, line);
     add_line(at, line);
-    fields_.push_back(std::move(json));
+    fields_.push_back(std::move(data));
   }
 
-  void add_options(NodeIndex list, JsonObject& json, std::string& line) const {
-    JsonArray options;
+  void add_options(NodeIndex list, FormField& data, std::string& line) const {
+    std::vector<std::string>& options = data.options;
     std::vector<std::string> chosen;
     for (NodeIndex at = list + 1; at < tree_[list].end; ++at) {
       if (tree_[at].role != Role::option) continue;
@@ -121,13 +116,12 @@ class Lister {
         line += (options.size() == 1 ? " options " : ", ") + quote_brief(tree_[at].name, 60);
     }
     if (options.size() > max_shown_options) line += fmt::format(" and {} more", options.size() - max_shown_options);
-    if (tree_[list].value.empty() && !chosen.empty()) json["value"] = join(chosen, ", ");
-    if (!options.empty()) json["options"] = std::move(options);
+    if (tree_[list].value.empty() && !chosen.empty()) data.value = join(chosen, ", ");
   }
 
   void add_button(NodeIndex at) {
     const Ref ref = session_.refs.assign(*view_, at);
-    buttons_.push_back({{"ref", ref_id(ref)}, {"label", tree_[at].name}, {"disabled", tree_[at].has(disabled)}});
+    buttons_.push_back({ref_id(ref), std::string(tree_[at].name), tree_[at].has(disabled)});
     add_line(at, describe(tree_, at, ref, {.focus = false}));
   }
 
@@ -135,8 +129,8 @@ class Lister {
   ViewPtr view_;
   const Tree& tree_;
   Clues clues_;
-  JsonArray fields_;
-  JsonArray buttons_;
+  std::vector<FormField> fields_;
+  std::vector<FormButton> buttons_;
   std::vector<std::string> lines_;
   NodeIndex form_ = 0;
   int required_ = 0;
@@ -145,9 +139,9 @@ class Lister {
 
 }  // namespace
 
-Reply form(Session& session, std::string_view target, Deadline deadline) {
+Reply<Form> form(Session& session, const Target& target, Deadline deadline) {
   const ViewPtr view = session.look({}, deadline);
-  const NodeIndex root = target.empty() ? 0 : scope_of(view->tree, session.resolve(view, target).index);
+  const NodeIndex root = scope_of(view->tree, session.resolve(view, target).index);
   return Lister(session, view, deadline).list(root);
 }
 

@@ -1,9 +1,7 @@
 // What a WebDriver server says of itself.
 #pragma once
 
-#include <map>
-#include <string>
-#include <vector>
+#include "base/data.hpp"
 
 namespace handrail {
 
@@ -12,28 +10,21 @@ struct GridNode {
   std::string state;  // "up", "draining" or "down".
   int capacity = 0;
   int used = 0;
-  std::map<std::string, int> browsers{};  // Slots, by the browser's name.
+  std::vector<std::string> browsers{};
 };
+HANDRAIL_DATA(GridNode, (), address, state, capacity, used, browsers)
 
 // A bare driver has no nodes.
 struct GridStatus {
   std::string address;  // Without credentials.
-  bool is_ready = false;
+  bool ready = false;
   std::string message;
   std::vector<GridNode> nodes{};
+  int capacity = 0;  // Of the nodes that are up, as is the next.
+  int used = 0;
   int queued = 0;
   int idle_limit_ms = 0;  // The soonest that a node ends a session that says nothing. 0 where none says.
-
-  int capacity() const {
-    int sum = 0;
-    for (const GridNode& node : nodes) sum += node.state == "up" ? node.capacity : 0;
-    return sum;
-  }
-  int used() const {
-    int sum = 0;
-    for (const GridNode& node : nodes) sum += node.state == "up" ? node.used : 0;
-    return sum;
-  }
 };
+HANDRAIL_DATA(GridStatus, (), address, ready, message, capacity, used, queued, nodes)
 
 }  // namespace handrail

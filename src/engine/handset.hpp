@@ -13,6 +13,7 @@ struct DeviceInfo {
   std::string state;  // adb's word: "device" when it is ready.
   std::string model;
 };
+HANDRAIL_DATA(DeviceInfo, (), serial, state, model)
 
 class Handset {
  public:

@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "base/text.hpp"
-#include "engine/changes.hpp"
 #include "engine/ref_checks.hpp"
 
 namespace handrail {
@@ -32,12 +31,10 @@ bool is_disabled(const Element& element) {
   return tree[at].has(disabled);
 }
 
-JsonObject post_state(const Node& node) {
-  const auto names = state_names(node.flags);
-  JsonArray states(names.begin(), names.end());
-  if (!node.has(disabled)) states.insert(states.begin(), "enabled");
-  JsonObject state{{"role", role_name(node.role)}, {"name", node.name}, {"states", std::move(states)}};
-  if (!node.value.empty() || node.has(editable)) state["value"] = node.value;
+PostState post_state(const Node& node) {
+  PostState state{role_name(node.role), std::string(node.name), state_names(node.flags)};
+  if (!node.has(disabled)) state.states.insert(state.states.begin(), "enabled");
+  if (!node.value.empty() || node.has(editable)) state.value = node.value;
   return state;
 }
 
@@ -47,15 +44,13 @@ void unsupported(const Element& element, std::string_view what, std::string sugg
   throw Error(Code::action_not_supported, fmt::format("{} {}", element.mention(), what), std::move(suggestion));
 }
 
-Element Operation::resolve(std::string_view target, Deadline patience) {
-  if (target.empty())
-    return {.view = unused_look_ ? std::exchange(unused_look_, nullptr) : session_.look({}, limits_.deadline)};
+Element Operation::resolve(const Target& target, Deadline patience) {
   for (;;) {
     const ViewPtr view =
         unused_look_ ? std::exchange(unused_look_, nullptr) : session_.look_for(target, {}, limits_.deadline);
-    const bool may_appear =
-        !parse_ref(target) && !patience.passed() && locate(view->tree, parse_locator(target)).empty();
-    if (!may_appear) return parse_ref(target) ? resolve_ref(*parse_ref(target), view) : session_.resolve(view, target);
+    if (const Ref* const ref = target.ref()) return session_.resolved(target, resolve_ref(*ref, view));
+    if (target.empty() || patience.passed() || !locate(view->tree, *target.locator()).empty())
+      return session_.resolve(view, target);
     session_.backend().await_change(patience.within(poll_interval));
   }
 }
@@ -65,42 +60,42 @@ Element Operation::resolve_ref(Ref ref, ViewPtr view) {
   if (delivered_) {
     latest_ = view;
     const std::optional<Element> own = ref == subject_.ref ? follow(subject_) : std::nullopt;
-    return own ? *own : session_.resolve(view, ref_id(ref));
+    return own ? *own : session_.resolve(view, Target(ref));
   }
   return resolve_to_act(session_, ref, std::move(view), subject_.ref == ref, limits_.deadline);
 }
 
-Element Operation::resolve_beside(const Element& first, std::string_view target) {
-  const std::optional<Ref> ref = parse_ref(target);
-  const Binding* const binding = ref ? session_.refs.binding(*ref) : nullptr;
+Element Operation::resolve_beside(const Element& first, const Target& target) {
+  const Ref* const ref = target.ref();
+  const Binding* const binding = ref != nullptr ? session_.refs.binding(*ref) : nullptr;
   const auto match = binding != nullptr ? binding->match(*first.view) : std::nullopt;
   if (match && !binding->holds(*first.view, *match)) session_.refs.reject(*ref, *first.view);
   return session_.resolve(first.view, target);
 }
 
-Element Operation::find(std::string_view target) {
+Element Operation::find(const Target& target) {
   Element element = resolve(target, limits_.deadline.sparing(reporting_reserve).within(locator_patience));
   if (element.rebound) note_rebinding(element);
   unused_look_ = element.view;
   return element;
 }
 
-Element Operation::find_opener(std::string_view target) {
-  if (const auto& opener = session_.opener; opener && parse_ref(target) == opener->first.ref) {
+Element Operation::find_opener(const Target& target) {
+  if (const auto& opener = session_.opener; opener && target.ref() != nullptr && *target.ref() == opener->first.ref) {
     const ViewPtr view = unused_look_ = session_.look({}, limits_.deadline);
     if (view->tree.conceals(opener->first.node().handle) && view->find(opener->second)) {
       before_ = latest_ = view;
-      return subject_ = opener->first;
+      return subject_ = session_.resolved(target, opener->first);
     }
   }
   return find(target);
 }
 
-std::string Operation::keys_receiver() {
-  if (written_field_ == 0) return "";
+Target Operation::keys_receiver() {
+  if (written_field_ == 0) return {};
   unused_look_ = session_.look({}, limits_.deadline);
   const bool is_reachable = session_.refs.locate(written_field_, *unused_look_).has_value();
-  return is_reachable ? ref_id(written_field_) : "";
+  return is_reachable ? Target(written_field_) : Target();
 }
 
 bool Operation::hides_subject() const {
@@ -142,7 +137,7 @@ bool Operation::leave_field(const Element& field) {
   return has_left;
 }
 
-bool Operation::deliver(std::string_view target, const Plan& plan, const std::optional<Primitive>& if_unfocusable) {
+bool Operation::deliver(const Target& target, const Plan& plan, const std::optional<Primitive>& if_unfocusable) {
   if (unsettled_) observe();
   const Deadline patience = limits_.deadline.sparing(reporting_reserve).within(limits_.patience);
   bool rebound = false;
@@ -154,6 +149,8 @@ bool Operation::deliver(std::string_view target, const Plan& plan, const std::op
     latest_ = element.view;
     if (!delivered_) before_ = element.view;
     if (!subject_.view || (!delivered_ && subject_.ref == element.ref)) subject_ = element;
+    if (session_.resolutions != nullptr)
+      session_.resolutions->receiver = {subject_.view, subject_.view->find(subject_handle()).value_or(0)};
     std::optional<Primitive> primitive = plan(element);
     if (primitive && if_unfocusable && is_unfocusable) primitive = if_unfocusable;
     if (primitive && needs_enabled(*primitive) && is_disabled(element)) {
@@ -161,7 +158,7 @@ bool Operation::deliver(std::string_view target, const Plan& plan, const std::op
     } else if (limits_.deadline.is_cancelled()) {
       throw Error(Code::timeout, "The command was cancelled", "Run `snapshot` to see where things stand.");
     } else {
-      Target aim = element.target();
+      ActionTarget aim = element.action_target();
       // The back end stops at any change of the row's text. Where that never rests, the look just taken must do.
       if (bounces >= max_bounces) aim.row = {};
       aim.check_release = [&] { return objection_to_release(session_, element, limits_.deadline.firm()); };
@@ -182,7 +179,7 @@ bool Operation::deliver(std::string_view target, const Plan& plan, const std::op
 }
 
 bool Operation::deliver(const Element& element, Primitive primitive) {
-  return deliver(ref_id(element.ref), [&](const Element&) { return primitive; });
+  return deliver(Target(element.ref), [&](const Element&) { return primitive; });
 }
 
 void Operation::give_up(const Element& element, const Obstacle& obstacle) {
@@ -285,10 +282,10 @@ void Operation::note_focus() {
   const auto subject = subject_now();
   if (subject && (latest_->tree.encloses(*now, subject->index) || subject->index == *now)) return;
   const Element element = session_.element(latest_, *now);
-  notes_.push_back({"focus", "focus is on " + element.mention(), {{"ref_id", ref_id(element.ref)}}});
+  notes_.push_back({.type = "focus", .text = "focus is on " + element.mention(), .ref_id = ref_id(element.ref)});
 }
 
-Reply Operation::finish(std::string_view action, std::string headline) {
+ActionReply Operation::finish(std::string_view action, std::string headline) {
   observe();
   if (delivered_ && latest_ && before_ && reads_the_same(*before_, *latest_) &&
       session_.backend().await_change(limits_.deadline.within(last_chance))) {
@@ -298,9 +295,8 @@ Reply Operation::finish(std::string_view action, std::string headline) {
   if (blocker_ && session_.backend().browsing() != nullptr && !session_.backend().is_alive())
     throw Error(blocker_->code, "The input was sent, but its effect is not known. " + blocker_->message,
                 blocker_->suggestion);
-  Reply reply{.text = std::move(headline), .events = session_.backend().take_events()};
-  JsonObject data{{"action", action}};
-  if (subject_.ref != 0) data["ref_id"] = ref_id(subject_.ref);
+  ActionReply reply{.text = std::move(headline), .events = session_.backend().take_events()};
+  reply.data = {std::string(action), subject_.ref == 0 ? "" : ref_id(subject_.ref)};
   Changes changes;
   if (latest_ && before_ && delivered_) {
     const bool is_new_page = latest_->tree[0].handle != before_->tree[0].handle;
@@ -314,14 +310,14 @@ Reply Operation::finish(std::string_view action, std::string headline) {
     reply.text += "\n" + (changes.text.empty() ? "no change in the tree" : changes.text);
   }
   if (const auto now = subject_now()) {
-    data["post_state"] = post_state(now->node());
+    reply.data.post_state = post_state(now->node());
   } else if (subject_.ref != 0) {
     const bool is_open = hides_subject() && session_.opener && session_.opener->first.ref == subject_.ref;
-    const JsonArray states = is_open ? JsonArray{"expanded", "hidden"}
-                                     : JsonArray{latest_ || (blocker_ && is_closure(*blocker_)) ? "gone" : "unknown"};
-    data["post_state"] = {{"role", role_name(subject_.node().role)}, {"states", states}};
+    PostState& state = reply.data.post_state.emplace(PostState{role_name(subject_.node().role)});
+    state.states = {latest_ || (blocker_ && is_closure(*blocker_)) ? "gone" : "unknown"};
+    if (is_open) state.states = {"expanded", "hidden"};
   }
-  data["changes"] = std::move(changes.json);
+  reply.data.changes = std::move(changes.data);
   if (!busy_.empty()) notes_.push_back({"busy", "still busy: " + busy_});
   const bool has_closed = blocker_ && is_closure(*blocker_);
   if (has_closed) notes_.push_back({"closed", blocker_->message});
@@ -329,7 +325,6 @@ Reply Operation::finish(std::string_view action, std::string headline) {
     notes_.push_back({"busy", "the result could not be read: " + blocker_->message});
   reply.events.insert(reply.events.end(), changes.announcements.begin(), changes.announcements.end());
   reply.events.insert(reply.events.end(), notes_.begin(), notes_.end());
-  reply.data = std::move(data);
   return reply;
 }
 

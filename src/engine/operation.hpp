@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/error.hpp"
-#include "engine/snapshot.hpp"
+#include "engine/changes.hpp"
 
 namespace handrail {
 
@@ -13,6 +13,24 @@ struct Limits {
   Deadline deadline;
   Millis patience;  // For an element that is disabled, moving or covered, and for a state to follow an action.
 };
+
+struct PostState {
+  std::string_view role{};
+  std::optional<std::string> name{};
+  std::vector<std::string_view> states{};
+  std::optional<std::string> value{};
+};
+HANDRAIL_DATA(PostState, (), role, name, states, value)
+
+struct ActionResult {
+  std::string action{};
+  SparseText ref_id{};
+  std::optional<PostState> post_state{};
+  std::vector<ChangeData> changes{};
+};
+HANDRAIL_DATA(ActionResult, (), action, ref_id, post_state, changes)
+
+using ActionReply = Reply<ActionResult>;
 
 class Operation {
  public:
@@ -26,17 +44,17 @@ class Operation {
   // Delivers at most one primitive to a ref, a locator or, if `target` is empty, the whole target. Returns whether
   // it did. The first element that an operation addresses is its subject.
   // `if_unfocusable` is sent instead to an element that turns out not to take keys.
-  bool deliver(std::string_view target, const Plan& plan, const std::optional<Primitive>& if_unfocusable = {});
+  bool deliver(const Target& target, const Plan& plan, const std::optional<Primitive>& if_unfocusable = {});
   bool deliver(const Element& element, Primitive primitive);
 
   // Resolves a target ahead of delivering to it. The next delivery starts from the same look.
-  Element find(std::string_view target);
+  Element find(const Target& target);
   // A second target of the same input, in the view of the first. find() it beforehand.
-  Element resolve_beside(const Element& first, std::string_view target);
+  Element resolve_beside(const Element& first, const Target& target);
 
   // As find(), but also takes the ref of a button whose own popup has hidden it. That is then the subject, as it
   // was last seen.
-  Element find_opener(std::string_view target);
+  Element find_opener(const Target& target);
   // Whether the subject still exists in the latest view, but hidden.
   bool hides_subject() const;
 
@@ -61,7 +79,7 @@ class Operation {
   bool leave_field(const Element& field);
 
   // Where keys go that name no element: `Session::written_field` if it is still there, else nothing.
-  std::string keys_receiver();
+  Target keys_receiver();
 
   Session& session() { return session_; }
   Deadline deadline() const { return limits_.deadline; }
@@ -69,12 +87,12 @@ class Operation {
   void note(std::string text) { notes_.push_back({"note", std::move(text)}); }
 
   // `headline` is the first line of the text form.
-  Reply finish(std::string_view action, std::string headline);
+  ActionReply finish(std::string_view action, std::string headline);
   // An action was sent but did not have its effect. The error carries the changes that it did make.
   [[noreturn]] void fail(const std::string& message, std::string suggestion);
 
  private:
-  Element resolve(std::string_view target, Deadline patience);
+  Element resolve(const Target& target, Deadline patience);
   Element resolve_ref(Ref ref, ViewPtr view);
   [[noreturn]] void give_up(const Element& element, const Obstacle& obstacle);
   void look_again();

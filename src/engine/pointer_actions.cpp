@@ -7,8 +7,8 @@
 namespace handrail::actions {
 namespace {
 
-Reply send(Operation& operation, std::string_view target, const Primitive& primitive, std::string_view action,
-           std::string_view verb) {
+ActionReply send(Operation& operation, const Target& target, const Primitive& primitive, std::string_view action,
+                 std::string_view verb) {
   operation.deliver(target, [&](const Element&) { return primitive; });
   return operation.finish(action, fmt::format("{} {}", verb, operation.subject().mention()));
 }
@@ -21,7 +21,7 @@ std::string_view verb_of(const Click& click) {
 
 }  // namespace
 
-Reply click(Operation& operation, std::string_view target, Click click) {
+ActionReply click(Operation& operation, const Target& target, Click click) {
   operation.deliver(target, [&](const Element& element) -> Primitive {
     const Node& node = element.node();
     // A closed list draws its options in a window of its own, where no pointer of ours can go.
@@ -35,31 +35,31 @@ Reply click(Operation& operation, std::string_view target, Click click) {
   return operation.finish("click", fmt::format("{} {}", verb_of(click), operation.subject().mention()));
 }
 
-Reply menu(Operation& operation, std::string_view target) {
+ActionReply menu(Operation& operation, const Target& target) {
   return send(operation, target, Click{.button = Button::right}, "menu", "asked for the menu of");
 }
 
-Reply hover(Operation& operation, std::string_view target) {
+ActionReply hover(Operation& operation, const Target& target) {
   return send(operation, target, Hover(), "hover", "hovered");
 }
 
-Reply reveal(Operation& operation, std::string_view target) {
+ActionReply reveal(Operation& operation, const Target& target) {
   return send(operation, target, Reveal(), "scroll", "scrolled to");
 }
 
-Reply drag(Operation& operation, std::string_view from, std::string_view onto) {
+ActionReply drag(Operation& operation, const Target& from, const Target& onto) {
   std::string destination;
-  if (parse_ref(onto)) operation.find(onto);
+  if (onto.ref() != nullptr) operation.find(onto);
   operation.deliver(from, [&](const Element& source) {
     const Element other = operation.resolve_beside(source, onto);
     if (other.index == source.index) unsupported(source, "cannot be dragged onto itself", "Name another element.");
     destination = other.mention();
-    return Drag{other.target(), operation.deadline().cancellation()};
+    return Drag{other.action_target(), operation.deadline().cancellation()};
   });
   return operation.finish("drag", fmt::format("dragged {} onto {}", operation.subject().mention(), destination));
 }
 
-Reply scroll(Operation& operation, std::string_view target, Scroll scroll) {
+Reply<ScrollResult> scroll(Operation& operation, const Target& target, Scroll scroll) {
   operation.deliver(target, [&](const Element&) { return scroll; });
   const ScrollPosition now = operation.outcome().scroll;
   const auto words = scroll.vertical ? std::to_array({"up", "top", "down", "bottom"})
@@ -73,16 +73,14 @@ Reply scroll(Operation& operation, std::string_view target, Scroll scroll) {
   if (now.moved > 0) headline += fmt::format(" {} px", now.moved);
   if (now.moved != 0 && is_placed) headline += fmt::format(", to {} of {}", now.position, now.extent);
   if (at_end && now.moved != 0) headline += fmt::format(": reached the end ({})", words[side + 1]);
-  Reply reply = operation.finish("scroll", headline);
-  JsonObject& data = reply.data.as_object();
-  data["moved"] = now.moved < 0 ? Json() : Json(now.moved);
-  if (is_placed) data["position"] = now.position;
-  if (is_placed) data["extent"] = now.extent;
-  data["at_end"] = at_end;
-  return reply;
+  ActionReply reply = operation.finish("scroll", headline);
+  ScrollResult result{std::move(reply.data), {}, {}, {}, at_end};
+  if (now.moved >= 0) result.moved = now.moved;
+  if (is_placed) std::tie(result.position, result.extent) = std::pair(now.position, now.extent);
+  return std::move(reply).with(std::move(result));
 }
 
-Reply upload(Operation& operation, std::string_view target, const std::vector<std::string>& paths) {
+ActionReply upload(Operation& operation, const Target& target, const std::vector<std::string>& paths) {
   bool is_direct = target.empty();
   operation.deliver(target, [&](const Element& element) -> Primitive {
     const Node& node = element.node();
@@ -92,7 +90,7 @@ Reply upload(Operation& operation, std::string_view target, const std::vector<st
     }
     return is_direct ? Primitive(SetFiles{paths}) : Click();
   });
-  if (!is_direct) operation.deliver("", [&](const Element&) { return SetFiles{paths}; });
+  if (!is_direct) operation.deliver({}, [&](const Element&) { return SetFiles{paths}; });
   const std::string receiver = target.empty() ? "the file chooser" : operation.subject().mention();
   return operation.finish("upload", fmt::format("gave {} to {}", count_of(paths.size(), "file"), receiver));
 }

@@ -56,7 +56,7 @@ class Popup {
     const Node& box = start_.node();
     const bool shows_it = comparable(box.role == Role::button ? box.name : box.value) == comparable(wanted_);
     const bool holds = shows_it && !box.has(expanded) && !is_typable_ && !operation_.hides_subject();
-    const bool opened = !operation_.hides_subject() && operation_.deliver(ref_id(start_.ref), [&](const Element& now) {
+    const bool opened = !operation_.hides_subject() && operation_.deliver(Target(start_.ref), [&](const Element& now) {
       return holds || is_open(now) ? std::nullopt : std::optional<Primitive>(Click());
     });
     if (holds) return {wanted_};
@@ -192,7 +192,7 @@ class Popup {
       operation_.deliver(start_, ReplaceText{std::string(start_.node().value)});
     const ViewPtr view = operation_.observe();
     if (view && opened && !options(*view).empty())
-      operation_.deliver("", [](const Element&) { return SendKeys{{{"Escape"}}}; });
+      operation_.deliver({}, [](const Element&) { return SendKeys{{{"Escape"}}}; });
     operation_.observe();
   }
 
@@ -245,7 +245,7 @@ class Popup {
 void close_popup(Operation& operation) {
   const std::optional<Element> box = operation.observe() ? operation.subject_now() : std::nullopt;
   if (!operation.hides_subject() && !(box && is_open(*box))) return;
-  operation.deliver("", [](const Element&) { return SendKeys{{{"Escape"}}}; });
+  operation.deliver({}, [](const Element&) { return SendKeys{{{"Escape"}}}; });
   operation.observe();
 }
 

@@ -40,15 +40,6 @@ bool is_digit_groups(std::string_view text) {
 
 }  // namespace
 
-std::string letters_and_digits(std::string_view text) {
-  std::string kept;
-  while (!text.empty()) {
-    const char32_t c = take_character(text);
-    if (is_digit(c) || is_letter(c) || c > 0x2100) append_character(kept, c);
-  }
-  return kept;
-}
-
 Readback compare_readback(std::string_view wanted, std::string_view actual) {
   if (wanted == actual) return Readback::exact;
   const std::string want = comparable(wanted);

@@ -15,6 +15,4 @@ enum class Readback : std::uint8_t {
 
 Readback compare_readback(std::string_view wanted, std::string_view actual);
 
-std::string letters_and_digits(std::string_view text);
-
 }  // namespace handrail

@@ -31,21 +31,12 @@ std::vector<bool> having_role(const Tree& tree, const std::string& role) {
   return fits;
 }
 
-Reply describe_stop(Session& session, View& view, NodeIndex at) {
-  const Node& node = view.tree[at];
-  const Ref ref = session.refs.assign(view, at);
-  const std::string speech = speech_of(view.tree, at);
-  JsonObject data{{"ref", ref_id(ref)}, {"speech", speech}, {"role", role_name(node.role)}, {"name", node.name}};
-  if (Json native = session.backend().native_of(node.handle); !native.is_null()) data["native"] = std::move(native);
-  return {fmt::format("{} [e{}]", quote_brief(speech, 600), ref), std::move(data)};
-}
-
-Reply describe_cursor(Session& session, View& view) {
+Reply<Stop> describe_cursor(Session& session, View& view) {
   if (const std::optional<NodeIndex> at = cursor_in(session, view)) return describe_stop(session, view, *at);
-  return {"the cursor is on nothing", JsonObject{{"ref", nullptr}, {"speech", nullptr}}};
+  return {"the cursor is on nothing"};
 }
 
-Reply place(Operation& operation, const Element& element) {
+Reply<Stop> place(Operation& operation, const Element& element) {
   Session& session = operation.session();
   if (session.handset() == nullptr) {
     session.cursor = element.ref;
@@ -56,7 +47,7 @@ Reply place(Operation& operation, const Element& element) {
   const auto has_arrived = [&](const ViewPtr& view) {
     const std::optional<NodeIndex> cursor = cursor_in(session, *view);
     const std::optional<Element> now = operation.follow(element);
-    const bool is_part = now && session.backend().native_of(now->node().handle).is_null();
+    const bool is_part = now && !session.backend().native_of(now->node().handle);
     return cursor && now &&
            (*cursor == now->index ||
             (is_part && (view->tree[*cursor].parent == now->index || now->node().parent == *cursor)));
@@ -107,57 +98,69 @@ std::optional<Element> scroll_on(Operation& operation, const Element& list, bool
 
 }  // namespace
 
-Reply order(Session& session, const std::string& role, std::optional<int> limit, Format format, Deadline deadline) {
+Reply<Stop> describe_stop(Session& session, View& view, NodeIndex at) {
+  const Node& node = view.tree[at];
+  const Ref ref = session.refs.assign(view, at);
+  const std::string speech = speech_of(view.tree, at);
+  return {
+      fmt::format("{} [e{}]", quote_brief(speech, 600), ref),
+      {ref_id(ref), speech, role_name(node.role), std::string(node.name), session.backend().native_of(node.handle)}};
+}
+
+Reply<std::vector<Stop>> order(Session& session, const std::string& role, std::optional<int> limit, Format format,
+                               Deadline deadline) {
   const ViewPtr view = session.look({}, deadline);
   const std::optional<NodeIndex> cursor = cursor_in(session, *view);
   std::vector<NodeIndex> stops = reading_order(view->tree);
   std::erase_if(stops, [fits = having_role(view->tree, role)](NodeIndex at) { return !fits[at]; });
   std::vector<std::string> lines;
-  JsonArray data;
+  std::vector<Stop> data;
   double tokens = 0;
   for (const NodeIndex at : stops) {
     const bool is_spent = format == Format::text && (tokens > Budget().tokens || std::ssize(lines) == Budget().refs);
     if (limit ? std::ssize(lines) == *limit : is_spent) break;
-    Reply stop = describe_stop(session, *view, at);
-    if (at == cursor) stop.data.as_object()["current"] = true;
+    Reply<Stop> stop = describe_stop(session, *view, at);
+    stop.data.current = if_set(at == cursor);
     lines.push_back(fmt::format("- {}{}", stop.text, at == cursor ? " [cursor]" : ""));
     tokens += estimate_tokens(lines.back());
     data.push_back(std::move(stop.data));
   }
   if (lines.size() < stops.size())
     lines.push_back(fmt::format("({} more; pass --role or raise --limit)", stops.size() - lines.size()));
-  Reply reply{stops.empty() ? "no stops" : join(lines, "\n"), std::move(data)};
+  Reply<std::vector<Stop>> reply{stops.empty() ? "no stops" : join(lines, "\n"), std::move(data)};
   if (view->tree.reading().is_estimate)
     reply.events.push_back(
         {"note", "this order is an estimate: a dump does not say where an application has changed it"});
   return reply;
 }
 
-Reply current(Session& session, Deadline deadline) { return describe_cursor(session, *session.look({}, deadline)); }
+Reply<Stop> current(Session& session, Deadline deadline) {
+  return describe_cursor(session, *session.look({}, deadline));
+}
 
-Reply set(Operation& operation, std::string_view target) { return place(operation, operation.find(target)); }
+Reply<Stop> set(Operation& operation, const Target& target) { return place(operation, operation.find(target)); }
 
-Reply clear(Operation& operation, std::string_view target) {
+Reply<Stop> clear(Operation& operation, const Target& target) {
   Session& session = operation.session();
   const Element element = operation.find(target);
   const std::optional<NodeIndex> cursor = cursor_in(session, *element.view);
   if (!target.empty() && cursor && cursor != element.index) {
-    Reply reply = describe_cursor(session, *element.view);
+    Reply<Stop> reply = describe_cursor(session, *element.view);
     reply.text = fmt::format("the cursor is not on {}, and stays on {}", element.mention(), reply.text);
     return reply;
   }
   session.cursor = 0;
   if (session.handset() == nullptr) return describe_cursor(session, *element.view);
-  operation.deliver("", [](const Element&) { return PlaceCursor{.clears = true}; });
+  operation.deliver({}, [](const Element&) { return PlaceCursor{.clears = true}; });
   if (!operation.await([&](const ViewPtr& view) { return !cursor_in(session, *view); }, cursor_patience))
     operation.fail("The cursor is still there: " + describe_cursor(session, *operation.observe()).text,
                    "TalkBack puts it back when the screen changes. Wait for that to end, then retry.");
   return describe_cursor(session, *operation.observe());
 }
 
-Reply step(Operation& operation, bool goes_on, const std::string& role) {
+Reply<Stop> step(Operation& operation, bool goes_on, const std::string& role) {
   Session& session = operation.session();
-  const ViewPtr view = operation.find("").view;
+  const ViewPtr view = operation.find({}).view;
   const Tree& tree = view->tree;
   const std::optional<NodeIndex> cursor = cursor_in(session, *view);
   const std::vector<NodeIndex> stops = stops_of(tree, goes_on);
@@ -169,8 +172,8 @@ Reply step(Operation& operation, bool goes_on, const std::string& role) {
     if (const auto found = scroll_on(operation, session.element(view, list), goes_on)) return place(operation, *found);
   }
   if (next != ahead.end()) return place(operation, session.element(view, *next));
-  Reply reply = current(session, operation.deadline());
-  reply.data.as_object()["at_end"] = true;
+  Reply<Stop> reply = current(session, operation.deadline());
+  reply.data.at_end = true;
   reply.text = fmt::format("no {} {}; {}{}", goes_on ? "next" : "previous", role.empty() ? "stop" : printable(role),
                            cursor ? "the cursor stays on " : "", reply.text);
   return reply;

@@ -5,12 +5,28 @@
 
 namespace handrail::reader {
 
-Reply order(Session& session, const std::string& role, std::optional<int> limit, Format format, Deadline deadline);
-Reply current(Session& session, Deadline deadline);
-Reply set(Operation& operation, std::string_view target);
+struct Stop {
+  Nullable<std::string> ref{};
+  Nullable<std::string> speech{};
+  SparseText role{};
+  std::optional<std::string> name{};
+  std::optional<AndroidView> native{};
+  std::optional<bool> current{};
+  std::optional<bool> at_end{};
+  std::optional<std::string> selector{};  // Of a stop of the Tab key that the tree does not show.
+  SparseText left_with{};                 // The keys that leave it, where Tab does not.
+};
+HANDRAIL_DATA(Stop, (), ref, speech, role, name, native, current, at_end, selector, left_with)
+
+Reply<Stop> describe_stop(Session& session, View& view, NodeIndex at);
+
+Reply<std::vector<Stop>> order(Session& session, const std::string& role, std::optional<int> limit, Format format,
+                               Deadline deadline);
+Reply<Stop> current(Session& session, Deadline deadline);
+Reply<Stop> set(Operation& operation, const Target& target);
 // With a target, only if the cursor is on that.
-Reply clear(Operation& operation, std::string_view target);
+Reply<Stop> clear(Operation& operation, const Target& target);
 // To the next stop, or the one before, with that role if one is given. At either end the cursor stays.
-Reply step(Operation& operation, bool goes_on, const std::string& role);
+Reply<Stop> step(Operation& operation, bool goes_on, const std::string& role);
 
 }  // namespace handrail::reader

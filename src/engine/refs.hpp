@@ -5,11 +5,9 @@
 #include <unordered_map>
 
 #include "engine/binding.hpp"
+#include "engine/target.hpp"
 
 namespace handrail {
-
-// "e5", "@e5", "ref=e5", or anything that ends in "[e5]".
-std::optional<Ref> parse_ref(std::string_view text);
 
 class Refs {
  public:

@@ -18,13 +18,11 @@ Picture screenshot(Session& session, const PictureOptions& options, Deadline dea
   ScreenshotOptions request{.whole_page = options.whole_page, .max_side = options.max_side};
   Element subject;
   if (!options.target.empty()) {
-    const auto locate = [&] {
-      return session.resolve(session.look_for(options.target, {.bounds = true}, deadline), options.target);
-    };
+    const auto locate = [&] { return session.resolve(options.target, {.bounds = true}, deadline); };
     subject = locate();
     if (const Rect box = subject.node().bounds.value_or(Rect());
         !subject.tree().in_view()[subject.index] || box.clipped_to(subject.tree()[0].bounds.value_or(box)) != box) {
-      session.backend().perform(subject.target(), Reveal(), deadline);
+      session.backend().perform(subject.action_target(), Reveal(), deadline);
       session.backend().settle(deadline);
       subject = locate();
     }
@@ -44,9 +42,7 @@ Picture screenshot(Session& session, const PictureOptions& options, Deadline dea
       const Element element = session.element(subject.view, at);
       request.marks.push_back({ref_id(element.ref).substr(1), box});
       picture.legend.push_back(element.mention());
-      JsonObject mark = node_json(tree[at]);
-      mark["ref"] = ref_id(element.ref);
-      picture.marks.push_back(std::move(mark));
+      picture.marks.push_back({node_data(tree[at]), ref_id(element.ref)});
     }
   }
   picture.png = session.backend().screenshot(request, deadline);

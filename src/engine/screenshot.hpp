@@ -1,12 +1,12 @@
 // Pictures of a session's target.
 #pragma once
 
-#include "engine/session.hpp"
+#include "engine/snapshot.hpp"
 
 namespace handrail {
 
 struct PictureOptions {
-  std::string target;  // Empty for the viewport.
+  Target target;  // Empty for the viewport.
   bool whole_page = false;
   bool annotate = false;
   int max_side = ScreenshotOptions().max_side;
@@ -18,7 +18,7 @@ struct Picture {
   int height = 0;
   // The refs drawn on it, in both forms.
   std::vector<std::string> legend;
-  JsonArray marks;
+  std::vector<Match> marks;
 };
 
 Picture screenshot(Session& session, const PictureOptions& options, Deadline deadline);

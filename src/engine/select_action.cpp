@@ -12,10 +12,10 @@ namespace {
 
 class Selection {
  public:
-  Selection(Operation& operation, std::string_view target, const std::vector<std::string>& wanted)
+  Selection(Operation& operation, const Target& target, const std::vector<std::string>& wanted)
       : operation_(operation), session_(operation.session()), target_(target), wanted_(wanted) {}
 
-  Reply run() {
+  ActionReply run() {
     const Element element = operation_.find_opener(target_);
     const Node& node = element.node();
     if (wanted_.empty() ||
@@ -54,12 +54,12 @@ class Selection {
     return list.has(multiselectable) || (list.has(invokable) && is_list && wanted_.size() > 1);
   }
 
-  Reply select_itself() {
+  ActionReply select_itself() {
     if (const Element box = operation_.find(target_); box.node().role == Role::combobox)
       unsupported(box, "cannot be selected itself", "Name one of its options after the ref.");
-    const std::string holder =
+    const Target holder =
         is_option(operation_.find(target_).node())
-            ? std::string(target_)
+            ? target_
             : holder_ref(operation_, target_, selectable, "cannot be selected itself; name one of its options");
     sent_ = operation_.deliver(holder, [](const Element& element) -> std::optional<Primitive> {
       if (is_chosen(element.node())) return std::nullopt;
@@ -120,7 +120,7 @@ class Selection {
                           : std::optional<Primitive>(Click{.modifiers = is_multiple ? unsigned{control_key} : 0U,
                                                            .purpose = Purpose::select});
       };
-      if (!operation_.deliver(ref_id(goal.first.ref), plan)) continue;
+      if (!operation_.deliver(Target(goal.first.ref), plan)) continue;
       sent_ = true;
       const auto has_followed = [&](const ViewPtr&) {
         const auto now = operation_.follow(goal.first);
@@ -134,7 +134,7 @@ class Selection {
 
   Operation& operation_;
   Session& session_;
-  std::string_view target_;
+  const Target& target_;
   const std::vector<std::string>& wanted_;
   std::vector<std::string> labels_;
   bool sent_ = false;
@@ -142,7 +142,7 @@ class Selection {
 
 }  // namespace
 
-Reply select(Operation& operation, std::string_view target, const std::vector<std::string>& options) {
+ActionReply select(Operation& operation, const Target& target, const std::vector<std::string>& options) {
   return Selection(operation, target, options).run();
 }
 

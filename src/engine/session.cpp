@@ -4,7 +4,6 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "engine/readback.hpp"
 #include "model/numbers.hpp"
 #include "model/query.hpp"
 
@@ -49,7 +48,6 @@ void Session::bind_other(std::unique_ptr<Backend> backend, Hash source) {
   last_view = last_snapshot = last_controls = nullptr;
   opener.reset();
   notices_.clear();
-  leave_question.reset();
   written_field = cursor = 0;
 }
 
@@ -77,41 +75,44 @@ ViewPtr Session::look(CaptureOptions options, Deadline deadline) {
   return last_view;
 }
 
-void Session::add_notices(Reply& reply) {
-  if (notices_.empty()) return;
-  std::string told = reply.text + (reply.text.empty() ? to_json_text(reply.data) : "");
-  for (const Event& event : reply.events) told += event.text;
-  const std::string plain = letters_and_digits(told);
+std::vector<Event> Session::take_notices(std::string_view told) {
+  std::vector<Event> events;
+  const std::string plain = notices_.empty() ? "" : letters_and_digits(told);
   for (const std::string& notice : std::exchange(notices_, {})) {
-    const std::string words = letters_and_digits(head(notice, telling_bytes));
-    if (!contains(plain, words))
-      reply.events.push_back({"announcement", "announced " + quote_brief(notice, 200), {{"message", notice}}});
+    if (!contains(plain, letters_and_digits(head(notice, telling_bytes)))) events.push_back(announcement(notice));
   }
+  return events;
 }
 
-ViewPtr Session::look_for(std::string_view target, CaptureOptions options, Deadline deadline) {
-  if (!parse_ref(target)) {
-    const Locator::Step step = parse_locator(target).steps.back();
+ViewPtr Session::look_for(const Target& target, CaptureOptions options, Deadline deadline) {
+  if (const Locator* const locator = target.locator()) {
+    const Locator::Step& step = locator->steps.back();
     if (step.role.empty() || step.role == "text") options.isolate = step.name.value_or("");
   }
   try {
     return look(std::move(options), deadline);
   } catch (const Error& error) {
-    const std::optional<Ref> ref = parse_ref(target);
-    if (!ref || !refs.is_known(*ref) || !is_closure(error)) throw;
+    const Ref* const ref = target.ref();
+    if (ref == nullptr || !refs.is_known(*ref) || !is_closure(error)) throw;
     throw Error(Code::stale_ref, fmt::format("e{} is gone. {}", *ref, error.message), error.suggestion);
   }
 }
 
-Element Session::resolve(const ViewPtr& view, std::string_view target) {
-  if (const auto ref = parse_ref(target)) {
+Element Session::resolved(const Target& target, Element element) {
+  if (resolutions != nullptr) resolutions->by_target.try_emplace(target.text(), element);
+  return element;
+}
+
+Element Session::resolve(const ViewPtr& view, const Target& target) {
+  if (target.empty()) return {view};
+  if (const Ref* const ref = target.ref()) {
     const Refs::Found found = refs.resolve(*ref, *view);
-    return {view, found.node, *ref, found.rebound};
+    return resolved(target, {view, found.node, *ref, found.rebound});
   }
-  const Locator locator = parse_locator(target);
+  const Locator& locator = *target.locator();
   const std::vector<NodeIndex> matches = locate(view->tree, locator);
-  if (matches.size() == 1) return element(view, matches.front());
-  const std::string shown = printable(abbreviate(target, 200));
+  if (matches.size() == 1) return resolved(target, element(view, matches.front()));
+  const std::string shown = printable(abbreviate(target.text(), 200));
   if (matches.size() > 1) {
     throw Error(Code::ambiguous_target, fmt::format("{} matches {} elements", shown, matches.size()),
                 fmt::format(R"(Use a ref, or say where, as in 'row "Ada" >> button "Edit"'. Matches: {})",

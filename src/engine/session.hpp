@@ -3,18 +3,9 @@
 
 #include "engine/desktop.hpp"
 #include "engine/refs.hpp"
+#include "engine/reply.hpp"
 
 namespace handrail {
-
-enum class Format : std::uint8_t { text, json };
-
-// What a command answers. Where both forms are costly, only the one that was asked for is filled in.
-struct Reply {
-  std::string text{};
-  Json data{};
-  std::vector<Event> events{};
-  std::vector<std::string> images{};  // PNG files' bytes, for a caller that takes them.
-};
 
 // An element of one capture.
 struct Element {
@@ -27,11 +18,17 @@ struct Element {
   const Node& node() const { return view->tree[index]; }
   std::string mention() const { return handrail::mention(tree(), index, ref); }
   // The box whose text the back end watches is its row or, outside any, its pane.
-  Target target() const {
+  ActionTarget action_target() const {
     const ContextPtr context = view->context_of(index);
     const BoxPtr& near = context->row ? context->row : context->pane;
     return {node().handle, near && !near->is_page ? near->handle : Handle(), node().has(secure)};
   }
+};
+
+// The elements that one command came to, as they were then.
+struct Resolutions {
+  std::map<std::string, Element> by_target{};
+  std::optional<Element> receiver{};  // Of its input.
 };
 
 class Session {
@@ -55,12 +52,17 @@ class Session {
   void close();
 
   ViewPtr look(CaptureOptions options, Deadline deadline);
-  // Tells of what live regions have said since the last reply, unless this one shows it.
-  void add_notices(Reply& reply);
+  // What live regions have said since the last reply, but for what is in the text `told`.
+  std::vector<Event> take_notices(std::string_view told);
   // As look(), made ready for resolving `target`.
-  ViewPtr look_for(std::string_view target, CaptureOptions options, Deadline deadline);
-  // For reading. `target` is a ref, or a locator that must match exactly one element.
-  Element resolve(const ViewPtr& view, std::string_view target);
+  ViewPtr look_for(const Target& target, CaptureOptions options, Deadline deadline);
+  // For reading. A locator must match exactly one element.
+  Element resolve(const ViewPtr& view, const Target& target);
+  Element resolve(const Target& target, const CaptureOptions& options, Deadline deadline) {
+    return resolve(look_for(target, options, deadline), target);
+  }
+  // Adds it to `resolutions`.
+  Element resolved(const Target& target, Element element);
   Element element(const ViewPtr& view, NodeIndex node) { return {view, node, refs.assign(*view, node)}; }
 
   std::unique_ptr<Desktop> desktop;
@@ -77,8 +79,8 @@ class Session {
   Ref cursor = 0;
   // Every look is then `with_hidden`, since an element's context depends on what is around it.
   bool sees_hidden = false;
-  // A command, with its arguments, that stopped when the page asked whether to leave. `dialog` answers for it.
-  std::optional<std::pair<std::string, JsonObject>> leave_question;
+  // Set while a command runs, for the event log.
+  Resolutions* resolutions = nullptr;
   // The caller reads no reply until the batch is over.
   bool is_in_batch = false;
 

@@ -15,10 +15,10 @@ namespace {
 constexpr std::size_t default_text_matches = 100;
 constexpr double max_match_tokens = 4000;
 
-OutlineOptions part_named(Session& session, const ViewPtr& view, const std::string& root) {
+OutlineOptions part_named(Session& session, const ViewPtr& view, const Target& root) {
   OutlineOptions part;
   if (root.empty()) return part;
-  if (const auto ref = parse_ref(root)) part.stretch = session.refs.resolve_stretch(*ref, *view);
+  if (const Ref* const ref = root.ref()) part.stretch = session.refs.resolve_stretch(*ref, *view);
   if (part.stretch) return part;
   const NodeIndex node = session.resolve(view, root).index;
   if (view->tree[node].role == Role::heading)
@@ -42,14 +42,16 @@ std::vector<bool> folded_nodes(const Outline& outline, const Folding& folding) {
   return folded;
 }
 
-Reply show_difference(Session& session, const ViewPtr& before, const ViewPtr& after, const SnapshotOptions& options) {
+Reply<Snapshot> show_difference(Session& session, const ViewPtr& before, const ViewPtr& after,
+                                const SnapshotOptions& options) {
   const Changes changes = report_changes(session, before, after, options);
-  return {.text = changes.text.empty() ? "no changes" : changes.text, .data = JsonObject{{"changes", changes.json}}};
+  return {.text = changes.text.empty() ? "no changes" : changes.text, .data = {.changes = changes.data}};
 }
 
 }  // namespace
 
-Reply show(Session& session, const ViewPtr& view, const OutlineOptions& part, const SnapshotOptions& options) {
+Reply<Snapshot> show(Session& session, const ViewPtr& view, const OutlineOptions& part,
+                     const SnapshotOptions& options) {
   OutlineOptions shape = part;
   shape.controls_only = options.controls_only;
   // Names in JSON are whole, unless a fold of the text form begins or ends inside one.
@@ -74,20 +76,18 @@ Reply show(Session& session, const ViewPtr& view, const OutlineOptions& part, co
   const RefSource refs = session.refs.source(*view, options.controls_only ? nullptr : &told);
   if (options.format == Format::text) return {.text = render_text(outline, folding, refs, options.style)};
   const Node& root = view->tree[0];
-  JsonObject data{{"title", root.name}, {"url", root.url}};
+  Snapshot data{std::string(root.name), std::string(root.url)};
   if (const std::optional<WindowInfo> window = session.backend().front_window()) {
-    data["app"] = window->app;
-    data["window"] = JsonObject{{"id", window->id}, {"title", window->title}};
+    data.app = window->app;
+    data.window = {window->id, window->title};
   }
-  JsonObject tree = render_json(outline, folding, refs);
-  Json* children = tree.if_contains("children");
-  data["tree"] =
-      part.root != 0 && children != nullptr ? std::move(children->as_array().front()) : Json(std::move(tree));
-  if (part.root != 0) data["tree"].as_object()["ref_id"] = ref_id(session.refs.assign(*view, part.root));
+  SnapshotNode tree = render_data(outline, folding, refs);
+  data.tree = std::move(part.root != 0 && !tree.children.empty() ? tree.children.front() : tree);
+  if (part.root != 0) data.tree->ref_id = ref_id(session.refs.assign(*view, part.root));
   return {.data = std::move(data)};
 }
 
-Reply snapshot(Session& session, const SnapshotOptions& options, Deadline deadline) {
+Reply<Snapshot> snapshot(Session& session, const SnapshotOptions& options, Deadline deadline) {
   const bool is_partial = !options.root.empty() || !options.selector.empty();
   if (is_partial && (options.diff || (!options.root.empty() && !options.selector.empty()))) {
     throw Error(Code::invalid_args, "--root, --selector and --diff exclude each other", "Pass one of them.");
@@ -98,8 +98,7 @@ Reply snapshot(Session& session, const SnapshotOptions& options, Deadline deadli
       .is_sketch = options.budget.is_limited() && !is_partial && !options.diff,
       .urls = options.style.urls,
       .selector = options.selector};
-  const ViewPtr view =
-      options.root.empty() ? session.look(capture, deadline) : session.look_for(options.root, capture, deadline);
+  const ViewPtr view = session.look_for(options.root, capture, deadline);
   OutlineOptions part = part_named(session, view, options.root);
   if (!options.selector.empty()) part.root = view->tree.first_with(selector_match).value_or(0);
   if (is_partial) return show(session, view, part, options);
@@ -112,16 +111,16 @@ Reply snapshot(Session& session, const SnapshotOptions& options, Deadline deadli
              : show(session, view, part, options);
 }
 
-Reply arrive(Session& session, const SnapshotOptions& options, Deadline deadline) {
+Reply<Snapshot> arrive(Session& session, const SnapshotOptions& options, Deadline deadline) {
   try {
     return snapshot(session, options, deadline);
   } catch (const Error& error) {
     if (error.code != Code::dialog_open) throw;
-    return {.text = "the page is waiting on a dialog", .data = JsonObject()};
+    return {.text = "the page is waiting on a dialog"};
   }
 }
 
-Reply find(Session& session, FindOptions options, Deadline deadline) {
+Reply<std::vector<Match>> find(Session& session, FindOptions options, Deadline deadline) {
   const bool is_json = options.format == Format::json;
   const ViewPtr view = session.look({.bounds = is_json || options.style.bounds,
                                      .urls = options.style.urls,
@@ -134,7 +133,7 @@ Reply find(Session& session, FindOptions options, Deadline deadline) {
     std::erase_if(matches, [&](NodeIndex node) { return node < stretch->first.node || node > stretch->second.node; });
   }
   const std::size_t limit = options.limit.value_or(is_json ? matches.size() : default_text_matches);
-  JsonArray data;
+  std::vector<Match> data;
   std::vector<std::string> lines;
   double tokens = 0;
   for (const NodeIndex node : std::span(matches).first(std::min(limit, matches.size()))) {
@@ -143,11 +142,8 @@ Reply find(Session& session, FindOptions options, Deadline deadline) {
     const std::string row = is_told_by_row(*view, node) ? row_text(*view, node) : "";
     const bool row_says_more = !row.empty() && row != view->tree[node].name;
     if (is_json) {
-      JsonObject match = node_json(view->tree[node]);
-      match["ref"] = ref_id(ref);
-      if (view->tree[node].name.empty()) match["text"] = view->tree.text_of(node, 500);
-      if (row_says_more) match["row"] = row;
-      data.push_back(std::move(match));
+      Match& match = data.emplace_back(Match{node_data(view->tree[node]), ref_id(ref), {}, row_says_more ? row : ""});
+      if (match.name.empty()) match.text = view->tree.text_of(node, 500);
     } else {
       lines.push_back("- " + describe(view->tree, node, ref, options.style) +
                       (row_says_more ? " in " + quote(row) : ""));

@@ -10,28 +10,60 @@ struct SnapshotOptions {
   Format format = Format::text;
   Budget budget{};
   Style style{};
-  std::string root{};
+  Target root{};
   std::string selector{};
   bool controls_only = false;
   bool diff = false;
 };
 
-Reply snapshot(Session& session, const SnapshotOptions& options, Deadline deadline);
+struct ChangeData : NodeData {
+  SparseText ref_id{};
+  std::optional<std::size_t> count{};  // Of the lines that a `more` stands for.
+  std::string_view change{};
+  std::string line{};
+};
+HANDRAIL_DATA(ChangeData, (NodeData), ref_id, count, change, line)
+
+struct WindowName {
+  std::string id{};
+  std::string title{};
+};
+HANDRAIL_DATA(WindowName, (), id, title)
+
+// With `diff`, it has only `changes`.
+struct Snapshot {
+  Usual<std::string> title{};
+  Usual<std::string> url{};
+  std::optional<std::string> app{};
+  std::optional<WindowName> window{};
+  Usual<SnapshotNode> tree{};
+  std::optional<std::vector<ChangeData>> changes{};
+};
+HANDRAIL_DATA(Snapshot, (), title, url, app, window, tree, changes)
+
+struct Match : NodeData {
+  std::string ref{};
+  std::optional<std::string> text{};  // Of one that has no name.
+  SparseText row{};
+};
+HANDRAIL_DATA(Match, (NodeData), ref, text, row)
+
+Reply<Snapshot> snapshot(Session& session, const SnapshotOptions& options, Deadline deadline);
 
 // A snapshot of a page that has just been reached. A dialog in the way is reported instead of failing the command.
-Reply arrive(Session& session, const SnapshotOptions& options, Deadline deadline);
+Reply<Snapshot> arrive(Session& session, const SnapshotOptions& options, Deadline deadline);
 
 // Shows a view that was already captured, whole or in part.
-Reply show(Session& session, const ViewPtr& view, const OutlineOptions& part, const SnapshotOptions& options);
+Reply<Snapshot> show(Session& session, const ViewPtr& view, const OutlineOptions& part, const SnapshotOptions& options);
 
 struct FindOptions {
   Query query{};
-  std::string root{};
+  Target root{};
   std::optional<std::size_t> limit{};  // Without one, JSON has every match and text the first hundred.
   Format format = Format::text;
   Style style{};
 };
 
-Reply find(Session& session, FindOptions options, Deadline deadline);
+Reply<std::vector<Match>> find(Session& session, FindOptions options, Deadline deadline);
 
 }  // namespace handrail

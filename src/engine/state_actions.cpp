@@ -13,7 +13,7 @@ constexpr Millis other_way_patience{1500};
 bool is_on(const Node& node) { return node.has(checked | pressed); }
 bool is_radio(const Node& node) { return node.role == Role::radio || node.role == Role::menuitemradio; }
 
-Reply conclude(Operation& operation, bool sent, std::string_view action, std::string_view state) {
+ActionReply conclude(Operation& operation, bool sent, std::string_view action, std::string_view state) {
   const std::string who = operation.subject().mention();
   if (!sent) return operation.finish(action, fmt::format("{} is already {}", who, state));
   const bool is_known = operation.subject_now() || (action == "expand" && operation.hides_subject());
@@ -55,15 +55,15 @@ std::optional<NodeIndex> state_holder(const Element& element, std::uint32_t flag
   return is(node.role, landmark | dialog_box) ? std::nullopt : inner;
 }
 
-std::string holder_ref(Operation& operation, std::string_view target, std::uint32_t flags, std::string_view cannot) {
+Target holder_ref(Operation& operation, const Target& target, std::uint32_t flags, std::string_view cannot) {
   Session& session = operation.session();
   const Element element = operation.find(target);
   const auto holder = state_holder(element, flags);
   if (!holder) unsupported(element, cannot, "Use `click`, or `get REF actions` to see what it takes.");
-  return *holder == element.index ? std::string(target) : ref_id(session.element(element.view, *holder).ref);
+  return *holder == element.index ? target : Target(session.element(element.view, *holder).ref);
 }
 
-Reply focus(Operation& operation, std::string_view target) {
+ActionReply focus(Operation& operation, const Target& target) {
   const auto has_focus = [](const Element& element) {
     const auto node = element.tree().first_with(focused);
     return node && element.tree().encloses(element.index, *node);
@@ -76,7 +76,7 @@ Reply focus(Operation& operation, std::string_view target) {
   return conclude(operation, sent, "focus", "focused");
 }
 
-Reply set_checked(Operation& operation, std::string_view target, bool wanted) {
+ActionReply set_checked(Operation& operation, const Target& target, bool wanted) {
   const std::string_view state = wanted ? "checked" : "unchecked";
   const auto holds = [&](const Element& element) {
     return is_on(element.node()) == wanted && !element.node().has(mixed);
@@ -91,13 +91,13 @@ Reply set_checked(Operation& operation, std::string_view target, bool wanted) {
   // From mixed, one click leads to either state, and the other is one click further.
   const auto has_left_mixed = [](const Element& element) { return !element.node().has(mixed); };
   if (operation.subject().node().has(mixed) && operation.confirm(has_left_mixed)) {
-    operation.deliver(ref_id(operation.subject().ref), plan);
+    operation.deliver(Target(operation.subject().ref), plan);
   }
   // Three-state boxes pass through mixed on their way round.
   const auto has_moved = [&](const Element& element) { return holds(element) || element.node().has(mixed); };
   if (sent && !operation.subject().node().has(mixed) && operation.confirm(has_moved)) {
     if (const auto now = operation.subject_now(); now && now->node().has(mixed))
-      operation.deliver(ref_id(now->ref), plan);
+      operation.deliver(Target(now->ref), plan);
   } else if (sent && !operation.subject().node().has(mixed)) {
     report_unmoved(operation, state);
   }
@@ -113,17 +113,17 @@ Reply set_checked(Operation& operation, std::string_view target, bool wanted) {
   return conclude(operation, sent, wanted ? "check" : "uncheck", state);
 }
 
-Reply set_expanded(Operation& operation, std::string_view target, bool wanted) {
+ActionReply set_expanded(Operation& operation, const Target& target, bool wanted) {
   const std::string_view state = wanted ? "expanded" : "collapsed";
   const auto holds = [&](const Element& element) { return element.node().has(expanded) == wanted; };
   operation.find_opener(target);
   if (operation.hides_subject()) {
-    if (!wanted) operation.deliver("", [](const Element&) { return SendKeys{{{"Escape"}}}; });
+    if (!wanted) operation.deliver({}, [](const Element&) { return SendKeys{{{"Escape"}}}; });
     const auto is_back = [&](const ViewPtr&) { return !operation.hides_subject(); };
     if (!wanted && !(operation.await(is_back) && operation.confirm(holds))) report_unmoved(operation, state);
     return conclude(operation, !wanted, wanted ? "expand" : "collapse", state);
   }
-  const std::string holder = holder_ref(operation, target, expandable, "does not expand or collapse");
+  const Target holder = holder_ref(operation, target, expandable, "does not expand or collapse");
   Click click{.purpose = wanted ? Purpose::expand : Purpose::collapse};
   const bool sent = operation.deliver(
       holder,
@@ -151,9 +151,9 @@ Reply set_expanded(Operation& operation, std::string_view target, bool wanted) {
   return conclude(operation, sent, wanted ? "expand" : "collapse", state);
 }
 
-Reply toggle(Operation& operation, std::string_view target) {
+ActionReply toggle(Operation& operation, const Target& target) {
   constexpr std::uint32_t states = checked | pressed | mixed | expandable;
-  const std::string holder = holder_ref(operation, target, checkable | expandable, "has no state to toggle");
+  const Target holder = holder_ref(operation, target, checkable | expandable, "has no state to toggle");
   operation.deliver(holder, [](const Element& element) {
     if (is_radio(element.node()) && is_on(element.node()))
       unsupported(element, "cannot be unchecked", "Check another one of its group.");

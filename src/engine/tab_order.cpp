@@ -20,10 +20,10 @@ constexpr Millis key_patience{300};
 // A date field, a player or a frame that cannot be read has several stops in one element.
 constexpr int max_inner_stops = 12;
 
-struct Stop {
+struct TabStop {
   Handle handle;
   Ref ref = 0;  // 0 for what the tree does not show.
-  JsonObject data;
+  Stop data;
   std::string line;
 };
 
@@ -36,7 +36,7 @@ class Tabber {
         view_(session.look({}, deadline)),
         first_view_(view_) {}
 
-  Reply run(std::size_t limit) {
+  Reply<TabOrder> run(std::size_t limit) {
     is_rewound_ = backend_.rewind_focus(deadline_);
     try {
       go_round(limit);
@@ -133,7 +133,7 @@ class Tabber {
         at = press({"Tab", control_key});
         if (!at || place_of(*at) < place || place_of(*at) == stops_.size()) {
           stops_[place].line += " (left with Control+Tab)";
-          stops_[place].data["left_with"] = "Control+Tab";
+          stops_[place].data.left_with = "Control+Tab";
         }
       }
       is_complete_ = at ? place_of(*at) < stops_.size() : is_rewound_;
@@ -146,7 +146,7 @@ class Tabber {
   }
 
   std::size_t place_of(Handle handle) const {
-    return static_cast<std::size_t>(std::ranges::find(stops_, handle, &Stop::handle) - stops_.begin());
+    return static_cast<std::size_t>(std::ranges::find(stops_, handle, &TabStop::handle) - stops_.begin());
   }
 
   // A window wraps round, and so does a dialog. A page lets the focus go.
@@ -161,7 +161,7 @@ class Tabber {
     } else if (place > 0 || is_rewound_ || (stops_.size() == 1 && !missed.empty())) {
       trap_ = place;
     } else {
-      const auto position = [&](const Stop& stop) { return view_->find(stop.handle).value_or(tree.size()); };
+      const auto position = [&](const TabStop& stop) { return view_->find(stop.handle).value_or(tree.size()); };
       std::ranges::rotate(stops_, std::ranges::min_element(stops_, {}, position));
     }
   }
@@ -174,21 +174,16 @@ class Tabber {
       const std::string where = selectors.empty() ? "" : selectors.front();
       stops_.push_back({handle,
                         0,
-                        {{"ref", nullptr}, {"speech", ""}, {"selector", where}},
+                        {.speech = "", .selector = where},
                         "something that says nothing, at " + printable(abbreviate(where, 200))});
       return;
     }
     stops_.push_back(stop_at(*node));
   }
 
-  Stop stop_at(NodeIndex at) {
-    const Node& node = view_->tree[at];
-    const Ref ref = session_.refs.assign(*view_, at);
-    const std::string speech = speech_of(view_->tree, at);
-    return {node.handle,
-            ref,
-            {{"ref", ref_id(ref)}, {"speech", speech}, {"role", role_name(node.role)}, {"name", node.name}},
-            fmt::format("{} [e{}]", quote_brief(speech, 200), ref)};
+  TabStop stop_at(NodeIndex at) {
+    Reply<Stop> stop = describe_stop(session_, *view_, at);
+    return {view_->tree[at].handle, session_.refs.assign(*view_, at), std::move(stop.data), std::move(stop.text)};
   }
 
   void restore_focus() {
@@ -206,7 +201,7 @@ class Tabber {
   std::vector<NodeIndex> unreached() const {
     const Tree& tree = view_->tree;
     std::set<NodeIndex> visited;
-    for (const Stop& stop : stops_) {
+    for (const TabStop& stop : stops_) {
       const auto found = stop.ref == 0 ? std::nullopt : session_.refs.locate(stop.ref, *view_);
       visited.insert(found ? found->node : view_->find(stop.handle).value_or(0));
     }
@@ -233,9 +228,9 @@ class Tabber {
     return missed;
   }
 
-  static JsonArray list(std::span<const Stop> stops, std::vector<std::string>& lines, bool is_numbered) {
-    JsonArray data;
-    for (const Stop& stop : stops) {
+  static std::vector<Stop> list(std::span<const TabStop> stops, std::vector<std::string>& lines, bool is_numbered) {
+    std::vector<Stop> data;
+    for (const TabStop& stop : stops) {
       data.push_back(stop.data);
       if (data.size() <= max_lines)
         lines.push_back((is_numbered ? fmt::format("{}. ", data.size()) : "- ") + stop.line);
@@ -244,9 +239,9 @@ class Tabber {
     return data;
   }
 
-  Reply report() {
-    std::vector<Stop> missed;
-    std::vector<Stop> uncertain;
+  Reply<TabOrder> report() {
+    std::vector<TabStop> missed;
+    std::vector<TabStop> uncertain;
     for (const NodeIndex at : is_complete_ ? unreached() : std::vector<NodeIndex>()) {
       // Toolkits do not say when these have the focus.
       const bool may_be_silent = view_->tree[at].role == Role::combobox || view_->tree[at].role == Role::tab;
@@ -257,22 +252,19 @@ class Tabber {
                                                                count_of(missed.size(), "control"))
                                     : silent_stops_ > 0 ? " so far"
                                                         : " so far; raise --limit or --timeout for the rest")};
-    JsonObject data{{"order", list(stops_, lines, true)}, {"traps", JsonArray()}, {"complete", is_complete_}};
+    TabOrder data{list(stops_, lines, true), {}, is_complete_};
     if (trap_) {
       lines.emplace_back("A trap (WCAG 2.1.2). Tab never leaves:");
-      const JsonArray inside = list(std::span(stops_).subspan(*trap_), lines, false);
-      JsonObject trap = inside.front().get_object();
-      trap["stops"] = inside;
-      data["traps"].as_array().push_back(std::move(trap));
+      data.traps.push_back({stops_[*trap_].data, list(std::span(stops_).subspan(*trap_), lines, false)});
     }
     if (!missed.empty())
       lines.emplace_back(trap_ ? "Not reached (WCAG 2.1.1), perhaps for the trap alone:" : "Not reached (WCAG 2.1.1):");
-    data["unreachable"] = list(missed, lines, false);
+    data.unreachable = list(missed, lines, false);
     if (silent_stops_ > 0)
       lines.push_back(fmt::format("At {}, the application did not say where the focus was.{}",
                                   count_of(silent_stops_, "more stop"), uncertain.empty() ? "" : " They may be:"));
-    data["uncertain"] = list(uncertain, lines, false);
-    Reply reply{join(lines, "\n"), std::move(data)};
+    data.uncertain = list(uncertain, lines, false);
+    Reply<TabOrder> reply{join(lines, "\n"), std::move(data)};
     if (has_edited_)
       reply.events.push_back({"note", "Tab changed the text of an editor, and Backspace did not restore it"});
     if (const auto dialog = view_->find(dialog_))
@@ -285,7 +277,7 @@ class Tabber {
   Deadline deadline_;
   ViewPtr view_;
   ViewPtr first_view_;
-  std::vector<Stop> stops_;
+  std::vector<TabStop> stops_;
   std::optional<std::size_t> trap_;  // Its first stop. It holds all after that.
   Handle dialog_;
   std::size_t silent_stops_ = 0;
@@ -296,7 +288,7 @@ class Tabber {
 
 }  // namespace
 
-Reply tab_order(Session& session, std::optional<int> limit, Deadline deadline) {
+Reply<TabOrder> tab_order(Session& session, std::optional<int> limit, Deadline deadline) {
   return Tabber(session, deadline).run(static_cast<std::size_t>(limit.value_or(default_limit)));
 }
 

@@ -30,12 +30,12 @@ void require_writable(const Element& element) {
 }
 
 // An older kind of combobox is a wrapper around its field.
-std::string field_of(Operation& operation, std::string_view target) {
+Target field_of(Operation& operation, const Target& target) {
   const Element box = operation.find(target);
   for (NodeIndex at = box.index + 1; box.node().role == Role::combobox && at < box.node().end; ++at) {
-    if (box.tree()[at].has(editable)) return ref_id(operation.session().element(box.view, at).ref);
+    if (box.tree()[at].has(editable)) return Target(operation.session().element(box.view, at).ref);
   }
-  return std::string(target);
+  return target;
 }
 
 std::optional<double> position_of(const Node& node) {
@@ -66,7 +66,7 @@ Readback read_back(Operation& operation, const Element& field, const std::string
 }
 
 // Such widgets take only keys. The first press shows how far one step goes.
-Reply step_to(Operation& operation, const std::string& text) {
+ActionReply step_to(Operation& operation, const std::string& text) {
   const Element& subject = operation.subject();
   const std::optional<double> goal = parse_number(trim(text));
   if (!goal) unsupported(subject, "takes a number", "Pass its position as a number.");
@@ -175,7 +175,7 @@ void remember_writing(Operation& operation) {
 
 }  // namespace
 
-Reply fill(Operation& operation, std::string_view target, const std::string& text) {
+ActionReply fill(Operation& operation, const Target& target, const std::string& text) {
   const bool sent =
       operation.deliver(field_of(operation, target), [&](const Element& element) -> std::optional<Primitive> {
         const Node& node = element.node();
@@ -224,13 +224,13 @@ Reply fill(Operation& operation, std::string_view target, const std::string& tex
   return operation.finish("fill", "filled " + field.mention());
 }
 
-Reply type(Operation& operation, std::string_view target, const std::string& text) {
-  std::string receiver = target.empty() ? operation.keys_receiver() : std::string(target);
+ActionReply type(Operation& operation, const Target& target, const std::string& text) {
+  Target receiver = target.empty() ? operation.keys_receiver() : target;
   const bool is_plain = text.find_first_of("\r\n\t") == std::string::npos;
   if (receiver.empty()) {
     const ViewPtr view = operation.session().look({}, operation.deadline());
     if (const auto node = view->tree.first_with(focused))
-      receiver = ref_id(operation.session().element(view, *node).ref);
+      receiver = Target(operation.session().element(view, *node).ref);
   }
   if (receiver.empty()) {
     throw Error(Code::action_failed, "Nothing has the focus", "Pass the field's ref, or use `press` for a shortcut.");
@@ -264,7 +264,7 @@ Reply type(Operation& operation, std::string_view target, const std::string& tex
   return operation.finish("type", "typed into " + field.mention());
 }
 
-Reply press(Operation& operation, std::string_view target, std::string_view chord) {
+ActionReply press(Operation& operation, const Target& target, std::string_view chord) {
   const SendKeys keys{{parse_chord(chord)}};
   const std::string& key = keys.keys[0].key;
   const bool is_handset = operation.session().handset() != nullptr;
@@ -274,8 +274,8 @@ Reply press(Operation& operation, std::string_view target, std::string_view chor
                 "In a browser, use `back`.");
   }
   std::string receiver;
-  const std::string addressee = target.empty() ? operation.keys_receiver() : std::string(target);
-  operation.deliver(is_button ? "" : addressee, [&](const Element& element) {
+  const Target addressee = target.empty() ? operation.keys_receiver() : target;
+  operation.deliver(is_button ? Target() : addressee, [&](const Element& element) {
     const auto node = element.index != 0 ? element.index : element.tree().first_with(focused);
     receiver = node && !is_button ? " in " + operation.session().element(element.view, *node).mention() : "";
     return Primitive(keys);

@@ -27,9 +27,9 @@ std::optional<NodeIndex> first_visible(Session& session, const View& view, const
   return found == nodes.end() ? std::nullopt : std::optional(*found);
 }
 
-std::vector<NodeIndex> matches_of(Session& session, const ViewPtr& view, std::string_view target) {
-  const auto ref = parse_ref(target);
-  if (!ref) return locate(view->tree, parse_locator(target));
+std::vector<NodeIndex> matches_of(Session& session, const ViewPtr& view, const Target& target) {
+  const Ref* const ref = target.ref();
+  if (ref == nullptr) return locate(view->tree, *target.locator());
   if (!session.refs.is_known(*ref)) session.refs.resolve(*ref, *view);
   const auto found = session.refs.locate(*ref, *view);
   return found ? std::vector{found->node} : std::vector<NodeIndex>();
@@ -39,7 +39,7 @@ std::string wording(const Condition& condition) {
   std::vector<std::string> parts;
   if (condition.text) parts.push_back("the text " + quote_brief(*condition.text));
   if (!condition.element.empty()) {
-    parts.push_back(printable(condition.element) +
+    parts.push_back(printable(condition.element.text()) +
                     (condition.state.empty() ? "" : " being " + printable(condition.state)));
   }
   if (!condition.url.empty()) parts.push_back("an address like " + quote_brief(condition.url));
@@ -61,8 +61,7 @@ std::optional<NodeIndex> witness(Session& session, const ViewPtr& view, const Co
   const bool is_so = (present || state == "hidden") && is_in_state(session, view, condition.element, state);
   if (is_so == condition.gone) return std::nullopt;
   if (!present || state == "hidden" || (condition.gone && state == "visible")) return node;
-  return parse_ref(condition.element) ? session.resolve(view, condition.element).index
-                                      : locate(view->tree, parse_locator(condition.element)).front();
+  return matches_of(session, view, condition.element).front();
 }
 
 // The flags that a state needs, and those that it rules out.
@@ -80,7 +79,7 @@ std::pair<std::uint32_t, std::uint32_t> parse_state(std::string_view state) {
 
 }  // namespace
 
-bool is_in_state(Session& session, const ViewPtr& view, std::string_view target, std::string_view state) {
+bool is_in_state(Session& session, const ViewPtr& view, const Target& target, std::string_view state) {
   const auto [needed, excluded] = parse_state(state);
   if (needed == 0 && excluded == 0)
     return first_visible(session, *view, matches_of(session, view, target)).has_value() == (state == "visible");
@@ -99,20 +98,18 @@ bool holds(Session& session, const ViewPtr& view, const Condition& condition) {
 
 Deadline for_looking(Deadline deadline) { return deadline.left() > last_look ? deadline : Deadline(last_look); }
 
-Reply wait_for(Session& session, const Condition& condition, Deadline deadline) {
+Reply<Found> wait_for(Session& session, const Condition& condition, Deadline deadline) {
   if (!condition.state.empty()) parse_state(condition.state);
   const auto start = Clock::now();
   for (;;) {
     const ViewPtr view = session.look({}, for_looking(deadline));
     const auto elapsed = std::chrono::duration_cast<Millis>(Clock::now() - start).count();
     if (const auto node = witness(session, view, condition)) {
-      JsonObject data{{"found", true}, {"elapsed_ms", elapsed}};
       if (*node == 0)
-        return {fmt::format("{} {}", condition.gone ? "gone:" : "found", wording(condition)), std::move(data)};
+        return {fmt::format("{} {}", condition.gone ? "gone:" : "found", wording(condition)), {true, elapsed}};
       const Ref ref = session.refs.assign(*view, *node);
-      data["ref"] = ref_id(ref);
-      data["role"] = role_name(view->tree[*node].role);
-      return {"found " + describe(view->tree, *node, ref), std::move(data)};
+      return {"found " + describe(view->tree, *node, ref),
+              {true, elapsed, ref_id(ref), role_name(view->tree[*node].role)}};
     }
     if (deadline.passed()) {
       throw Error(

@@ -6,7 +6,6 @@
 #include <random>
 
 #include "base/text.hpp"
-#include "commands/areas.hpp"
 #include "os/files.hpp"
 #include "os/paths.hpp"
 #include "os/process.hpp"
@@ -17,9 +16,9 @@ namespace {
 
 constexpr std::size_t max_companions = 64;
 
-std::vector<std::string> allowed_folders(const Args& args, const std::string& current) {
+std::vector<std::string> allowed_folders(const GatewayArgs& args, const std::string& current) {
   std::vector<std::string> folders;
-  for (const std::string& folder : args.texts("allow-folders")) {
+  for (const std::string& folder : args.allow_folders) {
     if (!os::is_folder(folder))
       throw Error(Code::invalid_args, printable(folder) + " is not a folder", "Correct --allow-folders.");
     folders.push_back(os::real_path(folder));
@@ -35,38 +34,37 @@ std::vector<std::string> allowed_folders(const Args& args, const std::string& cu
 // Servers in two containers can share a home and have the same process id.
 std::string unique_name() { return fmt::format("mcp-{}-{:08x}", os::process_id(), std::random_device()()); }
 
-PolicyPtr policy_of(const Args& args, const std::string& folder, const std::string& own_session) {
+PolicyPtr policy_of(const GatewayArgs& args, const std::string& folder, const std::string& own_session) {
   auto policy = std::make_shared<Policy>();
   policy->folders = allowed_folders(args, folder);
-  for (const std::string& host : comma_separated(args, "allow-hosts")) policy->hosts.emplace_back(host);
-  if (args.has("allow-hosts") && policy->hosts.empty())
+  for (const std::string& host : comma_separated(args.allow_hosts)) policy->hosts.emplace_back(host);
+  if (!args.allow_hosts.empty() && policy->hosts.empty())
     throw Error(Code::invalid_args, "--allow-hosts names no host", "Name at least one, or leave it out to allow all.");
-  policy->read_only = args.flag("read-only");
-  policy->allows_desktop = args.flag("allow-desktop");
-  policy->allows_android =
-      args.flag("allow-android") || std::ranges::count(comma_separated(args, "tools"), "automobile") != 0;
+  policy->read_only = args.read_only;
+  policy->allows_desktop = args.allow_desktop;
+  policy->allows_android = args.allow_android || std::ranges::count(comma_separated(args.tools), "automobile") != 0;
   policy->server = unique_name();
   policy->own_session = own_session;
   return policy;
 }
 
-BrowserOptions browser_of(const Args& args, const std::string& folder) {
-  BrowserOptions options = browser_options(args, folder);
+BrowserOptions browser_of(const GatewayArgs& args, const std::string& folder) {
+  BrowserOptions options = args.choice.options(folder);
   const bool is_open = options.cdp.empty() && options.webdriver.empty() && options.profile.empty();
-  if (is_open && std::ranges::count(comma_separated(args, "tools"), "selenium") != 0)
+  if (is_open && std::ranges::count(comma_separated(args.tools), "selenium") != 0)
     options.webdriver = trim(os::environment()["SELENIUM_GRID_URL"]);
   return options;
 }
 
 }  // namespace
 
-Gateway::Gateway(const Request& start, Backends& backends)
-    : args_(command_named(start.command), start.args, start.folder),
+Gateway::Gateway(const Request& start, const GatewayArgs& args, bool keeps_to_own_sessions, Backends& backends)
+    : tool_sets_(comma_separated(args.tools)),
       folder_(start.folder),
-      browser_(browser_of(args_, folder_)),
+      browser_(browser_of(args, folder_)),
       owns_session_(start.session.empty()),
       session_(owns_session_ ? unique_name() : start.session),
-      policy_(policy_of(args_, folder_, start.command == "mcp" ? session_ : "")),
+      policy_(policy_of(args, folder_, keeps_to_own_sessions ? session_ : "")),
       client_(backends),
       lease_(client_, session_) {}
 
@@ -80,19 +78,20 @@ Printout Gateway::run(Request request, const Caller& caller) {
   request.folder = folder_;
   request.policy = policy_;
   request.browser = browser_;
-  if (request.command == "open" && is_slow_to_start(browser_) && !request.args.contains("timeout"))
-    request.args["timeout"] = (command_named("open").timeout + slow_start_time).count();
+  request.names_arguments = true;
+  const Command* const command = find_command(request.command);
+  const bool only_closes = command != nullptr && command->runs_in == RunsIn::open_session;
   try {
     if (!request.companion.empty()) {
       request.session += "/" + request.companion;
-      if (request.command != "close") companion_lease(request.session)->renew();
+      if (!only_closes) companion_lease(request.session)->renew();
     } else if (owns_session_ && request.session == session_) {
       lease_.renew();
     }
   } catch (const std::exception& exception) {
     return print({.command = request.command, .error = as_error(exception)}, request.format);
   }
-  if (request.command == "close") forget_if_crowded(request.session);
+  if (only_closes) forget_if_crowded(request.session);
   return client_.run(std::move(request), caller);
 }
 
@@ -114,16 +113,6 @@ void Gateway::close() {
   for (const auto& entry : companions_) entry.second->let_go();
   lease_.end();
   for (const auto& entry : companions_) entry.second->end();
-}
-
-std::vector<std::string> comma_separated(const Args& args, std::string_view name) {
-  std::vector<std::string> entries;
-  for (const std::string& given : args.texts(name)) {
-    for (const std::string_view entry : split(given, ',')) {
-      if (!trim(entry).empty()) entries.emplace_back(trim(entry));
-    }
-  }
-  return entries;
 }
 
 }  // namespace handrail

@@ -1,6 +1,7 @@
 // What `mcp` and `serve` share: their settings, and the way of their clients' requests to the daemon.
 #pragma once
 
+#include "commands/server_args.hpp"
 #include "frontends/daemon/client.hpp"
 
 namespace handrail {
@@ -9,20 +10,20 @@ class Gateway {
  public:
   // `start` is the server's own command line. Without a session in it, the gateway has one of its own, which ends
   // with it. Fails with Code::invalid_args.
-  Gateway(const Request& start, Backends& backends);
+  Gateway(const Request& start, const GatewayArgs& args, bool keeps_to_own_sessions, Backends& backends);
 
   // Holds the request to the policy. An empty session is the gateway's. Any thread may call it; it never throws.
   Printout run(Request request, const Caller& caller = {});
   void close();
 
-  const Args& args() const { return args_; }
+  const std::vector<std::string>& tool_sets() const { return tool_sets_; }
   const Policy& policy() const { return *policy_; }
 
  private:
   std::shared_ptr<daemon::Lease> companion_lease(const std::string& session);
   void forget_if_crowded(const std::string& session);
 
-  Args args_;
+  std::vector<std::string> tool_sets_;
   std::string folder_;
   BrowserOptions browser_;
   bool owns_session_;
@@ -33,8 +34,5 @@ class Gateway {
   std::mutex mutex_;
   std::map<std::string, std::shared_ptr<daemon::Lease>> companions_;
 };
-
-// The entries of a list option, each of which may hold several with commas.
-std::vector<std::string> comma_separated(const Args& args, std::string_view name);
 
 }  // namespace handrail

@@ -69,7 +69,7 @@ class AccessibilityTree::State {
     ids_.clear();
   }
 
-  void act(RefId id, const std::function<void(Operation&, const std::string&)>& action) {
+  void act(RefId id, const std::function<void(Operation&, const Target&)>& action) {
     use([&](Session& session, Deadline deadline) {
       Operation operation(session, {deadline, default_patience}, Format::text);
       action(operation, target_of(id));
@@ -77,7 +77,7 @@ class AccessibilityTree::State {
   }
 
   // The rest is for within use().
-  std::string target_of(RefId id) const { return ref_id(ids_.ref_of(id)); }
+  Target target_of(RefId id) const { return Target(ids_.ref_of(id)); }
 
   std::vector<AccessibilityNode> nodes_at(Session& session, View& view, const std::vector<NodeIndex>& places) {
     std::vector<AccessibilityNode> nodes;
@@ -130,7 +130,7 @@ AccessibilityTree AccessibilityTree::from_window(const Window& window) {
 AccessibilityTree AccessibilityTree::from_session(const Client& client) {
   return AccessibilityTree(std::make_shared<State>([client, &host = client.engine_->host()](const Work& work) {
     host.take_turn(client.session_, Deadline(library::call_time),
-                   [&](Session& session) { work(session, Deadline(library::call_time)); });
+                   [&](SessionState& state) { work(state.session, Deadline(library::call_time)); });
   }));
 }
 
@@ -190,7 +190,7 @@ std::vector<AccessibilityNode> AccessibilityTree::find_by_description(const std:
 void AccessibilityTree::clear_refs() const { state_->clear(); }
 
 void AccessibilityTree::activate(RefId ref) const {
-  state_->act(ref, [](Operation& operation, const std::string& target) {
+  state_->act(ref, [](Operation& operation, const Target& target) {
     // A page need not say what takes clicks, but an application does.
     if (const Element element = operation.find(target); element.node().has(invokable) && !is_operable(element))
       unsupported(element, "cannot be activated", "Pass the ref of a control.");
@@ -199,7 +199,7 @@ void AccessibilityTree::activate(RefId ref) const {
 }
 
 void AccessibilityTree::set_value(RefId ref, const std::string& value) const {
-  state_->act(ref, [&](Operation& operation, const std::string& target) {
+  state_->act(ref, [&](Operation& operation, const Target& target) {
     const Element element = operation.find_opener(target);
     const bool is_choice =
         element.node().role == Role::combobox && (!element.node().has(editable) || element.node().has(readonly));
@@ -210,7 +210,7 @@ void AccessibilityTree::set_value(RefId ref, const std::string& value) const {
 void AccessibilityTree::toggle(RefId ref) const { state_->act(ref, actions::toggle); }
 
 void AccessibilityTree::select(RefId ref) const {
-  state_->act(ref, [](Operation& operation, const std::string& target) {
+  state_->act(ref, [](Operation& operation, const Target& target) {
     // GTK 4 calls its radio buttons check boxes.
     const bool is_box = operation.find(target).node().role == Role::checkbox;
     is_box ? actions::set_checked(operation, target, true) : actions::select(operation, target, {});
@@ -218,7 +218,7 @@ void AccessibilityTree::select(RefId ref) const {
 }
 
 void AccessibilityTree::expand_collapse(RefId ref) const {
-  state_->act(ref, [](Operation& operation, const std::string& target) {
+  state_->act(ref, [](Operation& operation, const Target& target) {
     const Element element = operation.find_opener(target);
     const NodeIndex holder = actions::state_holder(element, expanded | collapsed).value_or(element.index);
     actions::set_expanded(operation, target, !operation.hides_subject() && !element.tree()[holder].has(expanded));
@@ -229,7 +229,7 @@ void AccessibilityTree::focus_element(RefId ref) const { state_->act(ref, action
 void AccessibilityTree::scroll_into_view(RefId ref) const { state_->act(ref, actions::reveal); }
 
 void AccessibilityTree::show_menu(RefId ref) const {
-  state_->act(ref, [](Operation& operation, const std::string& target) {
+  state_->act(ref, [](Operation& operation, const Target& target) {
     operation.deliver(target, [](const Element&) { return Click{.button = Button::right, .is_pointerless = true}; });
     const ViewPtr before = operation.subject().view;
     // A dialog of the browser's leaves no view, and is an answer too.
@@ -243,8 +243,7 @@ void AccessibilityTree::show_menu(RefId ref) const {
 BoundingBox AccessibilityTree::get_bounds(RefId ref) const {
   BoundingBox box;
   state_->use([&](Session& session, Deadline deadline) {
-    const std::string target = state_->target_of(ref);
-    const Element element = session.resolve(session.look_for(target, {.bounds = true}, deadline), target);
+    const Element element = session.resolve(state_->target_of(ref), {.bounds = true}, deadline);
     if (!element.node().bounds) unsupported(element, "has no box now", "Scroll it into view, or open what holds it.");
     box = library::box_of(*element.node().bounds);
   });
@@ -254,8 +253,7 @@ BoundingBox AccessibilityTree::get_bounds(RefId ref) const {
 std::vector<std::string> AccessibilityTree::get_supported_actions(RefId ref) const {
   std::vector<std::string> names;
   state_->use([&](Session& session, Deadline deadline) {
-    const std::string target = state_->target_of(ref);
-    const Element element = session.resolve(session.look_for(target, {}, deadline), target);
+    const Element element = session.resolve(state_->target_of(ref), {}, deadline);
     const Node& node = element.node();
     const bool is_in_menu =
         node.role == Role::menuitem || node.role == Role::menuitemcheckbox || node.role == Role::menuitemradio;

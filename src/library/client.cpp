@@ -1,4 +1,4 @@
-#include "compat/cremote.hpp"
+#include "frontends/compat/cremote.hpp"
 #include "library/convert.hpp"
 #include "library/engine.hpp"
 #include "os/files.hpp"

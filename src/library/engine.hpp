@@ -1,7 +1,7 @@
 // Where a library's requests run: in this process, or in the daemon.
 #pragma once
 
-#include "commands/host.hpp"
+#include "api/host.hpp"
 #include "frontends/daemon/client.hpp"
 #include "handrail/client.hpp"
 

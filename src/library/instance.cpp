@@ -100,7 +100,7 @@ std::vector<Window> Instance::windows() const {
 }
 
 bool Instance::is_running() const { return look_up(*station_, app_).has_value(); }
-bool Instance::is_focused() const { return std::ranges::any_of(station_->windows(app_), &WindowInfo::is_focused); }
+bool Instance::is_focused() const { return std::ranges::any_of(station_->windows(app_), &WindowInfo::focused); }
 
 bool Instance::is_accessible() const {
   const std::optional<AppInfo> app = look_up(*station_, app_);

@@ -21,7 +21,7 @@ std::vector<InstalledApp> installed_on(Station& station) {
 
 std::optional<WindowInfo> focused_on(Station& station) {
   const std::vector<WindowInfo> all = station.windows("");
-  const auto found = std::ranges::find_if(all, &WindowInfo::is_focused);
+  const auto found = std::ranges::find_if(all, &WindowInfo::focused);
   return found == all.end() ? std::nullopt : std::optional(*found);
 }
 

@@ -87,13 +87,11 @@ Ref fold_ref(const Outline& outline, const Entry& entry, const RefSource& refs) 
 // The item of a line in which the lines below it are nested.
 const Item& holder_of(const Outline& outline, const Line& line) { return outline.items[line.last - 1]; }
 
-JsonObject item_json(const Outline& outline, const Item& item, Ref ref) {
-  if (item.spot.offset != 0) return {{"role", "text"}, {"name", item.name}};
-  JsonObject json = node_json(outline.node_of(item));
-  if (item.role == Role::text) json["name"] = item.name;
-  if (item.joins_previous) json["inline"] = true;
-  if (ref != 0) json["ref_id"] = ref_id(ref);
-  return json;
+SnapshotNode item_data(const Outline& outline, const Item& item, Ref ref) {
+  if (item.spot.offset != 0) return {{"text", std::string(item.name)}};
+  SnapshotNode data{node_data(outline.node_of(item)), if_set(item.joins_previous), ref == 0 ? "" : ref_id(ref)};
+  if (item.role == Role::text) data.name = item.name;
+  return data;
 }
 
 }  // namespace
@@ -151,40 +149,32 @@ std::string render_text(const Outline& outline, const Folding& folding, const Re
   return out;
 }
 
-JsonObject render_json(const Outline& outline, const Folding& folding, const RefSource& refs) {
-  // The open nodes, outermost first. Each is moved into its parent when the next one lies outside it.
-  std::vector<std::pair<std::uint32_t, JsonObject>> open;
-  open.emplace_back(0, node_json((*outline.tree)[0]));
-  const auto add_child = [&](JsonObject child) {
-    Json& children = open.back().second["children"];
-    (children.is_array() ? children.get_array() : children.emplace_array()).push_back(std::move(child));
-  };
+SnapshotNode render_data(const Outline& outline, const Folding& folding, const RefSource& refs) {
+  // The open nodes, outermost first. Only the innermost gets children, so no pointer goes stale.
+  SnapshotNode root{node_data((*outline.tree)[0])};
+  std::vector<std::pair<std::uint32_t, SnapshotNode*>> open{{0, &root}};
   const auto close_until = [&](std::uint32_t parent) {
-    while (open.back().first != parent) {
-      JsonObject done = std::move(open.back().second);
-      open.pop_back();
-      add_child(std::move(done));
-    }
+    while (open.back().first != parent) open.pop_back();
   };
   for (const Entry& entry : folding) {
     const Line& line = outline.lines[entry.line];
     close_until(outline.items[line.first].parent);
     if (entry.is_whole_content) {
-      open.back().second["ref_id"] = ref_id(refs.of_node(outline.items[open.back().first].spot.node));
-      open.back().second["folded"] = summarize(outline, entry);
+      open.back().second->ref_id = ref_id(refs.of_node(outline.items[open.back().first].spot.node));
+      open.back().second->folded = summarize(outline, entry);
     } else if (entry.is_fold()) {
-      const std::string ref = ref_id(fold_ref(outline, entry, refs));
-      add_child({{"role", "more"}, {"name", ""}, {"ref_id", ref}, {"folded", summarize(outline, entry)}});
+      open.back().second->children.push_back(
+          {{"more"}, {}, ref_id(fold_ref(outline, entry, refs)), summarize(outline, entry)});
     } else {
       for (std::uint32_t at = line.first; at < line.last; ++at) {
         const Item& item = outline.items[at];
         close_until(item.parent);
-        open.emplace_back(at, item_json(outline, item, item.wants_ref ? refs.of_node(item.spot.node) : 0));
+        const Ref ref = item.wants_ref ? refs.of_node(item.spot.node) : 0;
+        open.emplace_back(at, &open.back().second->children.emplace_back(item_data(outline, item, ref)));
       }
     }
   }
-  close_until(0);
-  return std::move(open.back().second);
+  return root;
 }
 
 std::string mention(const Tree& tree, NodeIndex node, Ref ref) {
@@ -201,33 +191,21 @@ std::string describe(const Tree& tree, NodeIndex node, Ref ref, const Style& sty
   return out;
 }
 
-JsonObject rect_json(const Rect& rect) {
-  return {{"x", rect.x}, {"y", rect.y}, {"width", rect.width}, {"height", rect.height}};
-}
-
-JsonObject node_json(const Node& node) {
-  JsonObject json;
-  json.reserve(6);
-  json["role"] = role_name(node.role);
-  json["name"] = node.name;
-  const auto add = [&](std::string_view key, std::string_view text) {
-    if (!text.empty()) json[key] = text;
-  };
-  add("value", node.value);
-  add("description", node.description);
-  add("placeholder", node.placeholder);
-  add("type", node.format);
-  add("url", node.url);
-  add("span", node.spans);
-  add("position", node.position);
-  add("native_role", node.native_role);
-  if (const auto states = state_names(node.flags); !states.empty()) {
-    json["states"] = JsonArray(states.begin(), states.end());
-  }
-  if (node.level != 0) json["level"] = node.level;
-  if (node.bounds) json["bounds"] = rect_json(*node.bounds);
-  if (node.has(description_shown)) json["description_shown"] = true;
-  return json;
+NodeData node_data(const Node& node) {
+  return {role_name(node.role),
+          std::string(node.name),
+          node.value,
+          node.description,
+          node.placeholder,
+          node.format,
+          node.url,
+          node.spans,
+          node.position,
+          node.native_role,
+          state_names(node.flags),
+          node.level == 0 ? std::nullopt : std::optional<int>(node.level),
+          node.bounds,
+          if_set(node.has(description_shown))};
 }
 
 }  // namespace handrail

@@ -1,9 +1,8 @@
-// The text and JSON forms of nodes, lines and whole snapshots.
+// The text and data forms of nodes, lines and whole snapshots.
 #pragma once
 
 #include <functional>
 
-#include "base/json.hpp"
 #include "model/fold.hpp"
 #include "model/outline.hpp"
 
@@ -25,6 +24,34 @@ struct Style {
   bool focus = true;
 };
 
+struct NodeData {
+  std::string_view role{};
+  std::string name{};
+  SparseText value{};
+  SparseText description{};
+  SparseText placeholder{};
+  SparseText type{};
+  SparseText url{};
+  SparseText span{};
+  SparseText position{};
+  SparseText native_role{};
+  Sparse<std::vector<std::string_view>> states{};
+  std::optional<int> level{};
+  std::optional<Rect> bounds{};
+  std::optional<bool> description_shown{};
+};
+HANDRAIL_DATA(NodeData, (), role, name, value, description, placeholder, type, url, span, position, native_role, states,
+              level, bounds, description_shown)
+
+// NOLINTNEXTLINE(misc-no-recursion): as deep as max_tree_depth.
+struct SnapshotNode : NodeData {
+  std::optional<bool> inline_{};
+  SparseText ref_id{};
+  SparseText folded{};
+  Sparse<std::vector<SnapshotNode>> children{};
+};
+HANDRAIL_DATA(SnapshotNode, (NodeData), inline_, ref_id, folded, children)
+
 // One line without its indentation, such as `listitem > link "Blue kettle" [e7]`.
 void append_line(std::string& out, const Outline& outline, const Line& line, const RefSource& refs, const Style& style);
 void append_indent(std::string& out, std::uint32_t depth);
@@ -32,15 +59,13 @@ void append_indent(std::string& out, std::uint32_t depth);
 // `page "Shop" https://…`
 std::string render_header(const Tree& tree);
 std::string render_text(const Outline& outline, const Folding& folding, const RefSource& refs, const Style& style);
-JsonObject render_json(const Outline& outline, const Folding& folding, const RefSource& refs);
+SnapshotNode render_data(const Outline& outline, const Folding& folding, const RefSource& refs);
 
 // `button "Save" [e5]`: how replies and errors name an element.
 std::string mention(const Tree& tree, NodeIndex node, Ref ref);
 // As mention(), with the element's value and states.
 std::string describe(const Tree& tree, NodeIndex node, Ref ref, const Style& style = {});
-// A node's own members, without ref or children.
-JsonObject node_json(const Node& node);
-JsonObject rect_json(const Rect& rect);
+NodeData node_data(const Node& node);
 
 // What the budget is charged for a line.
 LineCost line_cost(const Outline& outline, const Line& line, const Style& style);

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/data.hpp"
 #include "model/role.hpp"
 
 namespace handrail {
@@ -91,6 +92,7 @@ struct Rect {
   Rect joined_with(const Rect& other) const;
   bool operator==(const Rect&) const = default;
 };
+HANDRAIL_DATA(Rect, (), x, y, width, height)
 
 // How a screen reader treats a node, where the platform says more than its role does.
 enum class Voice : std::uint8_t {

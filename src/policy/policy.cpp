@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <tuple>
 
 #include "base/text.hpp"
 #include "os/files.hpp"
@@ -90,6 +92,26 @@ bool HostPattern::matches(std::string_view host, int port) const {
 }
 
 std::string HostPattern::text() const { return only_port == 0 ? name : fmt::format("{}:{}", name, only_port); }
+
+std::optional<Error> Policy::objection_to(unsigned permissions) const {
+  constexpr auto by_owner = "Only the server's owner can do that, from the command line.";
+  const auto rules = std::to_array<std::tuple<Permission, bool, const char*, const char*>>({
+      {load_logins, read_only, "This server is read-only, and loads no other profile or state",
+       "Open pages and read them instead. Only the server's owner can lift --read-only."},
+      {write_files, read_only, "This server is read-only, and writes no files", "Leave out the file."},
+      {run_program, true, "This server does not run a program that a client names, as a browser or in capabilities",
+       "Pass chromium, chrome or firefox as the browser, and no capabilities."},
+      {stop_daemon, !own_session.empty() || confines(),
+       "This server does not stop the daemon, which holds others' sessions too", by_owner},
+      {attach_browser, confines(), "A confined server attaches to no other browser", by_owner},
+      {export_logins, confines(), "A confined server does not give out the cookies of every site", by_owner},
+  });
+  for (const auto& [permission, is_withheld, message, suggestion] : rules) {
+    if (is_withheld && (permissions & permission) != 0) return Error(Code::policy_denied, message, suggestion);
+  }
+  if ((permissions & use_android) != 0) return objection_to_android();
+  return (permissions & use_apps) != 0 && objection_to_android() ? objection_to_desktop() : std::nullopt;
+}
 
 std::optional<Error> Policy::objection_to_path(const std::string& path) const {
   // To follow such a path's links, Windows would log in to whatever machine it names.

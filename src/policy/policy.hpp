@@ -21,6 +21,18 @@ struct HostPattern {
   int only_port = 0;
 };
 
+// What a command or an argument needs that a server may withhold.
+enum Permission : std::uint16_t {
+  write_files = 1 << 0,
+  load_logins = 1 << 1,
+  export_logins = 1 << 2,
+  use_android = 1 << 3,
+  use_apps = 1 << 4,  // The desktop's or, with a device as the target, that one's.
+  attach_browser = 1 << 5,
+  run_program = 1 << 6,
+  stop_daemon = 1 << 7,
+};
+
 struct Policy {
   std::vector<std::string> folders{};  // Real paths.
   std::vector<HostPattern> hosts{};    // None: any host.
@@ -36,6 +48,7 @@ struct Policy {
   bool reaches(std::string_view session) const;
 
   // Each gives an error with Code::policy_denied, or nothing.
+  std::optional<Error> objection_to(unsigned permissions) const;
   std::optional<Error> objection_to_path(const std::string& path) const;
   std::optional<Error> objection_to_url(std::string_view url) const;
   std::optional<Error> objection_to_desktop() const;

@@ -13,7 +13,7 @@ class FakeBackend : public Backend {
 
   Tree capture(const CaptureOptions& /*options*/, Deadline /*deadline*/) override { return screen_.capture(); }
 
-  Outcome perform(const Target& target, const Primitive& primitive, Deadline /*deadline*/) override {
+  Outcome perform(const ActionTarget& target, const Primitive& primitive, Deadline /*deadline*/) override {
     if (const Widget* aimed = screen_.find(target.element); aimed != nullptr && aimed->on_aim) {
       if (auto obstacle = std::function(aimed->on_aim)()) return {.obstacle = std::move(obstacle)};
     }

@@ -39,7 +39,7 @@ std::string new_folder() {
 FakeSession::FakeSession()
     : folder_(new_folder()), backends_(std::make_unique<NoBackends>()), host_(*backends_, false) {
   host_.take_turn("default", Deadline(Millis(0)),
-                  [&](Session& session) { session.bind_other(make_backend(screen), 1); });
+                  [&](SessionState& state) { state.session.bind_other(make_backend(screen), 1); });
 }
 
 FakeSession::~FakeSession() {
@@ -68,7 +68,7 @@ std::string FakeSession::text(const std::string& line) {
 Json FakeSession::data(const std::string& line) {
   Response response = run(line, Format::json);
   if (response.error) ADD_FAILURE() << line << "\n" << error_text(*response.error);
-  return envelope(response)["data"];
+  return parse_json(envelope(response).data.text).value_or(nullptr);
 }
 
 std::string FakeSession::fails(Code code, const std::string& line) {

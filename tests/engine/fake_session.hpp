@@ -3,7 +3,7 @@
 
 #include <gmock/gmock.h>
 
-#include "commands/host.hpp"
+#include "api/host.hpp"
 #include "fake_screen.hpp"
 
 namespace handrail::fake {

@@ -34,7 +34,7 @@ TEST_F(Scripts, ABatchStopsAtTheFirstFailureAndSaysHowFarItGot) {
   const Response response = run(R"(batch 'fill textbox "one two"' 'click e99999' 'fill textbox never')", Format::json);
   EXPECT_EQ(response.error.value().code, Code::element_not_found);
   EXPECT_THAT(response.error.value().message, HasSubstr("Step 2 of 3"));
-  EXPECT_EQ(int_at(response.reply.data, "completed"), 1);
+  EXPECT_EQ(int_at(parse_json(response.reply.data.text).value(), "completed"), 1);
   fails(Code::invalid_args, "batch 'fill textbox early' 'clack e1'");
   EXPECT_THAT(screen.inputs, ElementsAre("fill Name one two"));
 }

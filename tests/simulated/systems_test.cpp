@@ -1,10 +1,11 @@
 // What the contract cannot see: crossings, reference counts, and each system's ways of going wrong.
 #include <gmock/gmock.h>
 
+#include "api/host.hpp"
 #include "backends/all.hpp"
 #include "backends/native.hpp"
-#include "commands/host.hpp"
 #include "frontends/cli/arguments.hpp"
+#include "frontends/output.hpp"
 #include "handrail/handrail.hpp"
 #include "systems.hpp"
 #include "world.hpp"

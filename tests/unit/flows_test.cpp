@@ -27,7 +27,7 @@ RC_GTEST_PROP(Flow, ALineReadsBackAsItsCommand, ()) {
   const std::string text = *rc::gen::scale(0.1, rc::gen::exec(tricky_word));
   const auto [name, args] = *rc::gen::element(
       std::pair("type", JsonObject{{"text", text}}),
-      std::pair("fill", JsonObject{{"ref", "textbox " + quote(text)}, {"text", text + flow::variable("PIN")}}),
+      std::pair("fill", JsonObject{{"ref", "textbox " + quote(text)}, {"text", text + variable("PIN")}}),
       std::pair("select", JsonObject{{"ref", "listbox"}, {"options", JsonArray{text, "b"}}}),
       std::pair("assert", JsonObject{{"text", text}, {"gone", true}}));
   const std::vector<flow::Step> steps = steps_of(flow::line_for(command_named(name), args));

@@ -1,9 +1,9 @@
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
+#include "api/address.hpp"
 #include "backends/web/rows.hpp"
 #include "base/text.hpp"
-#include "commands/address.hpp"
 #include "engine/readback.hpp"
 #include "engine/refs.hpp"
 #include "frontends/cli/arguments.hpp"

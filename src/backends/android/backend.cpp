@@ -32,13 +32,13 @@ class AndroidBackend : public Backend, public Handset {
                                        "slowly, with ASCII text only, and without TalkBack"});
       }
       for (const std::string& words : link.agent() != nullptr ? link.agent()->take_said() : std::vector<std::string>())
-        events_.push_back({"announcement", "announced " + quote_brief(words, 200), {{"message", words}}});
+        events_.push_back(announcement(words));
       if (!task_.empty()) keep_to_task(deadline);
       return scene_.shape(options);
     });
   }
 
-  Outcome perform(const Target& target, const Primitive& primitive, Deadline deadline) override {
+  Outcome perform(const ActionTarget& target, const Primitive& primitive, Deadline deadline) override {
     return with_link(deadline, [&](Link& link) -> Outcome {
       // The numbers of another run of the agent mean other views.
       if (scene_.screen.connection != (link.agent() != nullptr ? link.agent()->connection() : 0)) return {Obstacle()};
@@ -97,7 +97,7 @@ class AndroidBackend : public Backend, public Handset {
   }
 
   std::vector<Event> take_events() override { return std::exchange(events_, {}); }
-  Json native_of(Handle element) const override { return scene_.native_of(element); }
+  std::optional<AndroidView> native_of(Handle element) const override { return scene_.native_of(element); }
   Handset* handset() override { return this; }
 
   bool is(std::string_view serial, const Environment& environment) const override {

@@ -30,7 +30,7 @@ constexpr Millis cursor_patience{2000};
 
 class Performer {
  public:
-  Performer(Link& link, const Scene& scene, const Target& target, std::vector<Event>& notes, Deadline deadline)
+  Performer(Link& link, const Scene& scene, const ActionTarget& target, std::vector<Event>& notes, Deadline deadline)
       : link_(link),
         agent_(link.agent()),
         scene_(scene),
@@ -317,7 +317,7 @@ class Performer {
 
 }  // namespace
 
-Outcome perform(Link& link, const Scene& scene, const Target& target, const Primitive& primitive,
+Outcome perform(Link& link, const Scene& scene, const ActionTarget& target, const Primitive& primitive,
                 std::vector<Event>& notes, Deadline deadline) {
   return Performer(link, scene, target, notes, deadline).run(primitive);
 }

@@ -8,7 +8,7 @@
 namespace handrail::android {
 
 // `scene` must be the link's latest capture. Adds to `notes` what the caller should know of how it was done.
-Outcome perform(Link& link, const Scene& scene, const Target& target, const Primitive& primitive,
+Outcome perform(Link& link, const Scene& scene, const ActionTarget& target, const Primitive& primitive,
                 std::vector<Event>& notes, Deadline deadline);
 
 }  // namespace handrail::android

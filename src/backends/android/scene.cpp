@@ -271,9 +271,9 @@ std::optional<NodeIndex> Scene::widget_of(Handle handle) const {
   return found == widgets_.end() ? std::nullopt : std::optional(found->second);
 }
 
-Json Scene::native_of(Handle handle) const {
+std::optional<AndroidView> Scene::native_of(Handle handle) const {
   const std::optional<NodeIndex> at = handle.element % (1U << part_bits) == 0 ? widget_of(handle) : std::nullopt;
-  return at ? Json(native_json(screen, *at)) : Json();
+  return at ? std::optional(view_of(screen, *at)) : std::nullopt;
 }
 
 }  // namespace handrail::android

@@ -20,7 +20,7 @@ class Scene {
   std::optional<NodeIndex> widget_of(Handle handle) const;
   Handle handle_of(NodeIndex widget) const;
   // Null unless the node is the widget's own.
-  Json native_of(Handle handle) const;
+  std::optional<AndroidView> native_of(Handle handle) const;
 
  private:
   boost::unordered_flat_map<Hash, std::uint32_t> documents_;

@@ -23,32 +23,27 @@ std::vector<NodeIndex> Screen::children_of(NodeIndex at) const {
   return children;
 }
 
-JsonObject native_json(const Screen& screen, NodeIndex at) {
+AndroidView view_of(const Screen& screen, NodeIndex at) {
   const Widget& widget = screen[at];
   const Rect box = widget.box.value_or(Rect());
-  JsonObject json;
-  json["bounds"] = {{"left", box.x}, {"top", box.y}, {"right", box.x + box.width}, {"bottom", box.y + box.height}};
-  for (const auto& [name, text] : {std::pair("text", widget.secret_length != 0 ? secret_mask : widget.text),
-                                   {"content-desc", widget.description},
-                                   {"resource-id", widget.id},
-                                   {"class", widget.class_name},
-                                   {"package", widget.package}}) {
-    if (!text.empty()) json[name] = text;
-  }
-  for (const auto& [name, holds] : {std::pair("clickable", widget.is(Trait::clickable)),
-                                    {"long-clickable", widget.is(Trait::long_clickable)},
-                                    {"enabled", !widget.is(Trait::disabled)},
-                                    {"focusable", widget.is(Trait::focusable)},
-                                    {"focused", widget.is(Trait::focused)},
-                                    {"scrollable", widget.is(Trait::scrollable)},
-                                    {"checkable", widget.is(Trait::checkable)},
-                                    {"checked", widget.is(Trait::checked)},
-                                    {"selected", widget.is(Trait::selected)},
-                                    {"password", widget.is(Trait::password)},
-                                    {"accessibility-focused", widget.number == screen.cursor}}) {
-    if (holds) json[name] = true;
-  }
-  return json;
+  const auto has = [&](Trait trait) { return if_set(widget.is(trait)); };
+  return {{box.x, box.y, box.x + box.width, box.y + box.height},
+          widget.secret_length != 0 ? secret_mask : widget.text,
+          widget.description,
+          widget.id,
+          widget.class_name,
+          widget.package,
+          has(Trait::clickable),
+          has(Trait::long_clickable),
+          if_set(!widget.is(Trait::disabled)),
+          has(Trait::focusable),
+          has(Trait::focused),
+          has(Trait::scrollable),
+          has(Trait::checkable),
+          has(Trait::checked),
+          has(Trait::selected),
+          has(Trait::password),
+          if_set(widget.number == screen.cursor)};
 }
 
 }  // namespace handrail::android

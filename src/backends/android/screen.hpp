@@ -121,6 +121,6 @@ struct Screen {
 };
 
 // Its attributes under a dump's names, without those that are empty or false.
-JsonObject native_json(const Screen& screen, NodeIndex at);
+AndroidView view_of(const Screen& screen, NodeIndex at);
 
 }  // namespace handrail::android

@@ -53,7 +53,7 @@ class AtspiBackend : public Backend {
     return std::move(shaped.tree);
   }
 
-  Outcome perform(const Target& target, const Primitive& primitive, Deadline deadline) override {
+  Outcome perform(const ActionTarget& target, const Primitive& primitive, Deadline deadline) override {
     std::unique_ptr<Signals> signals = application_->watch();
     Outcome outcome = atspi::perform(*display_, *application_, scene_, target, primitive, deadline);
     if (outcome.obstacle) return outcome;

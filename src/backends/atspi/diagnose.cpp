@@ -39,7 +39,7 @@ std::vector<Check> diagnose(const Environment& environment, Deadline deadline) {
   } catch (const Error& error) {
     checks.push_back({"desktop", false, error.message, error.suggestion, error.code});
   }
-  for (Check& check : checks) check.is_optional = true;
+  for (Check& check : checks) check.optional = true;
   return checks;
 }
 

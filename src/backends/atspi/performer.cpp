@@ -329,7 +329,7 @@ const Source& Scene::source_of(Handle handle) const {
   return *found;
 }
 
-Outcome perform(Display& display, Application& application, Scene& scene, const Target& target,
+Outcome perform(Display& display, Application& application, Scene& scene, const ActionTarget& target,
                 const Primitive& primitive, Deadline deadline) {
   const Source& source = scene.source_of(target.element);
   if (!std::holds_alternative<Reveal>(primitive))

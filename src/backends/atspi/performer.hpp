@@ -15,7 +15,7 @@ struct Scene {
   const Source& source_of(Handle handle) const;
 };
 
-Outcome perform(Display& display, Application& application, Scene& scene, const Target& target,
+Outcome perform(Display& display, Application& application, Scene& scene, const ActionTarget& target,
                 const Primitive& primitive, Deadline deadline);
 
 }  // namespace handrail::atspi

@@ -102,7 +102,7 @@ class MacPlatform : public desktop::Platform {
     if (told[3].is_true() && told[4].is_element() && std::ranges::count(elements, told[4]) == 0) {
       const Object around = told[4].attribute("AXWindow");
       const Object host = around.is_element() && around != told[4] ? around : told[4].attribute("AXParent");
-      for (Window& window : found) window.info.is_focused = element_of(window.native) == host;
+      for (Window& window : found) window.info.focused = element_of(window.native) == host;
     }
     const auto dialog = std::ranges::find_if(found, &Window::is_modal);
     for (Window& window : found) window.is_blocked = dialog != found.end() && &window != &*dialog;
@@ -323,7 +323,7 @@ std::vector<Check> diagnose(const System& system, Deadline deadline) {
        sees ? "screen recording is allowed"
             : "screen recording is not allowed, so there are no screenshots, and a new macOS may show empty windows",
        sees ? "" : recording_advice, Code::perm_denied});
-  for (Check& check : checks) check.is_optional = true;
+  for (Check& check : checks) check.optional = true;
   return checks;
 }
 

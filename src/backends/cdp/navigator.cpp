@@ -192,7 +192,7 @@ std::vector<TabInfo> Navigator::tabs(Deadline deadline) {
     found.push_back({tab->number, tab->target, secrets.mask(string_at(info, "title")),
                      secrets.mask(string_at(info, "url")), tab == browser_.targets().current, tab->last_use});
   }
-  std::ranges::sort(found, {}, &TabInfo::number);
+  std::ranges::sort(found, {}, &TabInfo::tab);
   return found;
 }
 

@@ -68,7 +68,7 @@ std::vector<Event> Targets::take_events() {
   }
   for (auto& [id, download] : downloads) {
     if (std::exchange(download.is_announced, true)) continue;
-    events.add({"download", "downloading " + quote_brief(download.name), {{"name", download.name}}});
+    events.add({.type = "download", .text = "downloading " + quote_brief(download.name), .name = download.name});
   }
   return events.take();
 }
@@ -161,9 +161,9 @@ void Targets::on_paused(const Json& params, std::string_view session) {
   if (tab && string_at(params, "resourceType") == "Document") {
     tab->load.blocked = objection;
     if (is_navigating_by_command && tab == current) return;
-    events.add({"blocked",
-                fmt::format("tab {} was kept from leaving: {}", tab->number, objection->message),
-                {{"failure", objection->message}}});
+    events.add({.type = "blocked",
+                .text = fmt::format("tab {} was kept from leaving: {}", tab->number, objection->message),
+                .failure = objection->message});
     return;
   }
   // A page may ask a hundred hosts, which must not crowd out what matters.
@@ -182,12 +182,13 @@ void Targets::on_download(std::string_view method, const Json& params) {
   const std::string name = found->second.name;
   downloads.erase(found);
   if (state != "completed")
-    return events.add({"download", "the download of " + quote_brief(name) + " failed", {{"name", name}}});
+    return events.add({.type = "download", .text = "the download of " + quote_brief(name) + " failed", .name = name});
   std::string path(string_at(params, "filePath"));
   if (!download_folder.empty()) path = os::move_beside(download_folder + "/" + id, download_folder, name);
-  events.add({"download",
-              fmt::format("downloaded {} to {}", quote_brief(name), printable(path)),
-              {{"name", name}, {"path", path}}});
+  events.add({.type = "download",
+              .text = fmt::format("downloaded {} to {}", quote_brief(name), printable(path)),
+              .name = name,
+              .path = path});
 }
 
 void Targets::on_commit(const Json& params, Tab& tab) {
@@ -302,10 +303,11 @@ void Targets::on_prompt(std::string_view method, const Json& params, std::string
         tab.dialog.emplace(std::string(string_at(params, "type")), std::string(string_at(params, "message")),
                            std::string(string_at(params, "defaultPrompt")), std::string(session));
     const std::string where = &tab == current.get() ? "" : fmt::format(" in tab {}", tab.number);
-    events.add(
-        {"dialog",
-         fmt::format("{} is open{}; answer it with `dialog accept` or `dialog dismiss`", dialog.wording(), where),
-         {{"kind", dialog.type}, {"message", dialog.message}}});
+    events.add({.type = "dialog",
+                .text = fmt::format("{} is open{}; answer it with `dialog accept` or `dialog dismiss`",
+                                    dialog.wording(), where),
+                .kind = dialog.type,
+                .message = std::string(dialog.message)});
   }
 }
 

@@ -27,7 +27,7 @@ class PlatformBackend : public Backend {
     return tree;
   }
 
-  Outcome perform(const Target& target, const Primitive& primitive, Deadline deadline) override {
+  Outcome perform(const ActionTarget& target, const Primitive& primitive, Deadline deadline) override {
     return desktop::perform(scene_, target, primitive, deadline);
   }
 

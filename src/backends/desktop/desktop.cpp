@@ -80,7 +80,7 @@ class PlatformDesktop : public Desktop {
           windows("", deadline),
           {[&](const WindowInfo& each) { return !known.contains(each.id) && is_own(each); },
            [&](const WindowInfo& each) { return has_handed_over && is_own(each); },
-           [&](const WindowInfo& each) { return has_handed_over && !known.contains(each.id) && each.is_focused; }});
+           [&](const WindowInfo& each) { return has_handed_over && !known.contains(each.id) && each.focused; }});
       if (!fitting.empty()) return {(named_[launching.program] = app_named(fitting.front().app_id, deadline)).id};
     }
     report_no_window_shown(launching.program);

@@ -18,7 +18,7 @@ bool is_done(const Window* now, const WindowChange& change) {
   using Change = WindowChange::Kind;
   if (now == nullptr || change.kind == Change::close) return now == nullptr && change.kind == Change::close;
   const Rect box = now->info.bounds.value_or(Rect());
-  if (change.kind == Change::focus) return now->info.is_shown && now->info.is_focused;
+  if (change.kind == Change::focus) return now->info.is_shown && now->info.focused;
   if (change.kind == Change::minimize) return !now->info.is_shown;
   if (change.kind == Change::move) return box.x == change.x && box.y == change.y;
   if (change.kind == Change::resize) return box.width == change.x && box.height == change.y;
@@ -177,7 +177,7 @@ void Hands::focus(const Source& source) {
     throw Obstructed(Kind::covered, "an open menu");
   // Raising a window would close its menu, which has the keys if its application is in front.
   const bool is_in_front = std::ranges::any_of(platform_.windows(scene_.app(), deadline_),
-                                               [](const Window& each) { return each.info.is_focused; });
+                                               [](const Window& each) { return each.info.focused; });
   if (menu == nullptr || !is_in_front) activate(host_of(source));
   if (is_whole || is_opener || has_focus(again(source))) return;
   const auto takes_focus = [&] {

@@ -20,7 +20,7 @@ std::size_t window_meant(const std::vector<WindowInfo>& all, const std::string& 
   const std::string title = comparable(query);
   const bool is_id = query.starts_with("w-") || query == focused_window;
   const std::vector<WindowInfo> fitting = best_of<WindowInfo>(
-      all, {[&](const WindowInfo& each) { return each.id == query || (query == focused_window && each.is_focused); },
+      all, {[&](const WindowInfo& each) { return each.id == query || (query == focused_window && each.focused); },
             [&](const WindowInfo& each) { return !is_id && comparable(each.title) == title; },
             [&](const WindowInfo& each) { return !is_id && contains(comparable(each.title), title); }});
   if (fitting.size() == 1)
@@ -96,10 +96,11 @@ void reject_program(std::string_view name, bool only_installed) {
 }
 
 Event window_opened(const std::string& id, const std::string& title, bool is_modal) {
-  return {"window",
-          fmt::format("the {} {} opened; `snapshot --window {}` goes there", is_modal ? "modal dialog" : "window",
-                      quote_brief(title), id),
-          {{"id", id}, {"title", title}}};
+  return {.type = "window",
+          .text = fmt::format("the {} {} opened; `snapshot --window {}` goes there",
+                              is_modal ? "modal dialog" : "window", quote_brief(title), id),
+          .id = id,
+          .title = std::string(title)};
 }
 
 }  // namespace handrail::desktop

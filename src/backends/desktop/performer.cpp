@@ -146,7 +146,7 @@ class Performer {
       if (!widget_.is_multiline && text.find_first_of("\t\r\n") != std::string::npos)
         throw Obstructed(Kind::refused, "it takes only keys, and a tab or a line break would leave it");
       perform(SendKeys{.keys = text.empty() ? std::vector<Chord>{{"Delete"}} : keys_for(text), .replaces_text = true});
-    } else if (widget_.has(focused) && source_.surface->window.info.is_focused && hands_.open_menu() == nullptr) {
+    } else if (widget_.has(focused) && source_.surface->window.info.focused && hands_.open_menu() == nullptr) {
       move_caret_to_end();
     }
     if (widget_.has(secure)) scene_.written_secrets[widget_.key] = !text.empty();
@@ -161,7 +161,7 @@ class Performer {
 
   void perform(const SendKeys& send) {
     const bool is_text = widget_.has(editable) && widget_.role != Role::slider;
-    const bool had_focus = widget_.has(focused) && source_.surface->window.info.is_focused;
+    const bool had_focus = widget_.has(focused) && source_.surface->window.info.focused;
     // Writing a document's value back would lose its formatting.
     if (!send.text.empty() && is_text && !had_focus && !widget_.is_multiline && !widget_.has(secure) &&
         act(To::set_text, widget_.value + send.text))
@@ -236,7 +236,7 @@ class Performer {
 
 }  // namespace
 
-Outcome perform(Scene& scene, const Target& target, const Primitive& primitive, Deadline deadline) {
+Outcome perform(Scene& scene, const ActionTarget& target, const Primitive& primitive, Deadline deadline) {
   Source source = scene.source_of(target.element);
   if (source.widget == nullptr) source = {&scene.front().root, &scene.front()};
   if (!std::holds_alternative<Reveal>(primitive)) refuse_if_blocked(scene, source);

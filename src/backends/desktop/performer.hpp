@@ -5,6 +5,6 @@
 
 namespace handrail::desktop {
 
-Outcome perform(Scene& scene, const Target& target, const Primitive& primitive, Deadline deadline);
+Outcome perform(Scene& scene, const ActionTarget& target, const Primitive& primitive, Deadline deadline);
 
 }  // namespace handrail::desktop

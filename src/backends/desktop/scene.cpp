@@ -99,7 +99,7 @@ class Scene::Shaper {
     if (!is(node.role, dialog_box)) node.role = Role::window;
     node.url = builder_.keep(window.info.id);
     if (window.is_modal) node.flags |= modal;
-    if (window.info.is_focused && first_in(root, [](const Widget& each) { return each.has(focused); }) == nullptr)
+    if (window.info.focused && first_in(root, [](const Widget& each) { return each.has(focused); }) == nullptr)
       node.flags |= focused;
     add_children(root, "");
     if (!is_root) builder_.close();
@@ -132,7 +132,7 @@ class Scene::Shaper {
               .native_role = builder_.keep(widget.native_role),
               .identifier = options_.identifiers ? builder_.keep(widget.identifier) : ""};
     // A window behind others keeps a focus of its own, and a container claims that of what is in it.
-    const bool is_active = surface_->window.info.is_focused || surface_->window.kind != Window::Kind::normal;
+    const bool is_active = surface_->window.info.focused || surface_->window.kind != Window::Kind::normal;
     if (node.has(focused) && (!is_active || first_in(widget, [&](const Widget& each) {
                                               return &each != &widget && each.has(focused) && is_operable(each);
                                             }) != nullptr))
@@ -248,7 +248,7 @@ Source Scene::source_of(Handle handle) const {
 
 const Surface& Scene::front() const {
   const Surface* best = nullptr;
-  const auto rank = [](const Surface& each) { return std::tuple(each.window.is_modal, each.window.info.is_focused); };
+  const auto rank = [](const Surface& each) { return std::tuple(each.window.is_modal, each.window.info.focused); };
   for (const Surface& each : surfaces_) {
     if (each.window.kind == Window::Kind::normal && (best == nullptr || rank(each) >= rank(*best))) best = &each;
   }

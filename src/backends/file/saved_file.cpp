@@ -16,7 +16,7 @@ class SavedDump : public SavedFile {
   explicit SavedDump(android::Screen screen) { scene_.screen = std::move(screen); }
 
   Tree capture(const CaptureOptions& options, Deadline /*deadline*/) override { return scene_.shape(options); }
-  Json native_of(Handle element) const override { return scene_.native_of(element); }
+  std::optional<AndroidView> native_of(Handle element) const override { return scene_.native_of(element); }
 
  private:
   android::Scene scene_;
@@ -29,7 +29,7 @@ void SavedFile::refuse(std::string_view why) {
               "Run `open URL` for a live page, or pass --device for a live Android screen.");
 }
 
-Outcome SavedFile::perform(const Target& /*target*/, const Primitive& /*primitive*/, Deadline /*deadline*/) {
+Outcome SavedFile::perform(const ActionTarget& /*target*/, const Primitive& /*primitive*/, Deadline /*deadline*/) {
   refuse("cannot be acted on");
 }
 

@@ -9,7 +9,7 @@ namespace handrail::file {
 
 class SavedFile : public Backend {
  public:
-  Outcome perform(const Target& target, const Primitive& primitive, Deadline deadline) override;
+  Outcome perform(const ActionTarget& target, const Primitive& primitive, Deadline deadline) override;
   std::string settle(Deadline /*deadline*/) override { return ""; }
   bool await_change(Deadline deadline) override;
   std::optional<bool> holds_secret(Handle /*field*/, std::string_view /*text*/, Deadline /*deadline*/) override {

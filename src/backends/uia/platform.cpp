@@ -255,7 +255,7 @@ std::vector<Check> diagnose(const std::shared_ptr<os::win32::System>& system, co
   } catch (const Error& error) {
     checks.push_back({"desktop", false, error.message, error.suggestion, error.code});
   }
-  for (Check& check : checks) check.is_optional = true;
+  for (Check& check : checks) check.optional = true;
   return checks;
 }
 

@@ -34,25 +34,28 @@ void Events::add(Event event) {
 void Events::navigated(std::string_view url, int status, std::string_view failure) {
   std::string outcome = status >= 400 ? fmt::format(" (HTTP {})", status) : "";
   if (!failure.empty()) outcome = fmt::format(" (failed: {})", printable(failure));
-  Event event{"navigation", "navigated to " + shown(url) + outcome, {{"url", secrets.mask(url)}}};
-  if (!failure.empty()) event.details["failure"] = fmt::format("{} did not load: {}", shown(url), printable(failure));
+  Event event{"navigation", "navigated to " + shown(url) + outcome, secrets.mask(url)};
+  if (!failure.empty()) event.failure = fmt::format("{} did not load: {}", shown(url), printable(failure));
   add(std::move(event));
 }
 
 void Events::address_changed(std::string_view url) {
-  add({"navigation", "the address is now " + shown(url), {{"url", secrets.mask(url)}}});
+  add({"navigation", "the address is now " + shown(url), secrets.mask(url)});
 }
 
 void Events::tab_opened(int number, std::string_view url) {
-  add({"tab",
-       fmt::format("tab {0} opened (`tab {0}` goes there): {1}", number, shown(url.empty() ? "about:blank" : url)),
-       {{"tab", number}, {"url", secrets.mask(url)}}});
+  add({.type = "tab",
+       .text =
+           fmt::format("tab {0} opened (`tab {0}` goes there): {1}", number, shown(url.empty() ? "about:blank" : url)),
+       .url = secrets.mask(url),
+       .tab = number});
 }
 
 void Events::tab_closed(int number, std::optional<int> current) {
-  add({"tab",
-       fmt::format("tab {} closed{}", number, current ? fmt::format("; now in tab {}", *current) : ""),
-       {{"tab", number}, {"closed", true}}});
+  add({.type = "tab",
+       .text = fmt::format("tab {} closed{}", number, current ? fmt::format("; now in tab {}", *current) : ""),
+       .tab = number,
+       .closed = true});
 }
 
 void Events::chooser_opened() { add({"filechooser", "a file chooser is open; answer it with `upload FILE`"}); }
@@ -62,12 +65,13 @@ void Events::request_failed(std::string_view method, std::string_view url, int s
                                        status == 0 ? printable(cause) : fmt::format("HTTP {}", status));
   if (std::ranges::count(pending_, text, &Event::text) == 0 &&
       std::ranges::count(pending_, "request", &Event::type) < max_failed_requests)
-    add({"request", text, {{"method", method}, {"url", secrets.mask(url)}, {"status", status}}});
+    add({"request", text, secrets.mask(url), method, status});
 }
 
 void Events::page_error(std::string_view message) {
   const std::string text = "page error " + quote_brief(message, 200);
-  if (std::ranges::count(pending_, text, &Event::text) == 0) add({"error", text, {{"message", head(message, 2000)}}});
+  if (std::ranges::count(pending_, text, &Event::text) == 0)
+    add({.type = "error", .text = text, .message = std::string(head(message, 2000))});
 }
 
 void fail_load(const std::string& url, std::string_view cause) {

@@ -26,7 +26,7 @@ std::vector<Chord> last_key_of(std::string_view text) {
 
 class Performer {
  public:
-  Performer(Driver& driver, const Documents& documents, const Target& target, Deadline deadline)
+  Performer(Driver& driver, const Documents& documents, const ActionTarget& target, Deadline deadline)
       : driver_(driver), documents_(documents), target_(target), deadline_(deadline) {}
 
   Outcome run(const Primitive& primitive) {
@@ -42,7 +42,7 @@ class Performer {
 
  private:
   // A call before any input: whatever goes wrong with the element is an obstacle.
-  Json ask(const Target& target, std::string_view function, JsonArray arguments = {}) {
+  Json ask(const ActionTarget& target, std::string_view function, JsonArray arguments = {}) {
     Json answer;
     try {
       arguments.insert(arguments.begin(), target_json(documents_, target));
@@ -183,14 +183,14 @@ class Performer {
     outcome_.scroll = {int_at(answer, "moved"), int_at(answer, "position"), int_at(answer, "extent")};
   }
 
-  std::optional<Point> drop_point(const Target& onto, bool mid_drag) {
+  std::optional<Point> drop_point(const ActionTarget& onto, bool mid_drag) {
     const Json answer = ask(onto, "dropPoint", {mid_drag});
     if (!answer.is_object()) return std::nullopt;
     return lift(onto.element, point_of(answer), false);
   }
 
   // The destination is out of view, so it is scrolled to with the button down.
-  std::optional<Point> fetch_destination(const Target& onto) {
+  std::optional<Point> fetch_destination(const ActionTarget& onto) {
     try {
       const Json row = ask(onto, "rowText");
       ask(onto, "reveal", {"center"});
@@ -207,7 +207,7 @@ class Performer {
   }
 
   // With the button down. Returns where to let go.
-  Point carry(Point from, std::optional<Point> to, const Target& onto) {
+  Point carry(Point from, std::optional<Point> to, const ActionTarget& onto) {
     // Libraries start a drag only after the pointer has gone a few pixels.
     for (const int nudge : {3, 8}) drag_to({from.x + nudge, from.y + nudge});
     if (!to) to = fetch_destination(onto);
@@ -342,7 +342,7 @@ class Performer {
 
   Driver& driver_;
   const Documents& documents_;
-  const Target& target_;
+  const ActionTarget& target_;
   Deadline deadline_;
   std::vector<FrameId> guarded_;
   Outcome outcome_;
@@ -352,13 +352,13 @@ class Performer {
 
 }  // namespace
 
-JsonObject target_json(const Documents& documents, const Target& target) {
+JsonObject target_json(const Documents& documents, const ActionTarget& target) {
   // A row in an outer document is beyond this one's sight.
   const std::uint32_t row = target.row.document == target.element.document ? target.row.element : 0;
   return {{"token", documents.holding(target.element).token}, {"element", target.element.element}, {"row", row}};
 }
 
-Outcome perform(Driver& driver, const Documents& documents, const Target& target, const Primitive& primitive,
+Outcome perform(Driver& driver, const Documents& documents, const ActionTarget& target, const Primitive& primitive,
                 Deadline deadline) {
   // What is left of one belongs to a page that `open` has replaced, dialog and all.
   driver.drag_origin.reset();

@@ -6,9 +6,9 @@
 namespace handrail::web {
 
 // A target as page/walker.ts takes it.
-JsonObject target_json(const Documents& documents, const Target& target);
+JsonObject target_json(const Documents& documents, const ActionTarget& target);
 
-Outcome perform(Driver& driver, const Documents& documents, const Target& target, const Primitive& primitive,
+Outcome perform(Driver& driver, const Documents& documents, const ActionTarget& target, const Primitive& primitive,
                 Deadline deadline);
 
 }  // namespace handrail::web

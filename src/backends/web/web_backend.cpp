@@ -16,7 +16,7 @@ class WebBackend : public Backend {
     return documents_.capture(options, deadline);
   }
 
-  Outcome perform(const Target& target, const Primitive& primitive, Deadline deadline) override {
+  Outcome perform(const ActionTarget& target, const Primitive& primitive, Deadline deadline) override {
     const FrameId& frame = documents_.holding(target.element).frame;
     acted_in_ = frame == driver_->top_frame() ? "" : frame;
     return web::perform(*driver_, documents_, target, primitive, deadline);

@@ -41,9 +41,10 @@ std::optional<std::string> Frames::dialog(Deadline deadline) {
     return std::nullopt;
   }
   if (!std::exchange(has_announced_dialog_, true)) {
-    events_.add({"dialog",
-                 dialog_wording(text) + " is open; answer it with `dialog accept` or `dialog dismiss`",
-                 {{"kind", "unknown"}, {"message", text}}});
+    events_.add({.type = "dialog",
+                 .text = dialog_wording(text) + " is open; answer it with `dialog accept` or `dialog dismiss`",
+                 .kind = "unknown",
+                 .message = std::string(text)});
   }
   return text;
 }

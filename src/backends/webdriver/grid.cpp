@@ -23,7 +23,9 @@ std::atomic<int> requests_under_way = 0;
 GridNode node_of(const Json& json) {
   GridNode node{text_at(json, "uri"), ascii_lower(string_at(json, "availability")), int_at(json, "maxSessions")};
   for (const Json& slot : array_at(json, "slots")) {
-    ++node.browsers[text_at(member(slot, "stereotype"), "browserName")];
+    const std::string name = text_at(member(slot, "stereotype"), "browserName");
+    if (!std::ranges::binary_search(node.browsers, name))
+      node.browsers.insert(std::ranges::lower_bound(node.browsers, name), name);
     node.used += member(slot, "session").is_null() ? 0 : 1;
   }
   node.capacity = std::min(node.capacity, static_cast<int>(array_at(json, "slots").size()));
@@ -38,7 +40,7 @@ GridNode node_of(const Json& json) {
   }
   std::set<std::string> offered;
   for (const GridNode& node : status.nodes) {
-    for (const auto& entry : node.browsers) offered.insert(printable(entry.first));
+    for (const std::string& name : node.browsers) offered.insert(printable(name));
   }
   const JsonArray& choices = array_at(capabilities, "firstMatch");
   const std::string wanted = choices.size() == 1 ? text_at(choices[0], "browserName") : "";
@@ -48,13 +50,13 @@ GridNode node_of(const Json& json) {
         fmt::format("No node of the Grid at {} has {}", endpoint.address(), quote_brief(wanted)),
         fmt::format("It has {}. Pass one as --browser.", join(std::vector(offered.begin(), offered.end()), ", ")));
   }
-  const bool is_full = !status.nodes.empty() && status.used() >= status.capacity();
+  const bool is_full = !status.nodes.empty() && status.used >= status.capacity;
   if (refusal && !is_full)
     throw Error(Code::browser_failed, fmt::format("{} started no browser: {}", endpoint.address(), refusal->detail),
                 "Check --browser and --capabilities, and the server's log.");
   throw Error(Code::timeout,
               is_full ? fmt::format("The Grid at {} is full: {} of {} slots are in use, and none came free in time",
-                                    endpoint.address(), status.used(), status.capacity())
+                                    endpoint.address(), status.used, status.capacity)
                       : fmt::format("{} did not start a browser in time", endpoint.address()),
               "Wait longer with --timeout, or `close` a session. `grid` shows the nodes.");
 }
@@ -65,7 +67,9 @@ GridStatus status_of(Endpoint& endpoint, bool counts_queue, Deadline deadline) {
   const Json json = endpoint.request("GET", "/status", nullptr, deadline);
   GridStatus status{endpoint.address(), flag_at(json, "ready"), text_at(json, "message")};
   for (const Json& node : array_at(json, "nodes")) {
-    status.nodes.push_back(node_of(node));
+    const GridNode& added = status.nodes.emplace_back(node_of(node));
+    status.capacity += added.state == "up" ? added.capacity : 0;
+    status.used += added.state == "up" ? added.used : 0;
     const int limit = int_at(node, "sessionTimeout");
     if (limit > 0 && (status.idle_limit_ms == 0 || limit < status.idle_limit_ms)) status.idle_limit_ms = limit;
   }

@@ -19,7 +19,7 @@ const std::string& Tabs::current() const {
 
 TabInfo& Tabs::find(const std::string& id) {
   const auto found =
-      std::ranges::find_if(tabs_, [&](const TabInfo& tab) { return tab.id == id || std::to_string(tab.number) == id; });
+      std::ranges::find_if(tabs_, [&](const TabInfo& tab) { return tab.id == id || std::to_string(tab.tab) == id; });
   if (found == tabs_.end()) web::reject_tab(parse_integer(id) ? id : quote_brief(id));
   return *found;
 }
@@ -38,7 +38,7 @@ void Tabs::read_address(TabInfo& tab, Deadline deadline) {
 bool Tabs::refresh(Deadline deadline) {
   const Json handles = remote_.get("/window/handles", deadline);
   const bool is_first = last_number_ == 0;
-  const int was_current = tabs_.empty() ? 0 : find(current()).number;
+  const int was_current = tabs_.empty() ? 0 : find(current()).tab;
   std::erase_if(tabs_, [&](const TabInfo& tab) { return std::ranges::count(array_of(handles), Json(tab.id)) == 0; });
   bool has_opened = false;
   for (const Json& handle : array_of(handles)) {
@@ -51,10 +51,10 @@ bool Tabs::refresh(Deadline deadline) {
       read_address(tab, deadline);
       if ((!tab.url.empty() && tab.url != "about:blank") || patience.passed()) break;
     }
-    events_.tab_opened(tab.number, tab.url);
+    events_.tab_opened(tab.tab, tab.url);
   }
-  if (was_current != 0 && std::ranges::count(tabs_, was_current, &TabInfo::number) == 0)
-    events_.tab_closed(was_current, tabs_.empty() ? std::nullopt : std::optional(find(current()).number));
+  if (was_current != 0 && std::ranges::count(tabs_, was_current, &TabInfo::tab) == 0)
+    events_.tab_closed(was_current, tabs_.empty() ? std::nullopt : std::optional(find(current()).tab));
   if (!tabs_.empty()) use(current());
   return has_opened;
 }

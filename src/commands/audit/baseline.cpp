@@ -5,8 +5,7 @@
 #include <algorithm>
 #include <map>
 
-#include "base/error.hpp"
-#include "base/text.hpp"
+#include "base/data_json.hpp"
 #include "os/files.hpp"
 
 namespace handrail::audit {
@@ -16,15 +15,12 @@ constexpr std::string_view format_name = "handrail-baseline";
 constexpr int format_version = 1;
 constexpr auto advice = "Make one with `audit --baseline FILE --update-baseline`.";
 
-JsonObject entry_of(const Json& finding) {
-  JsonObject entry{
-      {"page", member(finding, "page").is_string() ? text_at(finding, "page") : page_of(string_at(finding, "url"))}};
-  for (const char* key : {"rule", "element", "within", "selector", "identifier", "detail"}) {
-    if (!string_at(finding, key).empty()) entry[key] = string_at(finding, key);
-  }
-  if (flag_at(finding, "nearby")) entry["nearby"] = true;
-  return entry;
-}
+struct BaselineFile {
+  std::string_view format = format_name;
+  int version = format_version;
+  std::vector<BaselineEntry> findings{};
+};
+HANDRAIL_DATA(BaselineFile, (), format, version, findings)
 
 bool names_a_thing(std::string_view before, std::string_view digits, std::string_view after) {
   const bool is_fraction = after.size() > 1 && contains(".,:", after.substr(0, 1)) && is_digit(after[1]);
@@ -76,16 +72,19 @@ std::string page_of(std::string_view url) {
          std::string(route == std::string_view::npos ? "" : url.substr(route));
 }
 
-std::string identity_of(const Json& finding) {
+BaselineEntry entry_of(const FindingData& finding) {
+  return {page_of(finding.url), finding.rule,       finding.element, finding.within,
+          finding.selector,     finding.identifier, finding.detail,  finding.nearby};
+}
+
+std::string identity_of(const BaselineEntry& finding) {
   // Its own tag or id, without its place among its siblings.
-  std::string_view own = string_at(finding, "selector");
-  own = own.substr(own.rfind(' ') + 1);
-  const bool is_markup =
-      string_at(finding, "rule").starts_with("aria-") || string_at(finding, "rule") == "broken-reference";
-  return fmt::format("{}\n{}\n{}\n{}{}\n{}", string_at(finding, "rule"),
-                     flag_at(finding, "nearby") ? "" : mask_quantities(string_at(finding, "element")),
-                     mask_quantities(string_at(finding, "within")), own.substr(0, own.find(":nth")),
-                     string_at(finding, "identifier"), is_markup ? string_at(finding, "detail") : "");
+  const std::string own = finding.selector.substr(finding.selector.rfind(' ') + 1);
+  const bool is_markup = finding.rule.starts_with("aria-") || finding.rule == "broken-reference";
+  return fmt::format("{}\n{}\n{}\n{}{}\n{}", finding.rule.c_str(),
+                     finding.nearby == true ? "" : mask_quantities(finding.element), mask_quantities(finding.within),
+                     own.substr(0, own.find(":nth")), finding.identifier.c_str(),
+                     is_markup ? finding.detail.c_str() : "");
 }
 
 Baseline::Baseline(const std::string& path) {
@@ -100,34 +99,35 @@ Baseline::Baseline(const std::string& path) {
     throw reject("was written by a newer handrail");
   for (const Json& finding : findings.get_array()) {
     if (string_at(finding, "rule").empty()) throw reject(fmt::format("has no rule in finding {}", entries_.size() + 1));
-    entries_.push_back(entry_of(finding));
+    entries_.push_back(member(finding, "page").is_string() ? from_json<BaselineEntry>(finding)
+                                                           : entry_of(from_json<FindingData>(finding)));
   }
 }
 
-JsonArray Baseline::take_known(JsonArray& findings, const std::set<std::string>& pages) const {
+Findings Baseline::take_known(Findings& findings, const std::set<std::string>& pages) const {
   // The baseline of one page serves it at another address too, if at least half of its findings are there.
   std::multiset<std::string> present;
-  for (const Json& finding : findings) present.insert(identity_of(finding));
-  const auto is_present = [&](const Json& entry) { return !present.extract(identity_of(entry)).empty(); };
-  const auto is_of_first = [&](const Json& entry) { return member(entry, "page") == member(entries_.front(), "page"); };
+  for (const FindingData& finding : findings) present.insert(identity_of(entry_of(finding)));
+  const auto is_present = [&](const BaselineEntry& entry) { return !present.extract(identity_of(entry)).empty(); };
+  const auto is_of_first = [&](const BaselineEntry& entry) { return entry.page == entries_.front().page; };
   const bool is_one_page = pages.size() == 1 && std::ranges::all_of(entries_, is_of_first) &&
                            2 * std::ranges::count_if(entries_, is_present) >= std::ssize(entries_);
   std::map<std::string, std::multiset<std::string_view>> unclaimed;
-  for (const Json& entry : entries_)
-    unclaimed[(is_one_page ? "" : text_at(entry, "page")) + identity_of(entry)].insert(string_at(entry, "selector"));
+  for (const BaselineEntry& entry : entries_)
+    unclaimed[(is_one_page ? "" : entry.page) + identity_of(entry)].insert(entry.selector);
   std::vector<bool> is_known(findings.size());
   // Among findings that are alike, those that have not moved are the known ones.
   for (const bool is_exact : {true, false}) {
     for (std::size_t at = 0; at < findings.size(); ++at) {
       if (is_known[at]) continue;
-      auto& alike = unclaimed[(is_one_page ? "" : page_of(string_at(findings[at], "url"))) + identity_of(findings[at])];
-      const auto found = is_exact ? alike.find(string_at(findings[at], "selector")) : alike.begin();
+      auto& alike = unclaimed[(is_one_page ? "" : page_of(findings[at].url)) + identity_of(entry_of(findings[at]))];
+      const auto found = is_exact ? alike.find(findings[at].selector) : alike.begin();
       is_known[at] = found != alike.end();
       if (is_known[at]) alike.erase(found);
     }
   }
-  JsonArray known;
-  JsonArray fresh;
+  Findings known;
+  Findings fresh;
   for (std::size_t at = 0; at < findings.size(); ++at)
     (is_known[at] ? known : fresh).push_back(std::move(findings[at]));
   findings = std::move(fresh);
@@ -136,21 +136,15 @@ JsonArray Baseline::take_known(JsonArray& findings, const std::set<std::string>&
 
 std::size_t Baseline::count_for(const std::set<std::string>& pages) const {
   return static_cast<std::size_t>(
-      std::ranges::count_if(entries_, [&](const Json& entry) { return pages.contains(text_at(entry, "page")); }));
+      std::ranges::count_if(entries_, [&](const BaselineEntry& entry) { return pages.contains(entry.page); }));
 }
 
-void Baseline::update(const JsonArray& findings, const std::set<std::string>& pages) {
-  std::vector<Json> kept(entries_.begin(), entries_.end());
-  std::erase_if(kept, [&](const Json& entry) { return pages.contains(text_at(entry, "page")); });
-  for (const Json& finding : findings) kept.emplace_back(entry_of(finding));
-  std::ranges::stable_sort(kept, {}, [](const Json& entry) { return string_at(entry, "page"); });
-  entries_ = JsonArray(kept.begin(), kept.end());
+void Baseline::update(const Findings& findings, const std::set<std::string>& pages) {
+  std::erase_if(entries_, [&](const BaselineEntry& entry) { return pages.contains(entry.page); });
+  std::ranges::transform(findings, std::back_inserter(entries_), entry_of);
+  std::ranges::stable_sort(entries_, {}, &BaselineEntry::page);
 }
 
-void Baseline::save(const std::string& path) const {
-  os::write_file(
-      path, to_indented_json(JsonObject{{"format", format_name}, {"version", format_version}, {"findings", entries_}}) +
-                "\n");
-}
+std::string Baseline::text() const { return indented_json(BaselineFile{.findings = entries_}) + "\n"; }
 
 }  // namespace handrail::audit

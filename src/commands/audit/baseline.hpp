@@ -3,12 +3,20 @@
 
 #include <set>
 
-#include "base/json.hpp"
+#include "engine/audit.hpp"
 
 namespace handrail::audit {
 
+struct BaselineEntry {
+  std::string page{};
+  SparseText rule{}, element{}, within{}, selector{}, identifier{}, detail{};
+  std::optional<bool> nearby{};
+};
+HANDRAIL_DATA(BaselineEntry, (), page, rule, element, within, selector, identifier, detail, nearby)
+
+BaselineEntry entry_of(const FindingData& finding);
 // What is the same about a finding from run to run, and on another host or checkout.
-std::string identity_of(const Json& finding);
+std::string identity_of(const BaselineEntry& finding);
 std::string page_of(std::string_view url);
 
 class Baseline {
@@ -18,15 +26,16 @@ class Baseline {
   explicit Baseline(const std::string& path);
 
   // Moves the known findings out of `findings`, and returns them.
-  JsonArray take_known(JsonArray& findings, const std::set<std::string>& pages) const;
+  Findings take_known(Findings& findings, const std::set<std::string>& pages) const;
   // How many it has for these pages.
   std::size_t count_for(const std::set<std::string>& pages) const;
   // Replaces what it has for these pages.
-  void update(const JsonArray& findings, const std::set<std::string>& pages);
-  void save(const std::string& path) const;
+  void update(const Findings& findings, const std::set<std::string>& pages);
+  // As a file has it.
+  std::string text() const;
 
  private:
-  JsonArray entries_;
+  std::vector<BaselineEntry> entries_;
 };
 
 // Replaces numbers that count or measure ("3 items", "Total: 4.50") and keeps those that name ("Order 17", "#4").

@@ -39,7 +39,7 @@ std::string html_report(const Report& report) {
     html += fmt::format(
         R"(<h2>{0}</h2><p><b class="{1}">{1}</b>, <code>{2}</code>, <a href="{3}">WCAG {4}</a>. {5}</p><ol start="{6}">)",
         as_markup(rule->summary), severity_name(rule->severity), rule->id, help_url(*rule), rule->criterion,
-        as_markup(string_at(report.findings[findings.front()], "fix")), number);
+        as_markup(report.findings[findings.front()].fix), number);
     for (const std::size_t at : findings)
       html += fmt::format("\n<li>{}</li>", as_markup(line_of(report.findings[at], report.is_site, false)));
     number += static_cast<int>(findings.size());

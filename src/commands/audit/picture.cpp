@@ -14,19 +14,17 @@ constexpr std::size_t max_marks = 2000;
 constexpr NodeIndex max_drawn_nodes = 5000;
 
 // An element with several findings gets one mark.
-std::vector<Mark> marks_of(const JsonArray& findings) {
+std::vector<Mark> marks_of(const Findings& findings) {
   std::vector<Mark> marks;
-  std::map<std::string, std::size_t> places;
   int number = 0;
   for (const Group& group : groups_of(findings)) {
     for (const std::size_t at : group.findings) {
       ++number;
-      const Json& box = member(findings[at], "bounds");
-      if (!box.is_object() || marks.size() == max_marks) continue;
-      const auto [place, is_new] = places.emplace(to_json_text(box), marks.size());
-      if (is_new)
-        marks.push_back({"", {int_at(box, "x"), int_at(box, "y"), int_at(box, "width"), int_at(box, "height")}});
-      marks[place->second].label += fmt::format("{}{}", is_new ? "" : " ", number);
+      const std::optional<Rect>& box = findings[at].bounds;
+      if (!box || marks.size() == max_marks) continue;
+      const auto same = std::ranges::find(marks, *box, &Mark::box);
+      Mark& mark = same != marks.end() ? *same : marks.emplace_back(Mark{"", *box});
+      mark.label += fmt::format("{}{}", mark.label.empty() ? "" : " ", number);
     }
   }
   return marks;
@@ -58,7 +56,7 @@ std::string drawing(const Tree& tree, const std::vector<Mark>& marks) {
 
 }  // namespace
 
-std::string marked_picture(Backend& backend, const Tree& tree, const JsonArray& findings, Deadline deadline) {
+std::string marked_picture(Backend& backend, const Tree& tree, const Findings& findings, Deadline deadline) {
   const std::vector<Mark> marks = marks_of(findings);
   try {
     const std::string png = backend.screenshot({.whole_page = backend.browsing() != nullptr, .marks = marks}, deadline);

@@ -7,6 +7,6 @@
 namespace handrail::audit {
 
 // A screenshot with the findings numbered as the report lists them; or, of a saved file, a drawing of its boxes.
-std::string marked_picture(Backend& backend, const Tree& tree, const JsonArray& findings, Deadline deadline);
+std::string marked_picture(Backend& backend, const Tree& tree, const Findings& findings, Deadline deadline);
 
 }  // namespace handrail::audit

@@ -1,15 +1,15 @@
 // The forms in which findings are reported.
 #pragma once
 
-#include "base/json.hpp"
+#include "engine/audit.hpp"
 #include "model/audit/rules.hpp"
 
 namespace handrail::audit {
 
 struct Report {
   std::string title{};
-  JsonArray findings{};
-  JsonArray known{};  // Those that a baseline has.
+  Findings findings{};
+  Findings known{};  // Those that a baseline has.
   bool has_baseline = false;
   bool is_site = false;
   std::string picture{};  // HTML that shows the target, with each finding's number on its element.
@@ -21,11 +21,11 @@ struct Group {
 };
 
 // The gravest first.
-std::vector<Group> groups_of(const JsonArray& findings);
+std::vector<Group> groups_of(const Findings& findings);
 // "3 findings: 1 critical, 2 minor".
 std::string headline_of(const Report& report);
 // `button [e5] at #save: …`, in printable text.
-std::string line_of(const Json& finding, bool with_page, bool with_ref);
+std::string line_of(const FindingData& finding, bool with_page, bool with_ref);
 
 // Unless it is `whole`, it lists only the first few of each rule.
 std::string text_report(const Report& report, bool whole);

@@ -3,10 +3,10 @@
 
 #include <map>
 
+#include "api/response.hpp"
 #include "base/text.hpp"
 #include "commands/audit/baseline.hpp"
 #include "commands/audit/reports.hpp"
-#include "commands/response.hpp"
 
 namespace handrail::audit {
 namespace {
@@ -54,18 +54,17 @@ JsonObject describe(const Rule& rule) {
           {"properties", JsonObject{{"tags", JsonArray{"accessibility", fmt::format("WCAG {}", rule.criterion)}}}}};
 }
 
-JsonObject result_of(const Json& finding, const Rule& rule) {
-  const std::string_view selector = string_at(finding, "selector");
+JsonObject result_of(const FindingData& finding, const Rule& rule) {
+  const std::string_view selector = finding.selector;
   const JsonObject element{{"kind", "element"},
-                           {"name", string_at(finding, "element")},
-                           {"fullyQualifiedName", selector.empty() ? string_at(finding, "element") : selector}};
-  const JsonObject file{{"artifactLocation", JsonObject{{"uri", uri_of(string_at(finding, "url"))}}}};
+                           {"name", finding.element},
+                           {"fullyQualifiedName", selector.empty() ? std::string_view(finding.element) : selector}};
+  const JsonObject file{{"artifactLocation", JsonObject{{"uri", uri_of(finding.url)}}}};
   const JsonObject location{{"physicalLocation", file}, {"logicalLocations", JsonArray(1, element)}};
   return {{"ruleId", rule.id},
           {"ruleIndex", &rule - rules().data()},
           {"level", level_of(rule.severity)},
-          {"message",
-           message(fmt::format("{}: {}. {}", rule.summary, line_of(finding, false, false), string_at(finding, "fix")))},
+          {"message", message(fmt::format("{}: {}. {}", rule.summary, line_of(finding, false, false), finding.fix))},
           {"locations", JsonArray(1, location)},
           {"properties", JsonObject{{"severity", severity_name(rule.severity)}, {"wcag", rule.criterion}}}};
 }
@@ -77,12 +76,12 @@ std::string sarif_report(const Report& report) {
   for (const Rule& rule : rules()) described.push_back(describe(rule));
   JsonArray results;
   std::map<std::uint64_t, int> alike;
-  for (const JsonArray* findings : {&report.known, &report.findings}) {
-    for (const Json& finding : *findings) {
-      const Rule* rule = rule_named(string_at(finding, "rule"));
+  for (const Findings* findings : {&report.known, &report.findings}) {
+    for (const FindingData& finding : *findings) {
+      const Rule* rule = rule_named(finding.rule);
       if (rule == nullptr) continue;
       JsonObject result = result_of(finding, *rule);
-      const std::uint64_t hash = lasting_hash(page_of(string_at(finding, "url")) + identity_of(finding));
+      const std::uint64_t hash = lasting_hash(page_of(finding.url) + identity_of(entry_of(finding)));
       result["partialFingerprints"] = JsonObject{{"handrail/v1", fmt::format("{:016x}:{}", hash, ++alike[hash])}};
       const bool is_known = findings == &report.known;
       if (report.has_baseline) result["baselineState"] = is_known ? "unchanged" : "new";

@@ -21,12 +21,12 @@ std::string short_selector(std::string_view selector) {
 
 }  // namespace
 
-std::vector<Group> groups_of(const JsonArray& findings) {
+std::vector<Group> groups_of(const Findings& findings) {
   std::vector<Group> groups;
   for (const Rule& rule : rules()) {
     Group group{&rule};
     for (std::size_t at = 0; at < findings.size(); ++at) {
-      if (string_at(findings[at], "rule") == rule.id) group.findings.push_back(at);
+      if (findings[at].rule == rule.id) group.findings.push_back(at);
     }
     if (!group.findings.empty()) groups.push_back(std::move(group));
   }
@@ -45,27 +45,25 @@ std::string headline_of(const Report& report) {
          (report.has_baseline ? fmt::format("; {} known from the baseline", report.known.size()) : "");
 }
 
-std::string line_of(const Json& finding, bool with_page, bool with_ref) {
-  std::string line = printable(string_at(finding, "element"));
-  if (const std::string_view ref = string_at(finding, "ref"); with_ref && !ref.empty())
-    line += fmt::format(" [{}]", ref.substr(1));
-  const std::string_view selector = string_at(finding, "selector");
+std::string line_of(const FindingData& finding, bool with_page, bool with_ref) {
+  std::string line = printable(finding.element);
+  if (with_ref && finding.ref) line += fmt::format(" [{}]", finding.ref->substr(1));
+  const std::string_view selector = finding.selector;
   // A long path costs a reader more than it adds to a name and a ref.
-  const bool is_plain_to_see = with_ref && !with_page && !string_at(finding, "name").empty();
-  if (flag_at(finding, "nearby")) {
+  const bool is_plain_to_see = with_ref && !with_page && !finding.name.empty();
+  if (finding.nearby) {
     line = fmt::format("{} near {}", quote(short_selector(selector)), line);
   } else if (!selector.empty() && selector != "html" && !(is_plain_to_see && contains(selector, " "))) {
     line += " at " + quote(short_selector(selector));
   }
-  if (const std::string_view id = string_at(finding, "identifier"); !id.empty()) line += " with id " + quote_brief(id);
-  if (const std::string_view within = string_at(finding, "within");
+  if (const std::string_view id = finding.identifier; !id.empty()) line += " with id " + quote_brief(id);
+  if (const std::string_view within = finding.within;
       within.starts_with("iframe") || (selector.empty() && !within.empty()))
     line += " in " + printable(within);
-  if (const Json& box = member(finding, "bounds");
-      selector.empty() && box.is_object() && string_at(finding, "name").empty())
-    line += fmt::format(" at {},{}", int_at(box, "x"), int_at(box, "y"));
-  if (with_page) line += " on " + printable(abbreviate(string_at(finding, "url"), 200));
-  const std::string_view detail = string_at(finding, "detail");
+  if (selector.empty() && finding.bounds && finding.name.empty())
+    line += fmt::format(" at {},{}", finding.bounds->x, finding.bounds->y);
+  if (with_page) line += " on " + printable(abbreviate(finding.url, 200));
+  const std::string_view detail = finding.detail;
   return detail.empty() ? line : line + ": " + printable(detail);
 }
 
@@ -73,7 +71,7 @@ std::string text_report(const Report& report, bool whole) {
   std::string text = headline_of(report);
   for (const auto& [rule, findings] : groups_of(report.findings)) {
     text += fmt::format("\n{} ({}, WCAG {}): {}. {}", rule->id, severity_name(rule->severity), rule->criterion,
-                        rule->summary, printable(string_at(report.findings[findings.front()], "fix")));
+                        rule->summary, printable(report.findings[findings.front()].fix));
     const std::size_t listed = whole ? findings.size() : std::min(findings.size(), max_listed);
     for (const std::size_t at : std::span(findings).first(listed))
       text += "\n- " + line_of(report.findings[at], report.is_site, true);

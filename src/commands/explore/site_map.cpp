@@ -8,19 +8,12 @@
 
 #include "base/text.hpp"
 #include "commands/explore/urls.hpp"
-#include "commands/response.hpp"
 
 namespace handrail::explore {
 namespace {
 
 constexpr std::string_view format_name = "handrail-map";
 constexpr int format_version = 1;
-
-std::vector<std::string> texts_at(const Json& object, std::string_view key) {
-  std::vector<std::string> texts;
-  for (const Json& each : array_at(object, key)) texts.emplace_back(string_of(each));
-  return texts;
-}
 
 }  // namespace
 
@@ -41,7 +34,7 @@ SiteMap::Page& SiteMap::page_at(const std::string& url) { return pages_[numbers_
 
 std::size_t SiteMap::add(const std::string& url, int depth) {
   const auto [found, is_new] = numbers_.try_emplace(key_of(url), pages_.size());
-  if (is_new) pages_.push_back({url, depth});
+  if (is_new) pages_.push_back({{{}, url, depth}});
   return found->second;
 }
 
@@ -73,30 +66,27 @@ void SiteMap::start_at(const std::string& url) {
   offer(url, 0);
 }
 
-void SiteMap::resume(const Json& saved, const std::string& path) {
+void SiteMap::resume(const MapFile& saved, const std::string& path) {
   const auto reject = [&](std::string_view why) {
     return Error(Code::file_error, fmt::format("{} {}", printable(path), why),
                  "Pass a map that `explore` wrote, or leave out --resume.");
   };
-  if (string_at(saved, "format") != format_name || array_at(saved, "starts").empty())
-    throw reject("is not a map of a site");
-  if (number_at(saved, "version") > format_version) throw reject("was written by a newer handrail");
-  for (const std::string& scope : texts_at(saved, "scopes")) scopes_.insert(scope_of(scope));
+  if (saved.format != format_name || saved.starts.empty()) throw reject("is not a map of a site");
+  if (saved.version > format_version) throw reject("was written by a newer handrail");
+  for (const std::string& scope : saved.scopes) scopes_.insert(scope_of(scope));
   if (scopes_.contains("")) throw reject("has a scope that is no site");
-  for (const State state : {State::read, State::moved}) {
-    for (const Json& entry : array_at(saved, state == State::read ? "pages" : "redirects")) {
-      const std::string url = text_at(entry, "url");
-      if (url.empty()) throw reject("has a page without an address");
-      Page& page = pages_[add(url, std::clamp(int_at(entry, "depth"), 0, max_known_pages))];
-      if (page.state != State::pending) continue;
-      page.state = state;
-      page.facts = entry.get_object();
-      page.links = state == State::read ? texts_at(entry, "links") : std::vector{text_at(entry, "to")};
-      visited_ += state == State::read || !is_in_scope(page.links[0]) ? 1 : 0;
-    }
-  }
+  const auto restore = [&](State state, MapPage content) {
+    if (content.url.empty()) throw reject("has a page without an address");
+    content.depth = std::clamp(content.depth, 0, max_known_pages);
+    Page& page = pages_[add(content.url, content.depth)];
+    if (page.state != State::pending) return;
+    page = {std::move(content), state};
+    visited_ += state == State::read || !is_in_scope(page.links[0]) ? 1 : 0;
+  };
+  for (const MapPage& page : saved.pages) restore(State::read, page);
+  for (const MapAddress& moved : saved.redirects) restore(State::moved, {{}, moved.url, moved.depth, {moved.to}});
   const std::size_t known = pages_.size();
-  for (const std::string& start : texts_at(saved, "starts")) start_at(start);
+  for (const std::string& start : saved.starts) start_at(start);
   for (std::size_t number = 0; number < known; ++number) {
     const int depth = pages_[number].depth + (pages_[number].state == State::moved ? 0 : 1);
     for (const std::string& link : std::vector(pages_[number].links)) offer(link, depth);
@@ -125,60 +115,52 @@ void SiteMap::give_back(const std::string& url) {
 
 int SiteMap::note_loss(const std::string& url) { return ++page_at(url).losses; }
 
-void SiteMap::conclude(std::size_t number, State state, JsonObject facts, std::vector<std::string> links) {
-  const int depth = pages_[number].depth;
-  due_.erase({depth, number});
-  pages_[number].state = state;
-  pages_[number].facts = std::move(facts);
-  for (const std::string& link : links) offer(link, depth + (state == State::moved ? 0 : 1));
-  pages_[number].links = std::move(links);
+void SiteMap::conclude(std::size_t number, State state, MapPage content) {
+  std::tie(content.url, content.depth) = std::tie(pages_[number].url, pages_[number].depth);
+  due_.erase({content.depth, number});
+  pages_[number] = {content, state};
+  for (const std::string& link : content.links) offer(link, content.depth + (state == State::moved ? 0 : 1));
 }
 
 void SiteMap::record(const std::string& url, Visit visit) {
   --under_way_;
   harmful_.insert(visit.harmful.begin(), visit.harmful.end());
   std::size_t number = numbers_.at(key_of(url));
-  if (key_of(visit.url) != key_of(url)) {
+  if (key_of(visit.page.url) != key_of(url)) {
     // A site may send its visitors to https://, or to www.
-    if (pages_[number].depth == 0 && !scope_of(visit.url).empty()) scopes_.insert(scope_of(visit.url));
-    conclude(number, State::moved, {{"to", visit.url}}, {visit.url});
-    const auto target = numbers_.find(key_of(visit.url));
+    if (pages_[number].depth == 0 && !scope_of(visit.page.url).empty()) scopes_.insert(scope_of(visit.page.url));
+    conclude(number, State::moved, {{}, "", 0, {visit.page.url}});
+    const auto target = numbers_.find(key_of(visit.page.url));
     // A site whose links all lead away must still reach the limit.
     visited_ += target == numbers_.end() ? 1 : 0;
     if (target == numbers_.end() || pages_[target->second].state != State::pending) return;
     number = target->second;
   }
   ++visited_;
-  conclude(number, State::read, std::move(visit.outline), std::move(visit.links));
+  conclude(number, State::read, std::move(visit.page));
 }
 
 void SiteMap::record_failure(const std::string& url, const Error& error) {
   --under_way_;
   ++visited_;
-  conclude(numbers_.at(key_of(url)), State::failed, {{"error", error_json(error)}}, {});
+  conclude(numbers_.at(key_of(url)), State::failed, {});
+  page_at(url).error = error_data(error);
 }
 
-JsonObject SiteMap::to_json() const {
-  JsonObject map{{"format", format_name},
-                 {"version", format_version},
-                 {"starts", JsonArray(starts_.begin(), starts_.end())},
-                 {"scopes", JsonArray(scopes_.begin(), scopes_.end())},
-                 {"complete", false}};
-  // By state.
-  constexpr auto lists = std::to_array({"pages", "redirects", "failed", "skipped", "pending", "pending"});
-  for (const char* list : lists) map[list].emplace_array();
+MapFile SiteMap::file() const {
+  MapFile map{std::string(format_name), format_version, starts_, {scopes_.begin(), scopes_.end()}};
   std::vector<std::size_t> order(pages_.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, {}, [&](std::size_t number) { return std::tie(pages_[number].depth, pages_[number].url); });
   for (const std::size_t number : order) {
     const Page& page = pages_[number];
-    JsonObject entry{{"url", page.url}, {"depth", page.depth}};
-    entry.insert(page.facts.begin(), page.facts.end());
-    if (page.state == State::read) entry["links"] = JsonArray(page.links.begin(), page.links.end());
-    if (page.state == State::skipped) entry["reason"] = reason_to_skip(page.url);
-    map[lists[static_cast<std::size_t>(page.state)]].as_array().push_back(std::move(entry));
+    if (page.state == State::read) map.pages.push_back(page);
+    if (page.state == State::moved) map.redirects.push_back({page.url, page.depth, page.links[0]});
+    if (page.state == State::failed) map.failed.push_back({page.url, page.depth, "", page.error});
+    if (page.state == State::skipped) map.skipped.push_back({page.url, page.depth, "", {}, reason_to_skip(page.url)});
+    if (page.state >= State::pending) map.pending.push_back({page.url, page.depth});
   }
-  map["complete"] = map["pending"].as_array().empty() && !has_overflowed_;
+  map.complete = map.pending.empty() && !has_overflowed_;
   return map;
 }
 

@@ -4,8 +4,9 @@
 #include <map>
 #include <set>
 
-#include "base/error.hpp"
-#include "base/json.hpp"
+#include "api/response.hpp"
+#include "engine/audit.hpp"
+#include "model/page_map.hpp"
 
 namespace handrail::explore {
 
@@ -18,11 +19,39 @@ struct Limits {
   bool keeps_login = false;
 };
 
+struct MapPage : PageOutline {
+  std::string url{};
+  int depth = 0;
+  std::vector<std::string> links{};
+  std::optional<audit::Findings> findings{};
+};
+HANDRAIL_DATA(MapPage, (PageOutline), url, depth, links, findings)
+
+// An address that gave no page.
+struct MapAddress {
+  std::string url{};
+  int depth = 0;
+  SparseText to{};
+  std::optional<ErrorData> error{};
+  SparseText reason{};
+};
+HANDRAIL_DATA(MapAddress, (), url, depth, to, error, reason)
+
+// As docs/explore.md describes it.
+struct MapFile {
+  std::string format{};
+  int version = 0;
+  std::vector<std::string> starts{};
+  std::vector<std::string> scopes{};
+  bool complete = false;
+  std::vector<MapPage> pages{};
+  std::vector<MapAddress> redirects{}, failed{}, skipped{}, pending{};
+};
+HANDRAIL_DATA(MapFile, (), format, version, starts, scopes, complete, pages, redirects, failed, skipped, pending)
+
 // What a visit found. Its addresses are tidy.
 struct Visit {
-  std::string url;  // Where it ended.
-  JsonObject outline;
-  std::vector<std::string> links;
+  MapPage page;  // With the address where it ended.
   // For those whose text or markup says that they sign out or change something: "logout" or "change".
   std::map<std::string, std::string_view> harmful{};
 };
@@ -32,8 +61,8 @@ class SiteMap {
   explicit SiteMap(Limits limits) : limits_(std::move(limits)) {}
 
   void start_at(const std::string& url);
-  // Takes up what to_json() gave. Pages that failed get another try. Fails with Code::file_error.
-  void resume(const Json& saved, const std::string& path);
+  // Takes up what file() gave. Pages that failed get another try. Fails with Code::file_error.
+  void resume(const MapFile& saved, const std::string& path);
 
   bool has_next() const;
   // The shallowest page that is due. It counts as under way until one of the next three is called with its address.
@@ -48,17 +77,15 @@ class SiteMap {
   int under_way() const { return under_way_; }
   // Of how many it will be, as far as is known.
   int expected() const;
-  JsonObject to_json() const;
+  MapFile file() const;
 
  private:
   enum class State : std::uint8_t { read, moved, failed, skipped, pending, under_way };
-  struct Page {
-    std::string url;
-    int depth = 0;
+  // Of a page that has moved, `links` says where to.
+  struct Page : MapPage {
     State state = State::pending;
     int losses = 0;
-    JsonObject facts{};
-    std::vector<std::string> links{};  // Of a page that has moved, where to.
+    std::optional<ErrorData> error{};
   };
 
   bool is_in_scope(std::string_view url) const;
@@ -66,7 +93,7 @@ class SiteMap {
   Page& page_at(const std::string& url);
   std::size_t add(const std::string& url, int depth);
   void offer(const std::string& url, int depth);
-  void conclude(std::size_t number, State state, JsonObject facts, std::vector<std::string> links);
+  void conclude(std::size_t number, State state, MapPage content);
 
   Limits limits_;
   std::vector<std::string> starts_;

@@ -4,7 +4,6 @@
 #include <array>
 
 #include "base/text.hpp"
-#include "engine/readback.hpp"
 
 namespace handrail::explore {
 namespace {

@@ -2,8 +2,6 @@
 
 #include "base/text.hpp"
 #include "commands/explore/urls.hpp"
-#include "engine/audit.hpp"
-#include "model/page_map.hpp"
 
 namespace handrail::explore {
 namespace {
@@ -45,15 +43,14 @@ Json links_in_markup(Backend& browser, Deadline deadline) {
 Visit visit(Backend& browser, const std::string& url, bool audits, Deadline deadline) {
   browser.browsing()->navigate(url, deadline);
   const Tree tree = read(browser, audits, deadline);
-  Visit found{tidy_url(tree[0].url), outline_of_page(tree), {}};
-  if (audits)
-    found.outline["findings"] = audit::findings_in(browser, tree, 0, [](NodeIndex) { return Ref{0}; }, deadline);
-  std::set<std::string> seen{key_of(found.url)};
+  Visit found{{outline_of_page(tree), tidy_url(tree[0].url)}};
+  if (audits) found.page.findings = audit::findings_in(browser, tree, 0, [](NodeIndex) { return Ref{0}; }, deadline);
+  std::set<std::string> seen{key_of(found.page.url)};
   const auto add = [&](std::string_view link) {
     std::string tidy = tidy_url(link);
-    if (found.links.size() < max_links && tidy.size() <= max_url_bytes && !scope_of(tidy).empty() &&
+    if (found.page.links.size() < max_links && tidy.size() <= max_url_bytes && !scope_of(tidy).empty() &&
         seen.insert(key_of(tidy)).second)
-      found.links.push_back(std::move(tidy));
+      found.page.links.push_back(std::move(tidy));
   };
   const auto judge = [&](std::string_view link, std::string_view text, bool acts) {
     // A headline may have any word in it. A command is short.

@@ -1,37 +1,43 @@
 #include "commands/flow/junit.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-
-#include "base/text.hpp"
+#include <pugixml.hpp>
+#include <sstream>
 
 namespace handrail::flow {
 
-std::string junit_report(std::string_view suite, const JsonArray& steps) {
-  std::string cases;
-  double seconds = 0;
-  for (const Json& step : steps) {
-    seconds += number_at(step, "ms") / 1000;
-    cases += fmt::format(R"(    <testcase classname="{}" name="line {}: {}" time="{:.3f}")", as_markup(suite),
-                         int_at(step, "line"), as_markup(string_at(step, "step")), number_at(step, "ms") / 1000);
-    if (const Json& error = member(step, "error"); error.is_object()) {
-      cases += fmt::format(">\n      <failure type=\"{0}\" message=\"{1}\">{1}\n{2}</failure>\n    </testcase>\n",
-                           string_at(error, "code"), as_markup(string_at(error, "message")),
-                           as_markup(string_at(error, "suggestion")));
-    } else {
-      cases += string_at(step, "status") == "skipped" ? "><skipped/></testcase>\n" : "/>\n";
-    }
-  }
-  const auto count = [&](std::string_view status) {
-    return std::ranges::count(steps, status, [](const Json& step) { return string_at(step, "status"); });
+std::string junit_report(std::string_view suite, const std::vector<StepResult>& steps) {
+  const auto set = [](pugi::xml_node node, const char* name, const auto& value) {
+    node.append_attribute(name) = without_controls(fmt::format("{}", value)).c_str();
   };
-  const std::string totals =
-      fmt::format(R"(tests="{}" failures="{}" errors="0" time="{:.3f}")", steps.size(), count("failed"), seconds);
-  return fmt::format(
-      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n  <testsuite name=\"{1}\" {0} "
-      "skipped=\"{2}\">\n{3}  </testsuite>\n</testsuites>\n",
-      totals, as_markup(suite), count("skipped"), cases);
+  const auto seconds = [](long long ms) { return fmt::format("{:.3f}", static_cast<double>(ms) / 1000); };
+  pugi::xml_document document;
+  const pugi::xml_node cases = document.append_child("testsuites").append_child("testsuite");
+  set(cases, "name", suite);
+  long long total = 0;
+  for (const StepResult& step : steps) {
+    pugi::xml_node each = pugi::xml_node(cases).append_child("testcase");
+    total += step.ms.value_or(0);
+    set(each, "classname", suite);
+    set(each, "name", fmt::format("line {}: {}", step.line, step.step));
+    set(each, "time", seconds(step.ms.value_or(0)));
+    if (!step.ms) each.append_child("skipped");
+    if (!step.error) continue;
+    const pugi::xml_node failure = each.append_child("failure");
+    set(failure, "type", step.error->code);
+    set(failure, "message", step.error->message);
+    failure.text() = without_controls(step.error->message + "\n" + step.error->suggestion).c_str();
+  }
+  for (const pugi::xml_node totals : {cases.parent(), cases}) {
+    set(totals, "tests", steps.size());
+    set(totals, "failures", std::ranges::count(steps, "failed", &StepResult::status));
+    set(totals, "errors", 0);
+    set(totals, "time", seconds(total));
+  }
+  set(cases, "skipped", std::ranges::count(steps, "skipped", &StepResult::status));
+  std::ostringstream xml;
+  document.save(xml, "  ");
+  return xml.str();
 }
 
 }  // namespace handrail::flow

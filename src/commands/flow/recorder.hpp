@@ -1,37 +1,34 @@
-// Writes what a session does into a flow, a step at a time, so that nothing is lost if the session dies.
+// Writes a session's log into a flow, a step at a time, so that nothing is lost if the session dies.
 #pragma once
 
-#include "commands/flow/script.hpp"
+#include "api/event_log.hpp"
 
 namespace handrail::flow {
 
-class Recorder {
+class Recorder : public EventLog::Listener {
  public:
   // Starts the file. Its first step will lead to what the session shows now, unless the next command leads elsewhere.
   Recorder(std::string path, const Context& context);
 
-  // Runs the command, and adds it to the flow if it succeeds and is of a kind that a flow keeps.
-  Reply run(const Command& command, Context& context);
+  void on_start(const Context& context) override;
+  void on_success(const Context& context, JsonObject args, const Resolutions& elements,
+                  std::vector<Event>& notes) override;
 
   const std::string& path() const { return path_; }
   int steps() const { return steps_; }
-  std::vector<std::string> variables() const;
+  std::vector<std::string> variables() const { return {variables_.begin(), variables_.end()}; }
 
  private:
-  std::string draft(const Command& command, Context& context, std::vector<Event>& notes);
-  void name_elements(const Command& command, Context& context, JsonObject& args, std::vector<Event>& notes);
-  void hide_secret(Json& text, std::string_view field_name);
-  std::string portable_address(const std::string& url);
-  std::string binding_step(const Context& context);
-  void add(const std::string& line);
+  void make_portable(const Context& context, const Param& param, Json& value) const;
+  std::string portable_address(const std::string& url) const;
+  void add(std::string_view command, const JsonObject& args);
 
   std::string path_;
   std::string text_;
-  JsonObject draft_;  // The arguments of the step that is being run, as the flow will have them.
   std::vector<std::string> typed_;
-  std::string opening_;
-  std::string binding_;
-  std::map<std::string, std::string> secrets_;  // By variable.
+  std::set<std::string> variables_;
+  JsonObject opening_;  // The arguments of an `open` or a `snapshot` that is not written yet.
+  JsonObject binding_;  // Those of the last `snapshot` that chose an application or a device.
   int steps_ = 0;
 };
 

@@ -5,15 +5,12 @@
 #include <algorithm>
 #include <utility>
 
+#include "api/command_line.hpp"
 #include "base/text.hpp"
-#include "commands/command_line.hpp"
 
 namespace handrail::flow {
 namespace {
 
-// Noncharacters, which Unicode keeps for such use.
-constexpr std::string_view opening = "\uFDD0";
-constexpr std::string_view closing = "\uFDD1";
 constexpr std::size_t max_flow_bytes = std::size_t{8} << 20;
 constexpr int flow_version = 1;
 
@@ -22,12 +19,12 @@ template <class OnText, class OnVariable>
 std::string rewrite(std::string_view text, OnText on_text, OnVariable on_variable) {
   std::string out;
   while (!text.empty()) {
-    const std::size_t start = text.find(opening);
-    const std::size_t end = text.find(closing, start);
+    const std::size_t start = text.find(variable_start);
+    const std::size_t end = text.find(variable_end, start);
     if (end == std::string_view::npos) return out + on_text(text);
     if (start > 0) out += on_text(text.substr(0, start));
-    out += on_variable(std::string(text.substr(start + opening.size(), end - start - opening.size())));
-    text.remove_prefix(end + closing.size());
+    out += on_variable(std::string(text.substr(start + variable_start.size(), end - start - variable_start.size())));
+    text.remove_prefix(end + variable_end.size());
   }
   return out;
 }
@@ -94,7 +91,7 @@ std::string written(std::string_view word) {
 Words words_for(const Command& command, const JsonObject& args, bool names_all) {
   Words positionals;
   Words options;
-  for (const Param& param : params_of(command)) {
+  for (const Param& param : command.all_params()) {
     const Json* value = args.if_contains(param.name);
     if (value == nullptr || *value == Json(false)) continue;
     for (const Json& each : value->is_array() ? value->get_array() : JsonArray(1, *value)) {
@@ -136,8 +133,6 @@ Step step_of(Words words, int line, std::string_view text) {
 
 }  // namespace
 
-std::string variable(std::string_view name) { return fmt::format("{}{}{}", opening, name, closing); }
-
 bool is_variable_name(std::string_view name) {
   return !name.empty() && std::ranges::all_of(name, [](unsigned char c) {
     return c < 0x80 && (is_letter(c) || is_digit(c) || c == '_');
@@ -178,7 +173,7 @@ std::vector<Step> parse_flow(std::string_view bytes, const std::string& path) {
           reject("This handrail reads flows of version 1, not " + quote_brief(plain), "Use a newer handrail.");
         has_begun = true;
       } else if (!has_begun) {
-        const bool is_step = std::ranges::count(commands(), split(plain + " ", ' ').front(), &Command::name) != 0;
+        const bool is_step = find_command(split(plain + " ", ' ').front()) != nullptr;
         if (is_step)
           reject("A step comes before the flow's first line", fmt::format("Begin the file with `{}`.", header));
       } else if (Words words = words_of(line); !words.empty()) {

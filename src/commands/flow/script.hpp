@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "commands/command.hpp"
+#include "api/event_log.hpp"
 
 namespace handrail::flow {
 
@@ -18,8 +18,6 @@ struct Step {
   JsonObject args;  // With variables as by variable().
 };
 
-// What stands for a variable inside an argument, until it is given its value.
-std::string variable(std::string_view name);
 bool is_variable_name(std::string_view name);
 std::set<std::string> variables_in(const JsonObject& args);
 JsonObject with_values(JsonObject args, const std::map<std::string, std::string>& values);

@@ -13,7 +13,7 @@ namespace {
 Json step_from(Words words) {
   if (!words.empty() && words.front() == "handrail") words.erase(words.begin());
   Request request = read_command(words);
-  if (!request.session.empty()) misuse(command_named("batch"), "A step cannot have a session of its own");
+  if (!request.session.empty()) throw UsageError(command_named("batch"), "A step cannot have a session of its own");
   return JsonObject{{"command", request.command}, {"args", std::move(request.args)}};
 }
 
@@ -31,7 +31,7 @@ void append_steps(std::string_view script, JsonArray& steps) {
   if (trim(script).starts_with('[')) {
     std::string problem;
     const std::optional<Json> list = parse_json(script, &problem);
-    if (!list) misuse(command_named("batch"), "The steps are not JSON: " + problem);
+    if (!list) throw UsageError(command_named("batch"), "The steps are not JSON: " + problem);
     for (const Json& step : array_of(*list)) steps.push_back(step_from(step));
     return;
   }
@@ -72,13 +72,12 @@ Words split_words(std::string_view line) {
 }
 
 std::string command_asked(const Words& words) {
-  const auto name = find_command(words);
-  const bool is_known = name != words.end() && std::ranges::count(commands(), *name, &Command::name) != 0;
-  return is_known ? *name : "unknown";
+  const auto name = command_word(words);
+  return name != words.end() && find_command(*name) != nullptr ? *name : "unknown";
 }
 
 Invocation parse_arguments(const Words& words, const std::function<std::string()>& read_input) {
-  const auto name = find_command(words);
+  const auto name = command_word(words);
   const bool asks_help = has_flag(words, "--help") || has_flag(words, "-h");
   if (name == words.end()) {
     if (has_flag(words, "--version")) return {Invocation::Kind::version};
@@ -92,7 +91,7 @@ Invocation parse_arguments(const Words& words, const std::function<std::string()
   if (has_flag(words, "--help") || (asks_help && (is_alone || std::find(words.begin(), name, "-h") != name)))
     return {Invocation::Kind::help, {.command = *name}};
   Request request = read_command(words);
-  if (request.command == "batch") {
+  if (command_named(request.command).param("steps") != nullptr) {
     Json& given = request.args["steps"];
     JsonArray steps;
     if (given.is_null() || given == JsonArray(1, "-")) given = JsonArray(1, Json(decode_text_file(read_input())));

@@ -1,7 +1,7 @@
 // Turns a command line into a request, by the command table.
 #pragma once
 
-#include "commands/command_line.hpp"
+#include "api/command_line.hpp"
 
 namespace handrail::cli {
 

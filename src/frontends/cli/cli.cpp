@@ -6,9 +6,9 @@
 #include <cstdio>
 
 #include "base/text.hpp"
-#include "compat/agent_desktop.hpp"
 #include "frontends/cli/arguments.hpp"
 #include "frontends/cli/help.hpp"
+#include "frontends/compat/agent_desktop.hpp"
 #include "frontends/daemon/client.hpp"
 #include "frontends/daemon/server.hpp"
 #include "frontends/daemon/wire.hpp"
@@ -55,15 +55,20 @@ Printout run_with_progress(const daemon::Client& client, Request request) {
 
 Printout carry_out(Request request, Backends& backends) {
   request.folder = os::current_folder();
-  // Servers on standard input inherit one environment, and must not share a session through it.
-  if (request.session.empty() && request.command != "mcp") request.session = daemon::usual_session();
   const Command& command = command_named(request.command);
+  const std::optional<Call> server = command.runs_in == RunsIn::server ? std::optional<Call>(request) : std::nullopt;
+  // Servers on standard input inherit one environment, and must not share a session through it.
+  if (const McpServer* const mcp = server ? server->args<McpServer>() : nullptr) {
+    Gateway gateway(request, mcp->gateway, true, backends);
+    mcp::serve_stdio(gateway);
+  }
+  if (request.session.empty()) request.session = daemon::usual_session();
   if (command.shows_progress) return run_with_progress(daemon::Client(backends), std::move(request));
-  if (command.reach != Reach::server) return daemon::Client(backends).run(std::move(request));
-  if (request.command == "inspect") http::serve_inspector(request, daemon::Client(backends));
-  Gateway gateway(request, backends);
-  if (request.command == "mcp") mcp::serve_stdio(gateway);
-  http::serve(gateway, request);
+  if (!server) return daemon::Client(backends).run(std::move(request));
+  if (const auto* const inspector = server->args<InspectorServer>())
+    http::serve_inspector(request, inspector->port, daemon::Client(backends));
+  Gateway gateway(request, server->args<HttpServer>()->gateway, false, backends);
+  http::serve(gateway, request, *server->args<HttpServer>());
 }
 
 Printout respond(const std::vector<std::string>& words, Backends& backends) {

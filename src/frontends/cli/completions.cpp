@@ -10,7 +10,7 @@ namespace handrail::cli {
 namespace {
 
 std::vector<Param> options_of(const Command& command) {
-  std::vector<Param> options = params_of(command);
+  std::vector<Param> options = command.all_params();
   std::erase_if(options, [](const Param& param) { return param.place != Place::option; });
   options.push_back({"json", Type::flag, Place::option, "Print one JSON envelope."});
   options.push_back({"session", Type::text, Place::option, "The session's name."});
@@ -18,9 +18,7 @@ std::vector<Param> options_of(const Command& command) {
   return options;
 }
 
-std::string words(const std::vector<std::string_view>& list) {
-  return join(std::vector<std::string>(list.begin(), list.end()), " ");
-}
+std::string words(const std::vector<std::string_view>& list) { return join(list, " "); }
 
 std::string positional_choices(const Command& command) {
   std::vector<std::string_view> choices;
@@ -34,7 +32,7 @@ bool is_file(const Param& param) { return param.type == Type::path || param.type
 
 bool takes_files(const Command& command) {
   return std::ranges::any_of(command.params, [](const Param& param) {
-    return param.place != Place::option && (is_file(param) || param.name == "url");
+    return param.place != Place::option && (is_file(param) || param.has(is_address));
   });
 }
 

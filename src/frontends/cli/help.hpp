@@ -1,7 +1,7 @@
 // Help, the command reference, the manual page and shell completions, from the command table.
 #pragma once
 
-#include "commands/command.hpp"
+#include "api/command.hpp"
 
 namespace handrail::cli {
 

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "api/host.hpp"
 #include "base/text.hpp"
-#include "commands/host.hpp"
 #include "frontends/daemon/server.hpp"
 #include "frontends/daemon/wire.hpp"
 #include "os/files.hpp"
@@ -72,7 +72,7 @@ std::optional<Printout> Client::ask(const Request& request, const Caller& caller
       throw Error(Code::daemon_error, "The daemon ended during the command, and its sessions with it",
                   "Run `open` to start again.");
     // A daemon that is leaving closes the connection last.
-    if (answer->retry || request.command == "daemon") stream.await_input(deadline);
+    if (answer->retry || request.command == control_command) stream.await_input(deadline);
     if (!answer->retry) return std::move(answer->printout);
   }
   throw Error(Code::daemon_error, "Daemons of different versions keep replacing each other",
@@ -81,17 +81,17 @@ std::optional<Printout> Client::ask(const Request& request, const Caller& caller
 
 Printout Client::run(Request request, const Caller& caller) const {
   try {
-    const Command& command = command_named(request.command);
-    const Args args(command, request.args, request.folder);
-    if (command.may_launch || request.wants_desktop || args.has("app") || args.has("window") || args.has("device"))
+    const Call call(request);
+    const RunsIn place = call.traits.runs_in;
+    if (call.traits.may_launch || request.wants_desktop || (call.traits.permissions & (use_apps | use_android)) != 0)
       request.environment = os::environment();
-    if (command.reach == Reach::session || command.reach == Reach::daemon) {
-      const bool starts_daemon = command.reach == Reach::session && command.name != "close";
-      if (auto printout = ask(request, caller, time_allowed(command, args), starts_daemon)) return std::move(*printout);
+    if (call.traits.has_session() || place == RunsIn::daemon) {
+      if (auto printout = ask(request, caller, call.time_allowed(), place == RunsIn::session))
+        return std::move(*printout);
     }
     return print(Host(backends_, false).execute(request, caller), request.format);
   } catch (const std::exception& exception) {
-    return print({.command = request.command, .error = as_error(exception)}, request.format);
+    return print({.command = request.command, .error = error_for(request, exception)}, request.format);
   }
 }
 

@@ -3,8 +3,7 @@
 
 #include <mutex>
 
-#include "commands/command.hpp"
-#include "commands/response.hpp"
+#include "frontends/output.hpp"
 #include "os/stream.hpp"
 
 namespace handrail::daemon {

@@ -6,8 +6,8 @@
 #include <cstdlib>
 #include <thread>
 
+#include "api/host.hpp"
 #include "base/text.hpp"
-#include "commands/host.hpp"
 #include "frontends/daemon/wire.hpp"
 #include "os/files.hpp"
 #include "os/local_socket.hpp"
@@ -86,7 +86,7 @@ class Server {
     if (!letter) return;
     const Request& request = letter->request;
     const bool is_foreign =
-        !letter->version.empty() && letter->version != full_version() && request.command != "daemon";
+        !letter->version.empty() && letter->version != full_version() && request.command != control_command;
     if (host_.is_stopped() || (is_foreign && host_.is_idle())) quit(&client, {.retry = true});
     Response response{.command = request.command};
     if (is_foreign) {
@@ -100,7 +100,7 @@ class Server {
       response = execute(client, request);
     }
     const Answer answer{print(std::move(response), request.format)};
-    if (request.command == "daemon" && host_.is_stopped()) quit(&client, answer);
+    if (request.command == control_command && host_.is_stopped()) quit(&client, answer);
     send_answer(client, answer, Deadline(client_patience));
   }
 

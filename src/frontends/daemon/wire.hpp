@@ -4,8 +4,7 @@
 // program linked to the library can use a newer one.
 #pragma once
 
-#include "commands/command.hpp"
-#include "commands/response.hpp"
+#include "frontends/output.hpp"
 #include "os/stream.hpp"
 
 namespace handrail::daemon {
@@ -13,6 +12,9 @@ namespace handrail::daemon {
 constexpr std::size_t max_request_bytes = std::size_t{64} << 20;
 // Not a command: the request's session ends when the connection does.
 constexpr std::string_view lease_command = "(lease)";
+
+// A daemon of any version runs this one, and may end after it.
+constexpr std::string_view control_command = "daemon";
 
 // Where the socket, its lock and the log are.
 std::string run_folder();

@@ -49,16 +49,15 @@ bool is_same_secret(std::string_view given, std::string_view secret) {
 
 }  // namespace
 
-std::string token_of(const Args& args) {
-  const bool is_filed = args.has("token-file");
-  const std::string given =
-      is_filed ? decode_text_file(os::read_file(args.text("token-file"))) : os::environment()["HANDRAIL_TOKEN"];
+std::string token_of(const std::string& file) {
+  const bool is_filed = !file.empty();
+  const std::string given = is_filed ? decode_text_file(os::read_file(file)) : os::environment()["HANDRAIL_TOKEN"];
   const std::string_view token = trim(given);
   if (token.empty() && !is_filed) return "";
   if (token.size() < min_token_bytes || !std::ranges::all_of(token, [](char c) { return c > ' ' && c <= '~'; })) {
     throw Error(Code::invalid_args,
                 fmt::format("The token in {} is not one word of at least {} ASCII characters",
-                            is_filed ? printable(args.text("token-file")) : "HANDRAIL_TOKEN", min_token_bytes),
+                            is_filed ? printable(file) : "HANDRAIL_TOKEN", min_token_bytes),
                 "Make one with `openssl rand -hex 24`.");
   }
   return std::string(token);

@@ -1,13 +1,13 @@
 // Who may talk to the server. docs/security.md has the reasons.
 #pragma once
 
-#include "commands/command.hpp"
+#include "api/command.hpp"
 #include "frontends/http/exchange.hpp"
 
 namespace handrail::http {
 
 // From --token-file or HANDRAIL_TOKEN; empty if there is none. Fails with Code::invalid_args or Code::file_error.
-std::string token_of(const Args& args);
+std::string token_of(const std::string& file);
 
 struct Access {
   std::string token;

@@ -7,8 +7,6 @@
 namespace handrail::http {
 namespace {
 
-constexpr int inspector_port = 8990;
-
 std::string parameter(const Exchange& exchange, std::string_view name) {
   for (const std::string_view pair : split(exchange.query(), '&')) {
     if (pair.starts_with(name) && pair.substr(name.size()).starts_with('='))
@@ -42,10 +40,8 @@ void answer(Exchange& exchange, const Request& start, const daemon::Client& clie
 
 }  // namespace
 
-void serve_inspector(const Request& start, const daemon::Client& client) {
-  const Args args(command_named(start.command), start.args, start.folder);
-  listen(start, "localhost", args.integer("port", inspector_port), {},
-         [&](Exchange& exchange) { answer(exchange, start, client); });
+void serve_inspector(const Request& start, int port, const daemon::Client& client) {
+  listen(start, "localhost", port, {}, [&](Exchange& exchange) { answer(exchange, start, client); });
 }
 
 }  // namespace handrail::http

@@ -5,6 +5,6 @@
 
 namespace handrail::http {
 
-[[noreturn]] void serve_inspector(const Request& start, const daemon::Client& client);
+[[noreturn]] void serve_inspector(const Request& start, int port, const daemon::Client& client);
 
 }  // namespace handrail::http

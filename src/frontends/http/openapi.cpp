@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "commands/schema.hpp"
-#include "compat/cremote.hpp"
+#include "api/schema.hpp"
+#include "frontends/compat/cremote.hpp"
 
 namespace handrail::http {
 namespace {
@@ -35,11 +35,6 @@ constexpr std::string_view skeleton = R"json({
   "components": {
     "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
     "responses": {
-      "Success": {"description": "The command succeeded. Only a screenshot can be an image.", "content": {
-        "application/json": {"schema": {"$ref": "#/components/schemas/Envelope"}},
-        "text/plain": {"schema": {"type": "string"}},
-        "image/png": {}
-      }},
       "Failure": {"description": "400: a wrong call. 401, 403: not allowed. 422: the command failed. 500: handrail did.", "content": {
         "application/json": {"schema": {"$ref": "#/components/schemas/Envelope"}},
         "text/plain": {"schema": {"type": "string"}}
@@ -51,22 +46,7 @@ constexpr std::string_view skeleton = R"json({
       }}}}
     },
     "schemas": {
-      "CremoteRequest": {"type": "object", "required": ["action"], "properties": {"params": {"type": "object"}}},
-      "Envelope": {
-        "type": "object",
-        "required": ["version", "ok", "command"],
-        "properties": {
-          "version": {"type": "string"},
-          "ok": {"type": "boolean"},
-          "command": {"type": "string"},
-          "data": {},
-          "error": {
-            "type": "object",
-            "required": ["code", "message", "suggestion"],
-            "properties": {"code": {"type": "string"}, "message": {"type": "string"}, "suggestion": {"type": "string"}}
-          }
-        }
-      }
+      "CremoteRequest": {"type": "object", "required": ["action"], "properties": {"params": {"type": "object"}}}
     }
   }
 })json";
@@ -77,10 +57,25 @@ JsonObject wrapped(std::string_view key, Json value) {
   return object;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): below the top, it stops at a struct's name.
+JsonObject result_schema(const DataType& type, bool is_top = false) {
+  using Kind = DataType::Kind;
+  if (type.kind == Kind::object && !is_top)
+    return wrapped("$ref", Json(fmt::format("#/components/schemas/{}", type.name)));
+  if (type.kind == Kind::array) return {{"type", "array"}, {"items", result_schema(type.parts[0].type())}};
+  JsonObject members;
+  JsonArray choices;
+  for (const DataType::Part& part : type.parts) members[part.key] = choices.emplace_back(result_schema(part.type()));
+  if (type.kind == Kind::object) return {{"type", "object"}, {"properties", std::move(members)}};
+  if (type.kind == Kind::choice) return wrapped("anyOf", std::move(choices));
+  constexpr auto plain = std::to_array({"boolean", "integer", "string", "null"});
+  return type.kind == Kind::any ? JsonObject() : wrapped("type", plain.at(static_cast<std::size_t>(type.kind)));
+}
+
 JsonObject operation_of(const Command& command) {
   JsonObject properties;
   JsonArray required;
-  for (const Param& param : params_of(command)) {
+  for (const Param& param : command.all_params()) {
     JsonObject schema = schema_of(param);
     schema["description"] = param.type == Type::steps ? "The commands, each with its arguments." : param.help;
     if (param.type == Type::integer) schema["minimum"] = param.minimum;
@@ -92,11 +87,17 @@ JsonObject operation_of(const Command& command) {
   if (!required.empty()) schema["required"] = required;
   const JsonObject body{{"required", !required.empty()},
                         {"content", wrapped("application/json", wrapped("schema", std::move(schema)))}};
+  JsonObject success = wrapped("allOf", JsonArray(1, wrapped("$ref", "#/components/schemas/Envelope")));
+  success["properties"] = wrapped("data", result_schema(command.result()));
+  const JsonObject forms{{"application/json", wrapped("schema", std::move(success))},
+                         {"text/plain", JsonObject()},
+                         {"image/png", JsonObject()}};
   return {{"operationId", command.name},
           {"tags", JsonArray(1, Json(command.area))},
           {"summary", command.summary},
           {"requestBody", body},
-          {"responses", JsonObject{{"200", wrapped("$ref", "#/components/responses/Success")},
+          {"responses", JsonObject{{"200", JsonObject{{"description", "Success. Only a screenshot can be an image."},
+                                                      {"content", forms}}},
                                    {"default", wrapped("$ref", "#/components/responses/Failure")}}}};
 }
 
@@ -106,9 +107,11 @@ JsonObject openapi_document() {
   JsonObject document = parse_json(skeleton).value().as_object();
   document["info"].as_object()["version"] = release_version();
   for (const Command& command : commands()) {
-    if (command.reach == Reach::server) continue;
+    if (command.runs_in == RunsIn::server) continue;
     document["paths"].as_object()[fmt::format("/v1/{}", command.name)] = wrapped("post", operation_of(command));
   }
+  for (const auto& [name, type] : result_types())
+    document["components"].at("schemas").as_object()[name] = result_schema(type, true);
   document["components"].at("schemas").at("CremoteRequest").at("properties").as_object()["action"] =
       schema_of({.name = "action", .choices = cremote::action_names()});
   return document;

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/text.hpp"
-#include "compat/cremote.hpp"
+#include "frontends/compat/cremote.hpp"
 #include "frontends/http/openapi.hpp"
 
 namespace handrail::http {
@@ -68,12 +68,7 @@ void Routes::answer_command(Exchange& exchange) {
   if (body.is_object()) request.args = std::move(body.get_object());
   request.args.erase("session");
   const Format format = request.format;
-  const std::string command = request.command;
-  Printout printout = run(exchange, std::move(request));
-  if (std::optional<Error> error = printout.error; error && error->code == Code::invalid_args) {
-    error->suggestion = with_argument_names(error->suggestion);
-    printout = print({.command = command, .error = error}, format);
-  }
+  const Printout printout = run(exchange, std::move(request));
   if (!printout.error && !printout.images.empty()) return exchange.respond(200, "image/png", printout.images.back());
   exchange.respond(status_of(printout.error), format == Format::json ? json_type : text_type,
                    printout.out + printout.err);
@@ -95,8 +90,7 @@ void Routes::answer_cremote(Exchange& exchange) {
                                              params.is_object() ? params.get_object() : JsonObject(), dispatch);
     if (!data.is_null()) reply["data"] = std::move(data);
   } catch (const Error& error) {
-    const std::string advice =
-        error.code == Code::no_target ? "Send open-tab or load-url first." : with_argument_names(error.suggestion);
+    const std::string advice = error.code == Code::no_target ? "Send open-tab or load-url first." : error.suggestion;
     reply = {{"success", false}, {"error", fmt::format("{}. {}", error.message, advice)}};
   }
   exchange.respond(200, std::move(reply));

@@ -15,7 +15,6 @@
 namespace handrail::http {
 namespace {
 
-constexpr int default_port = 8989;
 constexpr int max_port = 65535;
 constexpr int max_connections = 128;
 // How long a connection may stay silent: before it has shown that it may be here, and after.
@@ -58,11 +57,11 @@ std::string url_of(const std::string& host, int port) {
 }  // namespace
 
 void listen(const Request& start, const std::string& host, int port, const Access& access, const Answerer& answer) {
-  if (port > max_port) misuse(command_named(start.command), fmt::format("--port is at most {}", max_port));
+  if (port > max_port) throw UsageError(command_named(start.command), fmt::format("--port is at most {}", max_port));
   const os::TcpListener listener(host, port);
   os::on_stop_request([] { std::_Exit(0); });
   const std::string url = url_of(host, listener.port());
-  const Reply ready{"listening on " + url, JsonObject{{"url", url}, {"port", listener.port()}}};
+  const AnyReply ready{"listening on " + url, {to_json_text(JsonObject{{"url", url}, {"port", listener.port()}})}};
   os::standard_output().write(print({.command = start.command, .reply = ready}, start.format).out,
                               Deadline(first_patience));
   for (std::counting_semaphore<max_connections> room(max_connections);;) {
@@ -79,16 +78,15 @@ void listen(const Request& start, const std::string& host, int port, const Acces
   }
 }
 
-void serve(Gateway& gateway, const Request& start) {
-  const Args& args = gateway.args();
-  const std::string host = args.optional_text("host").value_or("localhost");
-  const Access access{token_of(args), os::is_loopback(host)};
+void serve(Gateway& gateway, const Request& start, const HttpServer& args) {
+  const std::string host = args.host.value_or("localhost");
+  const Access access{token_of(args.token_file), os::is_loopback(host)};
   if (!access.is_loopback_only && access.token.empty()) {
     throw Error(Code::invalid_args, fmt::format("Listening on {} needs a token", quote_brief(host)),
                 "Set HANDRAIL_TOKEN or pass --token-file; `openssl rand -hex 24` makes one. Or leave out --host.");
   }
   Routes routes(gateway);
-  listen(start, host, args.integer("port", default_port), access, [&](Exchange& exchange) { routes.answer(exchange); });
+  listen(start, host, args.port, access, [&](Exchange& exchange) { routes.answer(exchange); });
 }
 
 }  // namespace handrail::http

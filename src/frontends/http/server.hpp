@@ -14,6 +14,6 @@ using Answerer = std::function<void(Exchange&)>;
                          const Answerer& answer);
 
 // Sessions stay, in the daemon.
-[[noreturn]] void serve(Gateway& gateway, const Request& start);
+[[noreturn]] void serve(Gateway& gateway, const Request& start, const HttpServer& args);
 
 }  // namespace handrail::http

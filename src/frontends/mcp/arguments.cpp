@@ -10,55 +10,34 @@
 namespace handrail::mcp {
 namespace {
 
-struct Synonym {
-  std::string_view command;
-  std::string_view given;
-  std::string_view meant;
-};
-
-constexpr auto synonyms = std::to_array<Synonym>({
-    {"fill", "value", "text"},
-    {"type", "value", "text"},
-    {"press", "text", "key"},
-    {"press", "value", "key"},
-    {"select", "text", "options"},
-    {"select", "value", "options"},
-    {"select", "values", "options"},
-    {"select", "option", "options"},
-    {"upload", "path", "files"},
-    {"upload", "file", "files"},
-    {"eval", "code", "script"},
-    {"eval", "expression", "script"},
-    {"snapshot", "ref", "root"},
-    {"audit", "ref", "root"},
-    {"dialog", "text", "answer"},
-});
-
 bool is_parameter(std::string_view name) {
   return std::ranges::any_of(commands(), [&](const Command& command) {
-    return std::ranges::count(params_of(command), replaced(name, "_", "-"), &Param::name) != 0;
+    return std::ranges::count(command.all_params(), replaced(name, "_", "-"), &Param::name) != 0;
   });
 }
 
-bool is_blank(std::string_view command, std::string_view name, const Json& value) {
-  // Nothing is a field's value and a prompt's answer; 0 is a value too, and as a tab must not mean the current one.
+bool is_meant_by(const Param& param, std::string_view name) {
+  return param.name == name || std::ranges::count(param.synonyms, name) != 0;
+}
+
+bool is_blank(const Command& command, std::string_view name, const Json& value) {
+  const bool may_be = std::ranges::any_of(
+      command.params, [&](const Param& param) { return is_meant_by(param, name) && param.has(may_be_blank); });
   const bool is_content = name == "text" || name == "value" || name == "options";
-  if (value == Json("")) return !is_content || (command != "fill" && command != "dialog");
-  if (value.is_number()) return number_of(value) == 0 && !is_content && (command != "tab" || name != "number");
+  if (value == Json("")) return !is_content || !may_be;
+  if (value.is_number()) return number_of(value) == 0 && !is_content && !may_be;
   // An invented `checked: false` means something, and must be refused.
   return value.is_null() || value == Json(JsonArray()) || (value == Json(false) && is_parameter(name));
 }
 
 Request single_action(const Json& given) {
   const std::string_view action = string_at(given, "action");
-  const auto command = std::ranges::find(commands(), action, &Command::name);
-  if (command == commands().end() || command->reach != Reach::session) {
+  if (const Command* const command = find_command(action); command == nullptr || !command->has_session()) {
     const std::vector<std::string_view> names = action_names(false);
     throw Error(Code::invalid_args,
                 action.empty() ? "`act` needs an action, or steps that each have one"
                                : "There is no action " + quote_brief(action),
-                fmt::format("{}The actions are {}.", did_you_mean(action, names),
-                            join(std::vector<std::string>(names.begin(), names.end()), ", ")));
+                fmt::format("{}The actions are {}.", did_you_mean(action, names), join(names, ", ")));
   }
   JsonObject arguments = given.get_object();
   arguments.erase("action");
@@ -67,18 +46,21 @@ Request single_action(const Json& given) {
 
 }  // namespace
 
-Request request_for(std::string_view command, const JsonObject& arguments) {
-  Request request{.command = std::string(command)};
+Request request_for(std::string_view name, const JsonObject& arguments) {
+  const Command& command = command_named(name);
+  Request request{.command = std::string(name), .names_arguments = true};
   for (const auto& entry : arguments) {
     if (!is_blank(command, entry.key(), entry.value())) request.args.insert(entry);
   }
-  for (const auto& [of, given, meant] : synonyms) {
-    if (of != command || !request.args.contains(given)) continue;
-    const Json value = request.args[given];
-    const Json* const other = request.args.if_contains(meant);
-    if (other != nullptr && *other != Json("") && value != Json("")) continue;
-    if (other == nullptr || *other == Json("")) request.args[meant] = value;
-    request.args.erase(given);
+  for (const Param& param : command.params) {
+    for (const std::string_view given : param.synonyms) {
+      if (!request.args.contains(given)) continue;
+      const Json value = request.args[given];
+      const Json* const other = request.args.if_contains(param.name);
+      if (other != nullptr && *other != Json("") && value != Json("")) continue;
+      if (other == nullptr || *other == Json("")) request.args[param.name] = value;
+      request.args.erase(given);
+    }
   }
   return request;
 }
@@ -107,12 +89,11 @@ Request action_request(const JsonObject& arguments) {
 std::vector<std::string_view> action_names(bool read_only) {
   std::vector<std::string_view> names;
   for (const Command& command : commands()) {
-    const bool is_action = command.area == "Act" && command.name != "eval" && command.name != "batch";
-    if (is_action && (!read_only || command.effect != Effect::changes || command.name == "dialog"))
-      names.push_back(command.name);
+    const bool can_harm = command.effect == Effect::changes || std::ranges::any_of(command.params, &Param::writes);
+    if (command.tool == Offered::by_act && !(read_only && can_harm)) names.push_back(command.name);
   }
-  names.emplace_back("wait");
-  if (!read_only) names.emplace_back("screenshot");
+  std::ranges::stable_partition(names,
+                                [](std::string_view name) { return command_named(name).effect != Effect::reads; });
   return names;
 }
 

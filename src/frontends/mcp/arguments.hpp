@@ -1,12 +1,12 @@
 // From the arguments that models write to requests. They fill in every field, or use a neighbour's name for one.
 #pragma once
 
-#include "commands/command.hpp"
+#include "api/command.hpp"
 
 namespace handrail::mcp {
 
 // Leaves out what is blank.
-Request request_for(std::string_view command, const JsonObject& arguments);
+Request request_for(std::string_view name, const JsonObject& arguments);
 
 // `{action, …}`, or `{steps: [{action, …}]}` as a batch. Fails with Code::invalid_args.
 Request action_request(const JsonObject& arguments);

@@ -1,5 +1,5 @@
 // AutoMobile's tools.
-#include "compat/automobile.hpp"
+#include "frontends/compat/automobile.hpp"
 #include "frontends/mcp/tools.hpp"
 
 namespace handrail::mcp {

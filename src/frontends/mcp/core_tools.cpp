@@ -4,8 +4,9 @@
 
 #include <algorithm>
 
+#include "api/call.hpp"
+#include "api/schema.hpp"
 #include "base/text.hpp"
-#include "commands/schema.hpp"
 #include "frontends/mcp/arguments.hpp"
 #include "frontends/mcp/tools.hpp"
 
@@ -34,7 +35,7 @@ std::string_view chosen(const JsonObject& arguments, std::string_view name,
   const auto found = std::ranges::find(choices, given != nullptr ? string_of(*given) : "");
   if (found != choices.end()) return *found;
   throw Error(Code::invalid_args, fmt::format("{} is missing or unknown", name),
-              fmt::format("Pass one of {}.", join(std::vector<std::string>(choices.begin(), choices.end()), ", ")));
+              fmt::format("Pass one of {}.", join(choices, ", ")));
 }
 
 // A tool that is the command of the same name.
@@ -169,13 +170,9 @@ Tool read_tool() {
             arguments.erase("as");
             if (form == "speech") arguments["action"] = "order";
             Request request = request_for(form == "speech" ? "reader" : form, arguments);
-            const Command& command = command_named(request.command);
-            const Args args(command, request.args, "/");
-            if (std::ranges::any_of(command.params, [&](const Param& param) {
-                  return (param.writes || param.name == "path") && args.has(param.name);
-                }))
+            if ((Call(request).traits.permissions & write_files) != 0)
               throw Error(Code::invalid_args, "This tool writes no files",
-                          fmt::format(R"(To save one, use act {{"action":"{}",…}}.)", command.name));
+                          fmt::format(R"(To save one, use act {{"action":"{}",…}}.)", request.command));
             return dispatch(std::move(request));
           }};
 }

@@ -1,5 +1,5 @@
 // cremote's three tools.
-#include "compat/cremote.hpp"
+#include "frontends/compat/cremote.hpp"
 #include "frontends/mcp/tools.hpp"
 
 namespace handrail::mcp {

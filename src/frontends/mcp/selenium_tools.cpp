@@ -1,5 +1,5 @@
 // selenium-ai-agent's tools.
-#include "compat/selenium/tools.hpp"
+#include "frontends/compat/selenium/tools.hpp"
 #include "frontends/mcp/tools.hpp"
 
 namespace handrail::mcp {

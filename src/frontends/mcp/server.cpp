@@ -104,7 +104,7 @@ std::string_view revision_in(const Json& message) {
 }
 
 Server::Server(Gateway& gateway)
-    : gateway_(gateway), tools_(tools_of(comma_separated(gateway.args(), "tools"), gateway.policy().read_only)) {}
+    : gateway_(gateway), tools_(tools_of(gateway.tool_sets(), gateway.policy().read_only)) {}
 
 Json Server::answer(const Json& message) const {
   const std::string_view method = string_at(message, "method");

@@ -38,7 +38,7 @@ Printout outcome_of(const Tool& tool, JsonObject arguments, const Dispatch& disp
       return dispatch(std::move(request));
     });
   } catch (const std::exception& exception) {
-    return {.out = {}, .err = {}, .error = as_error(exception)};
+    return {.out = {}, .err = {}, .error = error_for({.names_arguments = true}, exception)};
   }
 }
 
@@ -79,10 +79,7 @@ JsonObject call(const Tool& tool, JsonObject arguments, const Dispatch& dispatch
   const bool goes_on = !string_at(Json(arguments), "more").empty();
   Printout printout = outcome_of(tool, std::move(arguments), dispatch);
   std::string& text = printout.out;
-  if (std::optional<Error>& error = printout.error) {
-    error->suggestion = with_argument_names(error->suggestion);
-    text += error_text(*error);
-  }
+  if (printout.error) text += error_text(*printout.error);
   if (text.ends_with('\n')) text.pop_back();
   if (!goes_on) text = first_page(std::move(text));
   JsonArray content;

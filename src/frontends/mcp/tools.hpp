@@ -1,7 +1,7 @@
 // The tools that MCP clients see. Each translates its arguments to commands, and takes their types from the table.
 #pragma once
 
-#include "commands/command.hpp"
+#include "frontends/output.hpp"
 
 namespace handrail::mcp {
 

@@ -1,0 +1,18 @@
+// Turns a command's words into a request, by the command table.
+#pragma once
+
+#include "api/command.hpp"
+
+namespace handrail {
+
+using Words = std::vector<std::string>;
+
+// Fails with Code::invalid_args.
+Request read_command(const Words& words);
+
+Words::const_iterator command_word(const Words& words);
+bool has_flag(const Words& words, std::string_view flag);
+// Known even when the rest of the line is wrong.
+Format format_asked(const Words& words);
+
+}  // namespace handrail

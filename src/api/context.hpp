@@ -1,0 +1,49 @@
+// What a command runs with.
+#pragma once
+
+#include "api/call.hpp"
+#include "api/response.hpp"
+#include "engine/operation.hpp"
+
+namespace handrail {
+
+class EventLog;
+class Host;
+
+// A session, with what the API keeps beside it.
+struct SessionState {
+  Session session{};
+  std::shared_ptr<EventLog> log{};
+  // A request that stopped when the page asked whether to leave. `dialog` answers for it.
+  std::optional<Request> leave_question{};
+};
+
+struct Context {
+  // Fails with a UsageError.
+  [[noreturn]] void reject(std::string message, const std::string& advice = "") const {
+    throw UsageError(call.command, std::move(message), advice);
+  }
+
+  // The one action loop of this command.
+  Operation& operation() {
+    const Limits limits{deadline, call.common.timeout ? deadline.left() : default_patience};
+    return action_loop ? *action_loop : action_loop.emplace(session, limits, request.format);
+  }
+
+  void report(const Progress& progress) const {
+    if (caller.on_progress) caller.on_progress(progress);
+  }
+
+  Host& host;
+  SessionState& state;
+  const Request& request;
+  const Caller& caller;
+  const Call& call;
+  Deadline deadline;
+  Session& session = state.session;
+  // Whether what was typed is a secret, where no field can tell.
+  std::optional<bool> is_input_secret{};
+  std::optional<Operation> action_loop{};
+};
+
+}  // namespace handrail

@@ -1,0 +1,68 @@
+// A session's latest commands, each with its arguments, outcome and time. No secret enters it.
+#pragma once
+
+#include <deque>
+#include <mutex>
+
+#include "api/context.hpp"
+
+namespace handrail {
+
+// What stands for a secret, or a flow's variable, inside an argument: its name between these noncharacters.
+constexpr std::string_view variable_start = "\uFDD0";
+constexpr std::string_view variable_end = "\uFDD1";
+std::string variable(std::string_view name);
+
+struct LogEntry {
+  int number = 0;
+  long long time = 0;  // Of its end, in milliseconds since 1970.
+  long long ms = 0;
+  std::string command{};
+  JsonText args{};  // With ${NAME} for a secret.
+  bool ok = true;
+  std::string text{};
+};
+HANDRAIL_DATA(LogEntry, (), number, time, ms, command, args, ok, text)
+
+// after() is for any thread, and the rest for the one that has the session's turn.
+class EventLog {
+ public:
+  // Sees each command as it runs, with what is too large to keep.
+  class Listener {
+   public:
+    Listener() = default;
+    Listener(const Listener&) = delete;
+    Listener& operator=(const Listener&) = delete;
+    virtual ~Listener() = default;
+
+    // Once the session is bound to the command's target.
+    virtual void on_start(const Context& context) = 0;
+    // `args` have variables for secrets. It may add notes to the reply.
+    virtual void on_success(const Context& context, JsonObject args, const Resolutions& elements,
+                            std::vector<Event>& notes) = 0;
+  };
+
+  // `context` is null for a request that was no valid call.
+  void add(Response& response, Millis time_taken, const Context* context, const Resolutions& elements);
+  std::vector<LogEntry> after(int number) const;
+  int last_number() const { return last_number_; }
+
+  Listener* listener() const { return listener_.get(); }
+  void set_listener(std::unique_ptr<Listener> listener) { listener_ = std::move(listener); }
+  // The names of variables start afresh.
+  void forget_secrets() { secrets_.clear(); }
+  // With a variable for each password or token in an address.
+  std::string without_url_secrets(std::string_view text);
+
+ private:
+  JsonObject without_secrets(const Context& context, const Resolutions& elements, bool has_succeeded);
+  std::string variable_for(std::string_view secret, std::string_view field_name);
+
+  mutable std::mutex mutex_;
+  std::deque<LogEntry> entries_;
+  int last_number_ = 0;
+  std::unique_ptr<Listener> listener_;
+  std::map<std::string, std::string> secrets_;  // By variable.
+};
+
+}  // namespace handrail

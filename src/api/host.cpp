@@ -1,0 +1,268 @@
+#include "api/host.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <thread>
+
+#include "api/session_target.hpp"
+#include "os/files.hpp"
+
+namespace handrail {
+namespace {
+
+constexpr std::size_t max_name_bytes = 100;
+constexpr Millis stopping_time{4000};
+
+// The count of a session's refs outlives the daemon, so that an old ref never means a new element.
+std::string ref_count_path(const std::string& session) {
+  std::string name;
+  for (const unsigned char c : session) name += fmt::format("{:02x}", c);
+  return os::private_folder("refs") + "/" + name;
+}
+
+// Numbers are put aside a hundred at a time, to spare most commands the write.
+Ref reserved(Ref last) { return (last + 99) / 100 * 100; }
+
+Ref last_ref_given(const std::string& session) {
+  const std::string path = ref_count_path(session);
+  return os::exists(path) ? static_cast<Ref>(parse_integer(os::read_file(path)).value_or(0)) : 0;
+}
+
+void note_refs_given(const std::string& session, Ref last) {
+  try {
+    os::write_file(ref_count_path(session), std::to_string(last));
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a full disk must not cost an action its reply.
+  }
+}
+
+// A ref whose element has gone, as it was when it was last shown.
+void add_remembered(const Context& context, const ViewPtr& earlier, Resolutions& elements) {
+  for (const Param& param : context.call.command.params) {
+    const Json* const text = param.type == Type::target ? context.call.values.if_contains(param.name) : nullptr;
+    const std::optional<Ref> ref = text != nullptr ? parse_ref(string_of(*text)) : std::nullopt;
+    if (!ref || elements.by_target.contains(std::string(string_of(*text)))) continue;
+    for (const ViewPtr& view : {earlier, context.session.last_snapshot}) {
+      if (const auto found = view ? context.session.refs.locate(*ref, *view) : std::nullopt)
+        elements.by_target.emplace(string_of(*text), Element{view, found->node, *ref});
+    }
+  }
+}
+
+// Events wait for a reply that has a place for them.
+void add_events(Session& session, AnyReply& reply, Format format) {
+  if (!session.has_target() || (format == Format::json && !reply.data.text.starts_with('{'))) return;
+  std::ranges::move(session.backend().take_events(), std::back_inserter(reply.events));
+  std::string told = reply.text.empty() ? reply.data.text : reply.text;
+  for (const Event& event : reply.events) told += event.text;
+  std::ranges::move(session.take_notices(told), std::back_inserter(reply.events));
+}
+
+}  // namespace
+
+std::shared_ptr<Host::Seat> Host::seat_for(const std::string& name) {
+  if (name.empty() || name.size() > max_name_bytes || printable(name) != name) {
+    throw Error(Code::invalid_args, fmt::format("{} cannot name a session", quote_brief(name)),
+                fmt::format("Use 1 to {} printable characters.", max_name_bytes));
+  }
+  const std::scoped_lock lock(mutex_);
+  // A closed session keeps its seat if it gave refs, so that it never gives their numbers again.
+  std::erase_if(seats_, [](const auto& entry) {
+    const Seat& seat = *entry.second;
+    return !is_taken(entry.second) && seat.session.refs.last() == 0 && !seat.expired_after;
+  });
+  const auto is_other = [&](const auto& entry) { return entry.first != name && is_taken(entry.second); };
+  if (std::cmp_greater_equal(std::ranges::count_if(seats_, is_other), max_sessions)) {
+    throw Error(Code::limit_exceeded, fmt::format("{} sessions are open, which is the limit", max_sessions),
+                "`sessions` lists them; `close` one.");
+  }
+  std::shared_ptr<Seat>& seat = seats_[name];
+  if (!seat) {
+    seat = std::make_shared<Seat>();
+    seat->log = std::make_shared<EventLog>();
+    if (is_daemon_) seat->session.refs.start_after(last_ref_given(name));
+  }
+  return seat;
+}
+
+Response Host::run_in(SessionState& state, const Request& request, const Caller& caller,
+                      std::optional<Deadline> limit) {
+  Response response{.command = request.command};
+  const auto start = Clock::now();
+  const int entries_before = state.log ? state.log->last_number() : 0;
+  const ViewPtr earlier = state.log && state.log->listener() != nullptr ? state.session.last_view : nullptr;
+  Resolutions elements;
+  Resolutions* const outer = std::exchange(state.session.resolutions, &elements);
+  std::optional<Call> call;
+  std::optional<Context> context;
+  try {
+    const Millis allowed = call.emplace(request).time_allowed();
+    context.emplace(Context{*this, state, request, caller, *call,
+                            limit ? limit->within(allowed) : Deadline(allowed, &caller.cancel)});
+    if (call->traits.runs_in == RunsIn::server)
+      throw Error(Code::invalid_args, fmt::format("`{}` is a server", request.command),
+                  "Start it from the command line.");
+    if (request.policy) call->require_allowed(*request.policy);
+    if (context->deadline.is_cancelled()) throw Error(Code::timeout, "The command was cancelled", "Send it again.");
+    if (call->traits.runs_in == RunsIn::session) prepare_target(*context);
+    if (state.log && state.log->listener() != nullptr) state.log->listener()->on_start(*context);
+    response.reply = call->run(*context, request.format);
+    if (!call->traits.is_observer) add_events(state.session, response.reply, request.format);
+    if (earlier) add_remembered(*context, earlier, elements);
+  } catch (const LeaveQuestion& question) {
+    state.leave_question = request;
+    response.error = question;
+  } catch (const PartialFailure& failure) {
+    response.reply = failure.done;
+    response.error = as_error(failure);
+  } catch (const std::exception& exception) {
+    response.error = error_for(request, exception);
+  }
+  state.session.resolutions = outer;
+  // A command that has run others is known by their entries.
+  if (state.log && state.log->last_number() == entries_before && !(call && call->traits.is_observer))
+    state.log->add(response, std::chrono::duration_cast<Millis>(Clock::now() - start), context ? &*context : nullptr,
+                   elements);
+  return response;
+}
+
+void Host::take_turn(const std::string& name, Deadline deadline, const std::function<void(SessionState&)>& work) {
+  const std::shared_ptr<Seat> seat = seat_for(name);
+  std::unique_lock turn(seat->turn, std::try_to_lock);
+  while (!turn && !deadline.passed()) static_cast<void>(turn.try_lock_for(deadline.within(poll_interval).left()));
+  if (!turn) {
+    throw Error(Code::timeout, fmt::format("The session {} is busy with another command", printable(name)),
+                "Retry when that one is done, or use another --session.");
+  }
+  if (is_stopped())
+    throw Error(Code::daemon_error, is_daemon_ ? "The daemon is stopping" : "This process is ending", "Retry.");
+  Session& session = seat->session;
+  const Ref last_ref = session.refs.last();
+  work(*seat);
+  if (is_daemon_ && reserved(session.refs.last()) != reserved(last_ref))
+    note_refs_given(name, reserved(session.refs.last()));
+  seat->last_used = Clock::now();
+  if (session.has_target()) seat->expired_after.reset();
+  const std::scoped_lock lock(mutex_);
+  seat->info.reset();
+  if (session.has_target()) {
+    const Node root = session.last_view ? session.last_view->tree[0] : Node();
+    seat->info = {name, std::string(root.name), std::string(root.url)};
+  }
+}
+
+Response Host::execute(const Request& request, const Caller& caller) {
+  try {
+    if (command_named(request.command).has_session()) {
+      std::stop_source either;
+      const std::stop_callback by_caller(caller.cancel, [&] { either.request_stop(); });
+      const std::stop_callback by_host(stopping_.get_token(), [&] { either.request_stop(); });
+      const Caller both{either.get_token(), caller.on_progress};
+      Response response;
+      take_turn(request.session, Deadline(Call(request).time_allowed(), &both.cancel), [&](SessionState& state) {
+        response = run_in(state, request, both);
+        if (response.error) explain_expiry(request.session, *response.error);
+      });
+      return response;
+    }
+    SessionState none;
+    return run_in(none, request, caller);
+  } catch (const std::exception& exception) {
+    return {.command = request.command, .error = error_for(request, exception)};
+  }
+}
+
+void Host::dissolve(const std::string& name) {
+  std::unique_lock lock(mutex_);
+  const auto found = seats_.find(name);
+  if (found == seats_.end()) return;
+  const std::shared_ptr<Seat> seat = found->second;
+  lock.unlock();
+  const std::scoped_lock turn(seat->turn);
+  seat->session.close();
+  if (is_daemon_) os::remove_folder(ref_count_path(name));
+  lock.lock();
+  seats_.erase(name);
+}
+
+void Host::expire(Millis idle_limit) {
+  std::unique_lock lock(mutex_);
+  std::vector<std::shared_ptr<Seat>> open;
+  for (const auto& entry : seats_) {
+    if (entry.second->info) open.push_back(entry.second);
+  }
+  lock.unlock();
+  for (const std::shared_ptr<Seat>& seat : open) {
+    const std::unique_lock turn(seat->turn, std::try_to_lock);
+    if (!turn || Clock::now() - seat->last_used < idle_limit || seat->session.last_browser().headed) continue;
+    Browsing* const browser = seat->session.has_target() ? seat->session.backend().browsing() : nullptr;
+    if (browser != nullptr && browser->warns_before_leaving(Deadline(stopping_time))) {
+      seat->last_used = Clock::now();
+      continue;
+    }
+    seat->session.close();
+    seat->expired_after = idle_limit;
+    const std::scoped_lock listing(mutex_);
+    seat->info.reset();
+  }
+}
+
+void Host::explain_expiry(const std::string& name, Error& error) {
+  const std::scoped_lock lock(mutex_);
+  const auto seat = seats_.find(name);
+  const std::optional<Millis> idle = seat == seats_.end() ? std::nullopt : seat->second->expired_after;
+  if (!idle || error.code != Code::no_target) return;
+  error = {Code::no_target, fmt::format("This session was closed after {} s without a command", idle->count() / 1000),
+           error.suggestion + " HANDRAIL_IDLE_SECONDS sets that time."};
+}
+
+std::vector<SessionInfo> Host::sessions() {
+  const std::scoped_lock lock(mutex_);
+  std::vector<SessionInfo> found;
+  for (const auto& entry : seats_) {
+    if (const auto& info = entry.second->info) found.push_back(*info);
+  }
+  return found;
+}
+
+std::shared_ptr<const EventLog> Host::log_of(const std::string& name) {
+  const std::scoped_lock lock(mutex_);
+  const auto found = seats_.find(name);
+  return found == seats_.end() ? nullptr : found->second->log;
+}
+
+void Host::note_written(const std::string& server, const std::string& path, Hash content) {
+  const std::scoped_lock lock(mutex_);
+  written_[{server, path}] = content;
+}
+
+bool Host::has_written(const std::string& server, const std::string& path, Hash content) {
+  const std::scoped_lock lock(mutex_);
+  const auto found = written_.find({server, path});
+  return found != written_.end() && found->second == content;
+}
+
+bool Host::is_idle() {
+  const std::scoped_lock lock(mutex_);
+  return std::ranges::none_of(seats_, [](const auto& entry) { return is_taken(entry.second); });
+}
+
+void Host::stop() {
+  stopping_.request_stop();
+  std::unique_lock lock(mutex_);
+  const auto seats = seats_;
+  lock.unlock();
+  // A local browser of a session that stays busy ends with this process. A Grid's must be given back.
+  const Deadline patience(stopping_time);
+  std::vector<std::jthread> closers;
+  closers.reserve(seats.size());
+  for (const auto& entry : seats) {
+    closers.emplace_back([&seat = *entry.second, &patience] {
+      if (const std::unique_lock turn(seat.turn, patience.at()); turn) seat.session.close();
+    });
+  }
+  closers.clear();
+  backends_.wind_down(patience);
+}
+
+}  // namespace handrail

@@ -1,0 +1,75 @@
+// Holds the sessions and runs requests. Any number of threads may call it; each session serves one at a time, so a
+// slow session never delays another.
+#pragma once
+
+#include <mutex>
+
+#include "api/event_log.hpp"
+
+namespace handrail {
+
+// Each may have a browser.
+constexpr std::size_t max_sessions = 32;
+
+struct SessionInfo {
+  std::string name;
+  std::string title;
+  std::string url;
+};
+HANDRAIL_DATA(SessionInfo, (), name, title, url)
+
+class Host {
+ public:
+  Host(Backends& backends, bool is_daemon) : backends_(backends), is_daemon_(is_daemon) {}
+
+  // Never throws.
+  Response execute(const Request& request, const Caller& caller = {});
+  // For a caller that already has the session's turn.
+  Response run_in(SessionState& state, const Request& request, const Caller& caller,
+                  std::optional<Deadline> limit = {});
+  // Runs `work` once the session is free.
+  void take_turn(const std::string& name, Deadline deadline, const std::function<void(SessionState&)>& work);
+  // Closes a session whose name will not be used again, and forgets it.
+  void dissolve(const std::string& name);
+  // Closes the sessions that have had no command for that long, unless a person can see their browser or its page has
+  // unsaved work.
+  void expire(Millis idle_limit);
+
+  std::vector<SessionInfo> sessions();
+  // Null for a session that is not known. Reading it waits for no turn.
+  std::shared_ptr<const EventLog> log_of(const std::string& name);
+  // The files that each server, or with no name the command line, has written, and a hash of what it wrote.
+  void note_written(const std::string& server, const std::string& path, Hash content);
+  bool has_written(const std::string& server, const std::string& path, Hash content);
+  // Whether stopping would take nothing from anyone.
+  bool is_idle();
+  // Cancels what is running, closes the sessions, and refuses further requests.
+  void stop();
+  bool is_stopped() const { return stopping_.stop_requested(); }
+
+  Backends& backends() { return backends_; }
+  bool is_daemon() const { return is_daemon_; }
+
+ private:
+  struct Seat : SessionState {
+    std::timed_mutex turn;
+    std::optional<SessionInfo> info;             // Guarded by the host's mutex, so that listing waits for nobody.
+    Clock::time_point last_used = Clock::now();  // Guarded by the turn, as is the next.
+    std::optional<Millis> expired_after;
+  };
+
+  static bool is_taken(const std::shared_ptr<Seat>& seat) {
+    return seat.use_count() > 1 || seat->info || seat->log->listener() != nullptr;
+  }
+  void explain_expiry(const std::string& name, Error& error);
+  std::shared_ptr<Seat> seat_for(const std::string& name);
+
+  Backends& backends_;
+  bool is_daemon_;
+  std::stop_source stopping_;
+  std::mutex mutex_;
+  std::map<std::string, std::shared_ptr<Seat>> seats_;
+  std::map<std::pair<std::string, std::string>, Hash> written_;
+};
+
+}  // namespace handrail

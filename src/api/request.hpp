@@ -1,0 +1,37 @@
+// A command as a front end hands it over.
+#pragma once
+
+#include "engine/browsing.hpp"
+#include "engine/reply.hpp"
+
+namespace handrail {
+
+struct Request {
+  std::string command{};
+  JsonObject args{};
+  std::string session = "default";
+  Format format = Format::text;
+  std::string folder = "/";
+  Environment environment{};
+  std::string tab{};             // An id or a number: made current first, within the same turn.
+  BrowserOptions browser{};      // What to start or attach to where the arguments do not say.
+  PolicyPtr policy{};            // Null: anything goes.
+  bool wants_desktop = false;    // A session whose target is elsewhere turns to the window that has the focus.
+  bool takes_images = false;     // A screenshot comes in the reply, and is saved only if it has a path.
+  bool names_arguments = false;  // The caller has no command line, so advice gives the arguments' names.
+  std::string companion{};       // For a server: a further session beside `session`, which ends with that server.
+};
+
+struct Progress {
+  int steps_done = 0;
+  int steps = 1;
+  std::string last_step{};
+};
+
+// Whoever waits for a request.
+struct Caller {
+  std::stop_token cancel{};
+  std::function<void(const Progress&)> on_progress{};
+};
+
+}  // namespace handrail

@@ -1,0 +1,58 @@
+// Commands about sessions.
+#include "api/host.hpp"
+
+namespace handrail {
+namespace {
+
+struct ListSessions : Args {
+  static constexpr Traits traits{.name = "sessions",
+                                 .summary = "List the sessions that have something open.",
+                                 .example = "sessions",
+                                 .effect = Effect::reads,
+                                 .runs_in = RunsIn::daemon};
+
+  static Reply<std::vector<SessionInfo>> run(Context& context) {
+    std::vector<SessionInfo> all = context.host.sessions();
+    if (const PolicyPtr& policy = context.request.policy; policy && !policy->own_session.empty()) {
+      std::erase_if(all, [&](const SessionInfo& each) { return !policy->reaches(each.name); });
+      for (SessionInfo& each : all)
+        each.name.erase(0, each.name == policy->own_session ? 0 : policy->own_session.size() + 1);
+    }
+    return listing(std::move(all), "no sessions", [](const SessionInfo& each) {
+      return fmt::format("{} {} {}", printable(each.name), quote_brief(each.title),
+                         printable(abbreviate(each.url, 300)));
+    });
+  }
+};
+
+struct Closed {
+  std::string session{};
+  bool closed = false;
+};
+HANDRAIL_DATA(Closed, (), session, closed)
+
+struct Close : Args {
+  static constexpr Traits traits{
+      .name = "close",
+      .summary = "End the session and its browser. A browser reached with --cdp keeps running.",
+      .example = "close",
+      .effect = Effect::browses,
+      .runs_in = RunsIn::open_session,
+      .recorded = Recorded::never};
+
+  static Reply<Closed> run(Context& context) {
+    const Closed result{context.request.session, context.session.has_target()};
+    context.session.close();
+    context.state.leave_question.reset();
+    context.state.log->set_listener(nullptr);
+    return {fmt::format("{} {}", result.closed ? "closed the session" : "nothing was open in the session",
+                        printable(result.session)),
+            result};
+  }
+};
+
+}  // namespace
+
+void session_commands(Table& table) { table.add<ListSessions, Close>(); }
+
+}  // namespace handrail
