@@ -30,8 +30,8 @@ add_unit(handrail_frontends frontends frontends/*.cpp frontends/cli/*.cpp fronte
 embed_bundle(handrail_frontends inspector embed_inspector.cmake)
 
 add_layer(backends handrail_model)
-add_unit(handrail_backends backends backends/*.cpp backends/web/*.cpp backends/file/*.cpp backends/picture/*.cpp
-         backends/desktop/naming.cpp)
+add_unit(handrail_backends backends backends/*.cpp backends/web/*.cpp backends/file/*.cpp backends/picture/*.cpp)
+add_unit(handrail_backends native backends/native/*.cpp EXCEPT backends/native/polled_platform.cpp)
 add_unit(handrail_backends cdp backends/cdp/*.cpp EXCEPT backends/cdp/websocket.cpp)
 add_unit(handrail_backends websocket backends/cdp/websocket.cpp OPTIONS ${cold})
 add_unit(handrail_backends webdriver backends/webdriver/*.cpp OPTIONS ${cold})
@@ -45,14 +45,13 @@ if(LINUX)
   add_unit(handrail_backends atspi backends/atspi/*.cpp backends/x11/*.cpp)
   # Here only the simulated systems link these.
   add_layer(other_desktops handrail_backends)
-  add_unit(handrail_other_desktops desktop backends/desktop/*.cpp backends/uia/*.cpp backends/ax/*.cpp
-           EXCEPT backends/desktop/naming.cpp OPTIONS -O0)
+  add_unit(handrail_other_desktops desktop backends/native/polled_platform.cpp backends/uia/*.cpp backends/ax/*.cpp
+           OPTIONS -O0)
 
   # The shared library and the Node addon are made of this.
   add_library(handrail_api OBJECT EXCLUDE_FROM_ALL)
   target_link_libraries(handrail_api PUBLIC handrail_frontends handrail_backends)
   add_unit(handrail_api library library/*.cpp OPTIONS ${cold})
 else()
-  add_unit(handrail_backends desktop backends/desktop/*.cpp backends/${accessibility_api}/*.cpp
-           EXCEPT backends/desktop/naming.cpp)
+  add_unit(handrail_backends desktop backends/native/polled_platform.cpp backends/${accessibility_api}/*.cpp)
 endif()

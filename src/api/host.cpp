@@ -51,8 +51,8 @@ void add_remembered(const Context& context, const ViewPtr& earlier, Resolutions&
 
 // Events wait for a reply that has a place for them.
 void add_events(Session& session, AnyReply& reply, Format format) {
-  if (!session.has_target() || (format == Format::json && !reply.data.text.starts_with('{'))) return;
-  std::ranges::move(session.backend().take_events(), std::back_inserter(reply.events));
+  if (session.as<LiveBackend>() == nullptr || (format == Format::json && !reply.data.text.starts_with('{'))) return;
+  std::ranges::move(session.live().take_events(), std::back_inserter(reply.events));
   std::string told = reply.text.empty() ? reply.data.text : reply.text;
   for (const Event& event : reply.events) told += event.text;
   std::ranges::move(session.take_notices(told), std::back_inserter(reply.events));
@@ -195,8 +195,8 @@ void Host::expire(Millis idle_limit) {
   for (const std::shared_ptr<Seat>& seat : open) {
     const std::unique_lock turn(seat->turn, std::try_to_lock);
     if (!turn || Clock::now() - seat->last_used < idle_limit || seat->session.last_browser().headed) continue;
-    Browsing* const browser = seat->session.has_target() ? seat->session.backend().browsing() : nullptr;
-    if (browser != nullptr && browser->warns_before_leaving(Deadline(stopping_time))) {
+    auto* const page = seat->session.as<WebPage>();
+    if (page != nullptr && page->browser().warns_before_leaving(Deadline(stopping_time))) {
       seat->last_used = Clock::now();
       continue;
     }

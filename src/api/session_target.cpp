@@ -39,7 +39,7 @@ void bind_named(const Context& context) {
     throw Error(Code::invalid_args, "--app or --window is empty", "`apps` and `windows` list what they take.");
   if (!names_app) {
     Session& session = context.session;
-    if (!takes_app || !context.request.wants_desktop || (session.has_target() && session.backend().is_on_desktop()))
+    if (!takes_app || !context.request.wants_desktop || (session.as<DesktopApp>() != nullptr))
       return;
     // With no target there can be no ref of the desktop's, whichever window has the focus.
     if (const Json* const ref = context.call.values.if_contains("ref"); ref != nullptr && parse_ref(string_of(*ref)))
@@ -74,14 +74,14 @@ void prepare_target(const Context& context) {
   const Traits& traits = context.call.traits;
   Session& session = context.session;
   bind_named(context);
-  const bool is_native = session.handset() != nullptr || (session.has_target() && session.backend().is_on_desktop());
+  const bool is_native = session.handset() != nullptr || (session.as<DesktopApp>() != nullptr);
   if (is_native && ((traits.targets & by_app) != 0 || traits.is_observer) && context.call.steps.empty() &&
       request.policy)
     refuse_on(session.handset() != nullptr ? request.policy->objection_to_android()
                                            : request.policy->objection_to_desktop());
   if (!session.has_target() && !request.browser.cdp.empty() && !traits.may_launch)
     ensure_browser(context).navigate("", context.deadline);
-  Browsing* browser = session.has_target() ? session.backend().browsing() : nullptr;
+  Browsing* browser = session.as<WebPage>() != nullptr ? &session.browsing() : nullptr;
   // Looking on from the command line lifts no policy, and reading a page does not cut it off from its files.
   const bool sets_policy = traits.effect != Effect::reads || (request.policy && !request.policy->hosts.empty());
   if (browser != nullptr && sets_policy) browser->confine(request.policy, context.deadline);

@@ -6,7 +6,7 @@
 #include "backends/android/tasks.hpp"
 #include "backends/cdp/cdp_driver.hpp"
 #include "backends/file/saved_file.hpp"
-#include "backends/native.hpp"
+#include "backends/native/system.hpp"
 #include "backends/webdriver/driver.hpp"
 #include "backends/webdriver/grid.hpp"
 
@@ -15,7 +15,7 @@ namespace {
 
 class AllBackends : public Backends {
  public:
-  std::unique_ptr<Backend> browser(const BrowserOptions& options, const Environment& environment,
+  std::unique_ptr<WebPage> browser(const BrowserOptions& options, const Environment& environment,
                                    const PolicyPtr& policy, Deadline deadline) override {
     return web::make_backend(webdriver::is_meant(options, environment)
                                  ? webdriver::make_driver(options, environment, policy, deadline)

@@ -59,17 +59,16 @@ struct ListViews : Args {
 
   Reply<std::vector<AndroidView>> run(Context& context) const {
     Session& session = context.session;
-    const ViewPtr look = session.look({}, context.deadline);
-    std::vector<AndroidView> views;
-    bool has_views = session.handset() != nullptr;
-    for (NodeIndex at = 1; at < look->tree.size(); ++at) {
-      const std::optional<AndroidView> view = session.backend().native_of(look->tree[at].handle);
-      has_views = has_views || view;
-      if (view && fits(*view)) views.emplace_back(*view).ref = ref_id(session.refs.assign(*look, at));
-    }
-    if (!has_views)
+    const auto* const screen = session.backend().as<AndroidViews>();
+    if (screen == nullptr)
       throw Error(Code::action_not_supported, "This session's target is not an Android screen",
                   "Pass --device, or --file with a dump.");
+    const ViewPtr look = session.look({}, context.deadline);
+    std::vector<AndroidView> views;
+    for (NodeIndex at = 1; at < look->tree.size(); ++at) {
+      const std::optional<AndroidView> view = screen->view_of(look->tree[at].handle);
+      if (view && fits(*view)) views.emplace_back(*view).ref = ref_id(session.refs.assign(*look, at));
+    }
     return listing(std::move(views), "no matches", view_line);
   }
 };

@@ -104,7 +104,7 @@ struct LaunchApp : Args {
       }
       bind_desktop(context, desktop_of(context).launch(launching, context.deadline));
     }
-    context.session.backend().settle(context.deadline.sparing(Millis(2000)));
+    context.session.live().settle(context.deadline.sparing(Millis(2000)));
     return snapshot(context.session, shape.options(context), context.deadline);
   }
 };
@@ -127,10 +127,10 @@ struct ChangeWindow : Args {
     const bool takes_numbers = action == "move" || action == "resize";
     if (takes_numbers != x.has_value() || takes_numbers != y.has_value() || (action == "resize" && std::min(x, y) < 1))
       context.reject("`move` takes x and y, `resize` a width and a height, and the others nothing");
-    if (!context.session.backend().is_on_desktop())
+    if (context.session.as<DesktopApp>() == nullptr)
       throw Error(Code::action_not_supported, "This session's target is not on the desktop", "Pass --app or --window.");
     context.session.look({.is_sketch = true}, context.deadline);
-    const std::string id = context.session.backend().front_window().value().id;
+    const std::string id = context.session.as<DesktopApp>()->front_window().id;
     Desktop& desktop = *context.session.desktop;
     const auto look = [&] {
       const std::vector<WindowInfo> all = desktop.windows("", context.deadline);

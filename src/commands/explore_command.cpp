@@ -98,7 +98,7 @@ struct Explore : Args {
 
   void adjust(Traits& call) const { choice.adjust(call); }
 
-  std::function<std::shared_ptr<Backend>(Deadline)> browser_source(Context& context) const {
+  std::function<std::shared_ptr<WebPage>(Deadline)> browser_source(Context& context) const {
     const Request& request = context.request;
     if (in_session) {
       if (parallel > 1) context.reject("--in-session has one browser", "Leave out --parallel. ");
@@ -106,13 +106,13 @@ struct Explore : Args {
       return [&context](Deadline) {
         if (!context.session.has_browser())
           throw Error(Code::target_gone, "The session's browser has ended", "Run `open URL`.");
-        return std::shared_ptr<Backend>(std::shared_ptr<void>(), &context.session.backend());
+        return std::shared_ptr<WebPage>(std::shared_ptr<void>(), context.session.as<WebPage>());
       };
     }
     const BrowserOptions options = chosen_browser(context, choice.options(request.folder));
     if (parallel > 1 && (!options.profile.empty() || !options.cdp.empty()))
       context.reject("A profile, or a browser that is attached to, serves one explorer", "Leave out --parallel. ");
-    return [&backends = context.host.backends(), &request, options](Deadline deadline) -> std::shared_ptr<Backend> {
+    return [&backends = context.host.backends(), &request, options](Deadline deadline) -> std::shared_ptr<WebPage> {
       return backends.browser(options, request.environment, request.policy, deadline);
     };
   }

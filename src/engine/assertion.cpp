@@ -19,14 +19,9 @@ void insist(Session& session, Deadline deadline, const std::function<std::string
   for (;;) {
     const std::string wrong = problem();
     if (wrong.empty()) return;
-    if (deadline.passed()) throw Error(Code::check_failed, wrong, advice);
-    try {
-      session.backend().await_change(deadline.within(poll_interval));
-    } catch (const Error& error) {
-      // A saved file never changes.
-      if (error.code != Code::action_not_supported) throw;
-      throw Error(Code::check_failed, wrong, advice);
-    }
+    // A saved file never changes.
+    if (deadline.passed() || session.as<LiveBackend>() == nullptr) throw Error(Code::check_failed, wrong, advice);
+    session.live().await_change(deadline.within(poll_interval));
   }
 }
 

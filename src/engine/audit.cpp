@@ -24,13 +24,14 @@ std::string place_of(const Tree& tree, NodeIndex node) {
 
 Findings findings_in(Backend& backend, const Tree& tree, NodeIndex root, const std::function<Ref(NodeIndex)>& ref_of,
                      Deadline deadline) {
-  const Clues clues(tree, backend.clues(tree, deadline));
+  auto* const page = backend.as<WebPage>();
+  const Clues clues(tree, page != nullptr ? page->clues(tree, deadline) : std::vector<Clue>());
   std::vector<Finding> findings = check(tree, clues);
   std::erase_if(findings, [&](const Finding& finding) { return !tree.encloses(root, finding.node); });
   std::vector<Handle> handles;
   handles.reserve(findings.size());
   for (const Finding& finding : findings) handles.push_back(tree[finding.node].handle);
-  const std::vector<std::string> selectors = backend.selectors_of(handles, deadline);
+  const std::vector<std::string> selectors = page != nullptr ? page->selectors_of(handles, deadline) : std::vector<std::string>();
 
   Findings all;
   for (const auto& [rule, at, detail, source] : findings) {

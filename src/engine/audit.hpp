@@ -1,7 +1,7 @@
 // An audit of a back end's latest capture.
 #pragma once
 
-#include "engine/backend.hpp"
+#include "engine/browsing.hpp"
 #include "model/render.hpp"
 
 namespace handrail::audit {

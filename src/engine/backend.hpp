@@ -9,12 +9,9 @@
 #include "base/error.hpp"
 #include "engine/event.hpp"
 #include "engine/keys.hpp"
-#include "model/clue.hpp"
+#include "model/tree.hpp"
 
 namespace handrail {
-
-class Browsing;
-class Handset;
 
 struct CaptureOptions {
   bool bounds = false;
@@ -143,43 +140,22 @@ struct ScreenshotOptions {
   int max_side = 16384;  // The most that every graphics back end can make. The rest is cut off.
 };
 
-struct WindowInfo {
-  std::string id;
-  std::string title;
-  std::string app;
-  int pid = 0;
-  std::optional<Rect> bounds{};
-  bool focused = false;
-  std::string app_id{};  // As AppInfo::id.
-  bool is_shown = true;  // Not minimized, or on another workspace.
-  int layer = 0;         // Higher is further in front.
+// What a tree does not say of an element of the last capture.
+struct Question {
+  enum class Kind : std::uint8_t {
+    holds_text,    // Of a secure field, whose value never leaves the back end.
+    is_checked,    // Of one that the capture concealed.
+    has_menu,      // Whether it opens a context menu without the pointer.
+    is_invisible,  // Transparent, or cut off to nothing by a box around it.
+  };
+  Kind kind = Kind::holds_text;
+  std::string_view text{};
 };
-HANDRAIL_DATA(WindowInfo, (), id, title, app, pid, focused, bounds)
-
-struct ViewBounds {
-  int left = 0;
-  int top = 0;
-  int right = 0;
-  int bottom = 0;
-};
-HANDRAIL_DATA(ViewBounds, (), left, top, right, bottom)
-
-// The attributes of a dump that are neither empty nor false.
-struct AndroidView {
-  ViewBounds bounds{};
-  SparseText text{}, content_desc{}, resource_id{}, class_{}, package{};
-  std::optional<bool> clickable{}, long_clickable{}, enabled{}, focusable{}, focused{}, scrollable{}, checkable{},
-      checked{}, selected{}, password{}, accessibility_focused{};
-  SparseText ref{};
-};
-HANDRAIL_DATA(AndroidView, (), bounds, text, content_desc, resource_id, class_, package, clickable, long_clickable,
-              enabled, focusable, focused, scrollable, checkable, checked, selected, password, accessibility_focused,
-              ref)
-constexpr bool has_dashed_keys(const AndroidView* /*type*/) { return true; }
 
 // Styles and properties change without a sign, so every wait also looks again this often.
 constexpr Millis poll_interval{100};
 
+// What every target can do: be read. The rest are capabilities, each a class that a back end may also be.
 class Backend {
  public:
   Backend() = default;
@@ -190,62 +166,27 @@ class Backend {
   // The target as it is now, never a copy kept from before.
   virtual Tree capture(const CaptureOptions& options, Deadline deadline) = 0;
 
+  // Null if it lacks the capability.
+  template <class Capability>
+  Capability* as() {
+    return dynamic_cast<Capability*>(this);
+  }
+};
+
+// A target that runs, as a saved file does not.
+class LiveBackend : public Backend {
+ public:
   // Either delivers the primitive once or reports an obstacle. It throws where it cannot tell which happened.
   virtual Outcome perform(const ActionTarget& target, const Primitive& primitive, Deadline deadline) = 0;
-
   // Waits for what the last primitives set off. Returns what is still going on, or nothing if all is quiet.
   virtual std::string settle(Deadline deadline) = 0;
-
   // Waits for a sign of change since the last capture, and says whether one came. Not every change gives a sign.
   virtual bool await_change(Deadline deadline) = 0;
-
-  // Compares a secure field's value, which never leaves the back end. Empty if the system does not tell.
-  virtual std::optional<bool> holds_secret(Handle field, std::string_view text, Deadline deadline) = 0;
-
-  // Takes the focus from a field for a moment, where that is safe, so that it can judge its text. Says whether it did.
-  virtual bool leave_field(Handle /*field*/, Deadline /*deadline*/) { return false; }
-
-  // After settle(): whether the last primitives set a timer that has yet to run.
-  virtual bool may_yet_react() { return false; }
-
-  // The flags of an element that the last capture concealed, where they can still be read.
-  virtual std::optional<std::uint32_t> flags_of_concealed(Handle /*element*/, Deadline /*deadline*/) {
-    return std::nullopt;
-  }
-
-  // Whether an element of the last capture is known to open a context menu without the pointer.
-  virtual bool offers_menu(Handle /*element*/, Deadline /*deadline*/) { return false; }
-
-  // `tree` is the last capture, made with bounds.
-  virtual std::vector<Clue> clues(const Tree& /*tree*/, Deadline /*deadline*/) { return {}; }
-
-  // A CSS selector for each of these elements of the last capture, or none at all where there is no markup.
-  virtual std::vector<std::string> selectors_of(std::span<const Handle> /*elements*/, Deadline /*deadline*/) {
-    return {};
-  }
-
-  // Whether an element of the last capture is transparent, or cut off to nothing by a box around it.
-  virtual bool is_invisible(Handle /*element*/, Deadline /*deadline*/) { return false; }
-  // Puts the focus just before the first stop of the Tab key, and says whether it could.
-  virtual bool rewind_focus(Deadline /*deadline*/) { return false; }
-  // These two follow rewind_focus(). The first is much quicker than a capture, and empty if the focus has left.
-  virtual std::optional<Handle> focused_element(Deadline /*deadline*/) { return std::nullopt; }
-  virtual void restore_focus(Deadline /*deadline*/) {}
-
+  // Empty if the system does not tell.
+  virtual std::optional<bool> ask(Handle element, const Question& question, Deadline deadline) = 0;
   // A PNG file's bytes.
   virtual std::string screenshot(const ScreenshotOptions& options, Deadline deadline) = 0;
-
-  virtual std::vector<Event> take_events() { return {}; }
-  virtual bool is_alive() { return true; }
-  // On a desktop: which window was in front at the last capture.
-  virtual std::optional<WindowInfo> front_window() { return std::nullopt; }
-  virtual bool is_on_desktop() const { return false; }
-  // Null unless the target is a browser.
-  virtual Browsing* browsing() { return nullptr; }
-  // Null unless the target is an Android device.
-  virtual Handset* handset() { return nullptr; }
-  // The platform's own attributes of an element of the last capture. Null but on Android.
-  virtual std::optional<AndroidView> native_of(Handle /*element*/) const { return std::nullopt; }
+  virtual std::vector<Event> take_events() = 0;
 };
 
 }  // namespace handrail

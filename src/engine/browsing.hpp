@@ -8,6 +8,7 @@
 #include "base/json.hpp"
 #include "engine/backend.hpp"
 #include "engine/grid.hpp"
+#include "model/clue.hpp"
 
 namespace handrail {
 
@@ -112,6 +113,27 @@ class Browsing {
   virtual void import_storage(const Json& storage, Deadline deadline) = 0;
 };
 
+class WebPage : public LiveBackend {
+ public:
+  virtual Browsing& browser() = 0;
+  virtual bool is_alive() = 0;
+  // After settle(): whether the last primitives set a timer that has yet to run.
+  virtual bool may_yet_react() = 0;
+  // Takes the focus from a field for a moment, where that is safe, so that it can judge its text. Says whether it did.
+  virtual bool leave_field(Handle field, Deadline deadline) = 0;
+
+  // What only markup can tell. `tree` is the last capture, made with bounds.
+  virtual std::vector<Clue> clues(const Tree& tree, Deadline deadline) = 0;
+  // A CSS selector for each of these elements of the last capture.
+  virtual std::vector<std::string> selectors_of(std::span<const Handle> elements, Deadline deadline) = 0;
+
+  // Puts the focus just before the first stop of the Tab key. The next two follow it.
+  virtual void rewind_focus(Deadline deadline) = 0;
+  // Much quicker than a capture. Empty if the focus has left the page.
+  virtual std::optional<Handle> focused_element(Deadline deadline) = 0;
+  virtual void restore_focus(Deadline deadline) = 0;
+};
+
 using Environment = std::map<std::string, std::string, std::less<>>;
 
 struct BrowserOptions {
@@ -145,7 +167,7 @@ class Backends {
   virtual ~Backends() = default;
 
   // The environment is the caller's, which may be newer than the daemon's.
-  virtual std::unique_ptr<Backend> browser(const BrowserOptions& options, const Environment& environment,
+  virtual std::unique_ptr<WebPage> browser(const BrowserOptions& options, const Environment& environment,
                                            const PolicyPtr& policy, Deadline deadline) = 0;
   virtual GridStatus grid(const std::string& url, const Environment& environment, Deadline deadline) = 0;
   // Before the process ends: lets browsers that were asked for, and are no longer wanted, be given back.

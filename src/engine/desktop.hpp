@@ -6,12 +6,33 @@
 
 namespace handrail {
 
+struct WindowInfo {
+  std::string id;
+  std::string title;
+  std::string app;
+  int pid = 0;
+  std::optional<Rect> bounds{};
+  bool focused = false;
+  std::string app_id{};  // As AppInfo::id.
+  bool is_shown = true;  // Not minimized, or on another workspace.
+  int layer = 0;         // Higher is further in front.
+};
+HANDRAIL_DATA(WindowInfo, (), id, title, app, pid, focused, bounds)
+
+// An application, or one of its windows.
+class DesktopApp : public LiveBackend {
+ public:
+  // The one that was in front at the last capture. It has no id if there was none.
+  virtual WindowInfo front_window() = 0;
+};
+
 struct AppInfo {
   std::string name;
   int pid = 0;
   int windows = 0;
   bool responds = true;
   std::string id{};  // As in a DesktopTarget. It is taken wherever a name is.
+  std::string program{};
 };
 
 struct InstalledApp {

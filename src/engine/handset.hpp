@@ -15,13 +15,41 @@ struct DeviceInfo {
 };
 HANDRAIL_DATA(DeviceInfo, (), serial, state, model)
 
-class Handset {
- public:
-  Handset() = default;
-  Handset(const Handset&) = delete;
-  Handset& operator=(const Handset&) = delete;
-  virtual ~Handset() = default;
+struct ViewBounds {
+  int left = 0;
+  int top = 0;
+  int right = 0;
+  int bottom = 0;
+};
+HANDRAIL_DATA(ViewBounds, (), left, top, right, bottom)
 
+// The attributes of a dump that are neither empty nor false.
+struct AndroidView {
+  ViewBounds bounds{};
+  SparseText text{}, content_desc{}, resource_id{}, class_{}, package{};
+  std::optional<bool> clickable{}, long_clickable{}, enabled{}, focusable{}, focused{}, scrollable{}, checkable{},
+      checked{}, selected{}, password{}, accessibility_focused{};
+  SparseText ref{};
+};
+HANDRAIL_DATA(AndroidView, (), bounds, text, content_desc, resource_id, class_, package, clickable, long_clickable,
+              enabled, focusable, focused, scrollable, checkable, checked, selected, password, accessibility_focused,
+              ref)
+constexpr bool has_dashed_keys(const AndroidView* /*type*/) { return true; }
+
+// A live screen or a dump.
+class AndroidViews {
+ public:
+  AndroidViews() = default;
+  AndroidViews(const AndroidViews&) = delete;
+  AndroidViews& operator=(const AndroidViews&) = delete;
+  virtual ~AndroidViews() = default;
+
+  // Of an element of the last capture. Empty for one that is only a part of a view.
+  virtual std::optional<AndroidView> view_of(Handle element) const = 0;
+};
+
+class Handset : public LiveBackend, public AndroidViews {
+ public:
   // Whether a caller with that environment means this one by `serial`.
   virtual bool is(std::string_view serial, const Environment& environment) const = 0;
   // The packages that can be launched.

@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::size_t max_text_bytes = 2000;
 
-void add_picture(Inspection& data, Backend& backend, const Tree& tree, Deadline deadline) {
+void add_picture(Inspection& data, Session& session, const Tree& tree, Deadline deadline) {
   Rect area = tree[0].bounds.value_or(Rect());
   for (NodeIndex at = 1; at < tree.size() && !tree[0].bounds; at = tree[at].end) {
     if (const auto& box = tree[at].bounds) area = area.empty() ? *box : area.joined_with(*box);
@@ -18,8 +18,8 @@ void add_picture(Inspection& data, Backend& backend, const Tree& tree, Deadline 
   area = area.clipped_to({0, 0, area.x + area.width, area.y + area.height});
   data.area = area;
   try {
-    data.picture = encode_base64(backend.screenshot(
-        {.area = backend.browsing() != nullptr || area.empty() ? std::nullopt : std::optional(area)}, deadline));
+    data.picture = encode_base64(session.live("has no picture").screenshot(
+        {.area = session.as<WebPage>() != nullptr || area.empty() ? std::nullopt : std::optional(area)}, deadline));
   } catch (const Error& error) {
     data.no_picture = error.message;
   }
@@ -58,7 +58,7 @@ Inspection inspection(Session& session, Deadline deadline) {
       },
       deadline);
   for (std::size_t at = 0; at < subjects.size(); ++at) data.findings[at].node = items[subjects[at]];
-  add_picture(data, backend, tree, deadline);
+  add_picture(data, session, tree, deadline);
   return data;
 }
 

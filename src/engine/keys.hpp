@@ -1,6 +1,7 @@
 // Keys and chords, such as "Enter" and "Control+Shift+a".
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -9,6 +10,10 @@
 namespace handrail {
 
 enum Modifier : std::uint8_t { alt_key = 1, control_key = 2, meta_key = 4, shift_key = 8 };
+
+// In the order in which they go down.
+constexpr auto modifier_keys = std::to_array<std::pair<unsigned, const char*>>(
+    {{control_key, "Control"}, {alt_key, "Alt"}, {meta_key, "Meta"}, {shift_key, "Shift"}});
 
 struct Chord {
   std::string key;  // One character, or a name from https://www.w3.org/TR/uievents-key/.

@@ -51,7 +51,7 @@ Element Operation::resolve(const Target& target, Deadline patience) {
     if (const Ref* const ref = target.ref()) return session_.resolved(target, resolve_ref(*ref, view));
     if (target.empty() || patience.passed() || !locate(view->tree, *target.locator()).empty())
       return session_.resolve(view, target);
-    session_.backend().await_change(patience.within(poll_interval));
+    session_.live().await_change(patience.within(poll_interval));
   }
 }
 
@@ -118,8 +118,13 @@ void Operation::note_rebinding(const Element& element) {
   note(fmt::format("e{} was re-rendered; this is the one element that fits it", element.ref));
 }
 
+bool Operation::may_yet_react() {
+  auto* const page = session_.as<WebPage>();
+  return page != nullptr && page->may_yet_react();
+}
+
 bool Operation::is_unchanged() {
-  if (!latest_ || !busy_.empty() || session_.backend().may_yet_react() || latest_->tree[0].url != before_->tree[0].url)
+  if (!latest_ || !busy_.empty() || may_yet_react() || latest_->tree[0].url != before_->tree[0].url)
     return false;
   const auto shown = [](const Tree& tree) {
     std::size_t count = 0;
@@ -132,7 +137,8 @@ bool Operation::is_unchanged() {
 }
 
 bool Operation::leave_field(const Element& field) {
-  const bool has_left = session_.backend().leave_field(field.node().handle, limits_.deadline.firm());
+  auto* const page = session_.as<WebPage>();
+  const bool has_left = page != nullptr && page->leave_field(field.node().handle, limits_.deadline.firm());
   unsettled_ = unsettled_ || has_left;
   return has_left;
 }
@@ -162,7 +168,7 @@ bool Operation::deliver(const Target& target, const Plan& plan, const std::optio
       // The back end stops at any change of the row's text. Where that never rests, the look just taken must do.
       if (bounces >= max_bounces) aim.row = {};
       aim.check_release = [&] { return objection_to_release(session_, element, limits_.deadline.firm()); };
-      outcome_ = primitive ? session_.backend().perform(aim, *primitive, limits_.deadline.firm()) : Outcome();
+      outcome_ = primitive ? session_.live().perform(aim, *primitive, limits_.deadline.firm()) : Outcome();
     }
     const std::optional<Obstacle>& obstacle = outcome_.obstacle;
     if (!obstacle) {
@@ -174,7 +180,7 @@ bool Operation::deliver(const Target& target, const Plan& plan, const std::optio
     bounces += obstacle->kind == Obstacle::Kind::changed ? 1 : 0;
     is_unfocusable = is_unfocusable || obstacle->kind == Obstacle::Kind::unfocusable;
     if (patience.passed() || obstacle->kind == Obstacle::Kind::refused) give_up(element, *obstacle);
-    if (obstacle->kind != Obstacle::Kind::changed) session_.backend().await_change(patience.within(poll_interval / 2));
+    if (obstacle->kind != Obstacle::Kind::changed) session_.live().await_change(patience.within(poll_interval / 2));
   }
 }
 
@@ -232,7 +238,7 @@ void Operation::look_again() {
 ViewPtr Operation::observe() {
   if (!unsettled_) return latest_;
   unsettled_ = false;
-  busy_ = session_.backend().settle(limits_.deadline.sparing(reporting_reserve));
+  busy_ = session_.live().settle(limits_.deadline.sparing(reporting_reserve));
   look_again();
   return latest_;
 }
@@ -241,7 +247,7 @@ bool Operation::await(const std::function<bool(const ViewPtr&)>& holds, Millis l
   observe();
   Millis longest = limits_.patience > Millis(3000) ? limits_.patience : std::min(limits_.patience, state_patience);
   // To give up on an effect that is still on its way would invite a retry, which would undo it.
-  if (!busy_.empty() || session_.backend().may_yet_react()) longest = std::max(longest, 2 * limits_.patience);
+  if (!busy_.empty() || may_yet_react()) longest = std::max(longest, 2 * limits_.patience);
   const Deadline patience = limits_.deadline.sparing(reporting_reserve / 3).within(std::min(limit, longest));
   for (;; look_again()) {
     if (blocker_) {
@@ -250,7 +256,7 @@ bool Operation::await(const std::function<bool(const ViewPtr&)>& holds, Millis l
     }
     if (holds(latest_)) return true;
     if (patience.passed()) return false;
-    session_.backend().await_change(patience.within(poll_interval));
+    session_.live().await_change(patience.within(poll_interval));
   }
 }
 
@@ -288,14 +294,14 @@ void Operation::note_focus() {
 ActionReply Operation::finish(std::string_view action, std::string headline) {
   observe();
   if (delivered_ && latest_ && before_ && reads_the_same(*before_, *latest_) &&
-      session_.backend().await_change(limits_.deadline.within(last_chance))) {
+      session_.live().await_change(limits_.deadline.within(last_chance))) {
     unsettled_ = true;
     observe();
   }
-  if (blocker_ && session_.backend().browsing() != nullptr && !session_.backend().is_alive())
+  if (blocker_ && session_.as<WebPage>() != nullptr && !session_.has_browser())
     throw Error(blocker_->code, "The input was sent, but its effect is not known. " + blocker_->message,
                 blocker_->suggestion);
-  ActionReply reply{.text = std::move(headline), .events = session_.backend().take_events()};
+  ActionReply reply{.text = std::move(headline), .events = session_.live().take_events()};
   reply.data = {std::string(action), subject_.ref == 0 ? "" : ref_id(subject_.ref)};
   Changes changes;
   if (latest_ && before_ && delivered_) {

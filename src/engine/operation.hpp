@@ -75,7 +75,7 @@ class Operation {
   std::optional<Element> follow(const Element& element);
   // Whether nothing has come into the tree or left it, and nothing is under way: the sign that input did not land.
   bool is_unchanged();
-  // See Backend::leave_field.
+  // See WebPage::leave_field.
   bool leave_field(const Element& field);
 
   // Where keys go that name no element: `Session::written_field` if it is still there, else nothing.
@@ -95,6 +95,7 @@ class Operation {
   Element resolve(const Target& target, Deadline patience);
   Element resolve_ref(Ref ref, ViewPtr view);
   [[noreturn]] void give_up(const Element& element, const Obstacle& obstacle);
+  bool may_yet_react();
   void look_again();
   Handle subject_handle() const;
   void remember_opener();

@@ -47,7 +47,7 @@ Reply<Stop> place(Operation& operation, const Element& element) {
   const auto has_arrived = [&](const ViewPtr& view) {
     const std::optional<NodeIndex> cursor = cursor_in(session, *view);
     const std::optional<Element> now = operation.follow(element);
-    const bool is_part = now && !session.backend().native_of(now->node().handle);
+    const bool is_part = now && !session.handset()->view_of(now->node().handle);
     return cursor && now &&
            (*cursor == now->index ||
             (is_part && (view->tree[*cursor].parent == now->index || now->node().parent == *cursor)));
@@ -102,9 +102,10 @@ Reply<Stop> describe_stop(Session& session, View& view, NodeIndex at) {
   const Node& node = view.tree[at];
   const Ref ref = session.refs.assign(view, at);
   const std::string speech = speech_of(view.tree, at);
+  const auto* const views = session.as<AndroidViews>();
   return {
       fmt::format("{} [e{}]", quote_brief(speech, 600), ref),
-      {ref_id(ref), speech, role_name(node.role), std::string(node.name), session.backend().native_of(node.handle)}};
+      {ref_id(ref), speech, role_name(node.role), std::string(node.name), views != nullptr ? views->view_of(node.handle) : std::nullopt}};
 }
 
 Reply<std::vector<Stop>> order(Session& session, const std::string& role, std::optional<int> limit, Format format,

@@ -65,7 +65,7 @@ Element resolve_to_act(Session& session, Ref ref, ViewPtr view, bool was_aimed_a
     if (!match || !binding->may_be_restless(*match) || watch.passed() || quiet >= longest)
       session.refs.reject(ref, *view);
     // A clock changes again while nothing is sent. An amount does not.
-    if (!session.backend().await_change(watch.within(poll_interval))) quiet += poll_interval;
+    if (!session.live().await_change(watch.within(poll_interval))) quiet += poll_interval;
     const ViewPtr later = session.look_for(Target(ref), {}, deadline);
     binding->note_restless(*view, match->node, *later);
     view = later;

@@ -22,8 +22,8 @@ Picture screenshot(Session& session, const PictureOptions& options, Deadline dea
     subject = locate();
     if (const Rect box = subject.node().bounds.value_or(Rect());
         !subject.tree().in_view()[subject.index] || box.clipped_to(subject.tree()[0].bounds.value_or(box)) != box) {
-      session.backend().perform(subject.action_target(), Reveal(), deadline);
-      session.backend().settle(deadline);
+      session.live().perform(subject.action_target(), Reveal(), deadline);
+      session.live().settle(deadline);
       subject = locate();
     }
     request.area = subject.node().bounds;
@@ -45,7 +45,7 @@ Picture screenshot(Session& session, const PictureOptions& options, Deadline dea
       picture.marks.push_back({node_data(tree[at]), ref_id(element.ref)});
     }
   }
-  picture.png = session.backend().screenshot(request, deadline);
+  picture.png = session.live("has no picture").screenshot(request, deadline);
   picture.width = png_side(picture.png, 16);
   picture.height = png_side(picture.png, 20);
   return picture;

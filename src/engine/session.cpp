@@ -22,21 +22,22 @@ Backend& Session::backend() {
         Code::no_target, "This session has nothing open",
         "Run `open URL`, or pass --app NAME (`apps` lists them), --device SERIAL or --file with a saved snapshot.");
   }
-  return other_ ? *other_ : *browser_;
+  return other_ ? *other_ : static_cast<Backend&>(*browser_);
 }
 
 Browsing& Session::browsing() {
-  Browsing* browsing = backend().browsing();
-  if (browsing == nullptr) {
-    throw Error(Code::action_not_supported, "This session's target is not a browser",
-                backend().is_on_desktop() || handset() != nullptr
-                    ? "Here, use `snapshot`, `click` and `press`. For a page, run `open URL` first."
-                    : "Run `open URL` first.");
-  }
-  return *browsing;
+  if (auto* const page = backend().as<WebPage>()) return page->browser();
+  throw Error(Code::action_not_supported, "This session's target is not a browser",
+              as<LiveBackend>() != nullptr ? "Here, use `snapshot`, `click` and `press`. For a page, run `open URL` first." : "Run `open URL` first.");
 }
 
-void Session::bind_browser(std::unique_ptr<Backend> browser, BrowserOptions options) {
+LiveBackend& Session::live(std::string_view otherwise) {
+  if (auto* const running = backend().as<LiveBackend>()) return *running;
+  throw Error(Code::action_not_supported, fmt::format("A saved snapshot {}", otherwise),
+              "Run `open URL` for a live page, or pass --device for a live Android screen.");
+}
+
+void Session::bind_browser(std::unique_ptr<WebPage> browser, BrowserOptions options) {
   browser_ = std::move(browser);
   browser_options_ = std::move(options);
   bind_other(nullptr, 0);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/desktop.hpp"
+#include "engine/handset.hpp"
 #include "engine/refs.hpp"
 #include "engine/reply.hpp"
 
@@ -37,11 +38,17 @@ class Session {
   // Fail with Code::no_target or Code::action_not_supported.
   Backend& backend();
   Browsing& browsing();
-  // Null unless the target is an Android device.
-  Handset* handset() { return other_ ? other_->handset() : nullptr; }
+  // `otherwise` says what a saved snapshot lacks.
+  LiveBackend& live(std::string_view otherwise = "cannot be acted on");
+  // Null unless there is a target, and it has the capability.
+  template <class Capability>
+  Capability* as() {
+    return has_target() ? backend().as<Capability>() : nullptr;
+  }
+  Handset* handset() { return as<Handset>(); }
 
   // Refs keep counting up, so none from the old target can mean anything in the new one.
-  void bind_browser(std::unique_ptr<Backend> browser, BrowserOptions options);
+  void bind_browser(std::unique_ptr<WebPage> browser, BrowserOptions options);
   // The browser, if there is one, waits with its tabs and logins until resume_browser().
   void bind_other(std::unique_ptr<Backend> backend, Hash source);
   void resume_browser();
@@ -85,7 +92,7 @@ class Session {
   bool is_in_batch = false;
 
  private:
-  std::unique_ptr<Backend> browser_;
+  std::unique_ptr<WebPage> browser_;
   BrowserOptions browser_options_;
   std::unique_ptr<Backend> other_;
   Hash other_source_ = 0;

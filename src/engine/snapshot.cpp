@@ -77,9 +77,10 @@ Reply<Snapshot> show(Session& session, const ViewPtr& view, const OutlineOptions
   if (options.format == Format::text) return {.text = render_text(outline, folding, refs, options.style)};
   const Node& root = view->tree[0];
   Snapshot data{std::string(root.name), std::string(root.url)};
-  if (const std::optional<WindowInfo> window = session.backend().front_window()) {
-    data.app = window->app;
-    data.window = {window->id, window->title};
+  if (auto* const app = session.as<DesktopApp>()) {
+    const WindowInfo window = app->front_window();
+    data.app = window.app;
+    data.window = {window.id, window.title};
   }
   SnapshotNode tree = render_data(outline, folding, refs);
   data.tree = std::move(part.root != 0 && !tree.children.empty() ? tree.children.front() : tree);

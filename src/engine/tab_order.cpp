@@ -31,17 +31,18 @@ class Tabber {
  public:
   Tabber(Session& session, Deadline deadline)
       : session_(session),
-        backend_(session.backend()),
+        backend_(session.live()),
+        page_(session.as<WebPage>()),
         deadline_(deadline),
         view_(session.look({}, deadline)),
         first_view_(view_) {}
 
   Reply<TabOrder> run(std::size_t limit) {
-    is_rewound_ = backend_.rewind_focus(deadline_);
+    if (page_ != nullptr) page_->rewind_focus(deadline_);
     try {
       go_round(limit);
     } catch (const Error&) {
-      backend_.restore_focus(Deadline(reporting_reserve));
+      if (page_ != nullptr) page_->restore_focus(Deadline(reporting_reserve));
       throw;
     }
     backend_.settle(deadline_.within(key_patience));
@@ -79,7 +80,7 @@ class Tabber {
     if (outcome.obstacle)
       throw Error(Code::action_failed, "The target takes no keys. " + printable(outcome.obstacle->detail),
                   "Give one of its controls the `focus`, then retry.");
-    if (is_rewound_) return backend_.focused_element(deadline_);
+    if (is_rewound_) return page_->focused_element(deadline_);
     for (const Deadline patience = deadline_.within(key_patience);;
          backend_.await_change(patience.within(poll_interval))) {
       const bool is_last_look = patience.passed();
@@ -128,7 +129,7 @@ class Tabber {
       const std::optional<Handle> from = std::exchange(at, tab_from(at));
       // A desktop's editors and tables keep Tab for themselves, and are left with Control.
       const std::size_t place = at ? place_of(*at) : stops_.size();
-      if (backend_.is_on_desktop() && place < stops_.size() && (place > 0 || at == from) &&
+      if (session_.as<DesktopApp>() != nullptr && place < stops_.size() && (place > 0 || at == from) &&
           escaped.insert(place).second) {
         at = press({"Tab", control_key});
         if (!at || place_of(*at) < place || place_of(*at) == stops_.size()) {
@@ -170,8 +171,7 @@ class Tabber {
     if (is_rewound_ && !view_->find(handle)) look();
     const std::optional<NodeIndex> node = view_->find(handle);
     if (!node) {
-      const std::vector<std::string> selectors = backend_.selectors_of({&handle, 1}, deadline_);
-      const std::string where = selectors.empty() ? "" : selectors.front();
+      const std::string where = page_ != nullptr ? page_->selectors_of({&handle, 1}, deadline_).front() : "";
       stops_.push_back({handle,
                         0,
                         {.speech = "", .selector = where},
@@ -189,7 +189,7 @@ class Tabber {
   void restore_focus() {
     const std::optional<NodeIndex> was = first_view_->tree.first_with(focused);
     if (is_rewound_) {
-      backend_.restore_focus(deadline_);
+      page_->restore_focus(deadline_);
     } else if (was && first_view_->tree[*was].handle != focus_in_view() &&
                view_->find(first_view_->tree[*was].handle)) {
       backend_.perform({first_view_->tree[*was].handle, {}}, Focus(), deadline_);
@@ -273,7 +273,8 @@ class Tabber {
   }
 
   Session& session_;
-  Backend& backend_;
+  LiveBackend& backend_;
+  WebPage* page_;
   Deadline deadline_;
   ViewPtr view_;
   ViewPtr first_view_;
@@ -281,7 +282,7 @@ class Tabber {
   std::optional<std::size_t> trap_;  // Its first stop. It holds all after that.
   Handle dialog_;
   std::size_t silent_stops_ = 0;
-  bool is_rewound_ = false;
+  bool is_rewound_ = page_ != nullptr;  // The focus starts before the first stop, and leaves after the last.
   bool is_complete_ = false;
   bool has_edited_ = false;
 };

@@ -22,8 +22,10 @@ bool matches_url(std::string_view url, std::string_view pattern) {
 
 std::optional<NodeIndex> first_visible(Session& session, const View& view, const std::vector<NodeIndex>& nodes) {
   const Deadline deadline(last_look);
-  const auto found = std::ranges::find_if(
-      nodes, [&](NodeIndex at) { return !session.backend().is_invisible(view.tree[at].handle, deadline); });
+  auto* const live = session.as<LiveBackend>();
+  const auto found = std::ranges::find_if(nodes, [&](NodeIndex at) {
+    return live == nullptr || live->ask(view.tree[at].handle, {Question::Kind::is_invisible}, deadline) != true;
+  });
   return found == nodes.end() ? std::nullopt : std::optional(*found);
 }
 
@@ -117,7 +119,7 @@ Reply<Found> wait_for(Session& session, const Condition& condition, Deadline dea
           fmt::format("Waited {} ms for {}{}", elapsed, condition.gone ? "the end of " : "", wording(condition)),
           "Run `snapshot` to see what is there, or allow more time with --timeout.");
     }
-    session.backend().await_change(deadline.within(poll_interval));
+    session.live("never changes, so there is nothing to wait for").await_change(deadline.within(poll_interval));
   }
 }
 

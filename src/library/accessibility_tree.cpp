@@ -83,7 +83,7 @@ class AccessibilityTree::State {
     std::vector<AccessibilityNode> nodes;
     nodes.reserve(places.size());
     for (const NodeIndex at : places) {
-      nodes.push_back(library::node_of(view, at, session.backend().is_on_desktop()));
+      nodes.push_back(library::node_of(view, at, session.as<DesktopApp>() != nullptr));
       nodes.back().ref_id = ids_.assign(session.refs.assign(view, at));
     }
     ids_.trim(view);
@@ -146,8 +146,8 @@ std::string AccessibilityTree::window_title() const {
   try {
     state_->use([&](Session& session, Deadline deadline) {
       const ViewPtr view = session.look({.is_sketch = true}, deadline);
-      const bool is_whole_app = session.backend().is_on_desktop() && view->tree[0].role == Role::application;
-      title = is_whole_app ? session.backend().front_window().value().title : std::string(view->tree[0].name);
+      const bool is_whole_app = session.as<DesktopApp>() != nullptr && view->tree[0].role == Role::application;
+      title = is_whole_app ? session.as<DesktopApp>()->front_window().title : std::string(view->tree[0].name);
     });
   } catch (const Error&) {
     return "";
@@ -270,7 +270,7 @@ std::vector<std::string> AccessibilityTree::get_supported_actions(RefId ref) con
     // simulang's word for it is not known.
     for (const char* name : {"focus", "set_focus"}) add("focus", name, !node.is_hidden);
     add("scroll", "scroll_into_view", !node.is_hidden);
-    add("menu", "show_menu", element.index != 0 && session.backend().offers_menu(node.handle, deadline));
+    add("menu", "show_menu", element.index != 0 && session.as<LiveBackend>() != nullptr && session.live().ask(node.handle, {Question::Kind::has_menu}, deadline) == true);
   });
   return names;
 }

@@ -7,7 +7,7 @@
 namespace handrail::fake {
 namespace {
 
-class FakeBackend : public Backend {
+class FakeBackend : public LiveBackend {
  public:
   explicit FakeBackend(Screen& screen) : screen_(screen) {}
 
@@ -26,8 +26,9 @@ class FakeBackend : public Backend {
   std::string settle(Deadline /*deadline*/) override { return screen_.busy; }
   bool await_change(Deadline /*deadline*/) override { return screen_.advance(); }
 
-  std::optional<bool> holds_secret(Handle field, std::string_view text, Deadline /*deadline*/) override {
-    return screen_.find(field)->value == text;
+  std::optional<bool> ask(Handle element, const Question& question, Deadline /*deadline*/) override {
+    if (question.kind != Question::Kind::holds_text) return std::nullopt;
+    return screen_.find(element)->value == question.text;
   }
 
   std::string screenshot(const ScreenshotOptions& /*options*/, Deadline /*deadline*/) override { refuse(); }

@@ -11,7 +11,7 @@ namespace {
 
 class NoBackends : public Backends {
  public:
-  std::unique_ptr<Backend> browser(const BrowserOptions&, const Environment&, const PolicyPtr&, Deadline) override {
+  std::unique_ptr<WebPage> browser(const BrowserOptions&, const Environment&, const PolicyPtr&, Deadline) override {
     refuse();
   }
   GridStatus grid(const std::string&, const Environment&, Deadline) override { refuse(); }

@@ -1,8 +1,8 @@
 // Takes the place of the real desktop at link time.
-#include "backends/native.hpp"
+#include "backends/native/system.hpp"
 
 #include "backends/ax/platform.hpp"
-#include "backends/desktop/desktop.hpp"
+#include "backends/native/desktop.hpp"
 #include "backends/uia/platform.hpp"
 #include "base/text.hpp"
 #include "os/process.hpp"
@@ -34,7 +34,7 @@ std::string_view os::system_name() { return simulated::system_in_use(); }
 
 std::unique_ptr<Desktop> native::make_desktop(const Environment& environment, Deadline deadline) {
   connect_witness(environment, deadline);
-  return desktop::make_desktop(os::system_name() == "macos"
+  return native::make_desktop(os::system_name() == "macos"
                                    ? ax::make_platform(simulated::mac_system())
                                    : uia::make_platform(simulated::win32_system(), simulated::connect_uia),
                                environment);

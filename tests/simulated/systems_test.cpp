@@ -3,7 +3,7 @@
 
 #include "api/host.hpp"
 #include "backends/all.hpp"
-#include "backends/native.hpp"
+#include "backends/native/system.hpp"
 #include "frontends/cli/arguments.hpp"
 #include "frontends/output.hpp"
 #include "handrail/handrail.hpp"

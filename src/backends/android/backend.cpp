@@ -18,7 +18,7 @@ namespace {
 
 constexpr Millis launch_patience{4000};
 
-class AndroidBackend : public Backend, public Handset {
+class AndroidBackend : public Handset {
  public:
   AndroidBackend(std::shared_ptr<Device> device, std::string task)
       : device_(std::move(device)), task_(std::move(task)) {}
@@ -73,14 +73,11 @@ class AndroidBackend : public Backend, public Handset {
     }
   }
 
-  // Only its length is known.
-  std::optional<bool> holds_secret(Handle field, std::string_view text, Deadline /*deadline*/) override {
-    const std::optional<NodeIndex> at = scene_.widget_of(field);
-    return at ? holds_by_length(scene_.screen[*at].secret_length, utf16_length(text)) : false;
-  }
-
-  bool offers_menu(Handle element, Deadline /*deadline*/) override {
+  std::optional<bool> ask(Handle element, const Question& question, Deadline /*deadline*/) override {
     const std::optional<NodeIndex> at = scene_.widget_of(element);
+    if (question.kind == Question::Kind::holds_text)
+      return at ? holds_by_length(scene_.screen[*at].secret_length, utf16_length(question.text)) : false;
+    if (question.kind != Question::Kind::has_menu) return std::nullopt;
     return at && scene_.screen.is_live() && scene_.screen[*at].takes_long_clicks();
   }
 
@@ -97,8 +94,7 @@ class AndroidBackend : public Backend, public Handset {
   }
 
   std::vector<Event> take_events() override { return std::exchange(events_, {}); }
-  std::optional<AndroidView> native_of(Handle element) const override { return scene_.native_of(element); }
-  Handset* handset() override { return this; }
+  std::optional<AndroidView> view_of(Handle element) const override { return scene_.native_of(element); }
 
   bool is(std::string_view serial, const Environment& environment) const override {
     return (serial == any_device || serial == device_->serial()) &&

@@ -4,7 +4,7 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include "backends/android/screen.hpp"
-#include "engine/backend.hpp"
+#include "engine/handset.hpp"
 #include "model/hash.hpp"
 
 namespace handrail::android {

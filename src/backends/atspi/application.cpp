@@ -48,10 +48,6 @@ Application::Application(std::shared_ptr<Bus> bus, std::string peer, std::string
     direct_.reset();
 }
 
-std::string Application::window_id(const Object& window, int pid) {
-  return fmt::format("w-{:08x}", mix(mix(hash_of(window.peer), hash_of(window.path)), static_cast<Hash>(pid)) >> 32U);
-}
-
 Error Application::frozen(std::string_view lead) const {
   return {Code::timeout, fmt::format("{}{} (process {}) does not respond", lead, quote_brief(name_), pid_),
           "It is busy or frozen. Retry, allow more time with --timeout, or end it with `quit --force`."};

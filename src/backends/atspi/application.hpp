@@ -1,17 +1,20 @@
 // One application on the accessibility bus, and calls to it that cannot hang.
 #pragma once
 
+#include <map>
 #include <set>
 
 #include "backends/atspi/bus.hpp"
-#include "backends/atspi/handles.hpp"
 #include "backends/atspi/protocol.hpp"
 #include "base/error.hpp"
+#include "model/hash.hpp"
 
 namespace handrail::atspi {
 
 // Each has its own gaps. Chromium and LibreOffice use GTK 3's bridge.
 enum class Toolkit : std::uint8_t { gtk3, gtk4, qt, chromium, other };
+
+inline Hash key_of(const Object& object) { return mix(hash_of(object.peer), hash_of(object.path)); }
 
 class Application {
  public:
@@ -21,8 +24,6 @@ class Application {
   int pid() const { return pid_; }
   Toolkit toolkit() const { return toolkit_; }
   Object root() const { return {peer_, root_path}; }
-  // "w-" and a hash, the same in every session.
-  static std::string window_id(const Object& window, int pid);
 
   // Reads. A handler runs only for a reply that is not an error, since any node may vanish at any time.
   class Batch {
@@ -50,7 +51,8 @@ class Application {
 
   std::unique_ptr<Signals> watch();
 
-  Handles handles;
+  // Of the last capture and those before, so that one can be asked about once its menu has closed.
+  std::map<Hash, Object> checkables;
   // Objects that were seen to appear. The context menus of Qt and GTK 3 are nobody's children, and can be found no
   // other way.
   std::set<std::string> strays;

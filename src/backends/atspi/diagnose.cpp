@@ -1,7 +1,7 @@
 // What `doctor` says of the desktop.
 #include <fmt/core.h>
 
-#include "backends/atspi/desktop.hpp"
+#include "backends/atspi/platform.hpp"
 #include "backends/atspi/registry.hpp"
 #include "base/text.hpp"
 

@@ -6,12 +6,6 @@
 #include <cmath>
 
 namespace handrail::atspi {
-namespace {
-
-constexpr Millis manager_patience{1500};
-constexpr Millis manager_poll{5};
-
-}  // namespace
 
 std::optional<Rect> box_of(Application& application, const Raw& node, Deadline deadline) {
   Message reply = application.ask(node.object, extents_in(application.toolkit()), deadline);
@@ -79,26 +73,6 @@ x11::Window Display::require(Application& application, const Raw& window, std::s
   throw Error(
       Code::action_not_supported, fmt::format("This needs {}, and the window cannot be told apart on the screen", what),
       fmt::format("Check that DISPLAY is the application's, or resize one of two windows that look alike. {}", still));
-}
-
-bool Display::change(const x11::Window& window, const WindowChange& change, Deadline deadline) {
-  using Kind = WindowChange::Kind;
-  const auto holds = [&] {
-    const std::vector<x11::Window> all = screen_->windows();
-    const auto now = std::ranges::find(all, window.id, &x11::Window::id);
-    if (now == all.end() || change.kind == Kind::close) return now == all.end() && change.kind == Kind::close;
-    if (change.kind == Kind::focus) return now->is_viewable && screen_->active() == now->frame;
-    if (change.kind == Kind::minimize) return !now->is_viewable;
-    if (change.kind == Kind::move) return now->box.x == change.x && now->box.y == change.y;
-    if (change.kind == Kind::resize) return now->box.width == change.x && now->box.height == change.y;
-    return now->is_viewable &&
-           screen_->has_state(window.id, "_NET_WM_STATE_MAXIMIZED_VERT") == (change.kind == Kind::maximize);
-  };
-  screen_->request(window.id, change);
-  for (const Deadline patience = deadline.within(manager_patience); !holds(); patience.within(manager_poll).await()) {
-    if (patience.passed()) return false;
-  }
-  return true;
 }
 
 Projection projection_of(Display& display, Application& application, const Raw& window, const Raw* popover,

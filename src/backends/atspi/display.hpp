@@ -17,8 +17,6 @@ class Display {
   // As find(), but fails with Code::action_not_supported, saying why `what` cannot be done.
   x11::Window require(Application& application, const Raw& window, std::string_view what, Deadline deadline);
 
-  // Asks the window manager, and says whether it complied in time.
-  bool change(const x11::Window& window, const WindowChange& change, Deadline deadline);
 
  private:
   Environment environment_;

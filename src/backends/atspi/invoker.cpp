@@ -136,12 +136,10 @@ void Invoker::move_caret_to_end(const Raw& field) {
        {interfaces::text, "SetCaretOffset", {ask(field, property(interfaces::text, "CharacterCount")).integer()}});
 }
 
-std::optional<Range> Invoker::set_number(const Raw& node, double number) {
-  const Range range{number, ask(node, property(interfaces::value, "MinimumValue")).number(),
-                    ask(node, property(interfaces::value, "MaximumValue")).number()};
-  if (range.most > range.least && (number < range.least || number > range.most)) return range;
+bool Invoker::set_number(const Raw& node, double number) {
+  if (!node.offers_any(has_value)) return false;
   send(node, assignment(interfaces::value, "CurrentValue", number));
-  return std::nullopt;
+  return true;
 }
 
 }  // namespace handrail::atspi

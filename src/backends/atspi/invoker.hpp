@@ -17,8 +17,7 @@ class Invoker {
   bool set_text(const Raw& field, const std::string& text);
   // At the caret if the field has the focus, else at the end.
   bool insert_text(const Raw& field, const std::string& text);
-  // Where it is out of range, the range.
-  std::optional<Range> set_number(const Raw& node, double number);
+  bool set_number(const Raw& node, double number);
   void move_caret_to_end(const Raw& field);
 
  private:

@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <array>
 
+#include <fmt/core.h>
+
 #include "backends/atspi/menu.hpp"
-#include "backends/desktop/naming.hpp"
 #include "base/text.hpp"
 #include "os/files.hpp"
+#include "os/process.hpp"
+#include "os/scratch.hpp"
 
 namespace handrail::atspi {
 namespace {
@@ -17,13 +20,6 @@ bool is_chromium(const std::string& program) {
          os::exists(real.substr(0, real.rfind('/')) + "/chrome_100_percent.pak");
 }
 
-}  // namespace
-
-std::string program_called(const std::string& name, const Environment& environment) {
-  const std::vector<std::string> command = command_in_menu(name, environment);
-  return command.empty() ? "" : std::string(base_name(command.front()));
-}
-
 os::Launch launch_of(const Launching& launching) {
   const auto& [name, arguments, folder, environment, only_installed] = launching;
   const std::string path = os::setting(environment, "PATH");
@@ -31,9 +27,9 @@ os::Launch launch_of(const Launching& launching) {
       only_installed ? "" : os::find_program(contains(name, "/") ? os::absolute_path(name, folder) : name, path);
   os::Launch launch{program.empty() ? command_in_menu(name, environment) : std::vector{program}, environment, "",
                     nullptr, folder};
-  if (launch.command.empty() && only_installed) desktop::reject_program(name, true);
+  if (launch.command.empty() && only_installed) native::reject_program(name, true);
   if (!launch.command.empty()) launch.command.front() = os::find_program(launch.command.front(), path);
-  if (launch.command.empty() || launch.command.front().empty()) desktop::reject_program(name, false);
+  if (launch.command.empty() || launch.command.front().empty()) native::reject_program(name, false);
   if (is_chromium(launch.command.front())) launch.command.emplace_back("--force-renderer-accessibility");
   launch.command.insert(launch.command.end(), arguments.begin(), arguments.end());
   for (const char* on : {"QT_LINUX_ACCESSIBILITY_ALWAYS_ON", "ACCESSIBILITY_ENABLED", "GNOME_ACCESSIBILITY"})
@@ -41,6 +37,34 @@ os::Launch launch_of(const Launching& launching) {
   for (const char* off : {"NO_AT_BRIDGE", "GTK_A11Y", "HANDRAIL_TOKEN"}) launch.environment.erase(off);
   launch.environment.try_emplace("SAL_USE_VCLPLUGIN", "gtk3");
   return launch;
+}
+
+// It keeps running when this goes.
+struct Child {
+  explicit Child(os::Launch launch) : process((launch.log_path = log, launch)) {}
+  Child(const Child&) = delete;
+  Child& operator=(const Child&) = delete;
+  ~Child() { process.release(); }
+
+  bool has_ended() const { return process.await_exit(Deadline(Millis(0))); }
+
+  os::Scratch scratch;
+  std::string log = scratch.path() + "/output";
+  os::Process process;
+};
+
+}  // namespace
+
+native::Started launch(const Launching& launching) {
+  const auto child = std::make_shared<Child>(launch_of(launching));
+  const auto check = [child, name = launching.program](bool is_overdue) {
+    if (!child->has_ended() || (!is_overdue && !child->process.has_failed())) return;
+    const std::string log = os::read_file(child->log);
+    const std::string said = printable(trim(std::string_view(log).substr(log.size() - std::min<std::size_t>(log.size(), 400))));
+    throw Error(Code::action_failed, fmt::format("{} ended without showing a window{}{}", quote_brief(name), said.empty() ? "" : ": ", said),
+                "If it was already running, pass --app instead; `apps` lists the names.");
+  };
+  return {[child](int pid) { return child->process.leads(pid); }, [child] { return child->has_ended(); }, check};
 }
 
 }  // namespace handrail::atspi

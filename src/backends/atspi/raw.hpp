@@ -46,6 +46,7 @@ struct Raw {
   std::optional<Role> own_role{};  // Where the toolkit has a better word than the number.
   int level = 0;
   int columns = 0;        // Of a table whose cells come in one flat run.
+  mutable const Raw* opener = nullptr;  // What expands the row that this cell stands for.
   std::string omitted{};  // What of its content was not read.
 
   bool has(State state) const { return has_state(states, state); }

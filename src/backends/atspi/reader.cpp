@@ -1,5 +1,7 @@
 #include "backends/atspi/reader.hpp"
 
+#include "backends/native/platform.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -125,11 +127,9 @@ class Reader {
     return menus;
   }
 
-  void keep_to(const std::string& path, Nodes& windows) {
-    const auto found = std::ranges::find(windows, path, [](const Raw* each) { return each->object.path; });
-    if (found == windows.end())
-      throw Error(Code::window_not_found, "The window has closed",
-                  "`windows` lists those that are open; pass one with --window.");
+  void keep_to(const std::string& id, Nodes& windows) {
+    const auto found = std::ranges::find(windows, id, [&](const Raw* each) { return native::window_id(key_of(each->object), application_.pid()); });
+    if (found == windows.end()) native::report_closed();
     tree_.window = *found;
     // A popup belongs to the window that is in use.
     const bool is_behind = std::ranges::any_of(windows, [&](const Raw* each) {

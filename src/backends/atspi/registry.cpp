@@ -41,7 +41,7 @@ Registry::Registry(const Environment& environment, Display& display, Deadline de
               "`doctor` checks the set-up.");
 }
 
-std::vector<Listed> Registry::list(Deadline deadline) {
+std::vector<AppInfo> Registry::list(Deadline deadline) {
   Message reply =
       call(*bus_, {registry_name, root_path}, {interfaces::accessible, "GetChildren"}, deadline.within(bus_patience));
   if (!reply.is_ok()) {
@@ -49,10 +49,10 @@ std::vector<Listed> Registry::list(Deadline deadline) {
                 "Check that at-spi2-core is installed and the desktop session still runs. `doctor` checks the set-up.");
   }
   const std::vector<Object> roots = reply.objects();
-  std::vector<Listed> all(roots.size());
+  std::vector<AppInfo> all(roots.size());
   Calls calls;
   for (std::size_t at = 0; at < roots.size(); ++at) {
-    AppInfo& info = (all[at] = {roots[at].peer, {.name = "", .responds = false, .id = roots[at].peer}}).info;
+    AppInfo& info = all[at] = {.name = "", .responds = false, .id = roots[at].peer};
     calls.add(*bus_, daemon(), {"org.freedesktop.DBus", "GetConnectionUnixProcessID", {roots[at].peer}},
               [&info](Message& pid) { info.pid = pid.is_ok() ? static_cast<int>(pid.count()) : -1; });
     calls.add(*bus_, roots[at], property(interfaces::accessible, "Name"),
@@ -63,13 +63,13 @@ std::vector<Listed> Registry::list(Deadline deadline) {
     });
   }
   calls.await(deadline.within(listing_patience));
-  std::erase_if(all, [](const Listed& each) { return each.info.pid < 0; });
-  for (Listed& each : all) {
-    each.program = os::process_name(each.info.pid);
-    if (!each.info.name.empty()) names_[each.peer] = each.info.name;
-    if (each.info.name.empty()) each.info.name = names_.contains(each.peer) ? names_[each.peer] : each.program;
+  std::erase_if(all, [](const AppInfo& each) { return each.pid < 0; });
+  for (AppInfo& each : all) {
+    each.program = os::process_name(each.pid);
+    if (!each.name.empty()) names_[each.id] = each.name;
+    if (each.name.empty()) each.name = names_.contains(each.id) ? names_[each.id] : each.program;
   }
-  std::erase_if(names_, [&](const auto& entry) { return std::ranges::count(all, entry.first, &Listed::peer) == 0; });
+  std::erase_if(names_, [&](const auto& entry) { return std::ranges::count(all, entry.first, &AppInfo::id) == 0; });
   return all;
 }
 

@@ -6,12 +6,6 @@
 
 namespace handrail::atspi {
 
-struct Listed {
-  std::string peer;
-  AppInfo info;
-  std::string program{};  // The name of its process.
-};
-
 class Registry {
  public:
   // Fails with Code::platform_not_supported.
@@ -19,7 +13,7 @@ class Registry {
 
   const std::shared_ptr<Bus>& bus() const { return bus_; }
   // One that is frozen delays this by a moment, and is listed under its program's name.
-  std::vector<Listed> list(Deadline deadline);
+  std::vector<AppInfo> list(Deadline deadline);
   bool has(const std::string& peer, Deadline deadline);
   // The desktop's switch, without which Qt, Firefox and others stay off the bus. Empty if it cannot be read.
   std::optional<bool> is_switched_on(Deadline deadline);

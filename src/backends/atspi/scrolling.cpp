@@ -4,11 +4,13 @@
 #include <cmath>
 
 #include "backends/atspi/display.hpp"
+#include "backends/native/platform.hpp"
 
 namespace handrail::atspi {
 namespace {
 
-constexpr double screenful = 0.85;
+using native::screenful;
+
 constexpr int max_stops = 2000;
 // GTK 4 moves its widgets with the next frame.
 constexpr Millis frame_time{40};

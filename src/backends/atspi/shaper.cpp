@@ -9,6 +9,11 @@
 namespace handrail::atspi {
 namespace {
 
+using native::Widget;
+
+// One object can stand for several widgets: a cell for its row too, a tab for its page.
+enum class Part : std::uint8_t { itself, wrapper, inner };
+
 bool is_focused(const Raw& node) { return node.has(State::focused); }
 
 std::string text_of_cell(const Raw& cell) {
@@ -21,75 +26,54 @@ class Shaper {
   Shaper(Application& application, const CaptureOptions& options, const Placer& place)
       : application_(application), toolkit_(application.toolkit()), options_(options), place_(place) {}
 
-  Shaped run(RawTree& raw) {
-    const Raw& root = raw.root();
-    if (raw.window != nullptr) {
-      window_ = &application_.handles.window(raw.window->object);
-      open_window(*raw.window);
-      add_children(*raw.window);
-      finish_window();
-    } else {
-      builder_.open({.role = Role::application,
-                     .flags = invokable,
-                     .handle = application_.handles.root,
-                     .name = builder_.keep(root.name)});
-      sources_.push_back({application_.handles.root, &root});
-    }
-    for (const Raw* window : root.children) {
-      if (!window->shows() || (raw.window != nullptr && (!window->is_popup() || window == raw.window))) continue;
-      window_ = &application_.handles.window(window->object);
-      open_window(*window);
-      add_children(*window);
-      builder_.close();
-      finish_window();
-    }
-    return {builder_.finish(), std::move(sources_)};
+  Widget run(const Raw& window) {
+    open(window, meaning_of(window, toolkit_));
+    add_children(window);
+    return std::move(all_.children.front());
   }
 
  private:
-  void finish_window() { window_->finish(builder_, !options_.is_sketch); }
-
-  void open_window(const Raw& window) {
-    Meaning meaning = meaning_of(window, toolkit_);
-    is_active_ = window.has(State::active) || window.is_popup();
-    if (window.has(State::active) && first_in(window, is_focused) == nullptr) meaning.flags |= focused;
-    Node& node = open(window, std::move(meaning));
-    if (!window.is_popup()) node.url = builder_.keep(Application::window_id(window.object, application_.pid()));
+  Widget& append(const Raw& raw, const Object& identity) {
+    return open_.back()->children.emplace_back(Widget{.key = key_of(identity), .holder = key_of(raw.parent->object), .is_final = true});
   }
 
-  Node& open(const Raw& raw, Meaning meaning, Part part = Part::itself, const Raw* opener = nullptr) {
-    // A container says that it has the focus when something in it has, and a window behind others keeps its own.
-    const auto holds_focus = [](const Raw* child) { return first_in(*child, is_focused) != nullptr; };
-    // So does an editor of Qt's, whose parts get no node.
-    const bool is_whole = is(meaning.role, record | table_cell) || meaning.role == Role::textbox;
-    if ((meaning.flags & focused) != 0 &&
-        (!is_active_ || (!is_whole && std::ranges::any_of(raw.children, holds_focus))))
-      meaning.flags &= ~focused;
-    Node node{.role = meaning.role,
-              .level = static_cast<std::uint8_t>(raw.level),
-              .is_hidden = !raw.shows(),
-              .flags = raw.shows() ? meaning.flags : (meaning.flags & ~(focused | modal | live)) | offscreen,
-              .handle = window_->handle_of(stand_ins_.contains(&raw) ? stand_ins_.at(&raw) : raw.object,
-                                           raw.parent->object, part),
-              .name = builder_.keep(std::move(meaning.name)),
-              .value = builder_.keep(std::move(meaning.value)),
-              .description = builder_.keep(std::move(meaning.description)),
-              .placeholder = builder_.keep(raw.placeholder),
-              .url = builder_.keep(raw.url),
-              .native_role = part == Part::itself ? native_name(raw.native) : "",
-              .identifier = part == Part::itself ? builder_.keep(raw.identifier) : ""};
-    if (place_ && raw.shows() && raw.box && !raw.box->empty()) node.bounds = place_(raw, *raw.box);
-    sources_.push_back({node.handle, &raw, opener, node.role, node.flags});
-    return builder_.open(node);
+  Widget& open(const Raw& raw, Meaning meaning, Part part = Part::itself) {
+    Widget& widget = append(raw, stand_ins_.contains(&raw) ? stand_ins_.at(&raw) : raw.object);
+    widget.part = static_cast<std::uint8_t>(part);
+    widget.role = meaning.role;
+    widget.flags = meaning.flags;
+    widget.level = raw.level;
+    widget.is_hidden = !raw.shows();
+    widget.is_multiline = raw.has(State::multi_line);
+    widget.name = std::move(meaning.name);
+    widget.secret_length = meaning.value.empty() ? 0 : 1;
+    widget.value = std::move(meaning.value);
+    widget.description = std::move(meaning.description);
+    widget.placeholder = raw.placeholder;
+    widget.url = raw.url;
+    if (part == Part::itself) std::tie(widget.native_role, widget.identifier) = std::pair(native_name(raw.native), raw.identifier);
+    if (place_ && raw.shows() && raw.box && !raw.box->empty()) widget.box = place_(raw, *raw.box);
+    if (meaning.role == Role::slider || meaning.role == Role::spinbutton)
+      widget.range = {raw.range.value_or(Range()).least, raw.range.value_or(Range()).most};
+    widget.native = as_native(raw);
+    if (widget.has(checkable) && !is(raw.role(), table_cell)) application_.checkables.try_emplace(widget.key, raw.object);
+    return *open_.emplace_back(&widget);
+  }
+
+  void close() { open_.pop_back(); }
+
+  // It has no node even among hidden ones, since it was not read.
+  void hide(const Raw& raw) {
+    Widget& widget = append(raw, raw.object);
+    widget.is_hidden = widget.is_wrapper = true;
   }
 
   void add_leaf(const Raw& raw, Meaning meaning) {
     open(raw, std::move(meaning));
-    builder_.close();
+    close();
   }
 
-  // It has no node, but what is in it must be known to lie there.
-  void pass_over(const Raw& raw) { window_->handle_of(raw.object, raw.parent->object, Part::itself); }
+  void pass_over(const Raw& raw) { append(raw, raw.object).is_wrapper = true; }
 
   void add_children(const Raw& raw) {
     for (const Raw* child : raw.children) add(*child);
@@ -122,10 +106,10 @@ class Shaper {
 
   // What is hidden has no boxes and no states to rebuild a structure from, so it stays as the toolkit has it.
   void add_hidden(const Raw& raw) {
-    if (!raw.is_read(options_.with_hidden)) return window_->hide(raw.object);
+    if (!raw.is_read(options_.with_hidden)) return hide(raw);
     open(raw, meaning_of(raw, toolkit_));
     add_children(raw);
-    builder_.close();
+    close();
   }
 
   void add(const Raw& raw) {
@@ -153,7 +137,7 @@ class Shaper {
         role == Role::listbox && toolkit_ == Toolkit::gtk4 ? rows_of_list(raw) : rows_of_table(raw);
     if (role == Role::listbox && !rows.empty() && toolkit_ == Toolkit::gtk4) meaning.role = Role::tree;
     const bool is_tree = meaning.role == Role::tree;
-    const std::string_view said = open(raw, std::move(meaning)).name;
+    const std::string said = open(raw, std::move(meaning)).name;
     if (!rows.empty()) {
       add_rows(rows, is_tree);
     } else if (is(role, control) && role != Role::listbox && toolkit_ != Toolkit::chromium) {
@@ -161,7 +145,7 @@ class Shaper {
     } else if (role != Role::textbox && role != Role::searchbox && role != Role::slider) {
       add_children(raw);
     }
-    builder_.close();
+    close();
   }
 
   void add_tabs(const Raw& list, Meaning meaning) {
@@ -182,21 +166,21 @@ class Shaper {
       holds_pages && tab->native == Native::page_tab && tab->shows() ? add_leaf(*tab, meaning_of(*tab, toolkit_))
                                                                      : add(*tab);
     }
-    builder_.close();
+    close();
     for (const Raw* tab : list.children) {
       if (!holds_pages || tab->native != Native::page_tab) continue;
       const bool is_in_front = std::ranges::any_of(tab->children, &Raw::shows);
       // A hidden page has its panel too, so that refs into it hold when it comes to the front.
       const bool has_page = tab->shows() && (is_in_front || (options_.with_hidden && !tab->children.empty()));
       if (has_page) {
-        Node& panel =
+        Widget& panel =
             open(*tab, {Role::tabpanel, invokable | (is_in_front ? 0U : offscreen), collapse_space(tab->name)},
                  Part::wrapper);
-        panel.bounds.reset();
+        panel.box = {};
         panel.is_hidden = !is_in_front;
       }
       add_children(*tab);
-      if (has_page) builder_.close();
+      if (has_page) close();
     }
   }
 
@@ -207,7 +191,7 @@ class Shaper {
       meaning.flags |= focused;
     open(box, std::move(meaning));
     add_parts_but_opener(box, choice_);
-    builder_.close();
+    close();
   }
 
   void add_menu_button(const Raw& outer, Meaning meaning) {
@@ -236,7 +220,7 @@ class Shaper {
     for (const Raw* child : content) {
       if (child->role() != Role::text || child->name != name) add(*child);
     }
-    builder_.close();
+    close();
   }
 
   Meaning meaning_of_row(const Row& row, Role role) const {
@@ -263,7 +247,7 @@ class Shaper {
   }
 
   void add_cell(const Raw& cell, const std::string& row_name, bool is_in_tree) {
-    if (!cell.shows()) return window_->hide(cell.object);
+    if (!cell.shows()) return hide(cell);
     Meaning meaning = meaning_of(cell, toolkit_);
     const Raw* const box = first_in(cell, [](const Raw& inner) { return inner.role() == Role::checkbox; });
     if (!cell.children.empty() || meaning.name.empty())
@@ -278,9 +262,9 @@ class Shaper {
       tick.name = row_name;
       tick.flags &= ~focused;
       open(*box, std::move(tick), box == &cell ? Part::inner : Part::itself);
-      builder_.close();
+      close();
     }
-    if (has_node) builder_.close();
+    if (has_node) close();
   }
 
   // Qt makes new objects for a tree's cells whenever they are asked for. A row is known by the names down to it,
@@ -315,7 +299,7 @@ class Shaper {
   }
 
   void add_rows(const std::vector<Row>& rows, bool is_tree) {
-    const std::size_t outside = builder_.depth();
+    const std::size_t outside = open_.size();
     const std::size_t width = columns_in_use(rows);
     if (is_tree && toolkit_ == Toolkit::qt) name_by_ancestry(rows);
     // LibreOffice makes new objects too, but names them after their places.
@@ -325,7 +309,7 @@ class Shaper {
       }
     }
     for (const Row& row : rows) {
-      while (builder_.depth() > outside + static_cast<std::size_t>(row.depth)) builder_.close();
+      while (open_.size() > outside + static_cast<std::size_t>(row.depth)) close();
       if (std::ranges::none_of(row.cells, &Raw::shows)) continue;
       const auto has_words = [](const Raw* cell) {
         return cell->role() != Role::rowheader && !text_of_cell(*cell).empty();
@@ -336,40 +320,34 @@ class Shaper {
       Meaning meaning = meaning_of_row(row, is_item ? Role::treeitem : Role::row);
       const std::string name = text_of_cell(main);
       if (is_item) meaning.name = name;
-      Node& node = open(is_item ? main : *row.cells.back(), std::move(meaning), Part::wrapper, row.opener);
+      Widget& node = open(is_item ? main : *row.cells.back(), std::move(meaning), Part::wrapper);
+      raw_of(node).opener = row.opener;
       node.native_role = is_item ? native_name(main.native) : "table row";
-      if (!is_item && node.bounds && row.cells.front()->box)
-        node.bounds = node.bounds->joined_with(place_(main, *row.cells.front()->box));
+      if (!is_item && !node.box.empty() && row.cells.front()->box)
+        node.box = node.box.joined_with(place_(main, *row.cells.front()->box));
       for (const Raw* cell : std::span(row.cells).first(std::min(row.cells.size(), width))) {
         cell->native == Native::list_item ? add_parts_but_opener(*cell, name) : add_cell(*cell, name, is_item);
       }
     }
-    while (builder_.depth() > outside) builder_.close();
+    while (open_.size() > outside) close();
   }
 
   Application& application_;
   Toolkit toolkit_;
   const CaptureOptions& options_;
   const Placer& place_;
-  Handles::Window* window_ = nullptr;
-  bool is_active_ = false;
   bool is_in_opener_ = false;
   std::string choice_;
   std::map<const Raw*, Object> stand_ins_;
-  TreeBuilder builder_;
-  std::vector<Source> sources_;
+  Widget all_;
+  std::vector<Widget*> open_{&all_};
 };
 // NOLINTEND(misc-no-recursion)
 
 }  // namespace
 
-Shaped shape(Application& application, RawTree& raw, const CaptureOptions& options, const Placer& place) {
-  std::vector<Object> open;
-  for (const Raw* window : raw.root().children) {
-    if (window->shows()) open.push_back(window->object);
-  }
-  application.handles.keep_windows(open);
-  return Shaper(application, options, place).run(raw);
+Widget shape(Application& application, const Raw& window, const CaptureOptions& options, const Placer& place) {
+  return Shaper(application, options, place).run(window);
 }
 
 }  // namespace handrail::atspi

@@ -1,28 +1,19 @@
-// Builds the common tree from an application's objects. Where a toolkit's structure differs from ARIA's (flat trees,
-// tables without rows, pages inside their tabs), it is rebuilt here.
+// Turns a window's objects into widgets. Where a toolkit's structure differs from ARIA's (flat trees, tables without
+// rows, pages inside their tabs), it is rebuilt here.
 #pragma once
 
 #include "backends/atspi/raw.hpp"
+#include "backends/native/widget.hpp"
 
 namespace handrail::atspi {
 
-// What a node of the tree stands for.
-struct Source {
-  Handle handle;
-  const Raw* raw = nullptr;
-  const Raw* opener = nullptr;  // What expands it, where that is another object.
-  Role role = Role::generic;
-  std::uint32_t flags = 0;
-};
-
-struct Shaped {
-  Tree tree;
-  std::vector<Source> sources;
-};
-
-// `place` turns a box of a node's into the screen's coordinates. Without it the tree has no bounds.
+// `place` turns a box of a node's into the screen's coordinates. Without it the widgets have no boxes.
 using Placer = std::function<Rect(const Raw&, Rect)>;
+native::Widget shape(Application& application, const Raw& window, const CaptureOptions& options, const Placer& place);
 
-Shaped shape(Application& application, RawTree& raw, const CaptureOptions& options, const Placer& place);
+// NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): raw_of() makes it const again.
+inline std::shared_ptr<void> as_native(const Raw& raw) { return {std::shared_ptr<void>(), const_cast<Raw*>(&raw)}; }
+// It lives as long as the widget's window.
+inline const Raw& raw_of(const native::Widget& widget) { return *static_cast<const Raw*>(widget.native.get()); }
 
 }  // namespace handrail::atspi

@@ -10,8 +10,8 @@
 namespace handrail::ax {
 namespace {
 
-using desktop::Widget;
-using To = desktop::Deed::Kind;
+using native::Widget;
+using To = native::NativeAction::Kind;
 namespace status = os::ax::status;
 
 // An action does not return while the menu or the dialog that it opened is up.
@@ -35,7 +35,7 @@ class Actor {
   explicit Actor(const Widget& widget)
       : widget_(widget), element_(element_of(widget.native)), system_(element_.system()) {}
 
-  bool act(const desktop::Deed& deed) {
+  bool act(const native::NativeAction& deed) {
     require_unchanged();
     switch (deed.kind) {
       case To::press:
@@ -95,7 +95,7 @@ class Actor {
 
   // Finder keeps this on the name inside a row.
   bool open() const {
-    const Widget* const opener = desktop::first_in(widget_, [&](const Widget& each) {
+    const Widget* const opener = native::first_in(widget_, [&](const Widget& each) {
       return (&each == &widget_ || widget_.box.holds(each.box.centre())) && element_of(each.native).offers("AXOpen");
     });
     return opener != nullptr && perform(element_of(opener->native), "AXOpen");
@@ -127,7 +127,7 @@ class Actor {
     const bool is_row = is(widget_.role, record);
     if (!is_row && perform(element_, "AXPress")) return true;
     if (assign(element_, is_row ? "AXDisclosing" : "AXExpanded", Object::of_truth(system_, opens))) return true;
-    const Widget* const triangle = desktop::first_in(widget_, [&](const Widget& each) {
+    const Widget* const triangle = native::first_in(widget_, [&](const Widget& each) {
       return each.native_role == "AXDisclosureTriangle" && each.box == widget_.opener;
     });
     return triangle != nullptr && perform(element_of(triangle->native), "AXPress");
@@ -155,6 +155,6 @@ bool assign(const Object& element, const char* attribute, const Object& value) {
   return element.is_settable(attribute) && was_sent(element.set(attribute, value));
 }
 
-bool act(const Widget& widget, const desktop::Deed& deed) { return Actor(widget).act(deed); }
+bool act(const Widget& widget, const native::NativeAction& deed) { return Actor(widget).act(deed); }
 
 }  // namespace handrail::ax

@@ -6,7 +6,7 @@
 namespace handrail::ax {
 
 // As Platform::act().
-bool act(const desktop::Widget& widget, const desktop::Deed& deed);
+bool act(const native::Widget& widget, const native::NativeAction& deed);
 
 // False, with nothing sent, unless the element offers that action, or lets that attribute be set.
 bool perform(const Object& element, std::string_view action);

@@ -138,11 +138,10 @@ void post_keys(const System& system, const std::vector<Chord>& keys) {
   }
 }
 
-void post_move(const System& system, Point to, bool is_dragging) {
-  post(mouse_event(system, is_dragging ? left_dragged : mouse_moved, to, 0), 0);
-}
-
-void post_button(const System& system, Point at, const Click& click, bool is_down) {
+void post_pointer(const System& system, const PointerEvent& pointer) {
+  const auto& [phase, at, click, is_drag] = pointer;
+  if (phase == PointerEvent::Phase::move) return post(mouse_event(system, is_drag ? left_dragged : mouse_moved, at, 0), 0);
+  const bool is_down = phase == PointerEvent::Phase::down;
   // For left, middle and right: the type of its press, which that of its release follows, and its number.
   constexpr std::array<std::pair<std::uint32_t, std::uint32_t>, 3> buttons{{{1, 0}, {25, 2}, {3, 1}}};
   const auto [type, number] = buttons[static_cast<std::size_t>(click.button)];
@@ -154,7 +153,7 @@ void post_button(const System& system, Point at, const Click& click, bool is_dow
 }
 
 void post_wheel(const System& system, Point at, bool vertical, int pixels) {
-  post_move(system, at, false);
+  post_pointer(system, {.at = at});
   post(Object::adopt(system, system.CGEventCreateScrollWheelEvent2(nullptr, in_pixels, 2, vertical ? -pixels : 0,
                                                                    vertical ? 0 : -pixels, 0)),
        0);

@@ -9,7 +9,7 @@
 namespace handrail::ax {
 namespace {
 
-using desktop::Widget;
+using native::Widget;
 
 #define HANDRAIL_AX_NAME(name) "AX" #name,
 constexpr std::array names{HANDRAIL_AX_ATTRIBUTES(HANDRAIL_AX_NAME)};
@@ -87,7 +87,7 @@ class Reader {
   Widget read() {
     widget_.native_role = text(Attribute::Role);
     widget_.name =
-        desktop::plain_name(text(text(Attribute::Title).empty() ? Attribute::Description : Attribute::Title));
+        native::plain_name(text(text(Attribute::Title).empty() ? Attribute::Description : Attribute::Title));
     widget_.role = role();
     widget_.is_multiline = widget_.native_role == "AXTextArea";
     widget_.description = text(Attribute::Help);
@@ -138,7 +138,7 @@ class Reader {
     } else if (role == Role::heading) {
       widget_.level = std::clamp(whole(number.value_or(2)), 1, 6);
     } else if (role == Role::text || (role == Role::option && widget_.name.empty())) {
-      if (!value.text().empty()) widget_.name = desktop::plain_name(value.text());
+      if (!value.text().empty()) widget_.name = native::plain_name(value.text());
     } else if (is(role, field) || role == Role::progressbar || role == Role::meter || role == Role::scrollbar) {
       widget_.value = number ? fmt::format("{:.10g}", *number) : value.text();
     }
@@ -170,7 +170,7 @@ class Reader {
       add(true, is_so(Attribute::Expanded) ? expanded : collapsed);
     if (role == Role::treeitem) {
       widget_.level = std::clamp(whole(attributes_[Attribute::DisclosureLevel].number().value_or(0)), 0,
-                                 desktop::max_widget_depth / 2) +
+                                 native::max_widget_depth / 2) +
                       1;
       add(is_so(Attribute::Disclosing) || is_so(Attribute::Expanded), expanded);
     }

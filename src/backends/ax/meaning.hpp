@@ -2,7 +2,7 @@
 #pragma once
 
 #include "backends/ax/object.hpp"
-#include "backends/desktop/platform.hpp"
+#include "backends/native/platform.hpp"
 
 namespace handrail::ax {
 
@@ -27,7 +27,7 @@ struct Attributes {
 };
 
 // Without its key, its element or its children. `outer` is its parent.
-desktop::Widget widget_of(const Attributes& attributes, const desktop::Widget* outer);
+native::Widget widget_of(const Attributes& attributes, const native::Widget* outer);
 Rect box_of(const Object& position, const Object& size);
 
 inline const Object& element_of(const std::shared_ptr<void>& native) {

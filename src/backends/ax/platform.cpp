@@ -8,7 +8,7 @@
 #include "backends/ax/actions.hpp"
 #include "backends/ax/input.hpp"
 #include "backends/ax/reader.hpp"
-#include "backends/desktop/naming.hpp"
+#include "backends/native/polled_platform.hpp"
 #include "backends/picture/canvas.hpp"
 #include "base/text.hpp"
 #include "os/files.hpp"
@@ -18,8 +18,8 @@
 namespace handrail::ax {
 namespace {
 
-using desktop::Widget;
-using desktop::Window;
+using native::Widget;
+using native::Window;
 
 constexpr float messaging_seconds = 2;
 constexpr Millis web_patience{2000};
@@ -44,7 +44,7 @@ bool is_chromium(std::string_view app) {
                              [&](const char* name) { return contains(app, name); });
 }
 
-class MacPlatform : public desktop::Platform {
+class MacPlatform : public native::PolledPlatform {
  public:
   explicit MacPlatform(const System& system)
       : system_(system), everything_(Object::adopt(system, system.AXUIElementCreateSystemWide())) {
@@ -91,7 +91,7 @@ class MacPlatform : public desktop::Platform {
           {.kind = role == "AXWindow" ? Window::Kind::normal
                    : role == "AXMenu" ? Window::Kind::popup
                                       : Window::Kind::menu_bar,
-           .info = {desktop::window_id(element.hash(), app.pid), desktop::plain_name(values[1].text()), app.name,
+           .info = {native::window_id(element.hash(), app.pid), native::plain_name(values[1].text()), app.name,
                     app.pid, box_of(values[2], values[3]), told[3].is_true() && element == told[4], app.id,
                     !values[4].is_true(), static_cast<int>(elements.size() - found.size())},
            .is_maximized = values[6].is_true(),
@@ -132,7 +132,7 @@ class MacPlatform : public desktop::Platform {
   }
 
   // Launch Services starts it, so that it has its own permissions and not handrail's. Files are opened in it.
-  int start(const std::string& program, const Launching& launching, Deadline deadline) override {
+  int start_program(const std::string& program, const Launching& launching, Deadline deadline) override {
     const bool is_bundle_id = !contains(program, "/") && std::ranges::count(program, '.') >= 2;
     std::vector<std::string> command{"/usr/bin/open", is_bundle_id ? "-b" : "-a",
                                      contains(program, "/") ? os::absolute_path(program, launching.folder) : program};
@@ -144,7 +144,7 @@ class MacPlatform : public desktop::Platform {
       (is_opened ? command : others).push_back(is_opened && os::exists(path) ? path : argument);
     }
     if (others.size() > 1) command.insert(command.end(), others.begin(), others.end());
-    if (!system_.run(command, deadline)) desktop::reject_program(launching.program, false);
+    if (!system_.run(command, deadline)) native::reject_program(launching.program, false);
     return 0;
   }
 
@@ -195,11 +195,11 @@ class MacPlatform : public desktop::Platform {
          patience.within(poll_interval).await()) {
       std::optional<Widget> root = read_window(keys_, window, with_hidden, deadline);
       const auto is_page = [](const Widget& each) { return each.role == Role::document; };
-      if (!is_waking || !root || patience.passed() || desktop::first_in(*root, is_page) != nullptr) return root;
+      if (!is_waking || !root || patience.passed() || native::first_in(*root, is_page) != nullptr) return root;
     }
   }
 
-  bool act(const Widget& widget, const desktop::Deed& deed, Deadline /*deadline*/) override {
+  bool act_on(const Widget& widget, const native::NativeAction& deed, Deadline /*deadline*/) override {
     return ax::act(widget, deed);
   }
 
@@ -218,14 +218,18 @@ class MacPlatform : public desktop::Platform {
            (!around.is_element() && hit.attribute("AXRole").text() != "AXWindow");
   }
 
-  void move_pointer(Point to, bool is_dragging) override { post_move(system_, to, is_dragging); }
-  void set_button(Point at, const Click& click, bool is_down) override { post_button(system_, at, click, is_down); }
-  void turn_wheel(Point at, bool vertical, int pixels) override { post_wheel(system_, at, vertical, pixels); }
+  bool point(const std::vector<PointerEvent>& events, Deadline /*deadline*/) override {
+    for (const PointerEvent& event : events) post_pointer(system_, event);
+    return true;
+  }
+  void turn_wheel(const native::NativeElement& /*element*/, Point at, bool vertical, int pixels, Deadline /*deadline*/) override {
+    post_wheel(system_, at, vertical, pixels);
+  }
   void press(const std::vector<Chord>& keys, Deadline /*deadline*/) override { post_keys(system_, keys); }
   Modifier shortcut_modifier() const override { return meta_key; }
 
   // The function for this is obsolete, and what replaces it has no C interface.
-  desktop::Pixels picture(const Window& window, Deadline deadline) override {
+  native::Pixels picture(const Window& window, Deadline deadline) override {
     if (!system_.CGPreflightScreenCaptureAccess())
       throw Error(Code::perm_denied, "macOS does not let handrail see the screen", recording_advice);
     const Rect box = window.info.bounds.value_or(Rect());
@@ -261,7 +265,7 @@ class MacPlatform : public desktop::Platform {
       if (const Object bounds = entry.member("kCGWindowBounds"))
         system_.CGRectMakeWithDictionaryRepresentation(bounds.ref(), &frame);
       all.push_back({number("kCGWindowOwnerPID"),
-                     desktop::plain_name(entry.member("kCGWindowOwnerName").text()),
+                     native::plain_name(entry.member("kCGWindowOwnerName").text()),
                      number("kCGWindowNumber"),
                      number("kCGWindowLayer"),
                      number("kCGWindowIsOnscreen") != 0,
@@ -303,7 +307,7 @@ class MacPlatform : public desktop::Platform {
 
 }  // namespace
 
-std::shared_ptr<desktop::Platform> make_platform(const System& system) {
+std::shared_ptr<native::Platform> make_platform(const System& system) {
   if (system.AXIsProcessTrusted() == 0) report_untrusted();
   return std::make_shared<MacPlatform>(system);
 }

@@ -1,13 +1,13 @@
 // macOS, over its Accessibility API.
 #pragma once
 
-#include "backends/desktop/platform.hpp"
+#include "backends/native/platform.hpp"
 #include "os/ax.hpp"
 
 namespace handrail::ax {
 
 // `system` must outlive it. Fails with Code::perm_denied.
-std::shared_ptr<desktop::Platform> make_platform(const os::ax::System& system);
+std::shared_ptr<native::Platform> make_platform(const os::ax::System& system);
 std::vector<Check> diagnose(const os::ax::System& system, Deadline deadline);
 
 }  // namespace handrail::ax

@@ -10,7 +10,7 @@
 namespace handrail::ax {
 namespace {
 
-using desktop::Widget;
+using native::Widget;
 
 constexpr std::size_t max_rows = 300;
 
@@ -62,7 +62,7 @@ void measure_scrolling(Widget& area, const std::vector<bool>& is_vertical) {
 
 class Walk {
  public:
-  Walk(Keys& keys, const desktop::Window& window, bool with_hidden, Deadline deadline)
+  Walk(Keys& keys, const native::Window& window, bool with_hidden, Deadline deadline)
       : keys_(keys),
         app_(window.info.app),
         with_hidden_(with_hidden),
@@ -95,7 +95,7 @@ class Walk {
 
   std::string text_of_label(const Object& label) {
     const auto known = texts_.find(keys_.of(label).first);
-    return known != texts_.end() ? known->second : desktop::plain_name(label.attribute("AXValue").text());
+    return known != texts_.end() ? known->second : native::plain_name(label.attribute("AXValue").text());
   }
 
   // NOLINTBEGIN(misc-no-recursion): as deep as `max_widget_depth`.
@@ -118,7 +118,7 @@ class Walk {
     if (place.view && widget.box.clipped_to(*place.view).empty()) widget.flags |= offscreen;
     if (widget.role == Role::text) texts_[key] = widget.name;
     if (attributes[Attribute::TitleUIElement].is_element()) labels_[key] = attributes[Attribute::TitleUIElement];
-    if (place.depth < desktop::max_widget_depth / 2 && (!widget.is_hidden || with_hidden_))
+    if (place.depth < native::max_widget_depth / 2 && (!widget.is_hidden || with_hidden_))
       read_children(widget, attributes, place);
     return {std::move(widget), attributes[Attribute::Orientation].text() == "AXVerticalOrientation"};
   }
@@ -187,14 +187,14 @@ void Keys::forget_unheld() {
   std::erase_if(held_, [](const auto& entry) { return entry.second.expired(); });
 }
 
-std::optional<Widget> read_window(Keys& keys, const desktop::Window& window, bool with_hidden, Deadline deadline) {
+std::optional<Widget> read_window(Keys& keys, const native::Window& window, bool with_hidden, Deadline deadline) {
   keys.forget_unheld();
   return Walk(keys, window, with_hidden, deadline).run(element_of(window.native));
 }
 
 bool has_answered(Status result, std::string_view app) {
   if (result == os::ax::status::api_disabled) report_untrusted();
-  if (result == os::ax::status::cannot_complete) desktop::report_frozen(app);
+  if (result == os::ax::status::cannot_complete) native::report_frozen(app);
   return result == os::ax::status::ok;
 }
 

@@ -18,7 +18,7 @@ class Keys {
   std::unordered_map<Hash, std::weak_ptr<Object>> held_;
 };
 
-std::optional<desktop::Widget> read_window(Keys& keys, const desktop::Window& window, bool with_hidden,
+std::optional<native::Widget> read_window(Keys& keys, const native::Window& window, bool with_hidden,
                                            Deadline deadline);
 
 // False for an element that has gone. Fails where the application is frozen or handrail lacks its permission.

@@ -113,7 +113,7 @@ class CdpDriver : public web::Driver {
   }
   void abandon_action() override { settler_.end_action(false); }
 
-  web::Input& input() override { return input_; }
+  handrail::Input& input() override { return input_; }
 
   void set_files(const FrameId& frame, std::uint32_t element, const std::vector<std::string>& paths,
                  Deadline deadline) override {

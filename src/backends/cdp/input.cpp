@@ -8,6 +8,8 @@
 namespace handrail::cdp {
 namespace {
 
+using Phase = PointerEvent::Phase;
+
 struct Key {
   std::string_view name;  // For a character key, the character and then its shifted one.
   std::string_view code;
@@ -47,8 +49,6 @@ constexpr auto character_keys = std::to_array<Key>({
     {"]}", "BracketRight", 221}, {"'\"", "Quote", 222},
 });
 
-constexpr auto modifier_keys = std::to_array<std::pair<unsigned, const char*>>(
-    {{control_key, "Control"}, {alt_key, "Alt"}, {meta_key, "Meta"}, {shift_key, "Shift"}});
 
 JsonObject key_event(const std::string& name, unsigned modifiers, bool is_down) {
   std::string key = name;
@@ -119,38 +119,19 @@ bool Input::dispatch(std::string_view method, std::vector<JsonObject> events, De
   }
 }
 
-void Input::move(Point to, Deadline deadline) {
-  dispatch("Input.dispatchMouseEvent", {mouse_event("mouseMoved", to, {}, false)}, deadline);
-}
-
-void Input::click(Point at, const Click& click, const std::function<Point()>& follow, Deadline deadline) {
+bool Input::point(const std::vector<PointerEvent>& events, Deadline deadline) {
+  const PointerEvent& last = events.back();
+  if (last.is_drag) return carry(last, deadline), true;
   const std::string session = browser_.tab()->session;
-  Click each{click.button, 1, click.modifiers};
   // A move on its own waits for the next frame; with a press behind it, it is handled at once.
-  if (!dispatch("Input.dispatchMouseEvent",
-                {mouse_event("mouseMoved", at, each, false), mouse_event("mousePressed", at, each, true)}, deadline)) {
-    return browser_.connection().post(session, "Input.dispatchMouseEvent",
-                                      mouse_event("mouseReleased", at, each, false));
-  }
-  at = follow();
-  std::vector<JsonObject> events{mouse_event("mouseReleased", at, each, false)};
-  while (++each.count <= click.count) {
-    events.push_back(mouse_event("mousePressed", at, each, true));
-    events.push_back(mouse_event("mouseReleased", at, each, false));
-  }
-  dispatch("Input.dispatchMouseEvent", std::move(events), deadline);
-}
-
-// An HTML5 drag would pass to the window system, which no command reaches; intercepted, it is carried on by events.
-void Input::begin_drag(Point at, Deadline deadline) {
-  has_entered_ = false;
-  {
-    const auto held = browser_.lock();
-    browser_.targets().drag_data.reset();
-  }
-  browser_.call_tab("Input.setInterceptDrags", {{"enabled", true}}, deadline);
-  dispatch("Input.dispatchMouseEvent",
-           {mouse_event("mouseMoved", at, {}, false), mouse_event("mousePressed", at, {}, true)}, deadline);
+  std::vector<JsonObject> batch;
+  batch.reserve(events.size());
+  for (const auto& [phase, at, click, is_drag] : events)
+    batch.push_back(mouse_event(phase == Phase::move ? "mouseMoved" : phase == Phase::down ? "mousePressed" : "mouseReleased", at, click, phase == Phase::down));
+  if (dispatch("Input.dispatchMouseEvent", std::move(batch), deadline)) return true;
+  if (last.phase == Phase::down)
+    browser_.connection().post(session, "Input.dispatchMouseEvent", mouse_event("mouseReleased", last.at, last.click, false));
+  return false;
 }
 
 bool Input::dispatch_drag(std::initializer_list<const char*> types, Point at, Deadline deadline) {
@@ -167,16 +148,23 @@ bool Input::dispatch_drag(std::initializer_list<const char*> types, Point at, De
   return true;
 }
 
-void Input::drag_to(Point to, Deadline deadline) {
-  if (!dispatch_drag({"dragOver"}, to, deadline))
-    dispatch("Input.dispatchMouseEvent", {mouse_event("mouseMoved", to, {}, true)}, deadline);
-}
-
-void Input::end_drag(Point at, bool drops, Deadline deadline) {
-  if (!dispatch_drag({"dragOver", drops ? "drop" : "dragCancel"}, at, deadline)) {
-    dispatch("Input.dispatchMouseEvent", {mouse_event("mouseReleased", at, {.count = 0}, false)}, deadline);
+// An HTML5 drag would pass to the window system, which no command reaches; intercepted, it is carried on by events.
+void Input::carry(const PointerEvent& event, Deadline deadline) {
+  const Point at = event.at;
+  if (event.phase == Phase::down) {
+    has_entered_ = false;
+    auto held = browser_.lock();
+    browser_.targets().drag_data.reset();
+    held.unlock();
+    browser_.call_tab("Input.setInterceptDrags", {{"enabled", true}}, deadline);
+    dispatch("Input.dispatchMouseEvent", {mouse_event("mouseMoved", at, {}, false), mouse_event("mousePressed", at, {}, true)}, deadline);
+  } else if (event.phase == Phase::move) {
+    if (!dispatch_drag({"dragOver"}, at, deadline)) dispatch("Input.dispatchMouseEvent", {mouse_event("mouseMoved", at, {}, true)}, deadline);
+  } else {
+    if (!dispatch_drag({"dragOver", event.phase == Phase::up ? "drop" : "dragCancel"}, at, deadline))
+      dispatch("Input.dispatchMouseEvent", {mouse_event("mouseReleased", at, {.count = 0}, false)}, deadline);
+    browser_.connection().post(browser_.tab()->session, "Input.setInterceptDrags", {{"enabled", false}});
   }
-  browser_.connection().post(browser_.tab()->session, "Input.setInterceptDrags", {{"enabled", false}});
 }
 
 void Input::press(const std::vector<Chord>& keys, Deadline deadline) {

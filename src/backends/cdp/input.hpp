@@ -6,21 +6,18 @@
 
 namespace handrail::cdp {
 
-class Input : public web::Input {
+class Input : public handrail::Input {
  public:
   explicit Input(Browser& browser) : browser_(browser) {}
 
-  void move(Point to, Deadline deadline) override;
-  void click(Point at, const Click& click, const std::function<Point()>& follow, Deadline deadline) override;
-  void begin_drag(Point at, Deadline deadline) override;
-  void drag_to(Point to, Deadline deadline) override;
-  void end_drag(Point at, bool drops, Deadline deadline) override;
+  bool point(const std::vector<PointerEvent>& events, Deadline deadline) override;
   void press(const std::vector<Chord>& keys, Deadline deadline) override;
   void insert(const std::string& text, Deadline deadline) override;
 
  private:
   // Sends the events at once, and waits for the last. False if something now stands in the way of more.
   bool dispatch(std::string_view method, std::vector<JsonObject> events, Deadline deadline);
+  void carry(const PointerEvent& event, Deadline deadline);
   bool dispatch_drag(std::initializer_list<const char*> types, Point at, Deadline deadline);
 
   Browser& browser_;

@@ -61,13 +61,14 @@ Node node_of(const Json& json) {
   return node;
 }
 
-class SavedSnapshot : public SavedFile {
+class SavedSnapshot : public Backend {
  public:
   SavedSnapshot(Json file, const std::string& source)
       : file_(std::move(file)), root_(tree_in(file_, source)), source_(source) {}
 
   Tree capture(const CaptureOptions& options, Deadline /*deadline*/) override {
-    if (!options.selector.empty()) refuse("has no markup for a selector to match");
+    if (!options.selector.empty()) 
+      throw Error(Code::action_not_supported, "A saved snapshot has no markup for a selector to match", "Use --root with a ref or a locator.");
     TreeBuilder builder;
     std::uint32_t count = 0;
     const auto open = [&](Node node) {

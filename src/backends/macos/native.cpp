@@ -1,12 +1,12 @@
-#include "backends/native.hpp"
+#include "backends/native/system.hpp"
 
 #include "backends/ax/platform.hpp"
-#include "backends/desktop/desktop.hpp"
+#include "backends/native/desktop.hpp"
 
 namespace handrail::native {
 
 std::unique_ptr<Desktop> make_desktop(const Environment& environment, Deadline /*deadline*/) {
-  return desktop::make_desktop(ax::make_platform(os::ax::system()), environment);
+  return native::make_desktop(ax::make_platform(os::ax::system()), environment);
 }
 
 std::vector<Check> diagnose(const Environment& /*environment*/, Deadline deadline) {

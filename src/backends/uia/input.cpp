@@ -13,7 +13,6 @@ using os::win32::System;
 namespace input = os::win32::input;
 
 constexpr int wheel_notch = 120;
-constexpr int pixels_per_notch = 55;
 // Windows 11's Notepad takes the latest character for each of those that are waiting.
 constexpr Millis key_pause{25};
 constexpr std::uint16_t first_function_key = 0x70;
@@ -59,8 +58,7 @@ Input stroke(const Key& key, bool is_down) {
 }
 
 void add_modifiers(std::vector<Input>& inputs, unsigned modifiers, bool is_down) {
-  for (const auto& [modifier, name] :
-       {std::pair(control_key, "Control"), {shift_key, "Shift"}, {alt_key, "Alt"}, {meta_key, "Meta"}}) {
+  for (const auto& [modifier, name] : modifier_keys) {
     if ((modifiers & modifier) != 0) inputs.push_back(stroke(key_named(name).value_or(Key()), is_down));
   }
 }
@@ -129,21 +127,23 @@ void send_keys(System& system, const std::vector<Chord>& keys, Deadline deadline
   }
 }
 
-void send_move(System& system, Point to) { send(system, {pointer_at(system, to)}); }
-
-void send_button(System& system, Point at, const Click& click, bool is_down) {
+void send_pointer(System& system, const std::vector<PointerEvent>& events) {
+  using Phase = PointerEvent::Phase;
   // The flags mean the physical buttons.
   std::array buttons{input::left_down, input::middle_down, input::right_down};
   if (system.has_swapped_buttons()) std::ranges::reverse(buttons);
-  std::vector<Input> inputs;
-  if (is_down) add_modifiers(inputs, click.modifiers, true);
-  inputs.push_back(pointer_at(system, at, buttons[static_cast<std::size_t>(click.button)] << (is_down ? 0U : 1U)));
-  if (!is_down) add_modifiers(inputs, click.modifiers, false);
-  send(system, inputs);
+  for (const auto& [phase, at, click, is_drag] : events) {
+    const std::uint32_t press = buttons[static_cast<std::size_t>(click.button)];
+    std::vector<Input> inputs;
+    if (phase == Phase::down) add_modifiers(inputs, click.modifiers, true);
+    inputs.push_back(pointer_at(system, at, phase == Phase::move ? 0 : press << (phase == Phase::down ? 0U : 1U)));
+    if (phase == Phase::up) add_modifiers(inputs, click.modifiers, false);
+    send(system, inputs);
+  }
 }
 
 void send_wheel(System& system, Point at, bool vertical, int pixels) {
-  const int notches = std::clamp(std::abs(pixels) / pixels_per_notch, 1, 200) * (pixels < 0 ? -1 : 1);
+  const int notches = std::clamp(std::abs(pixels) / native::pixels_per_notch, 1, 200) * (pixels < 0 ? -1 : 1);
   // Forward is up, and on the side wheel, right.
   send(system, {pointer_at(system, at),
                 {.flags = vertical ? input::wheel : input::side_wheel,

@@ -11,7 +11,7 @@
 namespace handrail::uia {
 namespace {
 
-using desktop::Widget;
+using native::Widget;
 using os::uia::ControlType;
 
 constexpr int first_type = static_cast<int>(ControlType::Button);
@@ -102,7 +102,7 @@ class Reader {
     const auto type_number = static_cast<std::size_t>(static_cast<int>(type_) - first_type);
     widget_.native_role = type_number < type_names.size() ? type_names[type_number] : "";
     widget_.role = role();
-    widget_.name = desktop::plain_name(text(Property::Name));
+    widget_.name = native::plain_name(text(Property::Name));
     widget_.identifier = text(Property::AutomationId);
     widget_.description =
         text(text(Property::FullDescription).empty() ? Property::HelpText : Property::FullDescription);
@@ -209,7 +209,7 @@ class Reader {
     // Both are per cent. The first is -1 where it does not scroll.
     const auto axis = [&](Property position, Property view, int length) {
       const bool scrolls = real(position) >= 0 && real(view) > 0 && real(view) < 100;
-      return scrolls ? desktop::Axis{real(position) / 100, whole(length * (100 / real(view) - 1))} : desktop::Axis();
+      return scrolls ? native::Axis{real(position) / 100, whole(length * (100 / real(view) - 1))} : native::Axis();
     };
     widget_.across =
         axis(Property::ScrollHorizontalScrollPercent, Property::ScrollHorizontalViewSize, widget_.box.width);

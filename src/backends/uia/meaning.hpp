@@ -1,7 +1,7 @@
 // What a cached element's properties mean in the common model.
 #pragma once
 
-#include "backends/desktop/platform.hpp"
+#include "backends/native/platform.hpp"
 #include "os/uia.hpp"
 
 namespace handrail::uia {
@@ -13,7 +13,7 @@ using os::uia::Property;
 std::span<const Property> all_properties();
 
 // Without its children. `outer` is its parent.
-desktop::Widget widget_of(const ElementPtr& element, const desktop::Widget* outer);
+native::Widget widget_of(const ElementPtr& element, const native::Widget* outer);
 
 // The type's default where the element has no such property.
 template <class Type>

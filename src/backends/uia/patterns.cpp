@@ -12,11 +12,11 @@
 namespace handrail::uia {
 namespace {
 
-using desktop::Widget;
+using native::Widget;
 using os::uia::Call;
 using os::uia::Method;
 using os::uia::Status;
-using To = desktop::Deed::Kind;
+using To = native::NativeAction::Kind;
 namespace status = os::uia::status;
 
 // An action may not return while the dialog or the menu that it opened is up.
@@ -39,7 +39,7 @@ void require_unchanged(os::uia::Client& client, const Widget& widget) {
   const Status result = element_of(widget)->build_updated_cache({wanted, os::uia::Scope::element}, now);
   if (result == status::timed_out)
     throw Error(Code::timeout, "The application does not answer, so nothing was sent", "Retry in a moment.");
-  if (!now || desktop::plain_name(cached<std::string>(*now, Property::Name)) != widget.name) throw Obstructed();
+  if (!now || native::plain_name(cached<std::string>(*now, Property::Name)) != widget.name) throw Obstructed();
 }
 
 // False if the element has no such pattern.
@@ -98,14 +98,14 @@ bool press(const Widget& widget, Deadline deadline) {
 
 }  // namespace
 
-bool act(os::uia::Client& client, const Widget& widget, const desktop::Deed& deed, Deadline deadline) {
-  if (deed.kind == To::move_caret_to_end) return false;
+bool act(os::uia::Client& client, const Widget& widget, const native::NativeAction& action, Deadline deadline) {
+  if (action.kind == To::move_caret_to_end) return false;
   require_unchanged(client, widget);
   const auto by = [&](Property pattern, Call request) {
     return has(widget, pattern) && call(widget, std::move(request), deadline);
   };
   constexpr Property selection = Property::IsSelectionItemPatternAvailable;
-  switch (deed.kind) {
+  switch (action.kind) {
     case To::press:
       return press(widget, deadline);
     case To::open:
@@ -131,13 +131,14 @@ bool act(os::uia::Client& client, const Widget& widget, const desktop::Deed& dee
       return call(widget, {Method::ShowContextMenu}, deadline);
     case To::set_text:
       return by(Property::IsValuePatternAvailable,
-                {Method::SetValue, is_win32(widget) ? replaced(with_line_feeds(deed.text), "\n", "\r\n") : deed.text});
+                {Method::SetValue, is_win32(widget) ? replaced(with_line_feeds(action.text), "\n", "\r\n") : action.text});
     case To::set_number:
-      return by(Property::IsRangeValuePatternAvailable, {Method::SetRangeValue, "", deed.number});
+      return by(Property::IsRangeValuePatternAvailable, {Method::SetRangeValue, "", action.number});
     case To::scroll_down_to:
-      return by(Property::IsScrollPatternAvailable, {Method::SetScrollPercent, "", no_scroll, 100 * deed.number});
+      return by(Property::IsScrollPatternAvailable, {Method::SetScrollPercent, "", no_scroll, 100 * action.number});
     case To::scroll_across_to:
-      return by(Property::IsScrollPatternAvailable, {Method::SetScrollPercent, "", 100 * deed.number, no_scroll});
+      return by(Property::IsScrollPatternAvailable, {Method::SetScrollPercent, "", 100 * action.number, no_scroll});
+    case To::insert_text:
     case To::move_caret_to_end:
       break;
   }

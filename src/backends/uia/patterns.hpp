@@ -1,4 +1,4 @@
-// Does a deed through the element's control patterns.
+// Does a action through the element's control patterns.
 #pragma once
 
 #include "backends/uia/meaning.hpp"
@@ -6,6 +6,6 @@
 namespace handrail::uia {
 
 // As Platform::act().
-bool act(os::uia::Client& client, const desktop::Widget& widget, const desktop::Deed& deed, Deadline deadline);
+bool act(os::uia::Client& client, const native::Widget& widget, const native::NativeAction& action, Deadline deadline);
 
 }  // namespace handrail::uia

@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "backends/desktop/naming.hpp"
+#include "backends/native/polled_platform.hpp"
 #include "backends/uia/input.hpp"
 #include "backends/uia/patterns.hpp"
 #include "backends/uia/reader.hpp"
@@ -15,7 +15,7 @@
 namespace handrail::uia {
 namespace {
 
-using desktop::Window;
+using native::Window;
 using os::win32::Edges;
 using os::win32::Show;
 using os::win32::TopWindow;
@@ -46,7 +46,7 @@ std::string app_id_of(const TopWindow& window) {
   return is_hosted(window) ? fmt::format(":{}:{}", window.pid, window.handle) : fmt::format(":{}", window.pid);
 }
 
-class WindowsPlatform : public desktop::Platform {
+class WindowsPlatform : public native::PolledPlatform {
  public:
   WindowsPlatform(std::shared_ptr<os::win32::System> system, std::shared_ptr<os::uia::Client> client)
       : system_(std::move(system)), client_(std::move(client)) {}
@@ -58,7 +58,7 @@ class WindowsPlatform : public desktop::Platform {
       auto app = std::ranges::find(found, app_id_of(window), &AppInfo::id);
       if (app == found.end())
         app = found.insert(
-            app, {is_hosted(window) ? desktop::plain_name(window.title) : system_->process_name(window.pid), window.pid,
+            app, {is_hosted(window) ? native::plain_name(window.title) : system_->process_name(window.pid), window.pid,
                   0, true, app_id_of(window)});
       ++app->windows;
       app->responds = app->responds && !window.is_hung;
@@ -80,7 +80,7 @@ class WindowsPlatform : public desktop::Platform {
       const auto owner = std::ranges::find(all, each.owner, &TopWindow::handle);
       found.push_back(
           {.kind = is_popup(each) ? Window::Kind::popup : Window::Kind::normal,
-           .info = {desktop::window_id(each.handle, each.pid), desktop::plain_name(each.title), app.name, each.pid,
+           .info = {native::window_id(each.handle, each.pid), native::plain_name(each.title), app.name, each.pid,
                     each.is_iconic ? std::nullopt : std::optional(rect_of(each.frame)), each.handle == foreground,
                     app.id, !each.is_iconic, static_cast<int>(&all.back() - &each)},
            .is_maximized = each.is_zoomed,
@@ -123,11 +123,11 @@ class WindowsPlatform : public desktop::Platform {
     return path.empty() ? std::nullopt : std::optional(InstalledApp{name.substr(0, name.rfind('.')), path});
   }
 
-  int start(const std::string& program, const Launching& launching, Deadline /*deadline*/) override {
+  int start_program(const std::string& program, const Launching& launching, Deadline /*deadline*/) override {
     const bool is_path = !program.starts_with(apps_folder) && program.find_first_of("/\\") != std::string::npos;
     const std::optional<int> pid = system_->shell_open(is_path ? os::absolute_path(program, launching.folder) : program,
                                                        launching.arguments, launching.folder);
-    if (!pid) desktop::reject_program(launching.program, false);
+    if (!pid) native::reject_program(launching.program, false);
     return *pid;
   }
 
@@ -159,9 +159,9 @@ class WindowsPlatform : public desktop::Platform {
     }
   }
 
-  std::optional<desktop::Widget> read(const Window& window, bool /*with_hidden*/, Deadline deadline) override {
+  std::optional<native::Widget> read(const Window& window, bool /*with_hidden*/, Deadline deadline) override {
     require_access(window);
-    if (top_of(window).is_hung) desktop::report_frozen(window.info.app);
+    if (top_of(window).is_hung) native::report_frozen(window.info.app);
     // A combo box's open list is a window too, and is read with its box.
     if (top_of(window).class_name == "ComboLBox") return std::nullopt;
     std::set<std::uint64_t> others;
@@ -171,26 +171,26 @@ class WindowsPlatform : public desktop::Platform {
     return read_window(*client_, window, others, deadline);
   }
 
-  bool act(const desktop::Widget& widget, const desktop::Deed& deed, Deadline deadline) override {
-    return uia::act(*client_, widget, deed, deadline);
+  bool act_on(const native::Widget& widget, const native::NativeAction& action, Deadline deadline) override {
+    return uia::act(*client_, widget, action, deadline);
   }
 
   bool is_clear(const Window& window, Point point) override {
     return system_->top_window_at(point.x, point.y) == window.number;
   }
-  void move_pointer(Point to, bool /*is_dragging*/) override { send_move(*system_, to); }
-  void set_button(Point at, const Click& click, bool is_down) override { send_button(*system_, at, click, is_down); }
-  void turn_wheel(Point at, bool vertical, int pixels) override { send_wheel(*system_, at, vertical, pixels); }
+  bool point(const std::vector<PointerEvent>& events, Deadline /*deadline*/) override { return send_pointer(*system_, events), true; }
   void press(const std::vector<Chord>& keys, Deadline deadline) override { send_keys(*system_, keys, deadline); }
-  Modifier shortcut_modifier() const override { return control_key; }
+  void turn_wheel(const native::NativeElement& /*element*/, Point at, bool vertical, int pixels, Deadline /*deadline*/) override {
+    send_wheel(*system_, at, vertical, pixels);
+  }
 
-  desktop::Pixels picture(const Window& window, Deadline /*deadline*/) override {
+  native::Pixels picture(const Window& window, Deadline /*deadline*/) override {
     // The window draws it itself, so a frozen one would never return.
-    if (top_of(window).is_hung) desktop::report_frozen(window.info.app);
+    if (top_of(window).is_hung) native::report_frozen(window.info.app);
     require_access(window);
     const Rect outer = rect_of(top_of(window).outer);
     const bool fits = std::max(outer.width, outer.height) <= max_picture_side;
-    desktop::Pixels pixels{
+    native::Pixels pixels{
         outer, fits ? system_->print(window.number, outer.width, outer.height) : std::vector<std::uint8_t>()};
     if (pixels.bgra.empty())
       throw Error(Code::action_failed, quote_brief(window.info.title) + " gave no picture",
@@ -228,7 +228,7 @@ class WindowsPlatform : public desktop::Platform {
 
 }  // namespace
 
-std::shared_ptr<desktop::Platform> make_platform(std::shared_ptr<os::win32::System> system, const Connect& connect) {
+std::shared_ptr<native::Platform> make_platform(std::shared_ptr<os::win32::System> system, const Connect& connect) {
   // Or else every box would be scaled.
   system->become_dpi_aware();
   std::shared_ptr<os::uia::Client> client;

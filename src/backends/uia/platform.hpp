@@ -1,7 +1,7 @@
 // Windows, over UI Automation.
 #pragma once
 
-#include "backends/desktop/platform.hpp"
+#include "backends/native/platform.hpp"
 #include "os/uia.hpp"
 #include "os/win32.hpp"
 
@@ -10,7 +10,7 @@ namespace handrail::uia {
 using Connect = std::function<os::uia::Status(std::shared_ptr<os::uia::Client>&)>;
 
 // Fails with Code::platform_not_supported.
-std::shared_ptr<desktop::Platform> make_platform(std::shared_ptr<os::win32::System> system, const Connect& connect);
+std::shared_ptr<native::Platform> make_platform(std::shared_ptr<os::win32::System> system, const Connect& connect);
 std::vector<Check> diagnose(const std::shared_ptr<os::win32::System>& system, const Connect& connect,
                             Deadline deadline);
 

@@ -7,7 +7,7 @@
 namespace handrail::uia {
 namespace {
 
-using desktop::Widget;
+using native::Widget;
 using os::uia::Scope;
 using os::uia::Status;
 namespace status = os::uia::status;
@@ -20,7 +20,7 @@ constexpr Millis busy_pause{40};
 
 class Walk {
  public:
-  Walk(os::uia::Client& client, const desktop::Window& window, const std::set<std::uint64_t>& others, Deadline deadline)
+  Walk(os::uia::Client& client, const native::Window& window, const std::set<std::uint64_t>& others, Deadline deadline)
       : client_(client), window_(window), others_(others), deadline_(deadline) {}
 
   std::optional<Widget> run() {
@@ -49,7 +49,7 @@ class Walk {
   }
 
   void require(Status result) const {
-    if (result == status::timed_out || is_busy(result)) desktop::report_frozen(window_.info.app);
+    if (result == status::timed_out || is_busy(result)) native::report_frozen(window_.info.app);
     if (result == status::access_denied) report_elevated(window_.info.app);
     if (os::uia::has_failed(result))
       throw Error(Code::action_failed,
@@ -103,7 +103,7 @@ class Walk {
          made.role == Role::menu || made.role == Role::menuitem || made.has(offscreen));
     made.is_hidden =
         is_shut_in || (made.has(offscreen) && !is_in_scroller && window_.info.is_shown && outer != nullptr);
-    if (depth == desktop::max_widget_depth) return made;
+    if (depth == native::max_widget_depth) return made;
     for (const ElementPtr& child : children_of(element, made, depth)) {
       // Handles have 32 bits that count.
       const auto handle = static_cast<std::uint32_t>(cached<int>(*child, Property::NativeWindowHandle));
@@ -114,14 +114,14 @@ class Walk {
     read_bare_text(*element, made);
     // A list that is only chosen from has its choice in no pattern of its own.
     if (made.role == Role::combobox && made.value.empty()) {
-      if (const Widget* chosen = desktop::first_in(made, [](const Widget& each) { return each.has(selected); }))
+      if (const Widget* chosen = native::first_in(made, [](const Widget& each) { return each.has(selected); }))
         made.value = chosen->name;
     }
     return made;
   }
 
   os::uia::Client& client_;
-  const desktop::Window& window_;
+  const native::Window& window_;
   const std::set<std::uint64_t>& others_;
   Deadline deadline_;
   bool is_by_levels_ = false;
@@ -129,7 +129,7 @@ class Walk {
 
 }  // namespace
 
-std::optional<Widget> read_window(os::uia::Client& client, const desktop::Window& window,
+std::optional<Widget> read_window(os::uia::Client& client, const native::Window& window,
                                   const std::set<std::uint64_t>& others, Deadline deadline) {
   return Walk(client, window, others, deadline).run();
 }

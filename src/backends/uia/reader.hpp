@@ -8,7 +8,7 @@
 namespace handrail::uia {
 
 // `others` are top-level windows, which their owner's tree has too but which are read by themselves.
-std::optional<desktop::Widget> read_window(os::uia::Client& client, const desktop::Window& window,
+std::optional<native::Widget> read_window(os::uia::Client& client, const native::Window& window,
                                            const std::set<std::uint64_t>& others, Deadline deadline);
 
 // The application has turned the call away unread.

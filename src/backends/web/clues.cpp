@@ -6,7 +6,7 @@
 namespace handrail::web {
 namespace {
 
-struct Question {
+struct Asked {
   Point offset{};
   JsonArray elements{};
 };
@@ -32,7 +32,7 @@ Rect box_of(const JsonArray& sides, Point offset) {
 }  // namespace
 
 std::vector<Clue> clues_of(Driver& driver, const Documents& documents, const Tree& tree, Deadline deadline) {
-  std::map<std::uint32_t, Question> questions;
+  std::map<std::uint32_t, Asked> questions;
   for (NodeIndex at = 0; at < tree.size(); ++at) {
     const Node& node = tree[at];
     const auto [question, is_new] = questions.try_emplace(node.handle.document);

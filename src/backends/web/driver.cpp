@@ -12,7 +12,7 @@ void Driver::call_off_drag(Deadline deadline) {
     if (error.code == Code::dialog_open) drag_origin = origin;
     if (error.code != Code::stale_ref) return;
   }
-  input().end_drag(*origin, false, deadline);
+  input().drag(PointerEvent::Phase::cancel, *origin, deadline);
 }
 
 }  // namespace handrail::web

@@ -1,7 +1,7 @@
 // What the web back end needs of a browser protocol. Everything refers to the current tab.
 #pragma once
 
-#include "backends/web/input.hpp"
+#include "backends/input.hpp"
 #include "base/error.hpp"
 #include "engine/browsing.hpp"
 
@@ -87,6 +87,6 @@ class Driver : public Browsing {
   std::map<FrameId, FramePath> entered_;  // By the tab's top frame.
 };
 
-std::unique_ptr<Backend> make_backend(std::unique_ptr<Driver> driver);
+std::unique_ptr<WebPage> make_backend(std::unique_ptr<Driver> driver);
 
 }  // namespace handrail::web

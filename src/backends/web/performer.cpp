@@ -11,7 +11,8 @@
 namespace handrail::web {
 namespace {
 
-constexpr int drag_steps = 6;
+using Phase = PointerEvent::Phase;
+
 constexpr Millis typing_reserve{200};
 constexpr Millis letting_go_time{1000};
 
@@ -201,25 +202,20 @@ class Performer {
   }
 
   void drag_to(Point point) {
-    if (cancel_.stop_requested()) throw Error(Code::timeout, "The command was cancelled", "Nothing was dropped.");
-    driver_.input().drag_to(point, deadline_);
+    if (cancel_.stop_requested()) report_cancelled_drag();
+    driver_.input().drag(Phase::move, point, deadline_);
     driver_.call(driver_.top_frame(), "nextFrame", {}, deadline_);
   }
 
   // With the button down. Returns where to let go.
   Point carry(Point from, std::optional<Point> to, const ActionTarget& onto) {
-    // Libraries start a drag only after the pointer has gone a few pixels.
-    for (const int nudge : {3, 8}) drag_to({from.x + nudge, from.y + nudge});
+    for (const Point point : drag_start(from)) drag_to(point);
     if (!to) to = fetch_destination(onto);
     if (!to) {
       throw Error(Code::action_failed, "The destination could not be reached",
                   "Scroll until both elements are in view, then retry.");
     }
-    for (int step = 1; step <= drag_steps; ++step) {
-      drag_to({from.x + (to->x - from.x) * step / drag_steps, from.y + (to->y - from.y) * step / drag_steps});
-    }
-    // Sortable lists look at the pointer on timers of their own, so it rests before it lets go.
-    for (int step = 0; step < drag_steps; ++step) drag_to(*to);
+    for (const Point point : drag_path(from, *to)) drag_to(point);
     return *to;
   }
 
@@ -228,7 +224,7 @@ class Performer {
     const Point from = aim(true);
     std::optional<Point> to = drop_point(drag.onto, false);
     driver_.begin_action(deadline_);
-    driver_.input().begin_drag(from, deadline_);
+    driver_.input().drag(Phase::down, from, deadline_);
     driver_.drag_origin = from;
     try {
       require_landing();
@@ -241,7 +237,7 @@ class Performer {
       throw Error(error.code, "The drag was called off. " + error.message, error.suggestion);
     }
     driver_.drag_origin.reset();
-    driver_.input().end_drag(*to, true, deadline_);
+    driver_.input().drag(Phase::up, *to, deadline_);
   }
 
   // Some lists of suggestions open only for a key.

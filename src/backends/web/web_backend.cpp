@@ -8,7 +8,7 @@
 namespace handrail::web {
 namespace {
 
-class WebBackend : public Backend {
+class WebBackend : public WebPage {
  public:
   explicit WebBackend(std::unique_ptr<Driver> driver) : driver_(std::move(driver)), documents_(*driver_) {}
 
@@ -34,9 +34,24 @@ class WebBackend : public Backend {
     return changed != Json(false);
   }
 
-  std::optional<bool> holds_secret(Handle field, std::string_view text, Deadline deadline) override {
-    return driver_->call(documents_.holding(field).frame, "holds", {target_json(documents_, {field, {}}), text},
-                         deadline) == Json(true);
+  std::optional<bool> ask(Handle element, const Question& question, Deadline deadline) override {
+    const FrameId& frame = documents_.holding(element).frame;
+    const JsonObject target = target_json(documents_, {element, {}});
+    switch (question.kind) {
+      case Question::Kind::holds_text:
+        return driver_->call(frame, "holds", {target, question.text}, deadline) == Json(true);
+      case Question::Kind::is_checked: {
+        const Json flags = try_call(frame, "flagsOf", JsonArray(1, target), deadline);
+        return flags.is_number() ? std::optional((static_cast<std::uint32_t>(number_of(flags)) & (checked | pressed)) != 0) : std::nullopt;
+      }
+      case Question::Kind::has_menu:
+        return std::ranges::count(driver_->listeners_of(frame, element.element, deadline), "contextmenu") != 0;
+      case Question::Kind::is_invisible:
+        for (Handle at = element; at != Handle(); at = documents_.holding(at).owner) {
+          if (try_call(documents_.holding(at).frame, "isInvisible", {at.element}, deadline) == Json(true)) return true;
+        }
+    }
+    return false;
   }
 
   bool leave_field(Handle field, Deadline deadline) override {
@@ -58,17 +73,6 @@ class WebBackend : public Backend {
 
   bool may_yet_react() override { return driver_->has_long_timer; }
 
-  std::optional<std::uint32_t> flags_of_concealed(Handle element, Deadline deadline) override {
-    const Json flags = try_call(documents_.holding(element).frame, "flagsOf",
-                                JsonArray(1, target_json(documents_, {element, {}})), deadline);
-    return flags.is_number() ? std::optional(static_cast<std::uint32_t>(number_of(flags))) : std::nullopt;
-  }
-
-  bool offers_menu(Handle element, Deadline deadline) override {
-    return std::ranges::count(driver_->listeners_of(documents_.holding(element).frame, element.element, deadline),
-                              "contextmenu") != 0;
-  }
-
   std::vector<Clue> clues(const Tree& tree, Deadline deadline) override {
     return clues_of(*driver_, documents_, tree, deadline);
   }
@@ -77,16 +81,8 @@ class WebBackend : public Backend {
     return web::selectors_of(*driver_, documents_, elements, deadline);
   }
 
-  bool is_invisible(Handle element, Deadline deadline) override {
-    for (Handle at = element; at != Handle(); at = documents_.holding(at).owner) {
-      if (try_call(documents_.holding(at).frame, "isInvisible", {at.element}, deadline) == Json(true)) return true;
-    }
-    return false;
-  }
-
-  bool rewind_focus(Deadline deadline) override {
+  void rewind_focus(Deadline deadline) override {
     driver_->call(driver_->top_frame(), "rewindFocus", {}, deadline);
-    return true;
   }
 
   std::optional<Handle> focused_element(Deadline deadline) override { return documents_.focused_element(deadline); }
@@ -119,7 +115,7 @@ class WebBackend : public Backend {
 
   std::vector<Event> take_events() override { return driver_->take_events(); }
   bool is_alive() override { return driver_->is_alive(); }
-  Browsing* browsing() override { return driver_.get(); }
+  Browsing& browser() override { return *driver_; }
 
  private:
   // For waits and tidying: whatever stops them will be met, and reported, by the next capture.
@@ -138,7 +134,7 @@ class WebBackend : public Backend {
 
 }  // namespace
 
-std::unique_ptr<Backend> make_backend(std::unique_ptr<Driver> driver) {
+std::unique_ptr<WebPage> make_backend(std::unique_ptr<Driver> driver) {
   return std::make_unique<WebBackend>(std::move(driver));
 }
 

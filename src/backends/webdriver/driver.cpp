@@ -205,7 +205,7 @@ class WebDriver : public web::Driver {
     input_.aim_at_page();
     Driver::point_at(point, deadline);
   }
-  web::Input& input() override { return input_; }
+  handrail::Input& input() override { return input_; }
 
   void set_files(const FrameId& frame, std::uint32_t element, const std::vector<std::string>& paths,
                  Deadline deadline) override {

@@ -10,6 +10,8 @@
 namespace handrail::webdriver {
 namespace {
 
+using Phase = PointerEvent::Phase;
+
 // https://w3c.github.io/webdriver/#keyboard-actions: keys that type nothing are characters of the private use area.
 using Named = std::pair<std::string_view, char32_t>;
 constexpr auto named_keys = std::to_array<Named>({
@@ -33,8 +35,6 @@ constexpr auto named_keys = std::to_array<Named>({
     {"Meta", 0xE03D},
 });
 constexpr char32_t function_one = 0xE031;
-constexpr auto modifier_keys = std::to_array<std::pair<unsigned, const char*>>(
-    {{control_key, "Control"}, {alt_key, "Alt"}, {meta_key, "Meta"}, {shift_key, "Shift"}});
 // Each key costs the driver a few milliseconds.
 constexpr std::size_t max_typed_bytes = 100;
 
@@ -114,10 +114,6 @@ JsonObject Input::move_action(Point to) const {
   return {{"type", "pointerMove"}, {"x", to.x}, {"y", to.y}, {"duration", 0}};
 }
 
-void Input::point(JsonArray actions, Deadline deadline) {
-  send(pointer_frame(), {{"type", "pointer"}, {"id", "mouse"}, {"actions", std::move(actions)}}, deadline);
-}
-
 // Firefox sends keys to the session's frame, whichever has the focus.
 void Input::strike(JsonArray actions, Deadline deadline) {
   const bool is_here = frames_.focus.starts_with(tabs_.current());
@@ -125,55 +121,39 @@ void Input::strike(JsonArray actions, Deadline deadline) {
        deadline);
 }
 
-void Input::move(Point to, Deadline deadline) { point(JsonArray(1, move_action(to)), deadline); }
-
-void Input::click_by_devtools(Point at, const Click& click, Deadline deadline) {
-  const char* const button =
-      click.button == Button::left ? "left" : (click.button == Button::right ? "right" : "middle");
-  for (int count = 1; count <= click.count; ++count) {
-    for (const char* type : {"mousePressed", "mouseReleased"})
-      remote_.devtools("Input.dispatchMouseEvent",
-                       {{"type", type}, {"x", at.x}, {"y", at.y}, {"button", button}, {"clickCount", count}}, deadline);
-  }
+void Input::point_by_devtools(const PointerEvent& event, Deadline deadline) {
+  const auto& [phase, at, click, is_drag] = event;
+  const char* const type = phase == Phase::move ? "mouseMoved" : phase == Phase::down ? "mousePressed" : "mouseReleased";
+  JsonObject params{{"type", type}, {"x", at.x}, {"y", at.y},
+                    {"button", std::array{"left", "middle", "right"}.at(static_cast<std::size_t>(click.button))}};
+  params[is_drag ? "buttons" : "clickCount"] = click.count;
+  if (is_drag || phase != Phase::move) remote_.devtools("Input.dispatchMouseEvent", std::move(params), deadline);
 }
 
-void Input::click(Point at, const Click& click, const std::function<Point()>& follow, Deadline deadline) {
+bool Input::point(const std::vector<PointerEvent>& events, Deadline deadline) {
+  const PointerEvent& last = events.back();
   const auto hold = [&](bool is_down) {
     JsonArray keys;
-    add_modifiers(keys, click.modifiers, is_down);
+    add_modifiers(keys, last.click.modifiers, is_down);
     strike(std::move(keys), deadline);
   };
-  if (frames_.evades_driver() && click.modifiers == 0) return click_by_devtools(at, click, deadline);
-  hold(true);
-  JsonArray actions{move_action(at), button_action(true, click.button)};
-  // Requests are too far apart to make a double click.
-  if (click.count == 1) {
-    point(std::exchange(actions, {}), deadline);
-    const Point release = follow();
-    if (release.x != at.x || release.y != at.y) actions.emplace_back(move_action(release));
+  // No driver carries a drag and drop through. Chrome's own commands do; elsewhere page/dragging.ts stands in.
+  if (last.is_drag ? last.phase == Phase::move && remote_.is_chromium()
+                   : last.phase != Phase::move && last.click.modifiers == 0 && frames_.evades_driver()) {
+    for (const PointerEvent& event : events) point_by_devtools(event, deadline);
+    return true;
   }
-  for (int press = 1; press < click.count; ++press)
-    actions.insert(actions.end(), {button_action(false, click.button), button_action(true, click.button)});
-  actions.emplace_back(button_action(false, click.button));
-  point(std::move(actions), deadline);
-  hold(false);
-}
-
-// No driver carries a drag and drop through. Chrome's own commands do; elsewhere page/dragging.ts stands in.
-void Input::begin_drag(Point at, Deadline deadline) {
-  if (!remote_.is_chromium()) frames_.call(pointer_frame(), "watchDrag", {}, deadline);
-  point({move_action(at), button_action(true, Button::left)}, deadline);
-}
-
-void Input::drag_to(Point to, Deadline deadline) {
-  if (!remote_.is_chromium()) return move(to, deadline);
-  remote_.devtools("Input.dispatchMouseEvent",
-                   {{"type", "mouseMoved"}, {"x", to.x}, {"y", to.y}, {"button", "left"}, {"buttons", 1}}, deadline);
-}
-
-void Input::end_drag(Point at, bool drops, Deadline deadline) {
-  if (!drops) press({{"Escape"}}, deadline);
-  point({move_action(at), button_action(false, Button::left)}, deadline);
+  if (last.is_drag && last.phase == Phase::down && !remote_.is_chromium()) frames_.call(pointer_frame(), "watchDrag", {}, deadline);
+  if (last.phase == Phase::cancel) press({{"Escape"}}, deadline);
+  if (events.front().phase == Phase::move) hold(true);
+  JsonArray actions;
+  for (const auto& [phase, at, click, is_drag] : events) {
+    if (phase == Phase::move || is_drag || at.x != pressed_at_.x || at.y != pressed_at_.y) actions.emplace_back(move_action(pressed_at_ = at));
+    if (phase != Phase::move) actions.emplace_back(button_action(phase == Phase::down, click.button));
+  }
+  send(pointer_frame(), {{"type", "pointer"}, {"id", "mouse"}, {"actions", std::move(actions)}}, deadline);
+  if (last.phase == Phase::up) hold(false);
+  return true;
 }
 
 void Input::press(const std::vector<Chord>& keys, Deadline deadline) {

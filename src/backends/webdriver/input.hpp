@@ -5,7 +5,7 @@
 
 namespace handrail::webdriver {
 
-class Input : public web::Input {
+class Input : public handrail::Input {
  public:
   Input(Remote& remote, Frames& frames, Tabs& tabs) : remote_(remote), frames_(frames), tabs_(tabs) {}
 
@@ -13,13 +13,10 @@ class Input : public web::Input {
   void observe(const web::FrameId& frame, std::string_view function, const Json& result);
   void aim_at_page() { aimed_ = {}; }
 
-  void move(Point to, Deadline deadline) override;
-  void click(Point at, const Click& click, const std::function<Point()>& follow, Deadline deadline) override;
-  void begin_drag(Point at, Deadline deadline) override;
-  void drag_to(Point to, Deadline deadline) override;
-  void end_drag(Point at, bool drops, Deadline deadline) override;
+  bool point(const std::vector<PointerEvent>& events, Deadline deadline) override;
   void press(const std::vector<Chord>& keys, Deadline deadline) override;
   void insert(const std::string& text, Deadline deadline) override;
+  bool is_slow() const override { return true; }
   // Lets go of what a dialog has left held down.
   void release(Deadline deadline);
 
@@ -33,8 +30,7 @@ class Input : public web::Input {
 
   web::FrameId pointer_frame() const;
   JsonObject move_action(Point to) const;
-  void point(JsonArray actions, Deadline deadline);
-  void click_by_devtools(Point at, const Click& click, Deadline deadline);
+  void point_by_devtools(const PointerEvent& event, Deadline deadline);
   void strike(JsonArray actions, Deadline deadline);
   void send(const web::FrameId& frame, JsonObject source, Deadline deadline);
 
@@ -42,6 +38,7 @@ class Input : public web::Input {
   Frames& frames_;
   Tabs& tabs_;
   Aim aimed_;
+  Point pressed_at_;
   bool was_interrupted_ = false;
 };
 

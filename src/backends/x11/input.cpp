@@ -14,8 +14,6 @@ namespace {
 
 xcb_extension_t xtest{"XTEST", 0};
 
-constexpr int drag_steps = 12;
-constexpr Millis drag_step_time{15};
 constexpr unsigned group_bits = 3U << 13U;
 
 constexpr auto named_keys = std::to_array<std::pair<std::string_view, xcb_keysym_t>>({
@@ -43,8 +41,8 @@ bool is_character(xcb_keysym_t symbol) { return (symbol & ~0xFFU) != 0xFF00; }
 
 }  // namespace
 
-Input::Input(Connection& connection, Deadline deadline, std::function<void()> catch_up)
-    : x_(connection), deadline_(deadline), catch_up_(std::move(catch_up)) {
+Input::Input(Connection& connection, std::function<void()> catch_up)
+    : x_(connection), catch_up_(std::move(catch_up)) {
   const xcb_setup_t* const setup = xcb().xcb_get_setup(x_.get());
   first_code_ = setup->min_keycode;
   const auto map = x_.reply<xcb_get_keyboard_mapping_reply_t>(
@@ -71,67 +69,35 @@ void Input::tap(xcb_keycode_t code) {
 }
 
 void Input::hold(unsigned modifiers, bool down) {
-  for (const auto& [bit, name] :
-       {std::pair(control_key, "Control"), {alt_key, "Alt"}, {meta_key, "Meta"}, {shift_key, "Shift"}}) {
+  for (const auto& [bit, name] : modifier_keys) {
     const std::optional<Key> key = (modifiers & bit) != 0 ? key_for(symbol_of(name)) : std::nullopt;
     if (key) send(down ? XCB_KEY_PRESS : XCB_KEY_RELEASE, key->code);
   }
 }
 
-void Input::move(Point to) {
-  // A pointer that is already there would make no event.
-  send(XCB_MOTION_NOTIFY, 0, {to.x + 1, to.y});
-  send(XCB_MOTION_NOTIFY, 0, to);
-  x_.sync();
-}
-
-void Input::click(Point at, const Click& click) {
-  const std::uint8_t button = std::to_array<std::uint8_t>({1, 2, 3}).at(static_cast<std::size_t>(click.button));
-  move(at);
-  catch_up_();
-  hold(click.modifiers, true);
-  for (int count = 0; count < click.count; ++count) {
-    send(XCB_BUTTON_PRESS, button);
-    send(XCB_BUTTON_RELEASE, button);
-  }
-  hold(click.modifiers, false);
-  x_.sync();
-}
-
-void Input::drag(Point from, Point to, const std::stop_token& cancel) {
-  const auto pause = [&] {
-    x_.sync();
-    Deadline(drag_step_time).await();
-    catch_up_();
-    if (cancel.stop_requested()) throw Error(Code::timeout, "The command was cancelled", "Nothing was dropped.");
-  };
-  move(from);
-  pause();
-  send(XCB_BUTTON_PRESS, 1);
-  try {
-    // Source and target agree on a drop over several motions, so the pointer lingers at the end.
-    for (int step = 1; step <= drag_steps + 4; ++step) {
-      pause();
-      const int done = std::min(step, drag_steps);
-      move({from.x + (to.x - from.x) * done / drag_steps, from.y + (to.y - from.y) * done / drag_steps});
+bool Input::point(const std::vector<PointerEvent>& events, Deadline /*deadline*/) {
+  using Phase = PointerEvent::Phase;
+  for (const auto& [phase, at, click, is_drag] : events) {
+    const auto button = static_cast<std::uint8_t>(static_cast<int>(click.button) + 1);
+    if (phase == Phase::move) {
+      // A pointer that is already there would make no event.
+      send(XCB_MOTION_NOTIFY, 0, {at.x + 1, at.y});
+      send(XCB_MOTION_NOTIFY, 0, at);
+      x_.sync();
+      catch_up_();
+      continue;
     }
-    pause();
-  } catch (const Error&) {
-    for (int step = 0; step < 4; ++step) {
-      move(from);
-      Deadline(drag_step_time).await();
-    }
-    send(XCB_BUTTON_RELEASE, 1);
-    x_.sync();
-    throw;
+    if (phase == Phase::down) hold(click.modifiers, true);
+    send(phase == Phase::down ? XCB_BUTTON_PRESS : XCB_BUTTON_RELEASE, button);
+    if (phase != Phase::down) hold(click.modifiers, false);
   }
-  send(XCB_BUTTON_RELEASE, 1);
   x_.sync();
+  return true;
 }
 
 void Input::turn_wheel(Point at, bool vertical, int notches) {
   const std::uint8_t button = (vertical ? 4 : 6) + (notches > 0 ? 1 : 0);
-  move(at);
+  send(XCB_MOTION_NOTIFY, 0, at);
   for (int count = 0; count < std::abs(notches); ++count) {
     send(XCB_BUTTON_PRESS, button);
     send(XCB_BUTTON_RELEASE, button);
@@ -150,7 +116,7 @@ std::optional<Input::Key> Input::key_for(xcb_keysym_t symbol) const {
 }
 
 // A character that the layout lacks is put on an unused key for the moment.
-Input::Key Input::borrow_key(xcb_keysym_t symbol) {
+Input::Key Input::borrow_key(xcb_keysym_t symbol, Deadline deadline) {
   for (const auto& [known, code] : borrowed_) {
     if (known == symbol) return {code};
   }
@@ -162,7 +128,7 @@ Input::Key Input::borrow_key(xcb_keysym_t symbol) {
   }
   if (unused.empty())
     throw Error(Code::action_failed, "The keyboard layout lacks a character, and has no key to spare", "Use `fill`.");
-  if (borrowed_.size() == unused.size()) return_keys();
+  if (borrowed_.size() == unused.size()) return_keys(deadline);
   const xcb_keycode_t code = unused[borrowed_.size()];
   const std::array<xcb_keysym_t, 2> levels{symbol, symbol};
   xcb().xcb_change_keyboard_mapping(x_.get(), 1, code, levels.size(), levels.data());
@@ -172,10 +138,10 @@ Input::Key Input::borrow_key(xcb_keysym_t symbol) {
   return {code};
 }
 
-void Input::return_keys() {
+void Input::return_keys(Deadline deadline) {
   if (borrowed_.empty()) return;
   // An application looks a key up only when it gets to it.
-  if (!x_.ping_active_window(deadline_)) {
+  if (!x_.ping_active_window(deadline)) {
     catch_up_();
     Deadline(Millis(60)).await();
     catch_up_();
@@ -185,7 +151,7 @@ void Input::return_keys() {
     xcb().xcb_change_keyboard_mapping(x_.get(), 1, code, 1, &nothing);
 }
 
-void Input::press(const std::vector<Chord>& keys) {
+void Input::press(const std::vector<Chord>& keys, Deadline deadline) {
   const unsigned state = x_.reply<xcb_query_pointer_reply_t>(xcb().xcb_query_pointer(x_.get(), x_.root()))->mask;
   const bool has_caps = (state & XCB_MOD_MASK_LOCK) != 0 && keys != std::vector<Chord>{{"CapsLock"}};
   const std::optional<Key> caps_lock = has_caps ? key_for(XK_Caps_Lock) : std::nullopt;
@@ -195,14 +161,14 @@ void Input::press(const std::vector<Chord>& keys) {
     // The map is that of the first layout.
     const bool is_elsewhere = (state & group_bits) != 0 && is_character(symbol) && chord.modifiers == 0;
     const std::optional<Key> known = is_elsewhere ? std::nullopt : key_for(symbol);
-    const Key key = known ? *known : borrow_key(symbol);
+    const Key key = known ? *known : borrow_key(symbol, deadline);
     const unsigned modifiers = chord.modifiers | (key.needs_shift ? unsigned{shift_key} : 0U);
     hold(modifiers, true);
     tap(key.code);
     hold(modifiers, false);
   }
   if (caps_lock) tap(caps_lock->code);
-  return_keys();
+  return_keys(deadline);
   x_.sync();
 }
 

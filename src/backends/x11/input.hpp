@@ -1,23 +1,21 @@
-// Real keys and pointer input, through XTest. It goes wherever the focus and the pointer are: callers make sure first.
+// Real keys and pointer input, through XTest.
 #pragma once
 
 #include <functional>
 
+#include "backends/input.hpp"
 #include "backends/x11/connection.hpp"
-#include "engine/backend.hpp"
 
 namespace handrail::x11 {
 
-class Input {
+class Input : public handrail::Input {
  public:
   // `catch_up` returns once the application has handled what was sent so far.
-  Input(Connection& connection, Deadline deadline, std::function<void()> catch_up);
+  Input(Connection& connection, std::function<void()> catch_up);
 
-  void move(Point to);
-  void click(Point at, const Click& click);
-  void drag(Point from, Point to, const std::stop_token& cancel);
+  bool point(const std::vector<PointerEvent>& events, Deadline deadline) override;
+  void press(const std::vector<Chord>& keys, Deadline deadline) override;
   void turn_wheel(Point at, bool vertical, int notches);
-  void press(const std::vector<Chord>& keys);
 
  private:
   struct Key {
@@ -29,11 +27,10 @@ class Input {
   void tap(xcb_keycode_t code);
   void hold(unsigned modifiers, bool down);
   std::optional<Key> key_for(xcb_keysym_t symbol) const;
-  Key borrow_key(xcb_keysym_t symbol);
-  void return_keys();
+  Key borrow_key(xcb_keysym_t symbol, Deadline deadline);
+  void return_keys(Deadline deadline);
 
   Connection& x_;
-  Deadline deadline_;
   std::function<void()> catch_up_;
   xcb_keycode_t first_code_ = 0;
   std::size_t symbols_per_key_ = 0;

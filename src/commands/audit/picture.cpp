@@ -58,8 +58,9 @@ std::string drawing(const Tree& tree, const std::vector<Mark>& marks) {
 
 std::string marked_picture(Backend& backend, const Tree& tree, const Findings& findings, Deadline deadline) {
   const std::vector<Mark> marks = marks_of(findings);
+  if (backend.as<LiveBackend>() == nullptr) return drawing(tree, marks);
   try {
-    const std::string png = backend.screenshot({.whole_page = backend.browsing() != nullptr, .marks = marks}, deadline);
+    const std::string png = backend.as<LiveBackend>()->screenshot({.whole_page = backend.as<WebPage>() != nullptr, .marks = marks}, deadline);
     return fmt::format(R"(<img alt="A screenshot" src="data:image/png;base64,{}">)", encode_base64(png));
   } catch (const Error& error) {
     if (error.code == Code::timeout) throw;

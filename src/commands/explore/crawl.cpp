@@ -47,7 +47,7 @@ class Crawler {
     return !must_stop();
   }
 
-  std::shared_ptr<Backend> start(int attempts) {
+  std::shared_ptr<WebPage> start(int attempts) {
     for (;; within(restart_pause).await()) {
       try {
         return how_.start_browser(within(start_time));
@@ -58,7 +58,7 @@ class Crawler {
   }
 
   // Says whether the browser is still there.
-  bool take_turn(Backend& browser, std::unique_lock<std::mutex>& lock) {
+  bool take_turn(WebPage& browser, std::unique_lock<std::mutex>& lock) {
     const std::string url = map_.take_next();
     lock.unlock();
     std::optional<Visit> found;
@@ -91,7 +91,7 @@ class Crawler {
   }
 
   void work() {
-    std::shared_ptr<Backend> browser;
+    std::shared_ptr<WebPage> browser;
     bool has_started = false;
     bool is_alive = false;
     for (std::unique_lock lock(mutex_); await_work(lock);) {

@@ -11,7 +11,7 @@ namespace handrail::explore {
 struct Crawl {
   int browsers = 1;
   Millis page_time{0};
-  std::function<std::shared_ptr<Backend>(Deadline)> start_browser;
+  std::function<std::shared_ptr<WebPage>(Deadline)> start_browser;
   // By scope, for sites whose first address had them.
   std::map<std::string, std::string> credentials{};
   // Called after each page, while nothing else touches the map. If it throws, the crawl ends with that.

@@ -11,22 +11,22 @@ constexpr int max_dialogs = 5;
 constexpr std::size_t max_links = 5000;
 constexpr std::size_t max_url_bytes = 2000;
 
-Tree read(Backend& browser, bool bounds, Deadline deadline) {
+Tree read(WebPage& page, bool bounds, Deadline deadline) {
   for (int dialogs = 0;; ++dialogs) {
     try {
-      return browser.capture({.bounds = bounds, .urls = true}, deadline);
+      return page.capture({.bounds = bounds, .urls = true}, deadline);
     } catch (const Error& error) {
       if (error.code != Code::dialog_open || dialogs == max_dialogs) throw;
-      browser.browsing()->answer_dialog(false, std::nullopt, deadline);
-      browser.browsing()->await_load(deadline.sparing(deadline.left()));
+      page.browser().answer_dialog(false, std::nullopt, deadline);
+      page.browser().await_load(deadline.sparing(deadline.left()));
     }
   }
 }
 
 // The tree lacks those of menus that are closed.
-Json links_in_markup(Backend& browser, Deadline deadline) {
+Json links_in_markup(WebPage& page, Deadline deadline) {
   try {
-    return browser.browsing()->evaluate(R"([...document.links].map((link) => ({
+    return page.browser().evaluate(R"([...document.links].map((link) => ({
       url: link.href,
       text: [link.textContent, link.title, link.ariaLabel].join(' ').slice(0, 200),
       acts: link.matches('[data-method],[data-turbo-method],[data-confirm],[data-turbo-confirm],[hx-delete],[hx-post],[onclick*="confirm("]'),
@@ -40,11 +40,11 @@ Json links_in_markup(Backend& browser, Deadline deadline) {
 
 }  // namespace
 
-Visit visit(Backend& browser, const std::string& url, bool audits, Deadline deadline) {
-  browser.browsing()->navigate(url, deadline);
-  const Tree tree = read(browser, audits, deadline);
+Visit visit(WebPage& page, const std::string& url, bool audits, Deadline deadline) {
+  page.browser().navigate(url, deadline);
+  const Tree tree = read(page, audits, deadline);
   Visit found{{outline_of_page(tree), tidy_url(tree[0].url)}};
-  if (audits) found.page.findings = audit::findings_in(browser, tree, 0, [](NodeIndex) { return Ref{0}; }, deadline);
+  if (audits) found.page.findings = audit::findings_in(page, tree, 0, [](NodeIndex) { return Ref{0}; }, deadline);
   std::set<std::string> seen{key_of(found.page.url)};
   const auto add = [&](std::string_view link) {
     std::string tidy = tidy_url(link);
@@ -63,12 +63,12 @@ Visit visit(Backend& browser, const std::string& url, bool audits, Deadline dead
     add(tree[at].url);
     judge(tree[at].url, tree[at].name, false);
   }
-  const Json others = links_in_markup(browser, deadline);
+  const Json others = links_in_markup(page, deadline);
   for (const Json& link : array_of(others)) {
     add(string_at(link, "url"));
     judge(string_at(link, "url"), string_at(link, "text"), flag_at(link, "acts"));
   }
-  browser.take_events();
+  page.take_events();
   return found;
 }
 

@@ -15,11 +15,11 @@ namespace {
 JsonObject binding_of(const Context& context) {
   Session& session = context.session;
   if (session.handset() != nullptr) return {{"device", "any"}};
+  if (session.as<DesktopApp>() == nullptr) return {};
   session.look({}, context.deadline);
-  const std::optional<WindowInfo> window = session.backend().front_window();
-  if (!window) return {};
-  JsonObject args{{"app", window->app}};
-  if (context.call.common.window && !window->title.empty()) args["window"] = window->title;
+  const WindowInfo window = session.as<DesktopApp>()->front_window();
+  JsonObject args{{"app", window.app}};
+  if (context.call.common.window && !window.title.empty()) args["window"] = window.title;
   return args;
 }
 
@@ -28,7 +28,7 @@ JsonObject binding_of(const Context& context) {
 Recorder::Recorder(std::string path, const Context& context)
     : path_(std::move(path)), text_(std::string(header) + "\n") {
   Session& session = context.session;
-  if (session.has_target() && session.backend().browsing() != nullptr) {
+  if (session.as<WebPage>() != nullptr) {
     const std::string url(session.look({}, context.deadline)->tree[0].url);
     if (url != "about:blank") opening_ = {{"url", portable_address(context.state.log->without_url_secrets(url))}};
   } else if (session.has_target()) {

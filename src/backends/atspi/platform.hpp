@@ -1,13 +1,12 @@
-// Linux desktops, over AT-SPI.
+// Linux desktops, over AT-SPI and X11.
 #pragma once
 
-#include "engine/desktop.hpp"
+#include "backends/native/platform.hpp"
 
 namespace handrail::atspi {
 
 // Fails with Code::platform_not_supported.
-std::unique_ptr<Desktop> make_desktop(const Environment& environment, Deadline deadline);
-
+std::shared_ptr<native::Platform> make_platform(const Environment& environment, Deadline deadline);
 std::vector<Check> diagnose(const Environment& environment, Deadline deadline);
 
 }  // namespace handrail::atspi

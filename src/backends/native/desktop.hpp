@@ -1,10 +1,10 @@
 // The applications and windows of any `Platform`.
 #pragma once
 
-#include "backends/desktop/platform.hpp"
+#include "backends/native/platform.hpp"
 
-namespace handrail::desktop {
+namespace handrail::native {
 
 std::unique_ptr<Desktop> make_desktop(std::shared_ptr<Platform> platform, const Environment& environment);
 
-}  // namespace handrail::desktop
+}  // namespace handrail::native

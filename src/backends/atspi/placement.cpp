@@ -1,0 +1,148 @@
+// Where an element is, and what would get the input that is sent there.
+#include <algorithm>
+
+#include "backends/atspi/element.hpp"
+#include "backends/atspi/meaning.hpp"
+#include "backends/atspi/scrolling.hpp"
+#include "base/text.hpp"
+
+namespace handrail::atspi {
+namespace {
+
+constexpr Millis focus_poll{5};
+
+bool is_opened(const Raw& node, Toolkit toolkit) {
+  if (node.is_popup())
+    return node.role() != Role::tooltip && first_in(node, [](const Raw& inner) {
+                                             return is(inner.role(), record | table_cell) ||
+                                                    inner.parent->role() == Role::menu;
+                                           }) != nullptr;
+  const bool opens = node.role() == Role::combobox || node.role() == Role::menuitem || node.native == Native::menu;
+  if (toolkit == Toolkit::gtk4) return is_popover(node) || node.role() == Role::menu;
+  return opens && !node.is_choice && toolkit != Toolkit::chromium && popup_of(node) != nullptr &&
+         is_open(node, toolkit);
+}
+
+}  // namespace
+
+const Raw& front_window(RawTree& tree) {
+  if (tree.window != nullptr) return *tree.window;
+  const auto rank = [](const Raw* each) {
+    return std::tuple(each->shows() && !each->is_popup(), each->has(State::modal), each->has(State::active));
+  };
+  const auto front = std::ranges::max_element(tree.root().children, {}, rank);
+  if (front == tree.root().children.end() || !(*front)->shows())
+    throw Error(Code::window_not_found, quote_brief(tree.root().name) + " has no window",
+                "Wait for one, or `launch` it again.");
+  return **front;
+}
+
+std::unique_ptr<x11::Input> Element::input() {
+  const auto catch_up = [&application = application_, deadline = deadline_] { application.catch_up(deadline.within(Millis(500))); };
+  return std::make_unique<x11::Input>(display_.screen()->connection(), catch_up);
+}
+
+const Raw* Element::open_popup() const {
+  return first_in(tree_.root(), [&](const Raw& node) { return node.parent != nullptr && is_opened(node, toolkit_); });
+}
+
+bool Element::is_in_popup() const {
+  for (const Raw* outer = node_.parent; outer != nullptr && outer->parent != nullptr; outer = outer->parent) {
+    if (is_opened(*outer, toolkit_)) return true;
+  }
+  return false;
+}
+
+native::Popup Element::popup_at() const {
+  using native::Popup;
+  const Raw* const popup = open_popup();
+  if (popup == nullptr || is_in_popup()) return popup == nullptr ? Popup::none : Popup::inside;
+  // The pointer goes from one menu of a bar to the next.
+  if (popup == &node_ || node_.parent->role() == Role::menubar) return Popup::opener;
+  const auto is_command = [](const Raw& inner) { return inner.role() == Role::menu || inner.role() == Role::menuitem; };
+  return first_in(*popup, is_command) != nullptr ? Popup::beside_menu : Popup::beside_list;
+}
+
+const Raw& Element::host_window() const { return window_of(node_).is_popup() ? front_window(tree_) : window_of(node_); }
+
+native::Placement Element::place_of(const Raw& node) {
+  native::Placement place{box_now(node)};
+  place.visible = place.box;
+  for (const Raw* outer = node.parent; outer != nullptr && outer->parent != nullptr; outer = outer->parent) {
+    // A popup may reach beyond what it hangs from.
+    if (is_opened(*outer, toolkit_)) break;
+    if (!is_scroller(*outer) && !outer->is_window()) continue;
+    Rect view = box_now(*outer);
+    if (place.view.empty() && !outer->is_window()) place.view = view;
+    const auto header = std::ranges::find_if(outer->children, [](const Raw* each) { return each->role() == Role::columnheader && each->shows(); });
+    if (header != outer->children.end() && node.role() != Role::columnheader) {
+      const int height = box_now(**header).height;
+      view = {view.x, view.y + height, view.width, view.height - height};
+    }
+    place.visible = place.visible.clipped_to(view);
+  }
+  return place;
+}
+
+native::Placement Element::locate() {
+  native::Placement place = place_of(node_);
+  if (const Raw* const opener = is(widget_.role, record) ? node_.opener : nullptr) {
+    const Raw* const button = first_in(*opener, [](const Raw& inner) { return inner.role() == Role::button; });
+    // From a row's first cell to the middle of its triangle. GTK 3 counts the triangle's width twice.
+    const int offset = toolkit_ == Toolkit::gtk3 ? 30 : 10;
+    if (button != nullptr && toolkit_ == Toolkit::gtk4) {
+      place.opener = place_of(*button).visible;
+    } else if (opener->native == Native::table_cell && box_now(*opener).x - box_now(*opener->parent).x > offset) {
+      const Rect cell = place_of(*opener).visible;
+      place.opener = {cell.x - offset, cell.y, 1, cell.height};
+    }
+  }
+  const Projection project = projection_of(display_, application_, host_window(), popover_around(node_), deadline_);
+  place = {project(place.box), project(place.visible), project(place.view), project(place.opener)};
+  // What is wholly off the screen needs no scrolling, and cover_at() says where it is.
+  const Rect shown = display_.screen() != nullptr ? place.visible.clipped_to(display_.screen()->area()) : Rect();
+  if (std::min(shown.width, shown.height) >= 12) place.visible = shown;
+  return place;
+}
+
+std::optional<Obstacle> Element::cover_at(Point point) {
+  const x11::Window own = display_.require(application_, host_window(), "the pointer", deadline_);
+  x11::Screen& screen = *display_.screen();
+  if (!screen.area().holds(point)) return Obstacle{Obstacle::Kind::unreachable, "it is off the screen"};
+  const xcb_window_t frame = screen.frame_at(point);
+  if (frame == own.frame && own.box.holds(point) && !is_in_popup()) return std::nullopt;
+  const std::vector<x11::Window> all = screen.windows();
+  const auto front = std::ranges::find(all, frame, &x11::Window::frame);
+  if (front != all.end() && front->is_popup && front->pid == own.pid && is_in_popup()) return std::nullopt;
+  return Obstacle{Obstacle::Kind::covered, front == all.end() || front->title.empty() ? "another window" : "the window " + front->title};
+}
+
+bool Element::require_input(bool for_pointer) {
+  const x11::Window own = display_.require(application_, host_window(), for_pointer ? "the pointer" : "keys, the pointer or raising a window", deadline_);
+  // An open menu has grabbed the keyboard.
+  if (open_popup() != nullptr) return true;
+  // So has one that is not in the tree. If it is the application's own, it may be meant to get keys.
+  x11::Screen& screen = *display_.screen();
+  const auto may_grab = [&](const x11::Window& each) {
+    return each.is_popup && (each.pid != own.pid || for_pointer) && each.box.clipped_to(screen.area()).width > 1;
+  };
+  if (std::ranges::any_of(screen.windows(), may_grab) && !screen.is_keyboard_free())
+    throw Obstructed(Obstacle::Kind::covered, "an open menu or the screen lock, which takes all input");
+  return false;
+}
+
+bool Element::has_focus(Millis patience) {
+  std::vector<const Raw*> inner;
+  first_in(node_, [&](const Raw& each) { return inner.push_back(&each), inner.size() > 30; });
+  for (const Deadline limit = deadline_.within(patience);; limit.within(focus_poll).await()) {
+    bool is_focused = false;
+    Application::Batch batch(application_, deadline_);
+    for (const Raw* each : inner)
+      batch.ask(each->object, {interfaces::accessible, "GetState"},
+                [&](Message& reply) { is_focused = is_focused || has_state(reply.bits(), State::focused); });
+    batch.await();
+    if (is_focused || limit.passed()) return is_focused;
+  }
+}
+
+}  // namespace handrail::atspi

@@ -1,0 +1,45 @@
+// Real input, for every platform that has a pointer and keys. It goes wherever they are: callers make sure first.
+#pragma once
+
+#include "engine/backend.hpp"
+
+namespace handrail {
+
+// In a page's viewport, or on the screen.
+struct PointerEvent {
+  enum class Phase : std::uint8_t { move, down, up, cancel };  // The last ends a drag without a drop.
+  Phase phase = Phase::move;
+  Point at{};
+  Click click{};  // Its count says which press of a double click this is.
+  bool is_drag = false;
+};
+
+class Input {
+ public:
+  Input() = default;
+  Input(const Input&) = delete;
+  Input& operator=(const Input&) = delete;
+  virtual ~Input() = default;
+
+  // False if they have raised a dialog or closed the tab. They have been delivered all the same, and no button is down.
+  virtual bool point(const std::vector<PointerEvent>& events, Deadline deadline) = 0;
+  // It sends none unless it can send all.
+  virtual void press(const std::vector<Chord>& keys, Deadline deadline) = 0;
+  virtual void insert(const std::string& text, Deadline deadline) { press(keys_for(text), deadline); }
+  // Whether two calls of point() are too far apart to make a double click.
+  virtual bool is_slow() const { return false; }
+
+  void move(Point to, Deadline deadline) { point({{.at = to}}, deadline); }
+  // `follow`, if any, is asked where to go on while the button is first down.
+  void click(Point at, const Click& click, const std::function<Point()>& follow, Deadline deadline);
+  void drag(PointerEvent::Phase phase, Point at, Deadline deadline) { point({{phase, at, {}, true}}, deadline); }
+};
+
+// Libraries and toolkits start a drag only after the pointer has gone a few pixels.
+std::vector<Point> drag_start(Point from);
+// They agree on a drop over several motions, so the pointer travels, and rests at the end.
+std::vector<Point> drag_path(Point from, Point to);
+
+[[noreturn]] void report_cancelled_drag();
+
+}  // namespace handrail

@@ -1,0 +1,121 @@
+// The back end of a desktop application or window, on any platform.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "backends/native/target.hpp"
+#include "base/text.hpp"
+
+namespace handrail::native {
+namespace {
+
+// For a target that is never quiet.
+constexpr Millis max_settling{1200};
+
+class NativeBackend : public DesktopApp {
+ public:
+  explicit NativeBackend(NativeTarget target) : target_(std::move(target)), platform_(*target_.platform) {}
+
+  Tree capture(const CaptureOptions& options, Deadline deadline) override {
+    if (!options.selector.empty())
+      throw Error(Code::action_not_supported, "A desktop application has no markup for a selector to match", "Use --root with a ref or a locator.");
+    watch_.reset();
+    target_.elements.clear();
+    // The earlier capture lasts until this one is made, which is how macOS tells that two elements are the same.
+    Capture& capture = target_.capture = platform_.capture(target_.scope, options, deadline);
+    note_windows();
+    if (capture.complete) capture.complete(capture, picked_by(options));
+    return build_tree(target_, options);
+  }
+
+  Outcome perform(const ActionTarget& element, const Primitive& primitive, Deadline deadline) override {
+    const Role role = target_.element_of(element.element).widget->role;
+    const bool is_press = !std::holds_alternative<Hover>(primitive) &&
+                          (role == Role::button || role == Role::combobox || std::holds_alternative<SendKeys>(primitive));
+    std::unique_ptr<Watch> watch = platform_.watch(target_.scope, target_.capture, is_press);
+    Outcome outcome = execute(target_, element, primitive, deadline);
+    if (!outcome.obstacle) watch_ = std::move(watch);
+    return outcome;
+  }
+
+  std::string settle(Deadline deadline) override {
+    const std::unique_ptr<Watch> watch = watch_ ? std::move(watch_) : platform_.watch(target_.scope, target_.capture, false);
+    for (const Deadline patience = deadline.within(max_settling); !watch->stays_quiet(patience) && !patience.passed();) {
+    }
+    return "";
+  }
+
+  bool await_change(Deadline deadline) override { return platform_.watch(target_.scope, target_.capture, false)->await_change(deadline); }
+
+  std::optional<bool> ask(Handle element, const Question& question, Deadline deadline) override {
+    if (question.kind == Question::Kind::is_invisible) return std::nullopt;
+    if (question.kind != Question::Kind::is_checked) return platform_.ask(target_.element_of(element), question, deadline);
+    const Widget concealed{target_.ids->key_of(element).value_or(0)};
+    return target_.capture.trees.empty() ? std::nullopt : platform_.ask({&concealed, &target_.capture.trees.front()}, question, deadline);
+  }
+
+  std::string screenshot(const ScreenshotOptions& options, Deadline deadline) override {
+    const std::vector<Layer> layers = platform_.layers(target_.scope, deadline);
+    if (layers.empty()) throw Error(Code::action_failed, "The window is minimized, or on another workspace", "Run `focus` first.");
+    Rect all = layers.front().box;
+    for (const Layer& layer : layers) all = all.joined_with(layer.box);
+    Rect area = options.area.value_or(all).clipped_to(all);
+    area = area.clipped_to({area.x, area.y, options.max_side, options.max_side});
+    if (area.empty()) throw Error(Code::action_failed, "That is off the screen", "Bring it back with `window move`.");
+    picture::Canvas canvas(area);
+    for (const Layer& layer : layers) layer.paint(canvas);
+    for (const Mark& mark : options.marks) canvas.draw(mark);
+    return canvas.png();
+  }
+
+  std::vector<Event> take_events() override {
+    watch_.reset();
+    return std::exchange(events_, {});
+  }
+
+  WindowInfo front_window() override {
+    const WindowTree* const front = target_.capture.front();
+    return front != nullptr ? front->window.info : WindowInfo{"", "", target_.scope.app.name, target_.scope.app.pid};
+  }
+
+ private:
+  std::vector<const Widget*> picked_by(const CaptureOptions& options) {
+    const Tree draft = build_tree(target_, options);
+    std::vector<const Widget*> picked;
+    for (const NodeIndex node : options.only_for(draft)) {
+      // A row's box is made of those of its cells.
+      for (NodeIndex at = node; at < (draft[node].role == Role::row ? draft[node].end : node + 1); ++at) {
+        if (draft[at].handle != target_.ids->root) picked.push_back(target_.element_of(draft[at].handle).widget);
+      }
+    }
+    return picked;
+  }
+
+  // A target that is one window does not show the others that its actions open.
+  void note_windows() {
+    std::set<std::string> open;
+    for (const Window& window : target_.capture.windows) {
+      const WindowInfo& info = window.info;
+      if (window.kind != Window::Kind::normal) continue;
+      open.insert(info.id);
+      if (target_.scope.window.empty() || known_windows_.empty() || known_windows_.contains(info.id)) continue;
+      const std::string text = fmt::format("the {} {} opened; `snapshot --window {}` goes there",
+                                           window.is_modal ? "modal dialog" : "window", quote_brief(info.title), info.id);
+      events_.push_back({.type = "window", .text = text, .id = info.id, .title = info.title});
+    }
+    known_windows_ = std::move(open);
+  }
+
+  NativeTarget target_;
+  Platform& platform_;
+  std::unique_ptr<Watch> watch_;  // From just before an action until it has settled.
+  std::set<std::string> known_windows_;
+  std::vector<Event> events_;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> make_backend(NativeTarget target) { return std::make_unique<NativeBackend>(std::move(target)); }
+
+}  // namespace handrail::native

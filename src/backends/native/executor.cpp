@@ -1,0 +1,240 @@
+// Delivers primitives: by an accessibility action where the element has one that means it, else by keys or the pointer.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "backends/native/input_fallback.hpp"
+#include "base/text.hpp"
+
+namespace handrail::native {
+namespace {
+
+using To = NativeAction::Kind;
+
+constexpr Millis drag_pause{15};
+
+[[noreturn]] void refuse(std::string why) { throw Obstructed(Obstacle::Kind::refused, std::move(why)); }
+
+[[noreturn]] void report_modal(std::string_view title, std::string_view id) {
+  throw Error(Code::dialog_open, fmt::format("The modal dialog {} is in the way", quote_brief(title)),
+              fmt::format("Answer it first: `snapshot --window {}` shows it.", id));
+}
+
+// An accessibility action would go through where the user's own click cannot.
+void refuse_if_blocked(const Capture& capture, const NativeElement& element) {
+  const Window& own = element.tree->window;
+  if (own.kind != Window::Kind::normal) return;
+  const auto front = std::ranges::find_if(capture.windows, [](const Window& each) { return each.is_modal && !each.is_blocked; });
+  if (own.is_blocked && front != capture.windows.end()) report_modal(front->info.title, front->info.id);
+  // A sheet is inside its window.
+  const Widget* const sheet = first_in(element.tree->root, [](const Widget& each) {
+    return each.parent != nullptr && !each.is_final && each.has(modal) && !each.is_hidden;
+  });
+  const auto is_meant = [&](const Widget& each) { return &each == element.widget; };
+  if (sheet != nullptr && element.widget->parent != nullptr && first_in(*sheet, is_meant) == nullptr)
+    report_modal(sheet->name, own.info.id);
+}
+
+class Executor {
+ public:
+  Executor(NativeTarget& target, const ActionTarget& element, Deadline deadline)
+      : target_(target),
+        platform_(*target.platform),
+        element_(target.element_of(element.element)),
+        widget_(*element_.widget),
+        deadline_(deadline),
+        fallback_(target, element.row != Handle(), deadline) {}
+
+  Outcome run(const Primitive& primitive) {
+    if (!std::holds_alternative<Reveal>(primitive)) refuse_if_blocked(target_.capture, element_);
+    try {
+      std::visit([this](const auto& each) { perform(each); }, primitive);
+    } catch (const Obstructed& obstructed) {
+      outcome_.obstacle = obstructed.obstacle;
+    }
+    return outcome_;
+  }
+
+ private:
+  bool act(To kind, std::string text = "", double number = 0) { return platform_.act(element_, {kind, std::move(text), number}, deadline_); }
+  bool act_as_click(To kind) { return platform_.act(element_, {.kind = kind, .is_click = true}, deadline_); }
+  Input& input() { return platform_.input(element_, deadline_); }
+  bool has_keys() const { return widget_.has(focused) && element_.tree->window.info.focused; }
+
+  void set_open(const Click& click) {
+    const bool opens = click.purpose == Purpose::expand;
+    if (!click.by_input && act(opens ? To::expand : To::collapse)) return;
+    const bool is_row = is(widget_.role, record);
+    const bool has_popup = fallback_.popup_at(element_) != Popup::none;
+    if (!opens && !is_row && (has_popup || widget_.role == Role::combobox)) {
+      fallback_.focus(has_popup ? NativeElement{&element_.tree->root, element_.tree} : element_);
+      return input().press({{"Escape"}}, deadline_);
+    }
+    if (is_row) fallback_.ensure_hittable(element_);
+    if (!is_row || !platform_.locate(element_, deadline_).opener.empty()) return fallback_.click(element_, {}, true);
+    fallback_.focus(element_);
+    input().press({{opens ? "ArrowRight" : "ArrowLeft"}}, deadline_);
+  }
+
+  bool act_for(const Click& click) {
+    if (click.purpose == Purpose::select && widget_.has(selectable) && click.modifiers != 0)
+      return act(widget_.has(selected) ? To::remove_from_selection : To::add_to_selection);
+    if (click.modifiers != 0 || click.button == Button::middle || click.count > 2) return false;
+    if (click.button == Button::right) return act_as_click(To::show_menu);
+    if (click.count == 2) return is(widget_.role, record | table_cell) && act(To::open);
+    // A click on a row selects it. Its own action would open it.
+    const bool selects = widget_.has(selectable) || click.purpose == Purpose::select;
+    if (selects && (click.purpose == Purpose::select ? act(To::select) : act_as_click(To::select))) return true;
+    if (widget_.has(editable) || (selects && is(widget_.role, record | table_cell))) return false;
+    return (widget_.has(checkable) && act(To::toggle)) || act(To::press);
+  }
+
+  void perform(const Click& click) {
+    const bool is_command =
+        widget_.role == Role::menuitem || widget_.role == Role::menuitemcheckbox || widget_.role == Role::menuitemradio;
+    // Toolkits say that they have pressed a hidden button when they have not. Only closed menus are meant to be used so.
+    if (!is_command) require_shown(widget_);
+    // Its commands go to the application's active window, and there is none while another application is in front.
+    const WindowTree* const front = target_.capture.front();
+    if (element_.tree->window.kind == Window::Kind::menu_bar && fallback_.popup_at(element_) == Popup::none && front != nullptr && front->window.info.is_shown)
+      fallback_.raise(element_);
+    if (click.is_pointerless) return act(To::show_menu) ? void() : reject_pointerless_menu();
+    if (click.purpose == Purpose::expand || click.purpose == Purpose::collapse) return set_open(click);
+
+    if (!click.by_input && act_for(click)) return;
+    Click by_pointer = click;
+    if (click.purpose == Purpose::select && click.modifiers != 0) by_pointer.modifiers = platform_.shortcut_modifier();
+    fallback_.click(element_, by_pointer);
+  }
+
+  void perform(const Hover& /*hover*/) {
+    const Point point = fallback_.ensure_hittable(element_);
+    input().move(point, deadline_);
+  }
+
+  void perform(const Focus& /*focus*/) {
+    if (widget_.parent == nullptr || platform_.takes_input(element_, deadline_) || !act(To::focus)) fallback_.focus(element_);
+  }
+
+  void perform(const Reveal& /*reveal*/) { fallback_.reveal(element_); }
+  void perform(const PlaceCursor& /*cursor*/) { fallback_.reveal(element_); }
+
+  static void perform(const SetFiles& /*files*/) {
+    throw Error(Code::action_not_supported, "A desktop application takes files through its own dialog", "Open that dialog, `type` the path, and `press Enter`.");
+  }
+
+  void perform(const Choose& choose) {
+    if (!platform_.choose(target_.element_of(choose.options.front()), fallback_, deadline_))
+      throw Error(Code::action_not_supported, "This list takes a choice only while it is open", "`expand` it, then `click` the option.");
+  }
+
+  void perform(const Drag& drag) {
+    using Phase = PointerEvent::Phase;
+    const NativeElement onto = target_.element_of(drag.onto.element);
+    const Point seen = fallback_.ensure_hittable(onto);
+    const Point from = fallback_.ensure_hittable(element_);
+    if (!platform_.locate(onto, deadline_).visible.holds(seen))
+      throw Obstructed(Obstacle::Kind::unreachable, "it and the place to drop it are not in view together");
+    const Point to = fallback_.point_of(onto);
+    Input& pointer = input();
+    const auto travel = [&](const std::vector<Point>& path, bool may_stop) {
+      for (const Point point : path) {
+        if (may_stop && drag.cancel.stop_requested()) report_cancelled_drag();
+        pointer.drag(Phase::move, point, deadline_);
+        Deadline(drag_pause).await();
+      }
+    };
+    pointer.move(from, deadline_);
+    pointer.drag(Phase::down, from, deadline_);
+    try {
+      travel(drag_start(from), true);
+      travel(drag_path(from, to), true);
+    } catch (const Error&) {
+      travel(drag_path(from, from), false);
+      pointer.drag(Phase::cancel, from, deadline_);
+      throw;
+    }
+    pointer.drag(Phase::up, to, deadline_);
+  }
+
+  void perform(const ReplaceText& replace) {
+    const std::string& text = replace.text;
+    if (contains(text, std::string_view("\0", 1))) refuse("no toolkit takes a NUL character");
+    const std::optional<double> number = parse_number(trim(text));
+    if (const std::optional<Range>& range = widget_.range; range && number) {
+      if (range->most > range->least && (*number < range->least || *number > range->most))
+        refuse(fmt::format("its range is {:.10g} to {:.10g}", range->least, range->most));
+      if (act(To::set_number, "", *number)) return;
+    }
+    if (widget_.role == Role::slider) refuse(number ? "it moves only by keys: use `press`" : "it takes a number");
+    if (widget_.role == Role::spinbutton && !number && parse_number(trim(widget_.value))) refuse("it takes a number");
+    if (!act(To::set_text, text)) {
+      replace_by_keys(text);
+    } else if (has_keys() && fallback_.popup_at(element_) == Popup::none) {
+      move_caret_to_end();
+    }
+    if (widget_.has(secure)) target_.written_secrets[widget_.key] = !text.empty();
+  }
+
+  void replace_by_keys(const std::string& text) {
+    const bool is_cell = is(widget_.role, table_cell);
+    if (text.find_first_of(widget_.is_multiline && !is_cell ? "\t" : "\t\r\n") != std::string::npos)
+      refuse("it takes only keys, and a tab or a line break would leave it");
+    std::vector<Chord> keys = text.empty() ? std::vector<Chord>{{"Delete"}} : keys_for(text);
+    // A sheet offers to complete the text, and takes it only once the cell is left.
+    if (is_cell && !text.empty()) keys.insert(keys.end(), {{"Delete"}, {"Enter"}});
+    perform(SendKeys{.keys = std::move(keys), .replaces_text = !is_cell});
+  }
+
+  // Only while it has the focus of the active window.
+  void move_caret_to_end() {
+    if (act(To::move_caret_to_end)) return;
+    fallback_.focus(element_);
+    input().press({platform_.shortcut_modifier() == meta_key ? Chord{"ArrowDown", meta_key} : Chord{"End", control_key}}, deadline_);
+  }
+
+  void perform(const SendKeys& send) {
+    const bool is_text = widget_.has(editable) && widget_.role != Role::slider;
+    if (!send.text.empty() && is_text) {
+      // Writing a document's value back would lose its formatting.
+      const bool may_rewrite = !has_keys() && !widget_.is_multiline && !widget_.has(secure);
+      if (act(To::insert_text, send.text) || (may_rewrite && act(To::set_text, widget_.value + send.text))) return;
+    }
+    fallback_.focus(element_);
+    // Taking the focus selects all of a field.
+    if (is_text && !has_keys() && !send.replaces_text && widget_.role != Role::cell) move_caret_to_end();
+    std::vector<Chord> keys = send.keys;
+    if (send.replaces_text) keys.insert(keys.begin(), {"a", platform_.shortcut_modifier()});
+    input().press(keys, deadline_);
+    if (widget_.has(secure) && !send.text.empty()) target_.written_secrets[widget_.key] = true;
+  }
+
+  void perform(const Scroll& scroll) {
+    if (const std::optional<ScrollPosition> position = platform_.scroll(element_, scroll, fallback_, deadline_)) {
+      outcome_.scroll = *position;
+      return;
+    }
+    const Rect box = element_.tree->root.box;
+    const int pixels = scroll.pixels != 0 ? scroll.pixels : static_cast<int>(screenful * (scroll.vertical ? box.height : box.width));
+    const std::unique_ptr<Watch> watch = platform_.watch(target_.scope, target_.capture, false);
+    platform_.turn_wheel(element_, fallback_.ensure_hittable(element_), scroll.vertical, scroll.sign * pixels, deadline_);
+    deadline_.within(poll_interval).await();
+    outcome_.scroll = {watch->await_change(deadline_.within(poll_interval)) ? -1 : 0, 0, -1};
+  }
+
+  NativeTarget& target_;
+  Platform& platform_;
+  NativeElement element_;
+  const Widget& widget_;
+  Deadline deadline_;
+  InputFallback fallback_;
+  Outcome outcome_;
+};
+
+}  // namespace
+
+Outcome execute(NativeTarget& target, const ActionTarget& element, const Primitive& primitive, Deadline deadline) {
+  return Executor(target, element, deadline).run(primitive);
+}
+
+}  // namespace handrail::native
