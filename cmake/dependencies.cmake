@@ -1,7 +1,7 @@
 # Defines link_dependencies(TARGET), which gives a target the libraries that are not handrail's own.
 #
-# The client starts once per step of an agent, and each shared library adds to every start. So Boost.JSON and fmt are
-# compiled from their headers, in src/base.
+# The client starts once per step of an agent, and each shared library adds to every start. So Boost.JSON, Boost.URL
+# and fmt are compiled from their headers, in src/base.
 set(HANDRAIL_SOURCES "" CACHE PATH "A folder with pugixml/ and utf8proc/, if the compiler finds all other headers itself")
 
 if(HANDRAIL_SOURCES)
@@ -15,6 +15,9 @@ if(HANDRAIL_SOURCES)
 endif()
 
 find_package(Boost 1.81 CONFIG REQUIRED)
+if(Boost_VERSION VERSION_GREATER_EQUAL 1.82)
+  find_package(Boost CONFIG REQUIRED COMPONENTS url)
+endif()
 find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)
 find_library(UTF8PROC_LIBRARY NAMES libutf8proc.a utf8proc REQUIRED)
@@ -23,7 +26,8 @@ find_path(STB_INCLUDE stb/stb_image.h REQUIRED)
 find_path(UTF8PROC_INCLUDE utf8proc.h REQUIRED)
 
 function(link_dependencies target)
-  target_link_libraries(${target} PUBLIC Boost::headers Threads::Threads ${UTF8PROC_LIBRARY} ${PUGIXML_LIBRARY})
+  target_link_libraries(${target} PUBLIC Boost::headers $<TARGET_NAME_IF_EXISTS:Boost::url> Threads::Threads
+                        ${UTF8PROC_LIBRARY} ${PUGIXML_LIBRARY})
   target_include_directories(${target} SYSTEM PUBLIC $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>
                              ${STB_INCLUDE} ${UTF8PROC_INCLUDE})
 endfunction()

@@ -7,23 +7,13 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "os/file_url.hpp"
 #include "os/files.hpp"
 #include "os/paths.hpp"
 #include "policy/policy.hpp"
 
 namespace handrail {
 namespace {
-
-std::string file_url(const std::string& path) {
-  std::string url = "file://";
-  for (const char c : os::path_to_url(path)) {
-    const auto byte = static_cast<unsigned char>(c);
-    const bool is_plain = byte < 0x80 && (is_letter(byte) || is_digit(byte) || contains("/-._~", {&c, 1}));
-    const bool ends_drive = c == ':' && url.size() == std::string_view("file:///C").size() && !path.starts_with('/');
-    url += is_plain || ends_drive ? std::string(1, c) : fmt::format("%{:02X}", byte);
-  }
-  return url;
-}
 
 bool looks_like_file(std::string_view path) {
   static constexpr auto endings =
@@ -56,10 +46,11 @@ std::string completed(std::string_view given, const std::string& folder, const P
     return std::string(given);
   const std::string whole = os::absolute_path(given, folder);
   if (policy != nullptr && os::names_machine(whole)) refuse_on(policy->objection_to_path(whole));
-  if (os::exists(whole)) return file_url(whole);
+  if (os::exists(whole)) return os::file_url(whole);
   const std::string_view before_query = given.substr(0, given.find_first_of("?#"));
   const std::string path = os::absolute_path(before_query, folder);
-  if (!before_query.empty() && os::exists(path)) return file_url(path) + std::string(given.substr(before_query.size()));
+  if (!before_query.empty() && os::exists(path))
+    return os::file_url(path) + std::string(given.substr(before_query.size()));
   if (os::is_absolute(before_query) || looks_like_file(os::with_slashes(before_query))) {
     // Whether a file exists out there is not the caller's to learn.
     if (policy != nullptr) refuse_on(policy->objection_to_path(path));

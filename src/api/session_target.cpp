@@ -39,8 +39,7 @@ void bind_named(const Context& context) {
     throw Error(Code::invalid_args, "--app or --window is empty", "`apps` and `windows` list what they take.");
   if (!names_app) {
     Session& session = context.session;
-    if (!takes_app || !context.request.wants_desktop || (session.as<DesktopApp>() != nullptr))
-      return;
+    if (!takes_app || !context.request.wants_desktop || (session.as<DesktopApp>() != nullptr)) return;
     // With no target there can be no ref of the desktop's, whichever window has the focus.
     if (const Json* const ref = context.call.values.if_contains("ref"); ref != nullptr && parse_ref(string_of(*ref)))
       throw Error(Code::element_not_found, "There is no ref " + printable(string_of(*ref)),

@@ -100,7 +100,8 @@ std::optional<Json> parse_json(std::string_view text, std::string* problem) {
 }
 
 std::optional<Json> parse_json_message(std::string_view bytes, std::string& problem) {
-  std::optional<Json> value = parse_with(decode_text_file(bytes), max_message_depth, false, &problem);
+  std::optional<Json> value =
+      parse_with(bytes.substr(bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0), max_message_depth, false, &problem);
   if (contains(problem, "too deep")) problem = fmt::format("it nests more than {} levels deep", max_message_depth);
   return value;
 }

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/nowide/utf/convert.hpp>
 #include <charconv>
 #include <cmath>
 #include <cstdlib>
@@ -45,21 +46,14 @@ void append_escaped(std::string& out, std::string_view text, bool in_quotes) {
 }
 
 std::string decode_utf16(std::string_view bytes, bool big_endian) {
-  const auto unit = [&](std::size_t at) -> char32_t {
-    const auto first = static_cast<unsigned char>(bytes[at]);
-    const auto second = static_cast<unsigned char>(bytes[at + 1]);
-    return big_endian ? first * 256U + second : second * 256U + first;
-  };
-  std::string out;
+  std::u16string units;
   for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
-    char32_t c = unit(at);
-    if ((c & 0xFC00) == 0xD800 && at + 3 < bytes.size() && (unit(at + 2) & 0xFC00) == 0xDC00) {
-      at += 2;
-      c = 0x10000 + ((c & 0x3FF) << 10) + (unit(at) & 0x3FF);
-    }
-    append_character(out, (c & 0x1FF800) == 0xD800 ? replacement : c);
+    const auto byte = [&](bool is_high) {
+      return static_cast<unsigned char>(bytes[at + (is_high == big_endian ? 0 : 1)]);
+    };
+    units += static_cast<char16_t>(byte(true) * 256U + byte(false));
   }
-  return out;
+  return boost::nowide::utf::convert_string<char>(units.data(), units.data() + units.size());
 }
 
 template <typename Number>
@@ -216,19 +210,6 @@ std::string replaced(std::string_view text, std::string_view from, std::string_v
   return out += text;
 }
 
-std::string percent_decoded(std::string_view text) {
-  std::string plain;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    unsigned char byte = 0;
-    const char* const digits = text.data() + at + 1;
-    const bool is_escape =
-        text[at] == '%' && at + 2 < text.size() && std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
-    plain += is_escape ? static_cast<char>(byte) : text[at];
-    if (is_escape) at += 2;
-  }
-  return plain;
-}
-
 bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
 
 std::vector<std::string_view> split(std::string_view text, char separator) {
@@ -274,10 +255,8 @@ bool has_letter(std::string_view text) {
   return false;
 }
 
-int utf16_length(std::string_view text) {
-  int length = 0;
-  while (!text.empty()) length += take_character(text) > 0xFFFF ? 2 : 1;
-  return length;
+std::u16string to_utf16(std::string_view text) {
+  return boost::nowide::utf::convert_string<char16_t>(text.data(), text.data() + text.size());
 }
 
 std::string count_of(std::size_t count, std::string_view noun) {

@@ -14,7 +14,8 @@ char32_t take_character(std::string_view& text);
 void append_character(std::string& out, char32_t character);
 bool is_letter(char32_t character);
 bool has_letter(std::string_view text);
-int utf16_length(std::string_view text);
+std::u16string to_utf16(std::string_view text);
+inline int utf16_length(std::string_view text) { return static_cast<int>(to_utf16(text).size()); }
 constexpr bool is_digit(char32_t character) { return character >= '0' && character <= '9'; }
 
 // Appends a JSON string that is also safe on a terminal: one line, no controls, no direction overrides.
@@ -45,8 +46,6 @@ std::string comparable(std::string_view text);
 std::string letters_and_digits(std::string_view text);
 std::string ascii_lower(std::string_view text);
 std::string replaced(std::string_view text, std::string_view from, std::string_view to);
-// Turns each %XX into its byte.
-std::string percent_decoded(std::string_view text);
 bool contains(std::string_view text, std::string_view part);
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string join(std::span<const std::string> parts, std::string_view separator);

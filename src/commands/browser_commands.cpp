@@ -4,6 +4,7 @@
 #include "api/address.hpp"
 #include "api/browser_choice.hpp"
 #include "api/output_file.hpp"
+#include "base/url.hpp"
 #include "commands/snapshot_args.hpp"
 #include "os/files.hpp"
 
@@ -56,8 +57,7 @@ Json read_state(const std::string& path) {
     throw reject("has neither cookies nor origins");
   for (const Json& saved : array_at(state, "origins")) {
     const std::string_view origin = string_at(saved, "origin");
-    if (!origin.starts_with("http://") && !origin.starts_with("https://"))
-      throw reject("has the bad origin " + quote_brief(origin));
+    if (!parse_url(origin).value_or(Url()).is_http()) throw reject("has the bad origin " + quote_brief(origin));
   }
   return state;
 }

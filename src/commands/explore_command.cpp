@@ -5,6 +5,7 @@
 #include "api/browser_choice.hpp"
 #include "api/host.hpp"
 #include "api/output_file.hpp"
+#include "base/url.hpp"
 #include "commands/audit/gate.hpp"
 #include "commands/explore/crawl.hpp"
 #include "commands/explore/urls.hpp"
@@ -142,8 +143,8 @@ struct Explore : Args {
     for (const std::string& given : urls) {
       const std::string url = url_for(given, request.folder, request.policy.get());
       starts.push_back(explore::tidy_url(url));
-      if (!explore::credentials_in(url).empty())
-        how.credentials[explore::scope_of(starts.back())] = explore::credentials_in(url);
+      if (const std::optional<Url> parts = parse_url(url); parts && !parts->userinfo.empty())
+        how.credentials[explore::scope_of(starts.back())] = parts->userinfo + "@";
     }
     const std::string file = path.empty() ? usual_map_path(request.session, starts) : std::string(path);
     path.empty() ? note_output(context, file) : require_replaceable(context, file, FileKind::map);

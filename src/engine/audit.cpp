@@ -31,7 +31,8 @@ Findings findings_in(Backend& backend, const Tree& tree, NodeIndex root, const s
   std::vector<Handle> handles;
   handles.reserve(findings.size());
   for (const Finding& finding : findings) handles.push_back(tree[finding.node].handle);
-  const std::vector<std::string> selectors = page != nullptr ? page->selectors_of(handles, deadline) : std::vector<std::string>();
+  const std::vector<std::string> selectors =
+      page != nullptr ? page->selectors_of(handles, deadline) : std::vector<std::string>();
 
   Findings all;
   for (const auto& [rule, at, detail, source] : findings) {

@@ -12,8 +12,7 @@ namespace {
 
 // An element again, in a tree that keeps the text's spacing and emphasis where the platform knows them.
 struct Prose {
-  Prose(Session& session, const Element& element, Deadline deadline)
-      : is_spaced(session.as<WebPage>() != nullptr) {
+  Prose(Session& session, const Element& element, Deadline deadline) : is_spaced(session.as<WebPage>() != nullptr) {
     tree =
         session.backend().capture({.urls = true, .with_hidden = session.sees_hidden, .is_prose = is_spaced}, deadline);
     const std::optional<NodeIndex> found = element.index == 0 ? 0 : tree.find(element.node().handle);

@@ -31,7 +31,8 @@ class Lister {
       : session_(session),
         view_(std::move(view)),
         tree_(view_->tree),
-        clues_(tree_, session.as<WebPage>() != nullptr ? session.as<WebPage>()->clues(tree_, deadline) : std::vector<Clue>()) {}
+        clues_(tree_, session.as<WebPage>() != nullptr ? session.as<WebPage>()->clues(tree_, deadline)
+                                                       : std::vector<Clue>()) {}
 
   Reply<Form> list(NodeIndex root) {
     const NodeIndex end = tree_[root].role == Role::heading ? section_end(tree_, root) : tree_[root].end;

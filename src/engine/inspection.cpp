@@ -18,8 +18,10 @@ void add_picture(Inspection& data, Session& session, const Tree& tree, Deadline 
   area = area.clipped_to({0, 0, area.x + area.width, area.y + area.height});
   data.area = area;
   try {
-    data.picture = encode_base64(session.live("has no picture").screenshot(
-        {.area = session.as<WebPage>() != nullptr || area.empty() ? std::nullopt : std::optional(area)}, deadline));
+    data.picture = encode_base64(
+        session.live("has no picture")
+            .screenshot({.area = session.as<WebPage>() != nullptr || area.empty() ? std::nullopt : std::optional(area)},
+                        deadline));
   } catch (const Error& error) {
     data.no_picture = error.message;
   }

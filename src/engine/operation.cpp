@@ -124,8 +124,7 @@ bool Operation::may_yet_react() {
 }
 
 bool Operation::is_unchanged() {
-  if (!latest_ || !busy_.empty() || may_yet_react() || latest_->tree[0].url != before_->tree[0].url)
-    return false;
+  if (!latest_ || !busy_.empty() || may_yet_react() || latest_->tree[0].url != before_->tree[0].url) return false;
   const auto shown = [](const Tree& tree) {
     std::size_t count = 0;
     for (NodeIndex at = 0; at < tree.size(); ++at) count += tree[at].is_hidden ? 0 : 1;

@@ -103,9 +103,9 @@ Reply<Stop> describe_stop(Session& session, View& view, NodeIndex at) {
   const Ref ref = session.refs.assign(view, at);
   const std::string speech = speech_of(view.tree, at);
   const auto* const views = session.as<AndroidViews>();
-  return {
-      fmt::format("{} [e{}]", quote_brief(speech, 600), ref),
-      {ref_id(ref), speech, role_name(node.role), std::string(node.name), views != nullptr ? views->view_of(node.handle) : std::nullopt}};
+  return {fmt::format("{} [e{}]", quote_brief(speech, 600), ref),
+          {ref_id(ref), speech, role_name(node.role), std::string(node.name),
+           views != nullptr ? views->view_of(node.handle) : std::nullopt}};
 }
 
 Reply<std::vector<Stop>> order(Session& session, const std::string& role, std::optional<int> limit, Format format,

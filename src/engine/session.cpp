@@ -28,7 +28,9 @@ Backend& Session::backend() {
 Browsing& Session::browsing() {
   if (auto* const page = backend().as<WebPage>()) return page->browser();
   throw Error(Code::action_not_supported, "This session's target is not a browser",
-              as<LiveBackend>() != nullptr ? "Here, use `snapshot`, `click` and `press`. For a page, run `open URL` first." : "Run `open URL` first.");
+              as<LiveBackend>() != nullptr
+                  ? "Here, use `snapshot`, `click` and `press`. For a page, run `open URL` first."
+                  : "Run `open URL` first.");
 }
 
 LiveBackend& Session::live(std::string_view otherwise) {

@@ -104,8 +104,8 @@ ActionReply set_checked(Operation& operation, const Target& target, bool wanted)
   if (!operation.confirm(holds)) report_unmoved(operation, state);
   // A menu closes on its item whether or not that took the click.
   if (operation.hides_subject()) {
-    const std::optional<bool> is_checked =
-        operation.session().live().ask(operation.subject().node().handle, {Question::Kind::is_checked}, operation.deadline());
+    const std::optional<bool> is_checked = operation.session().live().ask(
+        operation.subject().node().handle, {Question::Kind::is_checked}, operation.deadline());
     if (is_checked == !wanted) report_unmoved(operation, state);
     if (is_checked)
       return operation.finish(wanted ? "check" : "uncheck", fmt::format("{} {}", state, operation.subject().mention()));

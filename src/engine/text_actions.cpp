@@ -60,7 +60,8 @@ Readback read_back(Operation& operation, const Element& field, const std::string
   if (is_formula) return node.value == text ? Readback::exact : Readback::reformatted;
   if (is_drawn_beside(field, text)) return Readback::exact;
   if (!node.has(secure)) return compare_readback(text, node.value);
-  const auto holds = operation.session().live().ask(node.handle, {Question::Kind::holds_text, text}, operation.deadline());
+  const auto holds =
+      operation.session().live().ask(node.handle, {Question::Kind::holds_text, text}, operation.deadline());
   if (!holds) return Readback::unknown;
   return *holds ? Readback::exact : Readback::rejected;
 }

@@ -270,7 +270,9 @@ std::vector<std::string> AccessibilityTree::get_supported_actions(RefId ref) con
     // simulang's word for it is not known.
     for (const char* name : {"focus", "set_focus"}) add("focus", name, !node.is_hidden);
     add("scroll", "scroll_into_view", !node.is_hidden);
-    add("menu", "show_menu", element.index != 0 && session.as<LiveBackend>() != nullptr && session.live().ask(node.handle, {Question::Kind::has_menu}, deadline) == true);
+    add("menu", "show_menu",
+        element.index != 0 && session.as<LiveBackend>() != nullptr &&
+            session.live().ask(node.handle, {Question::Kind::has_menu}, deadline) == true);
   });
   return names;
 }

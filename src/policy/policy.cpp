@@ -7,47 +7,16 @@
 #include <tuple>
 
 #include "base/text.hpp"
+#include "base/url.hpp"
+#include "os/file_url.hpp"
 #include "os/files.hpp"
 #include "os/paths.hpp"
 
 namespace handrail {
 namespace {
 
-constexpr int max_port = 65535;
-
-struct Authority {
-  std::string host;
-  int port = 0;  // -1 if it is not a port.
-};
-
-std::string scheme_of(std::string_view url) { return ascii_lower(url.substr(0, url.find(':'))); }
-
-Authority split_authority(std::string_view text) {
-  const std::size_t colon = text.find(':', text.starts_with('[') ? text.find(']') : 0);
-  Authority authority{ascii_lower(text.substr(0, colon))};
-  if (authority.host.ends_with('.')) authority.host.pop_back();
-  if (colon == std::string_view::npos) return authority;
-  const long long port = parse_integer(text.substr(colon + 1)).value_or(0);
-  authority.port = port > 0 && port <= max_port ? static_cast<int>(port) : -1;
-  return authority;
-}
-
-// As browsers read it: any slashes lead up to it, a backslash ends it, and what precedes the last @ is a login.
-Authority authority_of(std::string_view url) {
-  std::string_view rest = url.substr(url.find(':') + 1);
-  rest.remove_prefix(std::min(rest.size(), rest.find_first_not_of("/\\")));
-  rest = rest.substr(0, rest.find_first_of("/\\?#"));
-  return split_authority(rest.substr(rest.rfind('@') + 1));
-}
-
-// Empty for a file on another machine.
-std::string path_of(std::string_view file_url) {
-  const std::string address = replaced(file_url.substr(0, file_url.find_first_of("?#")), "\\", "/");
-  std::string_view rest = std::string_view(address).substr(address.find(':') + 1);
-  if (ascii_lower(rest).starts_with("//localhost/")) rest.remove_prefix(std::string_view("//localhost").size());
-  if (rest.starts_with("//") && !rest.starts_with("///")) return "";
-  return os::path_from_url(percent_decoded(rest));
-}
+// "example.org." is the same host.
+std::string host_of(const Url& url) { return url.host.substr(0, url.host.size() - (url.host.ends_with('.') ? 1 : 0)); }
 
 bool is_inside(std::string_view path, std::string_view folder) {
   return !folder.empty() && path.starts_with(folder) &&
@@ -72,18 +41,19 @@ std::optional<Error> objection_to_platform(bool is_allowed, bool has_hosts, std:
 
 HostPattern::HostPattern(std::string_view given) {
   given = trim(given);
-  auto [host, port] = contains(given, "://") ? authority_of(given) : split_authority(given);
+  const bool is_url = contains(given, "://");
+  const std::optional<Url> url = parse_url(is_url ? std::string(given) : fmt::format("//{}", given));
+  const bool is_whole = url && (is_url || (url->userinfo + url->path + url->query + url->fragment).empty());
+  std::string host = is_whole ? host_of(*url) : "";
   const std::string_view plain = std::string_view(host).substr(host.starts_with("*.") ? 2 : 0);
-  const bool is_ipv6 =
-      host.starts_with('[') && host.find_first_not_of("0123456789abcdef:", 1) == host.size() - 1 && host.ends_with(']');
   const bool is_name = !plain.empty() && !plain.starts_with('.') && !plain.ends_with('.') && !contains(plain, "..") &&
                        plain.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789.-_") == std::string_view::npos;
-  if ((!is_name && !is_ipv6) || port < 0) {
+  if (!url || (!is_name && !host.starts_with('['))) {
     throw Error(Code::invalid_args, fmt::format("{} is not a host", quote_brief(given)),
                 "Write example.org, *.example.org, localhost:3000 or [::1]; other alphabets in their xn-- form.");
   }
   name = std::move(host);
-  only_port = port;
+  only_port = url->port;
 }
 
 bool HostPattern::matches(std::string_view host, int port) const {
@@ -102,8 +72,8 @@ std::optional<Error> Policy::objection_to(unsigned permissions) const {
       {run_program, true, "This server does not run a program that a client names, as a browser or in capabilities",
        "Pass chromium, chrome or firefox as the browser, and no capabilities."},
       {stop_daemon, confines(), "A confined server does not stop the daemon", by_owner},
-      {stop_daemon, !own_session.empty(),
-       "This server does not stop the daemon, which holds others' sessions too", by_owner},
+      {stop_daemon, !own_session.empty(), "This server does not stop the daemon, which holds others' sessions too",
+       by_owner},
       {attach_browser, confines(), "A confined server attaches to no other browser", by_owner},
       {export_logins, confines(), "A confined server does not give out the cookies of every site", by_owner},
   });
@@ -151,34 +121,31 @@ std::optional<Error> Policy::objection_to_android() const {
   return objection_to_platform(allows_android, !hosts.empty(), "Android", "--allow-android");
 }
 
-std::optional<Error> Policy::objection_to_host(std::string_view url) const {
-  if (scheme_of(url) == "blob" || scheme_of(url) == "filesystem") url.remove_prefix(url.find(':') + 1);
-  const std::string scheme = scheme_of(url);
-  if (hosts.empty() || (scheme != "http" && scheme != "https")) return std::nullopt;
-  const Authority where = authority_of(url);
-  const int usual_port = scheme == "https" ? 443 : 80;
-  const int port = where.port != 0 ? where.port : usual_port;
-  if (std::ranges::any_of(hosts, [&](const HostPattern& each) { return each.matches(where.host, port); }))
-    return std::nullopt;
+std::optional<Error> Policy::objection_to_host(std::string_view text) const {
+  if (hosts.empty()) return std::nullopt;
+  std::optional<Url> url = parse_url(text);
+  if (url && (url->scheme == "blob" || url->scheme == "filesystem")) url = parse_url(url->path);
+  if (url && !url->is_http()) return std::nullopt;
+  const auto allows = [&](const HostPattern& each) {
+    return each.matches(host_of(*url), url->port != 0 ? url->port : url->default_port());
+  };
+  if (url && std::ranges::any_of(hosts, allows)) return std::nullopt;
   std::vector<std::string> names;
   std::ranges::transform(hosts, std::back_inserter(names), &HostPattern::text);
   return Error(
       Code::policy_denied,
-      fmt::format("{}{} is not an allowed host", printable(abbreviate(where.host, 200)),
-                  port == usual_port ? "" : fmt::format(":{}", port)),
+      fmt::format("{} is not an allowed host",
+                  printable(abbreviate(url && !url->host.empty() ? url->authority() : std::string(text), 200))),
       fmt::format("Stay on {}. Only the server's owner can allow more, with --allow-hosts.", join(names, ", ")));
 }
 
-std::optional<Error> Policy::objection_to_url(std::string_view url) const {
-  const std::string scheme = scheme_of(url);
-  if (scheme == "http" || scheme == "https") return objection_to_host(url);
-  if (scheme == "file") {
-    const std::string path = path_of(url);
-    if (!path.empty()) return objection_to_path(path);
-  }
+std::optional<Error> Policy::objection_to_url(std::string_view text) const {
+  const Url url = parse_url(text).value_or(Url());
+  if (url.is_http()) return objection_to_host(text);
+  if (const std::string path = os::path_of(url); !path.empty()) return objection_to_path(path);
   // A data: address can carry a script.
-  if (url == "about:blank" || (scheme == "data" && !read_only)) return std::nullopt;
-  return Error(Code::policy_denied, fmt::format("This server does not open {}", quote_brief(url, 60)),
+  if (text == "about:blank" || (url.scheme == "data" && !read_only)) return std::nullopt;
+  return Error(Code::policy_denied, fmt::format("This server does not open {}", quote_brief(text, 60)),
                "Pass an http:// or https:// address, or a file in an allowed folder.");
 }
 

@@ -35,9 +35,9 @@ std::string_view os::system_name() { return simulated::system_in_use(); }
 std::unique_ptr<Desktop> native::make_desktop(const Environment& environment, Deadline deadline) {
   connect_witness(environment, deadline);
   return native::make_desktop(os::system_name() == "macos"
-                                   ? ax::make_platform(simulated::mac_system())
-                                   : uia::make_platform(simulated::win32_system(), simulated::connect_uia),
-                               environment);
+                                  ? ax::make_platform(simulated::mac_system())
+                                  : uia::make_platform(simulated::win32_system(), simulated::connect_uia),
+                              environment);
 }
 
 std::vector<Check> native::diagnose(const Environment& /*environment*/, Deadline deadline) {

@@ -184,6 +184,10 @@ void World::catch_up() {
   std::erase_if(timers_, [](const auto& timer) {
     return timer.first <= std::chrono::steady_clock::now() && (timer.second(), true);
   });
+  lay_out_windows();
+}
+
+void World::lay_out_windows() {
   for (Part* window : windows) {
     int top = window->box.y + row_height;
     for (Part* child : window->children) lay_out(*child, top);
@@ -259,6 +263,7 @@ void World::set_number(Part& part, int number) {
   const bool scrolls = part.kind == Kind::scroller;
   part.number = std::clamp(number, 0, scrolls ? extent_of(part) : 100);
   tell(scrolls ? "scrolled" : fmt::format("{} {}", part.name, part.number));
+  if (scrolls) lay_out_windows();
 }
 
 void World::give_focus(Part& part) {

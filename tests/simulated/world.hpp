@@ -112,6 +112,7 @@ class World {
   Part& add(Part* parent, Kind kind, const std::string& name);
   Part& add_window(int pid, const std::string& title, Rect box);
   void build_form(Part& window);
+  void lay_out_windows();
   void lay_out(Part& part, int& top);
 
   std::deque<Part> parts_;

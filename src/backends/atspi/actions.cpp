@@ -22,37 +22,40 @@ constexpr int max_tabs = 150;
 bool Element::press() {
   const Role role = widget_.role;
   const bool is_item = widget_.has(selectable) || is(role, table_cell);
-  if (widget_.has(editable) || (is_item && role != Role::tab && role != Role::columnheader && toolkit_ != Toolkit::chromium)) return false;
+  if (widget_.has(editable) ||
+      (is_item && role != Role::tab && role != Role::columnheader && toolkit_ != Toolkit::chromium))
+    return false;
   // These say that they have pressed such an item when they have not.
-  if (!node_.shows() && (toolkit_ == Toolkit::gtk4 || (toolkit_ == Toolkit::gtk3 && !node_.has(State::visible)))) return false;
-    if (role == Role::tab) return invoker_.set_selected(node_, true, false);
-    if (application_.is_fragile() && takes_input()) return false;
-    // Qt runs an item's action and leaves its menu open.
-    if (toolkit_ == Toolkit::qt && node_.parent->role() == Role::menu && node_.shows() && takes_input())
-      return false;
-    const Raw* const button = role == Role::combobox && toolkit_ == Toolkit::gtk4
-                                  ? first_in(node_, [](const Raw& inner) { return inner.role() == Role::button; })
-                                  : nullptr;
-    // GTK 3's action for a table's check box opens the row instead.
-    if (node_.native == Native::table_cell) return false;
-    return invoker_.invoke(button != nullptr ? *button : node_,
-                           {"click", "press", "toggle", "activate", "jump", "check", "uncheck", "select", "open",
-                            "showmenu", "dodefault"});
-  }
+  if (!node_.shows() && (toolkit_ == Toolkit::gtk4 || (toolkit_ == Toolkit::gtk3 && !node_.has(State::visible))))
+    return false;
+  if (role == Role::tab) return invoker_.set_selected(node_, true, false);
+  if (application_.is_fragile() && takes_input()) return false;
+  // Qt runs an item's action and leaves its menu open.
+  if (toolkit_ == Toolkit::qt && node_.parent->role() == Role::menu && node_.shows() && takes_input()) return false;
+  const Raw* const button = role == Role::combobox && toolkit_ == Toolkit::gtk4
+                                ? first_in(node_, [](const Raw& inner) { return inner.role() == Role::button; })
+                                : nullptr;
+  // GTK 3's action for a table's check box opens the row instead.
+  if (node_.native == Native::table_cell) return false;
+  return invoker_.invoke(button != nullptr ? *button : node_, {"click", "press", "toggle", "activate", "jump", "check",
+                                                               "uncheck", "select", "open", "showmenu", "dodefault"});
+}
 
 bool Element::set_open(bool opens) {
   if (is(widget_.role, record))
-    return invoker_.invoke(node_.opener != nullptr ? *node_.opener : node_, {opens ? "listitem.expand" : "listitem.collapse", "expand or contract"});
+    return invoker_.invoke(node_.opener != nullptr ? *node_.opener : node_,
+                           {opens ? "listitem.expand" : "listitem.collapse", "expand or contract"});
   // Only Escape closes a popup.
-  return (opens || (widget_.role != Role::combobox && (open_popup() == nullptr || node_.has(State::expandable)))) && press();
+  return (opens || (widget_.role != Role::combobox && (open_popup() == nullptr || node_.has(State::expandable)))) &&
+         press();
 }
 
 bool Element::set_text(const std::string& text) {
-    // Qt runs a field's validator, and tells the application of an edit, only for keys. Qt 6.4 stops answering
-    // after a key beyond the basic plane.
-    const bool is_typable = std::ranges::none_of(text, [](unsigned char byte) { return byte == '\t' || byte >= 0xF0; });
-    const bool wants_keys = toolkit_ == Toolkit::qt && !node_.has(State::multi_line) && is_typable &&
-                            window_of(node_).has(State::active) && takes_input();
+  // Qt runs a field's validator, and tells the application of an edit, only for keys. Qt 6.4 stops answering
+  // after a key beyond the basic plane.
+  const bool is_typable = std::ranges::none_of(text, [](unsigned char byte) { return byte == '\t' || byte >= 0xF0; });
+  const bool wants_keys = toolkit_ == Toolkit::qt && !node_.has(State::multi_line) && is_typable &&
+                          window_of(node_).has(State::active) && takes_input();
   if (is(widget_.role, table_cell) || wants_keys || !invoker_.set_text(node_, text)) return false;
   invoker_.move_caret_to_end(node_);
   return true;
@@ -66,8 +69,11 @@ bool Element::focus() {
   if (!has_keys || node_.role() == Role::textbox || is(node_.role(), record | table_cell)) return was_taken;
   if ((toolkit_ != Toolkit::gtk4 && toolkit_ != Toolkit::qt) || (was_taken && has_focus(focus_patience))) return true;
   // So it is reached as a keyboard's user would. Tab alone is text to an editor.
-  const auto is_editor = [](const Raw& each) { return each.role() == Role::textbox && each.has(State::editable) && each.has(State::multi_line); };
-  if (toolkit_ == Toolkit::qt && first_in(window_of(node_), is_editor) != nullptr) throw Obstructed(Obstacle::Kind::unfocusable);
+  const auto is_editor = [](const Raw& each) {
+    return each.role() == Role::textbox && each.has(State::editable) && each.has(State::multi_line);
+  };
+  if (toolkit_ == Toolkit::qt && first_in(window_of(node_), is_editor) != nullptr)
+    throw Obstructed(Obstacle::Kind::unfocusable);
   for (int count = 0; count < max_tabs && !deadline_.sparing(focus_patience).passed(); ++count) {
     input()->press({{"Tab", toolkit_ == Toolkit::gtk4 ? unsigned{control_key} : 0U}}, deadline_);
     application_.catch_up(deadline_);
@@ -116,43 +122,45 @@ std::optional<bool> Element::ask(const Question& question) {
   if (question.kind == Question::Kind::has_menu) return invoker_.offers_menu(node_);
   // Only its length is asked for, so that a password never enters this process from the screen.
   int count = 0;
-  for (std::string_view text = question.text; !text.empty();) count += take_character(text) > 0xFFFF && toolkit_ == Toolkit::qt ? 2 : 1;
-  return holds_by_length(application_.ask(node_.object, property(interfaces::text, "CharacterCount"), deadline_).integer(), count);
+  for (std::string_view text = question.text; !text.empty();)
+    count += take_character(text) > 0xFFFF && toolkit_ == Toolkit::qt ? 2 : 1;
+  return holds_by_length(
+      application_.ask(node_.object, property(interfaces::text, "CharacterCount"), deadline_).integer(), count);
 }
 
 // Qt's list takes a choice only from the pointer or from keys, while it is open.
 void Element::choose_by_keys(const Raw& box, native::InputFallback& fallback) {
   if (!is_open(box, toolkit_)) fallback.focus({&element_.tree->root, element_.tree});
-    const Raw& list = *node_.parent;
-    if (!is_open(box, toolkit_)) invoker_.invoke(box, {"showmenu", "press"});
-    for (const Deadline patience = deadline_.within(popup_patience);; patience.within(Millis(10)).await()) {
-      if (has_state(application_.ask(list.object, {interfaces::accessible, "GetState"}, deadline_).bits(),
-                    State::showing))
-        break;
-      if (patience.passed()) throw Obstructed(Obstacle::Kind::refused, "its list did not open");
-    }
-    std::vector<Chord> keys{{"Home"}};
-    for (const Raw* other : list.children) {
-      if (other == &node_) break;
-      if (other->has(State::selectable) && other->has(State::sensitive)) keys.push_back({"ArrowDown"});
-    }
-    keys.push_back({"Enter"});
-    input()->press(keys, deadline_);
+  const Raw& list = *node_.parent;
+  if (!is_open(box, toolkit_)) invoker_.invoke(box, {"showmenu", "press"});
+  for (const Deadline patience = deadline_.within(popup_patience);; patience.within(Millis(10)).await()) {
+    if (has_state(application_.ask(list.object, {interfaces::accessible, "GetState"}, deadline_).bits(),
+                  State::showing))
+      break;
+    if (patience.passed()) throw Obstructed(Obstacle::Kind::refused, "its list did not open");
   }
+  std::vector<Chord> keys{{"Home"}};
+  for (const Raw* other : list.children) {
+    if (other == &node_) break;
+    if (other->has(State::selectable) && other->has(State::sensitive)) keys.push_back({"ArrowDown"});
+  }
+  keys.push_back({"Enter"});
+  input()->press(keys, deadline_);
+}
 
 void Element::choose(native::InputFallback& fallback) {
   const Raw& option = node_;
-    const Raw* box = &option;
-    while (box->is_choice) box = box->parent;
-    if (toolkit_ == Toolkit::qt) return choose_by_keys(*box, fallback);
-    const auto index =
-        static_cast<int>(std::ranges::find(option.parent->children, &option) - option.parent->children.begin());
-    const bool is_direct = toolkit_ == Toolkit::gtk3 && option.parent->parent == box && !is_open(*box, toolkit_);
-    if (is_direct && application_.command(box->object, {interfaces::selection, "SelectChild", {index}}, deadline_))
-      return;
-    if (!invoker_.invoke(option, {"click", "select", "press", "dodefault"}))
-      throw Obstructed(Obstacle::Kind::refused, "the application did not take the choice");
-  }
+  const Raw* box = &option;
+  while (box->is_choice) box = box->parent;
+  if (toolkit_ == Toolkit::qt) return choose_by_keys(*box, fallback);
+  const auto index =
+      static_cast<int>(std::ranges::find(option.parent->children, &option) - option.parent->children.begin());
+  const bool is_direct = toolkit_ == Toolkit::gtk3 && option.parent->parent == box && !is_open(*box, toolkit_);
+  if (is_direct && application_.command(box->object, {interfaces::selection, "SelectChild", {index}}, deadline_))
+    return;
+  if (!invoker_.invoke(option, {"click", "select", "press", "dodefault"}))
+    throw Obstructed(Obstacle::Kind::refused, "the application did not take the choice");
+}
 
 // How far it went shows only in how far its content moved.
 ScrollPosition Element::scroll_by_wheel(const Raw& scroller, const Scroll& scroll, native::InputFallback& fallback) {
@@ -161,32 +169,31 @@ ScrollPosition Element::scroll_by_wheel(const Raw& scroller, const Scroll& scrol
   const native::Widget around{.native = as_native(scroller), .parent = &element_.tree->root};
   const Point over = fallback.ensure_hittable({is_in_page ? &widget_ : &around, element_.tree});
   const Rect view = place_of(scroller).visible;
-    const Raw* mark = first_in(scroller, [&](const Raw& inner) {
-      return &inner != &scroller && inner.children.empty() && inner.role() != Role::columnheader &&
-             inner.role() != Role::button && inner.role() != Role::rowheader;
-    });
-    // A sheet has no boxes for cells out of view, so the one that is watched must stay in it.
-    const Raw* const table =
-        first_in(scroller, [](const Raw& inner) { return !inner.omitted.empty() && !inner.children.empty(); });
-    if (table != nullptr && scroll.sign > 0)
-      mark =
-          table->children[table->children.size() - std::min<std::size_t>(table->children.size(), table->columns + 2)];
-    if (is_in_page) mark = &node_;
-    const auto place = [&] {
-      const Rect box = mark != nullptr ? box_now(*mark) : Rect();
-      return scroll.vertical ? box.y : box.x;
-    };
-    const int before = place();
-    const int pixels = scroll.pixels != 0 ? scroll.pixels : (scroll.vertical ? view.height : view.width) * 2 / 3;
-    input()->turn_wheel(over, scroll.vertical, scroll.sign * std::clamp(pixels / native::pixels_per_notch, 1, 2000));
-    // Scrolling may be animated, and Chromium tells of it late.
-    const Deadline patience = deadline_.within(toolkit_ == Toolkit::chromium ? 4 * wheel_time : wheel_time);
-    for (int last = before; !patience.passed();) {
-      patience.within(wheel_time / 3).await();
-      if (const int now = place(); std::exchange(last, now) == now && now != before) break;
-    }
-    return {.moved = std::abs(place() - before), .extent = -1};
+  const Raw* mark = first_in(scroller, [&](const Raw& inner) {
+    return &inner != &scroller && inner.children.empty() && inner.role() != Role::columnheader &&
+           inner.role() != Role::button && inner.role() != Role::rowheader;
+  });
+  // A sheet has no boxes for cells out of view, so the one that is watched must stay in it.
+  const Raw* const table =
+      first_in(scroller, [](const Raw& inner) { return !inner.omitted.empty() && !inner.children.empty(); });
+  if (table != nullptr && scroll.sign > 0)
+    mark = table->children[table->children.size() - std::min<std::size_t>(table->children.size(), table->columns + 2)];
+  if (is_in_page) mark = &node_;
+  const auto place = [&] {
+    const Rect box = mark != nullptr ? box_now(*mark) : Rect();
+    return scroll.vertical ? box.y : box.x;
+  };
+  const int before = place();
+  const int pixels = scroll.pixels != 0 ? scroll.pixels : (scroll.vertical ? view.height : view.width) * 2 / 3;
+  input()->turn_wheel(over, scroll.vertical, scroll.sign * std::clamp(pixels / native::pixels_per_notch, 1, 2000));
+  // Scrolling may be animated, and Chromium tells of it late.
+  const Deadline patience = deadline_.within(toolkit_ == Toolkit::chromium ? 4 * wheel_time : wheel_time);
+  for (int last = before; !patience.passed();) {
+    patience.within(wheel_time / 3).await();
+    if (const int now = place(); std::exchange(last, now) == now && now != before) break;
   }
+  return {.moved = std::abs(place() - before), .extent = -1};
+}
 
 ScrollPosition Element::scroll(const Scroll& scroll, native::InputFallback& fallback) {
   const Raw* const scroller = scroller_for(application_, node_, scroll.vertical, deadline_);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "backends/atspi/meaning.hpp"
 #include "backends/atspi/reader.hpp"
 #include "base/text.hpp"
 
@@ -21,7 +22,8 @@ Millis press_time(Toolkit toolkit) {
 
 class SignalWatch : public native::Watch {
  public:
-  SignalWatch(std::shared_ptr<Application> application, Millis delay) : application_(std::move(application)), delay_(delay) {}
+  SignalWatch(std::shared_ptr<Application> application, Millis delay)
+      : application_(std::move(application)), delay_(delay) {}
 
   bool await_change(Deadline deadline) override { return signals_->await(deadline); }
 
@@ -46,8 +48,9 @@ std::vector<Window> windows_in(const std::shared_ptr<Application>& application, 
   for (const Raw* window : tree->root().children) {
     if (!window->shows()) continue;
     all.push_back({.kind = window->is_popup() ? Window::Kind::popup : Window::Kind::normal,
-                   .info = {native::window_id(key_of(window->object), application->pid()), window->name, application->name(), application->pid(),
-                            std::nullopt, window->has(State::active), application->root().peer, true, -static_cast<int>(all.size())},
+                   .info = {native::window_id(key_of(window->object), application->pid()), window->name,
+                            application->name(), application->pid(), std::nullopt, window->has(State::active),
+                            application->root().peer, true, -static_cast<int>(all.size())},
                    .is_modal = !window->is_popup() && window->has(State::modal),
                    .native = std::make_shared<WindowSource>(WindowSource{application, tree, window})});
   }
@@ -61,32 +64,52 @@ void mark_blocked(Display& display, std::vector<Window>& windows, Deadline deadl
   int height = -1;
   for (const Window& window : windows) {
     const WindowSource& source = source_of(window);
-    const auto shown = window.is_modal && modals > 1 ? display.find(*source.application, *source.window, deadline) : std::nullopt;
-    if (const int layer = shown ? shown->layer : -1; window.is_modal && layer >= height) std::tie(front, height) = std::pair(&window, layer);
+    const auto shown =
+        window.is_modal && modals > 1 ? display.find(*source.application, *source.window, deadline) : std::nullopt;
+    if (const int layer = shown ? shown->layer : -1; window.is_modal && layer >= height)
+      std::tie(front, height) = std::pair(&window, layer);
   }
   for (Window& window : windows) window.is_blocked = front != nullptr && &window != front;
 }
 
-  void require_content(const Application& application, RawTree& tree) {
-    const auto is_content = [](const Raw& node) {
-      return node.parent != nullptr && (is(node.role(), control) || node.role() == Role::document);
-    };
-    if (application.toolkit() != Toolkit::chromium || tree.root().children.empty() ||
-        first_in(tree.root(), is_content) != nullptr)
-      return;
-    throw Error(
-        Code::perm_denied, quote_brief(application.name()) + " has its accessibility switched off",
-        "Quit it, and start it with `launch`, or with ACCESSIBILITY_ENABLED=1 and --force-renderer-accessibility.");
-  }
+void require_content(const Application& application, RawTree& tree) {
+  const auto is_content = [](const Raw& node) {
+    return node.parent != nullptr && (is(node.role(), control) || node.role() == Role::document);
+  };
+  if (application.toolkit() != Toolkit::chromium || tree.root().children.empty() ||
+      first_in(tree.root(), is_content) != nullptr)
+    return;
+  throw Error(
+      Code::perm_denied, quote_brief(application.name()) + " has its accessibility switched off",
+      "Quit it, and start it with `launch`, or with ACCESSIBILITY_ENABLED=1 and --force-renderer-accessibility.");
+}
 
-  // Qt tells only the window manager.
-  void find_modals(Display& display, Application& application, RawTree& tree, Deadline deadline) {
-    for (Raw* window : tree.root().children) {
-      if (application.toolkit() != Toolkit::qt || window->native == Native::frame || window->is_popup()) continue;
-      const std::optional<x11::Window> shown = display.find(application, *window, deadline);
-      if (shown && display.screen()->has_state(shown->id, "_NET_WM_STATE_MODAL")) window->set(State::modal, true);
-    }
+// Qt tells only the window manager.
+void find_modals(Display& display, Application& application, RawTree& tree, Deadline deadline) {
+  for (Raw* window : tree.root().children) {
+    if (application.toolkit() != Toolkit::qt || window->native == Native::frame || window->is_popup()) continue;
+    const std::optional<x11::Window> shown = display.find(application, *window, deadline);
+    if (shown && display.screen()->has_state(shown->id, "_NET_WM_STATE_MODAL")) window->set(State::modal, true);
   }
+}
+
+// Qt 5 says that every combo box's list is showing. One that is has a popup window.
+void close_unmapped_lists(Display& display, Application& application, RawTree& tree, Deadline deadline) {
+  if (application.toolkit() != Toolkit::qt) return;
+  std::optional<bool> lacks_popup;
+  for (Raw& node : tree.nodes) {
+    if (node.parent == nullptr || node.parent->role() != Role::combobox || popup_of(*node.parent) != &node ||
+        !node.has(State::showing))
+      continue;
+    const auto is_own_popup = [&](const x11::Window& each) {
+      return each.is_popup && each.is_viewable && each.pid == application.pid();
+    };
+    if (!lacks_popup)
+      lacks_popup = display.find(application, window_of(node), deadline) &&
+                    std::ranges::none_of(display.screen()->windows(), is_own_popup);
+    node.set(State::showing, !*lacks_popup);
+  }
+}
 
 void shape_windows(Display& display, native::Capture& capture, const CaptureOptions& options, Deadline deadline) {
   std::map<const Raw*, Projection> projections;
@@ -106,10 +129,14 @@ void shape_windows(Display& display, native::Capture& capture, const CaptureOpti
 
 }  // namespace
 
-std::vector<Window> list_windows(Display& display, const std::shared_ptr<Application>& application, bool is_all_x, Deadline deadline) {
-  std::vector<Window> all = windows_in(application, std::make_shared<RawTree>(read_windows(*application, "", deadline)));
+std::vector<Window> list_windows(Display& display, const std::shared_ptr<Application>& application, bool is_all_x,
+                                 Deadline deadline) {
+  std::vector<Window> all =
+      windows_in(application, std::make_shared<RawTree>(read_windows(*application, "", deadline)));
   for (Window& window : all) {
-    const auto shown = window.kind == Window::Kind::normal ? display.find(*application, *source_of(window).window, deadline) : std::nullopt;
+    const auto shown = window.kind == Window::Kind::normal
+                           ? display.find(*application, *source_of(window).window, deadline)
+                           : std::nullopt;
     WindowInfo& info = window.info;
     info.focused = shown ? shown->frame == display.screen()->active() : info.focused && !is_all_x;
     info.layer = shown ? shown->layer : 0;
@@ -127,15 +154,19 @@ native::Capture capture(Display& display, const std::shared_ptr<Application>& ap
   require_content(*application, *tree);
   read_details(*application, *tree, options, deadline);
   find_modals(display, *application, *tree, deadline);
+  close_unmapped_lists(display, *application, *tree, deadline);
   native::Capture capture{windows_in(application, tree)};
   mark_blocked(display, capture.windows, deadline);
   for (const Window& each : capture.windows) {
-    if (native::Scope{{}, window}.covers(each)) capture.trees.insert(each.info.id == window ? capture.trees.begin() : capture.trees.end(), {each, {}});
+    if (native::Scope{{}, window}.covers(each))
+      capture.trees.insert(each.info.id == window ? capture.trees.begin() : capture.trees.end(), {each, {}});
   }
-  if (!window.empty() && (capture.trees.empty() || capture.trees.front().window.info.id != window)) native::report_closed();
+  if (!window.empty() && (capture.trees.empty() || capture.trees.front().window.info.id != window))
+    native::report_closed();
   shape_windows(display, capture, options, deadline);
   if (!options.only_for) return capture;
-  capture.complete = [&display, &options, application, tree, deadline](native::Capture& whole, const std::vector<const native::Widget*>& widgets) {
+  capture.complete = [&display, &options, application, tree, deadline](
+                         native::Capture& whole, const std::vector<const native::Widget*>& widgets) {
     std::set<const Raw*> picked;
     for (const native::Widget* widget : widgets) picked.insert(&raw_of(*widget));
     read_picked(*application, *tree, picked, options, deadline);

@@ -17,7 +17,6 @@ class Display {
   // As find(), but fails with Code::action_not_supported, saying why `what` cannot be done.
   x11::Window require(Application& application, const Raw& window, std::string_view what, Deadline deadline);
 
-
  private:
   Environment environment_;
   std::optional<x11::Screen> screen_;

@@ -16,7 +16,9 @@ struct WindowSource {
   const Raw* window = nullptr;
 };
 
-inline const WindowSource& source_of(const native::Window& window) { return *static_cast<const WindowSource*>(window.native.get()); }
+inline const WindowSource& source_of(const native::Window& window) {
+  return *static_cast<const WindowSource*>(window.native.get());
+}
 
 // A modal dialog, else the active window, else the first.
 const Raw& front_window(RawTree& tree);

@@ -60,8 +60,10 @@ native::Started launch(const Launching& launching) {
   const auto check = [child, name = launching.program](bool is_overdue) {
     if (!child->has_ended() || (!is_overdue && !child->process.has_failed())) return;
     const std::string log = os::read_file(child->log);
-    const std::string said = printable(trim(std::string_view(log).substr(log.size() - std::min<std::size_t>(log.size(), 400))));
-    throw Error(Code::action_failed, fmt::format("{} ended without showing a window{}{}", quote_brief(name), said.empty() ? "" : ": ", said),
+    const std::string said =
+        printable(trim(std::string_view(log).substr(log.size() - std::min<std::size_t>(log.size(), 400))));
+    throw Error(Code::action_failed,
+                fmt::format("{} ended without showing a window{}{}", quote_brief(name), said.empty() ? "" : ": ", said),
                 "If it was already running, pass --app instead; `apps` lists the names.");
   };
   return {[child](int pid) { return child->process.leads(pid); }, [child] { return child->has_ended(); }, check};

@@ -38,7 +38,9 @@ const Raw& front_window(RawTree& tree) {
 }
 
 std::unique_ptr<x11::Input> Element::input() {
-  const auto catch_up = [&application = application_, deadline = deadline_] { application.catch_up(deadline.within(Millis(500))); };
+  const auto catch_up = [&application = application_, deadline = deadline_] {
+    application.catch_up(deadline.within(Millis(500)));
+  };
   return std::make_unique<x11::Input>(display_.screen()->connection(), catch_up);
 }
 
@@ -74,7 +76,8 @@ native::Placement Element::place_of(const Raw& node) {
     if (!is_scroller(*outer) && !outer->is_window()) continue;
     Rect view = box_now(*outer);
     if (place.view.empty() && !outer->is_window()) place.view = view;
-    const auto header = std::ranges::find_if(outer->children, [](const Raw* each) { return each->role() == Role::columnheader && each->shows(); });
+    const auto header = std::ranges::find_if(
+        outer->children, [](const Raw* each) { return each->role() == Role::columnheader && each->shows(); });
     if (header != outer->children.end() && node.role() != Role::columnheader) {
       const int height = box_now(**header).height;
       view = {view.x, view.y + height, view.width, view.height - height};
@@ -114,11 +117,13 @@ std::optional<Obstacle> Element::cover_at(Point point) {
   const std::vector<x11::Window> all = screen.windows();
   const auto front = std::ranges::find(all, frame, &x11::Window::frame);
   if (front != all.end() && front->is_popup && front->pid == own.pid && is_in_popup()) return std::nullopt;
-  return Obstacle{Obstacle::Kind::covered, front == all.end() || front->title.empty() ? "another window" : "the window " + front->title};
+  return Obstacle{Obstacle::Kind::covered,
+                  front == all.end() || front->title.empty() ? "another window" : "the window " + front->title};
 }
 
 bool Element::require_input(bool for_pointer) {
-  const x11::Window own = display_.require(application_, host_window(), for_pointer ? "the pointer" : "keys, the pointer or raising a window", deadline_);
+  const x11::Window own = display_.require(
+      application_, host_window(), for_pointer ? "the pointer" : "keys, the pointer or raising a window", deadline_);
   // An open menu has grabbed the keyboard.
   if (open_popup() != nullptr) return true;
   // So has one that is not in the tree. If it is the application's own, it may be meant to get keys.

@@ -37,7 +37,8 @@ class LinuxPlatform : public native::Platform {
 
   std::vector<AppInfo> apps(Deadline deadline) override {
     std::vector<AppInfo> all = registry_.list(deadline);
-    std::erase_if(connected_, [&](const auto& entry) { return std::ranges::count(all, entry.first, &AppInfo::id) == 0; });
+    std::erase_if(connected_,
+                  [&](const auto& entry) { return std::ranges::count(all, entry.first, &AppInfo::id) == 0; });
     // Later, a frozen X server would pass for frozen applications.
     display_.screen();
     return all;
@@ -53,8 +54,7 @@ class LinuxPlatform : public native::Platform {
           display_.screen()->connection().text_property(window.id, "WM_CLASS"), std::string_view("\0", 1), "/"));
       const bool is_meant = comparable(os::process_name(window.pid)) == wanted || std::to_string(window.pid) == name ||
                             contains("/" + classes, "/" + wanted + "/");
-      if (!is_meant || std::ranges::count(all, window.pid, &AppInfo::pid) != 0)
-        continue;
+      if (!is_meant || std::ranges::count(all, window.pid, &AppInfo::pid) != 0) continue;
       throw Error(Code::perm_denied,
                   quote_brief(name) + " is running, but with its accessibility switched off, or it has none",
                   "Quit it, and start it with `launch`, which switches it on. `doctor` checks the set-up.");
@@ -85,7 +85,8 @@ class LinuxPlatform : public native::Platform {
     // Until the toolkit has heard of it, it drops keys, and says that nothing has the focus.
     for (const Deadline patience = deadline.within(activation_patience);
          change.kind == WindowChange::Kind::focus && !patience.passed() &&
-         !has_state(application->ask(raw->object, {interfaces::accessible, "GetState"}, deadline).bits(), State::active);)
+         !has_state(application->ask(raw->object, {interfaces::accessible, "GetState"}, deadline).bits(),
+                    State::active);)
       patience.within(Millis(5)).await();
   }
 
@@ -94,7 +95,8 @@ class LinuxPlatform : public native::Platform {
     std::vector<xcb_window_t> open;
     for (const Window& window : windows(app, deadline)) {
       const auto& [application, tree, raw] = source_of(window);
-      if (window.kind == Window::Kind::normal) open.push_back(display_.require(*application, *raw, "the window manager", deadline).id);
+      if (window.kind == Window::Kind::normal)
+        open.push_back(display_.require(*application, *raw, "the window manager", deadline).id);
     }
     for (const xcb_window_t window : open) display_.screen()->request(window, {WindowChange::Kind::close});
   }
@@ -104,7 +106,8 @@ class LinuxPlatform : public native::Platform {
     return atspi::capture(display_, connect(scope.app, deadline), scope.window, options, deadline);
   }
 
-  std::unique_ptr<native::Watch> watch(const native::Scope& scope, const native::Capture& /*latest*/, bool is_press) override {
+  std::unique_ptr<native::Watch> watch(const native::Scope& scope, const native::Capture& /*latest*/,
+                                       bool is_press) override {
     registry_.ask_for_events(Deadline(bus_call_time));
     return atspi::watch(connect(scope.app, Deadline(bus_call_time)), is_press);
   }
@@ -120,36 +123,56 @@ class LinuxPlatform : public native::Platform {
     };
     std::vector<native::Layer> all;
     for (const x11::Window& each : display_.screen()->windows()) {
-      const bool is_own = each.id == front.id || (each.pid == front.pid && front.pid != 0 && (scope.window.empty() || each.is_popup));
+      const bool is_own =
+          each.id == front.id || (each.pid == front.pid && front.pid != 0 && (scope.window.empty() || each.is_popup));
       if (const Rect box = each.box.clipped_to(display_.screen()->area()); is_own && each.is_viewable && !box.empty())
-        all.push_back({box, [this, each, repaint](picture::Canvas& canvas) { display_.screen()->paint(each, canvas, repaint); }});
+        all.push_back(
+            {box, [this, each, repaint](picture::Canvas& canvas) { display_.screen()->paint(each, canvas, repaint); }});
     }
     return all;
   }
 
-  bool act(const NativeElement& element, const native::NativeAction& action, Deadline deadline) override { return at(element, deadline).act(action); }
+  bool act(const NativeElement& element, const native::NativeAction& action, Deadline deadline) override {
+    return at(element, deadline).act(action);
+  }
 
   std::optional<bool> ask(const NativeElement& element, const Question& question, Deadline deadline) override {
     if (question.kind != Question::Kind::is_checked) return at(element, deadline).ask(question);
     Application& application = *source_of(element.tree->window).application;
     const auto known = application.checkables.find(element.widget->key);
-    Message reply = known != application.checkables.end() ? application.ask(known->second, {interfaces::accessible, "GetState"}, deadline) : Message();
+    Message reply = known != application.checkables.end()
+                        ? application.ask(known->second, {interfaces::accessible, "GetState"}, deadline)
+                        : Message();
     return reply.is_ok() ? std::optional(has_state(reply.bits(), State::checked)) : std::nullopt;
   }
 
-  std::optional<ScrollPosition> scroll(const NativeElement& element, const Scroll& scroll, native::InputFallback& input, Deadline deadline) override {
+  std::optional<ScrollPosition> scroll(const NativeElement& element, const Scroll& scroll, native::InputFallback& input,
+                                       Deadline deadline) override {
     return at(element, deadline).scroll(scroll, input);
   }
-  bool choose(const NativeElement& option, native::InputFallback& input, Deadline deadline) override { return at(option, deadline).choose(input), true; }
-  native::Placement locate(const NativeElement& element, Deadline deadline) override { return at(element, deadline).locate(); }
+  bool choose(const NativeElement& option, native::InputFallback& input, Deadline deadline) override {
+    return at(option, deadline).choose(input), true;
+  }
+  native::Placement locate(const NativeElement& element, Deadline deadline) override {
+    return at(element, deadline).locate();
+  }
   bool has_focus(const NativeElement& element, Deadline deadline) override { return at(element, deadline).has_focus(); }
-  native::Popup popup_at(const NativeElement& element, const native::Capture& /*capture*/) override { return at(element, Deadline(Millis(0))).popup_at(); }
-  bool takes_input(const NativeElement& element, Deadline deadline) override { return at(element, deadline).takes_input(); }
-  bool require_input(const NativeElement& element, bool for_pointer, Deadline deadline) override { return at(element, deadline).require_input(for_pointer); }
-  std::optional<Obstacle> cover_at(const NativeElement& element, const native::Capture& /*capture*/, Point point, Deadline deadline) override {
+  native::Popup popup_at(const NativeElement& element, const native::Capture& /*capture*/) override {
+    return at(element, Deadline(Millis(0))).popup_at();
+  }
+  bool takes_input(const NativeElement& element, Deadline deadline) override {
+    return at(element, deadline).takes_input();
+  }
+  bool require_input(const NativeElement& element, bool for_pointer, Deadline deadline) override {
+    return at(element, deadline).require_input(for_pointer);
+  }
+  std::optional<Obstacle> cover_at(const NativeElement& element, const native::Capture& /*capture*/, Point point,
+                                   Deadline deadline) override {
     return at(element, deadline).cover_at(point);
   }
-  Input& input(const NativeElement& element, Deadline deadline) override { return *(input_ = at(element, deadline).input()); }
+  Input& input(const NativeElement& element, Deadline deadline) override {
+    return *(input_ = at(element, deadline).input());
+  }
   void turn_wheel(const NativeElement& element, Point point, bool vertical, int pixels, Deadline deadline) override {
     at(element, deadline).input()->turn_wheel(point, vertical, pixels / native::pixels_per_notch);
   }

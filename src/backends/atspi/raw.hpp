@@ -45,9 +45,9 @@ struct Raw {
   std::string identifier{};
   std::optional<Role> own_role{};  // Where the toolkit has a better word than the number.
   int level = 0;
-  int columns = 0;        // Of a table whose cells come in one flat run.
+  int columns = 0;                      // Of a table whose cells come in one flat run.
   mutable const Raw* opener = nullptr;  // What expands the row that this cell stands for.
-  std::string omitted{};  // What of its content was not read.
+  std::string omitted{};                // What of its content was not read.
 
   bool has(State state) const { return has_state(states, state); }
   void set(State state, bool on) {

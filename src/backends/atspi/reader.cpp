@@ -128,7 +128,8 @@ class Reader {
   }
 
   void keep_to(const std::string& id, Nodes& windows) {
-    const auto found = std::ranges::find(windows, id, [&](const Raw* each) { return native::window_id(key_of(each->object), application_.pid()); });
+    const auto found = std::ranges::find(
+        windows, id, [&](const Raw* each) { return native::window_id(key_of(each->object), application_.pid()); });
     if (found == windows.end()) native::report_closed();
     tree_.window = *found;
     // A popup belongs to the window that is in use.

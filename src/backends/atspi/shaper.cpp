@@ -34,7 +34,8 @@ class Shaper {
 
  private:
   Widget& append(const Raw& raw, const Object& identity) {
-    return open_.back()->children.emplace_back(Widget{.key = key_of(identity), .holder = key_of(raw.parent->object), .is_final = true});
+    return open_.back()->children.emplace_back(
+        Widget{.key = key_of(identity), .holder = key_of(raw.parent->object), .is_final = true});
   }
 
   Widget& open(const Raw& raw, Meaning meaning, Part part = Part::itself) {
@@ -51,12 +52,14 @@ class Shaper {
     widget.description = std::move(meaning.description);
     widget.placeholder = raw.placeholder;
     widget.url = raw.url;
-    if (part == Part::itself) std::tie(widget.native_role, widget.identifier) = std::pair(native_name(raw.native), raw.identifier);
+    if (part == Part::itself)
+      std::tie(widget.native_role, widget.identifier) = std::pair(native_name(raw.native), raw.identifier);
     if (place_ && raw.shows() && raw.box && !raw.box->empty()) widget.box = place_(raw, *raw.box);
     if (meaning.role == Role::slider || meaning.role == Role::spinbutton)
       widget.range = {raw.range.value_or(Range()).least, raw.range.value_or(Range()).most};
     widget.native = as_native(raw);
-    if (widget.has(checkable) && !is(raw.role(), table_cell)) application_.checkables.try_emplace(widget.key, raw.object);
+    if (widget.has(checkable) && !is(raw.role(), table_cell))
+      application_.checkables.try_emplace(widget.key, raw.object);
     return *open_.emplace_back(&widget);
   }
 

@@ -103,13 +103,7 @@ Stroke stroke_of(const System& system, const Chord& chord) {
     return {function_keys[static_cast<std::size_t>(*number - 1)], chord.modifiers};
   }
   if (chord.modifiers != 0) return {key_with(system, ascii_lower(chord.key)), chord.modifiers};
-  std::string_view text = chord.key;
-  const char32_t character = take_character(text);
-  const char32_t beyond = character - 0x10000;
-  return {0, 0,
-          character < 0x10000 ? std::u16string(1, static_cast<char16_t>(character))
-                              : std::u16string{static_cast<char16_t>(0xD800 + (beyond >> 10)),
-                                               static_cast<char16_t>(0xDC00 + (beyond & 0x3FF))}};
+  return {0, 0, to_utf16(chord.key)};
 }
 
 Object mouse_event(const System& system, std::uint32_t type, Point at, std::uint32_t button) {
@@ -140,7 +134,8 @@ void post_keys(const System& system, const std::vector<Chord>& keys) {
 
 void post_pointer(const System& system, const PointerEvent& pointer) {
   const auto& [phase, at, click, is_drag] = pointer;
-  if (phase == PointerEvent::Phase::move) return post(mouse_event(system, is_drag ? left_dragged : mouse_moved, at, 0), 0);
+  if (phase == PointerEvent::Phase::move)
+    return post(mouse_event(system, is_drag ? left_dragged : mouse_moved, at, 0), 0);
   const bool is_down = phase == PointerEvent::Phase::down;
   // For left, middle and right: the type of its press, which that of its release follows, and its number.
   constexpr std::array<std::pair<std::uint32_t, std::uint32_t>, 3> buttons{{{1, 0}, {25, 2}, {3, 1}}};

@@ -86,8 +86,7 @@ class Reader {
 
   Widget read() {
     widget_.native_role = text(Attribute::Role);
-    widget_.name =
-        native::plain_name(text(text(Attribute::Title).empty() ? Attribute::Description : Attribute::Title));
+    widget_.name = native::plain_name(text(text(Attribute::Title).empty() ? Attribute::Description : Attribute::Title));
     widget_.role = role();
     widget_.is_multiline = widget_.native_role == "AXTextArea";
     widget_.description = text(Attribute::Help);

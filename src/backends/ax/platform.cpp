@@ -91,9 +91,9 @@ class MacPlatform : public native::PolledPlatform {
           {.kind = role == "AXWindow" ? Window::Kind::normal
                    : role == "AXMenu" ? Window::Kind::popup
                                       : Window::Kind::menu_bar,
-           .info = {native::window_id(element.hash(), app.pid), native::plain_name(values[1].text()), app.name,
-                    app.pid, box_of(values[2], values[3]), told[3].is_true() && element == told[4], app.id,
-                    !values[4].is_true(), static_cast<int>(elements.size() - found.size())},
+           .info = {native::window_id(element.hash(), app.pid), native::plain_name(values[1].text()), app.name, app.pid,
+                    box_of(values[2], values[3]), told[3].is_true() && element == told[4], app.id, !values[4].is_true(),
+                    static_cast<int>(elements.size() - found.size())},
            .is_maximized = values[6].is_true(),
            .is_modal = values[5].is_true(),
            .native = std::make_shared<Object>(element)});
@@ -222,7 +222,8 @@ class MacPlatform : public native::PolledPlatform {
     for (const PointerEvent& event : events) post_pointer(system_, event);
     return true;
   }
-  void turn_wheel(const native::NativeElement& /*element*/, Point at, bool vertical, int pixels, Deadline /*deadline*/) override {
+  void turn_wheel(const native::NativeElement& /*element*/, Point at, bool vertical, int pixels,
+                  Deadline /*deadline*/) override {
     post_wheel(system_, at, vertical, pixels);
   }
   void press(const std::vector<Chord>& keys, Deadline /*deadline*/) override { post_keys(system_, keys); }

@@ -19,7 +19,7 @@ class Keys {
 };
 
 std::optional<native::Widget> read_window(Keys& keys, const native::Window& window, bool with_hidden,
-                                           Deadline deadline);
+                                          Deadline deadline);
 
 // False for an element that has gone. Fails where the application is frozen or handrail lacks its permission.
 bool has_answered(Status result, std::string_view app);

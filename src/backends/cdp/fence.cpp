@@ -2,6 +2,7 @@
 
 #include "base/base64.hpp"
 #include "base/text.hpp"
+#include "os/file_url.hpp"
 #include "os/files.hpp"
 #include "os/paths.hpp"
 
@@ -11,9 +12,7 @@ namespace {
 // Chromium guesses a local file's encoding from its start alone, and takes plain ASCII there for Windows-1252.
 std::optional<std::string> undeclared_utf8_page(std::string_view url) {
   constexpr std::size_t declaration_bytes = 1024;
-  constexpr std::string_view scheme = "file://";
-  const std::string path =
-      os::path_from_url(percent_decoded(url.substr(0, url.find_first_of("?#")).substr(scheme.size())));
+  const std::string path = os::path_of(parse_url(url).value_or(Url()));
   if (!ascii_lower(path).ends_with(".html") && !ascii_lower(path).ends_with(".htm")) return std::nullopt;
   try {
     std::string bytes = os::read_file(path);

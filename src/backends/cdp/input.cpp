@@ -49,7 +49,6 @@ constexpr auto character_keys = std::to_array<Key>({
     {"]}", "BracketRight", 221}, {"'\"", "Quote", 222},
 });
 
-
 JsonObject key_event(const std::string& name, unsigned modifiers, bool is_down) {
   std::string key = name;
   std::string code;
@@ -127,10 +126,14 @@ bool Input::point(const std::vector<PointerEvent>& events, Deadline deadline) {
   std::vector<JsonObject> batch;
   batch.reserve(events.size());
   for (const auto& [phase, at, click, is_drag] : events)
-    batch.push_back(mouse_event(phase == Phase::move ? "mouseMoved" : phase == Phase::down ? "mousePressed" : "mouseReleased", at, click, phase == Phase::down));
+    batch.push_back(mouse_event(phase == Phase::move   ? "mouseMoved"
+                                : phase == Phase::down ? "mousePressed"
+                                                       : "mouseReleased",
+                                at, click, phase == Phase::down));
   if (dispatch("Input.dispatchMouseEvent", std::move(batch), deadline)) return true;
   if (last.phase == Phase::down)
-    browser_.connection().post(session, "Input.dispatchMouseEvent", mouse_event("mouseReleased", last.at, last.click, false));
+    browser_.connection().post(session, "Input.dispatchMouseEvent",
+                               mouse_event("mouseReleased", last.at, last.click, false));
   return false;
 }
 
@@ -157,9 +160,11 @@ void Input::carry(const PointerEvent& event, Deadline deadline) {
     browser_.targets().drag_data.reset();
     held.unlock();
     browser_.call_tab("Input.setInterceptDrags", {{"enabled", true}}, deadline);
-    dispatch("Input.dispatchMouseEvent", {mouse_event("mouseMoved", at, {}, false), mouse_event("mousePressed", at, {}, true)}, deadline);
+    dispatch("Input.dispatchMouseEvent",
+             {mouse_event("mouseMoved", at, {}, false), mouse_event("mousePressed", at, {}, true)}, deadline);
   } else if (event.phase == Phase::move) {
-    if (!dispatch_drag({"dragOver"}, at, deadline)) dispatch("Input.dispatchMouseEvent", {mouse_event("mouseMoved", at, {}, true)}, deadline);
+    if (!dispatch_drag({"dragOver"}, at, deadline))
+      dispatch("Input.dispatchMouseEvent", {mouse_event("mouseMoved", at, {}, true)}, deadline);
   } else {
     if (!dispatch_drag({"dragOver", event.phase == Phase::up ? "drop" : "dragCancel"}, at, deadline))
       dispatch("Input.dispatchMouseEvent", {mouse_event("mouseReleased", at, {.count = 0}, false)}, deadline);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "base/url.hpp"
 
 namespace handrail::cdp {
 namespace {
@@ -113,7 +114,7 @@ JsonObject export_storage(Browser& browser, Deadline deadline) {
   const TabPtr tab = browser.tab();
   auto held = browser.lock();
   auto visited = browser.targets().origins;
-  if (tab->url.starts_with("http")) visited.insert(tab->url.substr(0, tab->url.find('/', tab->url.find("//") + 2)));
+  if (const std::optional<Url> url = parse_url(tab->url); url && url->is_http()) visited.insert(url->origin());
   held.unlock();
   JsonArray origins;
   Visitor visitor(browser, deadline);

@@ -12,6 +12,7 @@
 #include "base/error.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
+#include "base/url.hpp"
 
 namespace handrail::cdp {
 namespace {
@@ -20,37 +21,23 @@ namespace asio = boost::asio;
 namespace beast = boost::beast;
 using Socket = asio::ip::tcp::socket;
 
-struct Address {
-  std::string host;
-  std::string port;
-  std::string path;  // Empty until the browser has named its socket.
-
-  std::string authority() const {
-    return fmt::format(fmt::runtime(contains(host, ":") ? "[{}]:{}" : "{}:{}"), host, port);
-  }
-};
-
-Address parse_endpoint(std::string_view text) {
-  if (parse_integer(text)) return {"127.0.0.1", std::string(text), ""};
-  const bool is_socket = text.starts_with("ws://");
-  if (is_socket || text.starts_with("http://")) text.remove_prefix(text.find("://") + 3);
-  const std::string_view authority = text.substr(0, text.find('/'));
-  const std::size_t colon = authority.rfind(':');
-  if (colon == std::string_view::npos || !parse_integer(authority.substr(colon + 1)) || contains(authority, "@")) {
+// Its path is empty until the browser has named its socket.
+Url parse_endpoint(std::string_view text) {
+  const std::string_view start = parse_integer(text) ? "http://127.0.0.1:" : contains(text, "://") ? "" : "http://";
+  Url url = parse_url(fmt::format("{}{}", start, text)).value_or(Url());
+  if ((url.scheme != "http" && url.scheme != "ws") || url.port == 0 || !url.userinfo.empty()) {
     throw Error(Code::invalid_args, "--cdp takes a port, host:port, or an http:// or ws:// address with a port",
                 "Start the browser with --remote-debugging-port=9222 and pass --cdp 9222. Reach a TLS endpoint through "
                 "a tunnel.");
   }
-  std::string_view host = authority.substr(0, colon);
-  if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
-  const std::string_view path = is_socket ? text.substr(authority.size()) : "";
-  return {std::string(host), std::string(authority.substr(colon + 1)), std::string(path == "/" ? "" : path)};
+  url.path = url.scheme == "ws" && url.path + url.query != "/" ? url.path + url.query : "";
+  return url;
 }
 
 // NOLINTBEGIN(misc-no-recursion): each handler only schedules the next.
 class WebSocket : public Transport {
  public:
-  WebSocket(Address address, Deadline deadline) : address_(std::move(address)), deadline_(deadline) {
+  WebSocket(Url address, Deadline deadline) : address_(std::move(address)), deadline_(deadline) {
     if (address_.path.empty()) discover();
     connect(socket_.next_layer());
     socket_.read_message_max(max_message_bytes);
@@ -104,7 +91,8 @@ class WebSocket : public Transport {
 
   void connect(Socket& socket) {
     beast::error_code failure;
-    const auto endpoints = asio::ip::tcp::resolver(io_).resolve(address_.host, address_.port, failure);
+    const auto endpoints = asio::ip::tcp::resolver(io_).resolve(replaced(replaced(address_.host, "[", ""), "]", ""),
+                                                                std::to_string(address_.port), failure);
     if (failure) fail(failure.message());
     await([&](const Done& done) { asio::async_connect(socket, endpoints, done); });
     socket.set_option(asio::ip::tcp::no_delay(true));
@@ -121,9 +109,8 @@ class WebSocket : public Transport {
     // Only the path is taken: behind a tunnel the host that the browser names is not the one to use. A browser
     // whose user switched debugging on has no such page.
     const Json version = parse_json(response.body()).value_or(nullptr);
-    const std::string_view url = string_at(version, "webSocketDebuggerUrl");
-    const std::size_t path = url.find('/', std::string_view("ws://").size());
-    address_.path = path == std::string_view::npos ? "/devtools/browser" : url.substr(path);
+    const std::string path = parse_url(string_at(version, "webSocketDebuggerUrl")).value_or(Url()).path;
+    address_.path = path.empty() ? "/devtools/browser" : path;
   }
 
   void read_next(const Receiver& receive) {
@@ -143,7 +130,7 @@ class WebSocket : public Transport {
     });
   }
 
-  Address address_;
+  Url address_;
   Deadline deadline_;
   asio::io_context io_;
   beast::websocket::stream<Socket, false> socket_{io_};

@@ -67,8 +67,9 @@ class SavedSnapshot : public Backend {
       : file_(std::move(file)), root_(tree_in(file_, source)), source_(source) {}
 
   Tree capture(const CaptureOptions& options, Deadline /*deadline*/) override {
-    if (!options.selector.empty()) 
-      throw Error(Code::action_not_supported, "A saved snapshot has no markup for a selector to match", "Use --root with a ref or a locator.");
+    if (!options.selector.empty())
+      throw Error(Code::action_not_supported, "A saved snapshot has no markup for a selector to match",
+                  "Use --root with a ref or a locator.");
     TreeBuilder builder;
     std::uint32_t count = 0;
     const auto open = [&](Node node) {

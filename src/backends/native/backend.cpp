@@ -19,7 +19,8 @@ class NativeBackend : public DesktopApp {
 
   Tree capture(const CaptureOptions& options, Deadline deadline) override {
     if (!options.selector.empty())
-      throw Error(Code::action_not_supported, "A desktop application has no markup for a selector to match", "Use --root with a ref or a locator.");
+      throw Error(Code::action_not_supported, "A desktop application has no markup for a selector to match",
+                  "Use --root with a ref or a locator.");
     watch_.reset();
     target_.elements.clear();
     // The earlier capture lasts until this one is made, which is how macOS tells that two elements are the same.
@@ -31,8 +32,9 @@ class NativeBackend : public DesktopApp {
 
   Outcome perform(const ActionTarget& element, const Primitive& primitive, Deadline deadline) override {
     const Role role = target_.element_of(element.element).widget->role;
-    const bool is_press = !std::holds_alternative<Hover>(primitive) &&
-                          (role == Role::button || role == Role::combobox || std::holds_alternative<SendKeys>(primitive));
+    const bool is_press =
+        !std::holds_alternative<Hover>(primitive) &&
+        (role == Role::button || role == Role::combobox || std::holds_alternative<SendKeys>(primitive));
     std::unique_ptr<Watch> watch = platform_.watch(target_.scope, target_.capture, is_press);
     Outcome outcome = execute(target_, element, primitive, deadline);
     if (!outcome.obstacle) watch_ = std::move(watch);
@@ -40,24 +42,32 @@ class NativeBackend : public DesktopApp {
   }
 
   std::string settle(Deadline deadline) override {
-    const std::unique_ptr<Watch> watch = watch_ ? std::move(watch_) : platform_.watch(target_.scope, target_.capture, false);
-    for (const Deadline patience = deadline.within(max_settling); !watch->stays_quiet(patience) && !patience.passed();) {
+    const std::unique_ptr<Watch> watch =
+        watch_ ? std::move(watch_) : platform_.watch(target_.scope, target_.capture, false);
+    for (const Deadline patience = deadline.within(max_settling);
+         !watch->stays_quiet(patience) && !patience.passed();) {
     }
     return "";
   }
 
-  bool await_change(Deadline deadline) override { return platform_.watch(target_.scope, target_.capture, false)->await_change(deadline); }
+  bool await_change(Deadline deadline) override {
+    return platform_.watch(target_.scope, target_.capture, false)->await_change(deadline);
+  }
 
   std::optional<bool> ask(Handle element, const Question& question, Deadline deadline) override {
     if (question.kind == Question::Kind::is_invisible) return std::nullopt;
-    if (question.kind != Question::Kind::is_checked) return platform_.ask(target_.element_of(element), question, deadline);
+    if (question.kind != Question::Kind::is_checked)
+      return platform_.ask(target_.element_of(element), question, deadline);
     const Widget concealed{target_.ids->key_of(element).value_or(0)};
-    return target_.capture.trees.empty() ? std::nullopt : platform_.ask({&concealed, &target_.capture.trees.front()}, question, deadline);
+    return target_.capture.trees.empty()
+               ? std::nullopt
+               : platform_.ask({&concealed, &target_.capture.trees.front()}, question, deadline);
   }
 
   std::string screenshot(const ScreenshotOptions& options, Deadline deadline) override {
     const std::vector<Layer> layers = platform_.layers(target_.scope, deadline);
-    if (layers.empty()) throw Error(Code::action_failed, "The window is minimized, or on another workspace", "Run `focus` first.");
+    if (layers.empty())
+      throw Error(Code::action_failed, "The window is minimized, or on another workspace", "Run `focus` first.");
     Rect all = layers.front().box;
     for (const Layer& layer : layers) all = all.joined_with(layer.box);
     Rect area = options.area.value_or(all).clipped_to(all);
@@ -100,8 +110,9 @@ class NativeBackend : public DesktopApp {
       if (window.kind != Window::Kind::normal) continue;
       open.insert(info.id);
       if (target_.scope.window.empty() || known_windows_.empty() || known_windows_.contains(info.id)) continue;
-      const std::string text = fmt::format("the {} {} opened; `snapshot --window {}` goes there",
-                                           window.is_modal ? "modal dialog" : "window", quote_brief(info.title), info.id);
+      const std::string text =
+          fmt::format("the {} {} opened; `snapshot --window {}` goes there",
+                      window.is_modal ? "modal dialog" : "window", quote_brief(info.title), info.id);
       events_.push_back({.type = "window", .text = text, .id = info.id, .title = info.title});
     }
     known_windows_ = std::move(open);
@@ -116,6 +127,8 @@ class NativeBackend : public DesktopApp {
 
 }  // namespace
 
-std::unique_ptr<Backend> make_backend(NativeTarget target) { return std::make_unique<NativeBackend>(std::move(target)); }
+std::unique_ptr<Backend> make_backend(NativeTarget target) {
+  return std::make_unique<NativeBackend>(std::move(target));
+}
 
 }  // namespace handrail::native

@@ -84,7 +84,8 @@ class NativeDesktop : public Desktop {
     for (const AppInfo& each : apps(deadline)) {
       // One that is frozen must not hide the others.
       try {
-        if (each.responds || each.windows != 0) std::ranges::move(windows_of(each, deadline.within(window_patience)), std::back_inserter(found));
+        if (each.responds || each.windows != 0)
+          std::ranges::move(windows_of(each, deadline.within(window_patience)), std::back_inserter(found));
       } catch (const Error& error) {
         if (error.code != Code::timeout && !is_closure(error)) throw;
       }
@@ -122,10 +123,11 @@ class NativeDesktop : public Desktop {
       const bool has_handed_over = handover.passed() && started.has_ended();
       if (has_handed_over && !overdue) overdue.emplace(handover_patience);
       const std::vector<WindowInfo> fitting = best_of<WindowInfo>(
-          windows("", deadline),
-          {[&](const WindowInfo& each) { return is_new(each) && is_own(each); },
-           [&](const WindowInfo& each) { return has_handed_over && is_own(each); },
-           [&](const WindowInfo& each) { return has_handed_over && is_new(each) && (each.focused || overdue->passed()); }});
+          windows("", deadline), {[&](const WindowInfo& each) { return is_new(each) && is_own(each); },
+                                  [&](const WindowInfo& each) { return has_handed_over && is_own(each); },
+                                  [&](const WindowInfo& each) {
+                                    return has_handed_over && is_new(each) && (each.focused || overdue->passed());
+                                  }});
       if (!fitting.empty()) return {(named_[launching.program] = app_named(fitting.front().app_id, deadline)).id};
       started.check(overdue && overdue->passed());
     }
@@ -138,9 +140,11 @@ class NativeDesktop : public Desktop {
     const AppInfo app = app_named(target.app, deadline);
     for (const Window& window : platform_->windows(app, deadline)) {
       if (window.info.id == target.window && !native::change_window(*platform_, app, window, change, deadline))
-          throw Error(Code::action_failed, fmt::format("The window {} was asked, but has not done so", quote_brief(window.info.title)),
-              "It may be asking a question, be maximized, or have a limit to its size. `windows` and `snapshot` show "
-              "how things stand.");
+        throw Error(
+            Code::action_failed,
+            fmt::format("The window {} was asked, but has not done so", quote_brief(window.info.title)),
+            "It may be asking a question, be maximized, or have a limit to its size. `windows` and `snapshot` show "
+            "how things stand.");
     }
   }
 
@@ -149,8 +153,10 @@ class NativeDesktop : public Desktop {
     platform_->ask_to_quit(app, by_force, deadline);
     for (const Deadline patience = deadline.within(quit_patience); platform_->is_running(app);
          patience.within(launch_poll).await()) {
-      if (patience.passed())   throw Error(Code::action_failed, quote_brief(app.name) + " was asked to close its windows, and is still running",
-              "It may be asking a question: `snapshot --app` shows it. --force ends it without saving.");
+      if (patience.passed())
+        throw Error(Code::action_failed,
+                    quote_brief(app.name) + " was asked to close its windows, and is still running",
+                    "It may be asking a question: `snapshot --app` shows it. --force ends it without saving.");
     }
     return app;
   }
@@ -166,24 +172,36 @@ class NativeDesktop : public Desktop {
 
   // A name keeps meaning the application that it first meant, for as long as that runs.
   AppInfo app_named(const std::string& name, Deadline deadline) {
-    if (const auto known = named_.find(name); known != named_.end() && platform_->is_running(known->second)) return known->second;
+    if (const auto known = named_.find(name); known != named_.end() && platform_->is_running(known->second))
+      return known->second;
     std::erase_if(named_, [&](const auto& entry) { return !platform_->is_running(entry.second); });
     const std::vector<AppInfo> all = apps(deadline);
     const std::string wanted = comparable(name);
     std::vector<AppInfo> fitting = best_of<AppInfo>(
-        all, {[&](const AppInfo& each) { return each.id == name || comparable(each.name) == wanted || std::to_string(each.pid) == name; },
-              [&](const AppInfo& each) { return comparable(each.program) == wanted || comparable(each.name) == stem_of(name); }});
+        all, {[&](const AppInfo& each) {
+                return each.id == name || comparable(each.name) == wanted || std::to_string(each.pid) == name;
+              },
+              [&](const AppInfo& each) {
+                return comparable(each.program) == wanted || comparable(each.name) == stem_of(name);
+              }});
     if (fitting.empty() && name.starts_with(':')) report_quit();
-    if (const std::string program = fitting.empty() ? platform_->program_called(name, all, deadline) : ""; !program.empty())
-      fitting = best_of<AppInfo>(all, {[&](const AppInfo& each) { return each.program == program || each.name == program; }});
-    fitting = best_of<AppInfo>(fitting, {[](const AppInfo& each) { return each.windows > 0 || !each.responds; }, [](const AppInfo&) { return true; }});
+    if (const std::string program = fitting.empty() ? platform_->program_called(name, all, deadline) : "";
+        !program.empty())
+      fitting =
+          best_of<AppInfo>(all, {[&](const AppInfo& each) { return each.program == program || each.name == program; }});
+    fitting = best_of<AppInfo>(fitting, {[](const AppInfo& each) { return each.windows > 0 || !each.responds; },
+                                         [](const AppInfo&) { return true; }});
     if (fitting.size() > 1)
-      throw Error(Code::ambiguous_target, fmt::format("{} applications are called {}", fitting.size(), quote_brief(name)),
-                  fmt::format("Pass a process id instead: {}.", first_few(fitting, [](const AppInfo& each) { return std::to_string(each.pid); })));
+      throw Error(Code::ambiguous_target,
+                  fmt::format("{} applications are called {}", fitting.size(), quote_brief(name)),
+                  fmt::format("Pass a process id instead: {}.",
+                              first_few(fitting, [](const AppInfo& each) { return std::to_string(each.pid); })));
     if (fitting.empty())
       throw Error(Code::app_not_found, "There is no application " + quote_brief(name),
                   fmt::format("Running: {}. `launch` starts one, and `doctor` says whether some are hidden.",
-                              all.empty() ? "none" : first_few(all, [](const AppInfo& each) { return quote_brief(each.name, 40); })));
+                              all.empty() ? "none" : first_few(all, [](const AppInfo& each) {
+                                return quote_brief(each.name, 40);
+                              })));
     return named_[fitting.front().id] = named_[name] = fitting.front();
   }
 

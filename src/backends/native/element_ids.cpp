@@ -28,7 +28,8 @@ void ElementIds::Document::finish(TreeBuilder& builder, bool is_complete) {
   std::vector<Hash> gone;
   for (const auto& [key, known] : known_) {
     const Known* outer = &known;
-    for (int level = 0; outer != nullptr && outer->parts_seen == 0 && !outer->is_hidden && level < max_widget_depth; ++level) {
+    for (int level = 0; outer != nullptr && outer->parts_seen == 0 && !outer->is_hidden && level < max_widget_depth;
+         ++level) {
       const auto found = known_.find(outer->holder);
       outer = found == known_.end() ? nullptr : &found->second;
     }

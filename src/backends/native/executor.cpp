@@ -24,7 +24,8 @@ constexpr Millis drag_pause{15};
 void refuse_if_blocked(const Capture& capture, const NativeElement& element) {
   const Window& own = element.tree->window;
   if (own.kind != Window::Kind::normal) return;
-  const auto front = std::ranges::find_if(capture.windows, [](const Window& each) { return each.is_modal && !each.is_blocked; });
+  const auto front =
+      std::ranges::find_if(capture.windows, [](const Window& each) { return each.is_modal && !each.is_blocked; });
   if (own.is_blocked && front != capture.windows.end()) report_modal(front->info.title, front->info.id);
   // A sheet is inside its window.
   const Widget* const sheet = first_in(element.tree->root, [](const Widget& each) {
@@ -56,7 +57,9 @@ class Executor {
   }
 
  private:
-  bool act(To kind, std::string text = "", double number = 0) { return platform_.act(element_, {kind, std::move(text), number}, deadline_); }
+  bool act(To kind, std::string text = "", double number = 0) {
+    return platform_.act(element_, {kind, std::move(text), number}, deadline_);
+  }
   bool act_as_click(To kind) { return platform_.act(element_, {.kind = kind, .is_click = true}, deadline_); }
   Input& input() { return platform_.input(element_, deadline_); }
   bool has_keys() const { return widget_.has(focused) && element_.tree->window.info.focused; }
@@ -92,11 +95,13 @@ class Executor {
   void perform(const Click& click) {
     const bool is_command =
         widget_.role == Role::menuitem || widget_.role == Role::menuitemcheckbox || widget_.role == Role::menuitemradio;
-    // Toolkits say that they have pressed a hidden button when they have not. Only closed menus are meant to be used so.
+    // Toolkits say that they have pressed a hidden button when they have not. Only closed menus are meant to be used
+    // so.
     if (!is_command) require_shown(widget_);
     // Its commands go to the application's active window, and there is none while another application is in front.
     const WindowTree* const front = target_.capture.front();
-    if (element_.tree->window.kind == Window::Kind::menu_bar && fallback_.popup_at(element_) == Popup::none && front != nullptr && front->window.info.is_shown)
+    if (element_.tree->window.kind == Window::Kind::menu_bar && fallback_.popup_at(element_) == Popup::none &&
+        front != nullptr && front->window.info.is_shown)
       fallback_.raise(element_);
     if (click.is_pointerless) return act(To::show_menu) ? void() : reject_pointerless_menu();
     if (click.purpose == Purpose::expand || click.purpose == Purpose::collapse) return set_open(click);
@@ -113,19 +118,22 @@ class Executor {
   }
 
   void perform(const Focus& /*focus*/) {
-    if (widget_.parent == nullptr || platform_.takes_input(element_, deadline_) || !act(To::focus)) fallback_.focus(element_);
+    if (widget_.parent == nullptr || platform_.takes_input(element_, deadline_) || !act(To::focus))
+      fallback_.focus(element_);
   }
 
   void perform(const Reveal& /*reveal*/) { fallback_.reveal(element_); }
   void perform(const PlaceCursor& /*cursor*/) { fallback_.reveal(element_); }
 
   static void perform(const SetFiles& /*files*/) {
-    throw Error(Code::action_not_supported, "A desktop application takes files through its own dialog", "Open that dialog, `type` the path, and `press Enter`.");
+    throw Error(Code::action_not_supported, "A desktop application takes files through its own dialog",
+                "Open that dialog, `type` the path, and `press Enter`.");
   }
 
   void perform(const Choose& choose) {
     if (!platform_.choose(target_.element_of(choose.options.front()), fallback_, deadline_))
-      throw Error(Code::action_not_supported, "This list takes a choice only while it is open", "`expand` it, then `click` the option.");
+      throw Error(Code::action_not_supported, "This list takes a choice only while it is open",
+                  "`expand` it, then `click` the option.");
   }
 
   void perform(const Drag& drag) {
@@ -190,7 +198,9 @@ class Executor {
   void move_caret_to_end() {
     if (act(To::move_caret_to_end)) return;
     fallback_.focus(element_);
-    input().press({platform_.shortcut_modifier() == meta_key ? Chord{"ArrowDown", meta_key} : Chord{"End", control_key}}, deadline_);
+    input().press(
+        {platform_.shortcut_modifier() == meta_key ? Chord{"ArrowDown", meta_key} : Chord{"End", control_key}},
+        deadline_);
   }
 
   void perform(const SendKeys& send) {
@@ -215,9 +225,11 @@ class Executor {
       return;
     }
     const Rect box = element_.tree->root.box;
-    const int pixels = scroll.pixels != 0 ? scroll.pixels : static_cast<int>(screenful * (scroll.vertical ? box.height : box.width));
+    const int pixels =
+        scroll.pixels != 0 ? scroll.pixels : static_cast<int>(screenful * (scroll.vertical ? box.height : box.width));
     const std::unique_ptr<Watch> watch = platform_.watch(target_.scope, target_.capture, false);
-    platform_.turn_wheel(element_, fallback_.ensure_hittable(element_), scroll.vertical, scroll.sign * pixels, deadline_);
+    platform_.turn_wheel(element_, fallback_.ensure_hittable(element_), scroll.vertical, scroll.sign * pixels,
+                         deadline_);
     deadline_.within(poll_interval).await();
     outcome_.scroll = {watch->await_change(deadline_.within(poll_interval)) ? -1 : 0, 0, -1};
   }

@@ -30,7 +30,8 @@ bool is_in_view(const Placement& place) {
 
 void require_shown(const Widget& widget) {
   if (widget.is_hidden)
-    throw Error(Code::action_failed, "The element is hidden, so no input can reach it", "Open the menu, tab or section that holds it first.");
+    throw Error(Code::action_failed, "The element is hidden, so no input can reach it",
+                "Open the menu, tab or section that holds it first.");
 }
 
 // A menu belongs to the window in front.
@@ -41,7 +42,8 @@ const Window& InputFallback::host_of(const NativeElement& element) const {
 
 void InputFallback::raise(const NativeElement& element) {
   const Window& window = host_of(element);
-  if (window.kind == Window::Kind::normal && !change_window(platform_, target_.scope.app, window, {WindowChange::Kind::focus}, deadline_))
+  if (window.kind == Window::Kind::normal &&
+      !change_window(platform_, target_.scope.app, window, {WindowChange::Kind::focus}, deadline_))
     throw Obstructed(Kind::covered, "another window, which the system keeps in front");
 }
 
@@ -51,7 +53,8 @@ void InputFallback::require_clear(const NativeElement& element, Point point) {
   // The active window need not be on top. But raising it would close its menu.
   if (obstacle && obstacle->kind == Kind::covered && popup_at(element) == Popup::none)
     platform_.request(host_of(element), {WindowChange::Kind::focus}, deadline_);
-  if (obstacle && !comes_true(deadline_, [&] { return !(obstacle = cover()); })) throw Obstructed(obstacle->kind, obstacle->detail);
+  if (obstacle && !comes_true(deadline_, [&] { return !(obstacle = cover()); }))
+    throw Obstructed(obstacle->kind, obstacle->detail);
 }
 
 bool InputFallback::reveal(const NativeElement& element) {
@@ -59,7 +62,7 @@ bool InputFallback::reveal(const NativeElement& element) {
   Placement place;
   const auto has_arrived = [&] { return is_in_view(place = platform_.locate(element, deadline_)); };
   if (has_arrived()) return false;
-  if (platform_.act(element, {NativeAction::Kind::reveal}, deadline_) && comes_true(deadline_, has_arrived)) return true;
+  if (platform_.act(element, {NativeAction::Kind::reveal}, deadline_)) comes_true(deadline_, has_arrived);
   // Some views, such as Qt's lists, have no scroll bars to set.
   for (Rect last; !has_arrived(); deadline_.within(wheel_pause).await()) {
     const auto& [box, visible, view, opener] = place;
@@ -71,7 +74,13 @@ bool InputFallback::reveal(const NativeElement& element) {
     require_clear(element, view.centre());
     // A notch moves about three rows.
     const int notches = std::clamp(std::abs(distance) / (3 * std::max(box.height, 20)), 1, 60);
-    platform_.turn_wheel(element, view.centre(), !is_aside, (distance > 0 ? notches : -notches) * pixels_per_notch, deadline_);
+    platform_.turn_wheel(element, view.centre(), !is_aside, (distance > 0 ? notches : -notches) * pixels_per_notch,
+                         deadline_);
+  }
+  // Scrolling may be animated, and a click at a box that still moves would reach a neighbour.
+  for (Rect last; std::exchange(last, place.box) != place.box; place = platform_.locate(element, deadline_)) {
+    if (deadline_.passed()) throw Obstructed(Kind::unreachable, "it keeps moving");
+    deadline_.within(wheel_pause).await();
   }
   return true;
 }
@@ -113,10 +122,12 @@ void InputFallback::focus(const NativeElement& element) {
   const bool is_window = widget.parent == nullptr;
   const auto has_focus = [&] { return platform_.has_focus(element, deadline_); };
   // A field's own list of suggestions passes keys on to it. A menu does not.
-  if (!is_window && is_beside(popup) && (popup == Popup::beside_menu || !has_focus())) throw Obstructed(Kind::covered, "an open menu");
+  if (!is_window && is_beside(popup) && (popup == Popup::beside_menu || !has_focus()))
+    throw Obstructed(Kind::covered, "an open menu");
   // Raising a window would close its menu, which has the keys if its application is in front.
   const auto is_in_front = [](const Window& each) { return each.info.focused; };
-  if (popup == Popup::none || (!has_keys && std::ranges::none_of(platform_.windows(target_.scope.app, deadline_), is_in_front)))
+  if (popup == Popup::none ||
+      (!has_keys && std::ranges::none_of(platform_.windows(target_.scope.app, deadline_), is_in_front)))
     raise(element);
   if (is_window || popup == Popup::opener || has_focus()) return;
   const bool was_asked = platform_.act(element, {NativeAction::Kind::focus}, deadline_);

@@ -48,7 +48,8 @@ void report_frozen(std::string_view app) {
 void report_quit() { throw Error(Code::app_not_found, "The application has quit", "`apps` lists what is running."); }
 
 void report_closed() {
-  throw Error(Code::window_not_found, "The window has closed", "`windows` lists those that are open; pass one with --window.");
+  throw Error(Code::window_not_found, "The window has closed",
+              "`windows` lists those that are open; pass one with --window.");
 }
 
 void reject_program(std::string_view name, bool only_installed) {

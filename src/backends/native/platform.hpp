@@ -91,7 +91,10 @@ class Platform {
   virtual std::vector<AppInfo> apps(Deadline deadline) = 0;
   // For a name that none of them has. Gives the program that the desktop's menu calls so, if that runs. Fails if it
   // knows why there is none.
-  virtual std::string program_called(const std::string& /*name*/, const std::vector<AppInfo>& /*apps*/, Deadline /*deadline*/) { return ""; }
+  virtual std::string program_called(const std::string& /*name*/, const std::vector<AppInfo>& /*apps*/,
+                                     Deadline /*deadline*/) {
+    return "";
+  }
   virtual bool is_running(const AppInfo& app) = 0;
   // Front to back.
   virtual std::vector<Window> windows(const AppInfo& app, Deadline deadline) = 0;
@@ -115,9 +118,12 @@ class Platform {
   // For a concealed element, `element` has only a widget with its key. Empty if the system does not tell.
   virtual std::optional<bool> ask(const NativeElement& element, const Question& question, Deadline deadline) = 0;
   // Empty if only the wheel can scroll there.
-  virtual std::optional<ScrollPosition> scroll(const NativeElement& element, const Scroll& scroll, InputFallback& input, Deadline deadline) = 0;
+  virtual std::optional<ScrollPosition> scroll(const NativeElement& element, const Scroll& scroll, InputFallback& input,
+                                               Deadline deadline) = 0;
   // Chooses an option of a list that is closed, if the platform can.
-  virtual bool choose(const NativeElement& /*option*/, InputFallback& /*input*/, Deadline /*deadline*/) { return false; }
+  virtual bool choose(const NativeElement& /*option*/, InputFallback& /*input*/, Deadline /*deadline*/) {
+    return false;
+  }
   // These two read the element anew. They throw Obstructed if it is gone.
   virtual Placement locate(const NativeElement& element, Deadline deadline) = 0;
   virtual bool has_focus(const NativeElement& element, Deadline deadline) = 0;
@@ -126,9 +132,12 @@ class Platform {
   // Whether keys and the pointer can reach its window at all.
   virtual bool takes_input(const NativeElement& /*element*/, Deadline /*deadline*/) { return true; }
   // Fails unless they can now. Says whether keys will go to the application even if it is not in front.
-  virtual bool require_input(const NativeElement& /*element*/, bool /*for_pointer*/, Deadline /*deadline*/) { return false; }
+  virtual bool require_input(const NativeElement& /*element*/, bool /*for_pointer*/, Deadline /*deadline*/) {
+    return false;
+  }
   // What the pointer would reach there instead of the element's window.
-  virtual std::optional<Obstacle> cover_at(const NativeElement& element, const Capture& capture, Point point, Deadline deadline) = 0;
+  virtual std::optional<Obstacle> cover_at(const NativeElement& element, const Capture& capture, Point point,
+                                           Deadline deadline) = 0;
   virtual Input& input(const NativeElement& element, Deadline deadline) = 0;
   virtual void turn_wheel(const NativeElement& element, Point at, bool vertical, int pixels, Deadline deadline) = 0;
   // The modifier of "select all", and of a click that adds to a selection.
@@ -136,7 +145,8 @@ class Platform {
 };
 
 // Asks, and waits to see it done.
-bool change_window(Platform& platform, const AppInfo& app, const Window& window, const WindowChange& change, Deadline deadline);
+bool change_window(Platform& platform, const AppInfo& app, const Window& window, const WindowChange& change,
+                   Deadline deadline);
 
 [[noreturn]] void report_frozen(std::string_view app);
 [[noreturn]] void report_quit();

@@ -27,7 +27,8 @@ Hash digest_of(const Capture& capture) {
 
 class PollingWatch : public Watch {
  public:
-  PollingWatch(Platform& platform, const Scope& scope, Hash latest) : platform_(platform), scope_(scope), latest_(latest) {}
+  PollingWatch(Platform& platform, const Scope& scope, Hash latest)
+      : platform_(platform), scope_(scope), latest_(latest) {}
 
   bool await_change(Deadline deadline) override {
     deadline.within(poll_interval).await();
@@ -75,17 +76,17 @@ Axis axis_of(const Widget& widget, bool vertical) { return vertical ? widget.dow
 // The one around the widget, or else the largest in it.
 const Widget* scroller_for(const Widget& widget, bool vertical) {
   const auto scrolls = [&](const Widget& each) { return !each.is_hidden && axis_of(each, vertical).extent > 0; };
-    for (const Widget* outer = &widget; outer != nullptr; outer = outer->parent) {
-      if (scrolls(*outer)) return outer;
-    }
-    const Widget* largest = nullptr;
-    const auto area = [](const Widget& each) { return static_cast<long long>(each.box.width) * each.box.height; };
-    first_in(widget, [&](const Widget& each) {
-      if (scrolls(each) && (largest == nullptr || area(each) > area(*largest))) largest = &each;
-      return false;
-    });
-    return largest;
+  for (const Widget* outer = &widget; outer != nullptr; outer = outer->parent) {
+    if (scrolls(*outer)) return outer;
   }
+  const Widget* largest = nullptr;
+  const auto area = [](const Widget& each) { return static_cast<long long>(each.box.width) * each.box.height; };
+  first_in(widget, [&](const Widget& each) {
+    if (scrolls(each) && (largest == nullptr || area(each) > area(*largest))) largest = &each;
+    return false;
+  });
+  return largest;
+}
 
 NativeAction scrolling(const Widget& view, bool vertical, int pixels) {
   const Axis axis = axis_of(view, vertical);
@@ -98,11 +99,15 @@ NativeAction scrolling(const Widget& view, bool vertical, int pixels) {
 template <class Use>
 auto PolledPlatform::again(const NativeElement& element, Deadline deadline, Use use) {
   Capture now;
-  if (std::optional<Widget> root = read(element.tree->window, false, deadline)) now.trees.push_back({element.tree->window, std::move(*root)});
+  if (std::optional<Widget> root = read(element.tree->window, false, deadline))
+    now.trees.push_back({element.tree->window, std::move(*root)});
   link_parents(now);
   const Widget& was = *element.widget;
-  const Widget* const found = now.trees.empty() ? nullptr : first_in(now.trees.front().root, [&](const Widget& each) { return each.key == was.key; });
-  if (found == nullptr || found->role != was.role || (found->name != was.name && found->parent != nullptr)) throw Obstructed();
+  const Widget* const found =
+      now.trees.empty() ? nullptr
+                        : first_in(now.trees.front().root, [&](const Widget& each) { return each.key == was.key; });
+  if (found == nullptr || found->role != was.role || (found->name != was.name && found->parent != nullptr))
+    throw Obstructed();
   return use(*found);
 }
 
@@ -113,7 +118,8 @@ Started PolledPlatform::start(const Launching& launching, Deadline deadline) {
   });
   if (listed == all.end() && launching.only_installed) reject_program(launching.program, true);
   const int pid = start_program(listed == all.end() ? launching.program : listed->program, launching, deadline);
-  return {[pid](int other) { return other == pid; }, [this, pid] { return pid == 0 || !is_running({.name = "", .pid = pid}); }};
+  return {[pid](int other) { return other == pid; },
+          [this, pid] { return pid == 0 || !is_running({.name = "", .pid = pid}); }};
 }
 
 Capture PolledPlatform::capture(const Scope& scope, const CaptureOptions& options, Deadline deadline) {
@@ -121,7 +127,8 @@ Capture PolledPlatform::capture(const Scope& scope, const CaptureOptions& option
   std::list<WindowTree>& trees = capture.trees;
   // From the back, so that a window keeps its place in the text when a dialog or a menu opens.
   for (auto window = capture.windows.rbegin(); window != capture.windows.rend(); ++window) {
-    if (std::optional<Widget> root = scope.covers(*window) ? read(*window, options.with_hidden, deadline) : std::nullopt)
+    if (std::optional<Widget> root =
+            scope.covers(*window) ? read(*window, options.with_hidden, deadline) : std::nullopt)
       trees.insert(window->info.id == scope.window ? trees.begin() : trees.end(), {*window, std::move(*root)});
   }
   link_parents(capture);
@@ -139,7 +146,8 @@ std::vector<Layer> PolledPlatform::layers(const Scope& scope, Deadline deadline)
   std::vector<Layer> all;
   for (const Window& window : windows(scope.app, deadline)) {
     const Rect box = window.info.bounds.value_or(Rect());
-    if (!scope.covers(window) || window.kind == Window::Kind::menu_bar || !window.info.is_shown || box.empty()) continue;
+    if (!scope.covers(window) || window.kind == Window::Kind::menu_bar || !window.info.is_shown || box.empty())
+      continue;
     all.insert(all.begin(), {box, [this, window, deadline](picture::Canvas& canvas) {
                                const Pixels pixels = picture(window, deadline);
                                canvas.paint(pixels.place, pixels.bgra, false);
@@ -157,7 +165,9 @@ bool PolledPlatform::act(const NativeElement& element, const NativeAction& actio
     for (const Widget* outer = widget.parent; outer != nullptr && !widget.box.empty(); outer = outer->parent) {
       const Point off{widget.box.centre().x - outer->box.centre().x, widget.box.centre().y - outer->box.centre().y};
       for (const bool vertical : {true, false}) {
-        if (axis_of(*outer, vertical).extent > 0 && act_on(*outer, scrolling(*outer, vertical, vertical ? off.y : off.x), deadline)) has_scrolled = true;
+        if (axis_of(*outer, vertical).extent > 0 &&
+            act_on(*outer, scrolling(*outer, vertical, vertical ? off.y : off.x), deadline))
+          has_scrolled = true;
       }
       if (outer->has(scrollable)) break;
     }
@@ -167,18 +177,24 @@ bool PolledPlatform::act(const NativeElement& element, const NativeAction& actio
 
 std::optional<bool> PolledPlatform::ask(const NativeElement& element, const Question& question, Deadline /*deadline*/) {
   const std::optional<int> length = element.widget->secret_length;
-  return question.kind == Question::Kind::holds_text && length ? holds_by_length(*length, utf16_length(question.text)) : std::nullopt;
+  return question.kind == Question::Kind::holds_text && length ? holds_by_length(*length, utf16_length(question.text))
+                                                               : std::nullopt;
 }
 
-std::optional<ScrollPosition> PolledPlatform::scroll(const NativeElement& element, const Scroll& scroll, InputFallback& /*input*/, Deadline deadline) {
+std::optional<ScrollPosition> PolledPlatform::scroll(const NativeElement& element, const Scroll& scroll,
+                                                     InputFallback& /*input*/, Deadline deadline) {
   const Widget* const view = scroller_for(*element.widget, scroll.vertical);
   if (view == nullptr) return std::nullopt;
-  const int pixels = scroll.pixels != 0 ? scroll.pixels : static_cast<int>(screenful * (scroll.vertical ? view->box.height : view->box.width));
+  const int pixels = scroll.pixels != 0
+                         ? scroll.pixels
+                         : static_cast<int>(screenful * (scroll.vertical ? view->box.height : view->box.width));
   if (!act_on(*view, scrolling(*view, scroll.vertical, scroll.sign * pixels), deadline)) return std::nullopt;
   const auto position = [](Axis axis) { return static_cast<int>(std::lround(axis.share * axis.extent)); };
   try {
-    const Axis now = again({view, element.tree}, deadline, [&](const Widget& each) { return axis_of(each, scroll.vertical); });
-    return ScrollPosition{std::abs(position(now) - position(axis_of(*view, scroll.vertical))), position(now), now.extent};
+    const Axis now =
+        again({view, element.tree}, deadline, [&](const Widget& each) { return axis_of(each, scroll.vertical); });
+    return ScrollPosition{std::abs(position(now) - position(axis_of(*view, scroll.vertical))), position(now),
+                          now.extent};
   } catch (const Obstructed&) {
     // It has landed, so this is no obstacle to try again after.
     throw Error(Code::action_failed, "It was scrolled, and is gone", "Run `snapshot` to see what is there.");
@@ -189,7 +205,8 @@ Placement PolledPlatform::locate(const NativeElement& element, Deadline deadline
   return again(element, deadline, [](const Widget& widget) {
     const Widget* view = widget.parent;
     while (view != nullptr && !view->has(scrollable)) view = view->parent;
-    return Placement{widget.box, visible_part(widget, widget.box), view != nullptr ? view->box : Rect(), visible_part(widget, widget.opener)};
+    return Placement{widget.box, visible_part(widget, widget.box), view != nullptr ? view->box : Rect(),
+                     visible_part(widget, widget.opener)};
   });
 }
 
@@ -212,9 +229,13 @@ Popup PolledPlatform::popup_at(const NativeElement& element, const Capture& capt
   return menu->role == Role::menu ? Popup::beside_menu : Popup::beside_list;
 }
 
-std::optional<Obstacle> PolledPlatform::cover_at(const NativeElement& element, const Capture& capture, Point point, Deadline /*deadline*/) {
-  const auto is_popup_there = [&](const Window& window) { return window.kind == Window::Kind::popup && is_clear(window, point); };
-  if (is_clear(element.tree->window, point) || (popup_at(element, capture) == Popup::inside && std::ranges::any_of(capture.windows, is_popup_there)))
+std::optional<Obstacle> PolledPlatform::cover_at(const NativeElement& element, const Capture& capture, Point point,
+                                                 Deadline /*deadline*/) {
+  const auto is_popup_there = [&](const Window& window) {
+    return window.kind == Window::Kind::popup && is_clear(window, point);
+  };
+  if (is_clear(element.tree->window, point) ||
+      (popup_at(element, capture) == Popup::inside && std::ranges::any_of(capture.windows, is_popup_there)))
     return std::nullopt;
   return Obstacle{Obstacle::Kind::covered, "another window"};
 }

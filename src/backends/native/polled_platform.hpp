@@ -1,4 +1,5 @@
-// A platform that gives whole windows and no events, as Windows and macOS do. It answers all else by reading them again.
+// A platform that gives whole windows and no events, as Windows and macOS do. It answers all else by reading them
+// again.
 #pragma once
 
 #include "backends/native/platform.hpp"
@@ -18,11 +19,13 @@ class PolledPlatform : public Platform, public Input {
   std::vector<Layer> layers(const Scope& scope, Deadline deadline) override;
   bool act(const NativeElement& element, const NativeAction& action, Deadline deadline) override;
   std::optional<bool> ask(const NativeElement& element, const Question& question, Deadline deadline) override;
-  std::optional<ScrollPosition> scroll(const NativeElement& element, const Scroll& scroll, InputFallback& input, Deadline deadline) override;
+  std::optional<ScrollPosition> scroll(const NativeElement& element, const Scroll& scroll, InputFallback& input,
+                                       Deadline deadline) override;
   Placement locate(const NativeElement& element, Deadline deadline) override;
   bool has_focus(const NativeElement& element, Deadline deadline) override;
   Popup popup_at(const NativeElement& element, const Capture& capture) override;
-  std::optional<Obstacle> cover_at(const NativeElement& element, const Capture& capture, Point point, Deadline deadline) override;
+  std::optional<Obstacle> cover_at(const NativeElement& element, const Capture& capture, Point point,
+                                   Deadline deadline) override;
   Input& input(const NativeElement& /*element*/, Deadline /*deadline*/) override { return *this; }
 
  protected:

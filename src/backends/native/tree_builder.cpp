@@ -42,7 +42,10 @@ class Builder {
     target_.elements.clear();
     target_.ids->keep_only(target_.capture.windows);
     if (target_.scope.window.empty())
-      builder_.open({.role = Role::application, .flags = invokable, .handle = target_.ids->root, .name = builder_.keep(target_.scope.app.name)});
+      builder_.open({.role = Role::application,
+                     .flags = invokable,
+                     .handle = target_.ids->root,
+                     .name = builder_.keep(target_.scope.app.name)});
     for (const WindowTree& tree : target_.capture.trees) {
       tree_ = &tree;
       ids_ = &target_.ids->document(tree.window);
@@ -72,22 +75,26 @@ class Builder {
     const bool holds_secret =
         widget.secret_length ? *widget.secret_length > 0
                              : target_.written_secrets.contains(widget.key) && target_.written_secrets.at(widget.key);
-    Node node{.role = widget.role,
-              .level = static_cast<std::uint8_t>(widget.level),
-              .is_hidden = widget.is_hidden,
-              .flags = invokable | (widget.is_hidden ? (widget.flags & ~(focused | modal | live)) | offscreen : widget.flags),
-              .handle = ids_->handle_of(widget),
-              .name = builder_.keep(takes_words ? words_in(widget) : widget.name),
-              .value = widget.has(secure) ? (holds_secret ? secret_mask : "") : builder_.keep(widget.value),
-              .description = builder_.keep(widget.description == widget.name ? "" : widget.description),
-              .placeholder = builder_.keep(widget.placeholder),
-              .url = options_.urls ? builder_.keep(widget.url) : "",
-              .native_role = builder_.keep(widget.native_role),
-              .identifier = options_.identifiers ? builder_.keep(widget.identifier) : ""};
+    Node node{
+        .role = widget.role,
+        .level = static_cast<std::uint8_t>(widget.level),
+        .is_hidden = widget.is_hidden,
+        .flags = invokable | (widget.is_hidden ? (widget.flags & ~(focused | modal | live)) | offscreen : widget.flags),
+        .handle = ids_->handle_of(widget),
+        .name = builder_.keep(takes_words ? words_in(widget) : widget.name),
+        .value = widget.has(secure) ? (holds_secret ? secret_mask : "") : builder_.keep(widget.value),
+        .description = builder_.keep(widget.description == widget.name ? "" : widget.description),
+        .placeholder = builder_.keep(widget.placeholder),
+        .url = options_.urls ? builder_.keep(widget.url) : "",
+        .native_role = builder_.keep(widget.native_role),
+        .identifier = options_.identifiers ? builder_.keep(widget.identifier) : ""};
     // A window behind others keeps a focus of its own, and a container claims that of what is in it.
     const bool is_active = tree_->window.info.focused || tree_->window.kind != Window::Kind::normal;
-    const auto is_inner_focus = [&](const Widget& each) { return &each != &widget && each.has(focused) && (each.is_final || is_operable(each)); };
-    if (node.has(focused) && (!is_active || (!is(widget.role, record | table_cell) && first_in(widget, is_inner_focus) != nullptr)))
+    const auto is_inner_focus = [&](const Widget& each) {
+      return &each != &widget && each.has(focused) && (each.is_final || is_operable(each));
+    };
+    if (node.has(focused) &&
+        (!is_active || (!is(widget.role, record | table_cell) && first_in(widget, is_inner_focus) != nullptr)))
       node.flags &= ~focused;
     if ((options_.bounds || options_.is_sketch) && !widget.box.empty() && !widget.is_hidden) node.bounds = widget.box;
     target_.elements[node.handle.key()] = {&widget, tree_};
@@ -128,7 +135,8 @@ class Builder {
                          (role == Role::img || (role == Role::text && contains(said, widget.name)));
     if (is_echo || (role == Role::text && widget.name.empty() && widget.children.empty())) return;
     const bool is_plain = role == Role::generic || (role == Role::cell && !said.empty());
-    if (!widget.is_final && is_plain && widget.name.empty() && !widget.has(all_states) && (widget.children.size() < 2 || !said.empty())) {
+    if (!widget.is_final && is_plain && widget.name.empty() && !widget.has(all_states) &&
+        (widget.children.size() < 2 || !said.empty())) {
       ids_->handle_of(widget);
       return add_children(widget, said);
     }
@@ -161,7 +169,8 @@ NativeElement NativeTarget::element_of(Handle handle) const {
   if (const auto found = elements.find(handle.key()); found != elements.end()) return found->second;
   if (handle != ids->root) throw Error(Code::stale_ref, "The element is gone", "Run `snapshot` for current refs.");
   if (const WindowTree* const front = capture.front()) return {&front->root, front};
-  throw Error(Code::window_not_found, quote_brief(scope.app.name) + " has no window", "Wait for one, or `launch` it again.");
+  throw Error(Code::window_not_found, quote_brief(scope.app.name) + " has no window",
+              "Wait for one, or `launch` it again.");
 }
 
 }  // namespace handrail::native

@@ -8,9 +8,12 @@ namespace handrail::native {
 
 const WindowTree* Capture::front() const {
   const WindowTree* best = nullptr;
-  const auto rank = [](const Window& each) { return std::tuple(each.is_modal && !each.is_blocked, each.info.focused, each.info.layer); };
+  const auto rank = [](const Window& each) {
+    return std::tuple(each.is_modal && !each.is_blocked, each.info.focused, each.info.layer);
+  };
   for (const WindowTree& each : trees) {
-    if (each.window.kind == Window::Kind::normal && (best == nullptr || rank(each.window) > rank(best->window))) best = &each;
+    if (each.window.kind == Window::Kind::normal && (best == nullptr || rank(each.window) > rank(best->window)))
+      best = &each;
   }
   return best;
 }

@@ -23,7 +23,7 @@ struct Axis {
 
 // NOLINTNEXTLINE(misc-no-recursion): as deep as `max_widget_depth`.
 struct Widget {
-  Hash key = 0;  // The same for as long as the element lives. A later element may get it again.
+  Hash key = 0;             // The same for as long as the element lives. A later element may get it again.
   Hash holder = 0;          // The key of the element that it is in, where that is not its parent here.
   std::uint8_t part = 0;    // One element can be several widgets: a cell and its row, a tab and its page.
   bool is_final = false;    // The platform has given it and its children ARIA's structure.
@@ -82,7 +82,9 @@ struct Scope {
   AppInfo app;
   std::string window{};  // Empty for all of the application.
 
-  bool covers(const Window& each) const { return window.empty() || each.info.id == window || each.kind == Window::Kind::popup; }
+  bool covers(const Window& each) const {
+    return window.empty() || each.info.id == window || each.kind == Window::Kind::popup;
+  }
 };
 
 struct Capture {

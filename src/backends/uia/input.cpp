@@ -63,13 +63,9 @@ void add_modifiers(std::vector<Input>& inputs, unsigned modifiers, bool is_down)
   }
 }
 
-void add_character(std::vector<Input>& inputs, char32_t character) {
-  const char32_t beyond = character - 0x10000;
-  const std::vector<char32_t> units = character < 0x10000
-                                          ? std::vector{character}
-                                          : std::vector<char32_t>{0xD800 + (beyond >> 10), 0xDC00 + (beyond & 0x3FF)};
+void add_character(std::vector<Input>& inputs, std::string_view character) {
   for (const std::uint32_t release : {0U, input::key_up}) {
-    for (const char32_t unit : units)
+    for (const char16_t unit : to_utf16(character))
       inputs.push_back(
           {.is_key = true, .flags = input::key_unicode | release, .unit = static_cast<std::uint16_t>(unit)});
   }
@@ -82,7 +78,7 @@ void add_chord(std::vector<Input>& inputs, System& system, const Chord& chord) {
     std::string_view text = chord.key;
     const char32_t character = take_character(text);
     // Text does not depend on the layout or on Caps Lock. A shortcut needs the key itself.
-    if (modifiers == 0) return add_character(inputs, character);
+    if (modifiers == 0) return add_character(inputs, chord.key);
     const int scan = character < 0x10000 ? system.key_of(static_cast<char16_t>(character)) : -1;
     if (scan == -1)
       throw Error(Code::action_failed, "The keyboard's layout has no key " + quote(chord.key),

@@ -130,8 +130,9 @@ bool act(os::uia::Client& client, const Widget& widget, const native::NativeActi
     case To::show_menu:
       return call(widget, {Method::ShowContextMenu}, deadline);
     case To::set_text:
-      return by(Property::IsValuePatternAvailable,
-                {Method::SetValue, is_win32(widget) ? replaced(with_line_feeds(action.text), "\n", "\r\n") : action.text});
+      return by(
+          Property::IsValuePatternAvailable,
+          {Method::SetValue, is_win32(widget) ? replaced(with_line_feeds(action.text), "\n", "\r\n") : action.text});
     case To::set_number:
       return by(Property::IsRangeValuePatternAvailable, {Method::SetRangeValue, "", action.number});
     case To::scroll_down_to:

@@ -57,9 +57,9 @@ class WindowsPlatform : public native::PolledPlatform {
       if (is_popup(window)) continue;
       auto app = std::ranges::find(found, app_id_of(window), &AppInfo::id);
       if (app == found.end())
-        app = found.insert(
-            app, {is_hosted(window) ? native::plain_name(window.title) : system_->process_name(window.pid), window.pid,
-                  0, true, app_id_of(window)});
+        app =
+            found.insert(app, {is_hosted(window) ? native::plain_name(window.title) : system_->process_name(window.pid),
+                               window.pid, 0, true, app_id_of(window)});
       ++app->windows;
       app->responds = app->responds && !window.is_hung;
     }
@@ -178,9 +178,12 @@ class WindowsPlatform : public native::PolledPlatform {
   bool is_clear(const Window& window, Point point) override {
     return system_->top_window_at(point.x, point.y) == window.number;
   }
-  bool point(const std::vector<PointerEvent>& events, Deadline /*deadline*/) override { return send_pointer(*system_, events), true; }
+  bool point(const std::vector<PointerEvent>& events, Deadline /*deadline*/) override {
+    return send_pointer(*system_, events), true;
+  }
   void press(const std::vector<Chord>& keys, Deadline deadline) override { send_keys(*system_, keys, deadline); }
-  void turn_wheel(const native::NativeElement& /*element*/, Point at, bool vertical, int pixels, Deadline /*deadline*/) override {
+  void turn_wheel(const native::NativeElement& /*element*/, Point at, bool vertical, int pixels,
+                  Deadline /*deadline*/) override {
     send_wheel(*system_, at, vertical, pixels);
   }
 

@@ -9,7 +9,7 @@ namespace handrail::uia {
 
 // `others` are top-level windows, which their owner's tree has too but which are read by themselves.
 std::optional<native::Widget> read_window(os::uia::Client& client, const native::Window& window,
-                                           const std::set<std::uint64_t>& others, Deadline deadline);
+                                          const std::set<std::uint64_t>& others, Deadline deadline);
 
 // The application has turned the call away unread.
 bool is_busy(os::uia::Status result);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "base/url.hpp"
 #include "base/url_secrets.hpp"
 
 namespace handrail::web {

@@ -42,7 +42,9 @@ class WebBackend : public WebPage {
         return driver_->call(frame, "holds", {target, question.text}, deadline) == Json(true);
       case Question::Kind::is_checked: {
         const Json flags = try_call(frame, "flagsOf", JsonArray(1, target), deadline);
-        return flags.is_number() ? std::optional((static_cast<std::uint32_t>(number_of(flags)) & (checked | pressed)) != 0) : std::nullopt;
+        return flags.is_number()
+                   ? std::optional((static_cast<std::uint32_t>(number_of(flags)) & (checked | pressed)) != 0)
+                   : std::nullopt;
       }
       case Question::Kind::has_menu:
         return std::ranges::count(driver_->listeners_of(frame, element.element, deadline), "contextmenu") != 0;
@@ -81,9 +83,7 @@ class WebBackend : public WebPage {
     return web::selectors_of(*driver_, documents_, elements, deadline);
   }
 
-  void rewind_focus(Deadline deadline) override {
-    driver_->call(driver_->top_frame(), "rewindFocus", {}, deadline);
-  }
+  void rewind_focus(Deadline deadline) override { driver_->call(driver_->top_frame(), "rewindFocus", {}, deadline); }
 
   std::optional<Handle> focused_element(Deadline deadline) override { return documents_.focused_element(deadline); }
   void restore_focus(Deadline deadline) override { try_call(driver_->top_frame(), "restoreFocus", {}, deadline); }

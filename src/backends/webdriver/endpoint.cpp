@@ -7,6 +7,7 @@
 
 #include "base/base64.hpp"
 #include "base/text.hpp"
+#include "base/url.hpp"
 #include "os/library.hpp"
 #include "os/process.hpp"
 #include "os/programs.hpp"
@@ -130,14 +131,13 @@ Endpoint::Endpoint(std::string_view url, const Environment& environment) {
     url.remove_prefix(end + 1);
   }
   while (url.ends_with('/')) url.remove_suffix(1);
-  if (url.empty() || contains(url, "://") || url.find_first_of(" ?#") != std::string_view::npos ||
+  address_ = fmt::format("{}://{}{}", is_secure ? "https" : "http", parse_integer(url) ? "127.0.0.1:" : "", url);
+  const Url parts = parse_url(address_).value_or(Url());
+  if (parts.host.empty() || !(parts.query + parts.fragment).empty() || contains(url, "://") || contains(url, " ") ||
       printable(url) != url)
     throw Error(Code::invalid_args, "A WebDriver server's address is http:// or https://, a host, and perhaps a path",
                 "For example: http://localhost:4444, or https://user:key@hub.example.org/wd/hub.");
-  const std::string place = parse_integer(url) ? fmt::format("127.0.0.1:{}", url) : std::string(url);
-  address_ = (is_secure ? "https://" : "http://") + place;
-  const std::string host = ascii_lower(place.substr(0, place.find_first_of(":/")));
-  is_local_ = host == "localhost" || host == "127.0.0.1" || place.starts_with("[::1]");
+  is_local_ = parts.host == "localhost" || parts.host == "127.0.0.1" || parts.host == "[::1]";
   if (!is_local_) proxy_ = either_case(environment, is_secure ? "HTTPS_PROXY" : "HTTP_PROXY");
   unproxied_ = either_case(environment, "NO_PROXY");
   certificates_ = os::setting(environment, "SSL_CERT_FILE");

@@ -123,8 +123,12 @@ void Input::strike(JsonArray actions, Deadline deadline) {
 
 void Input::point_by_devtools(const PointerEvent& event, Deadline deadline) {
   const auto& [phase, at, click, is_drag] = event;
-  const char* const type = phase == Phase::move ? "mouseMoved" : phase == Phase::down ? "mousePressed" : "mouseReleased";
-  JsonObject params{{"type", type}, {"x", at.x}, {"y", at.y},
+  const char* const type = phase == Phase::move   ? "mouseMoved"
+                           : phase == Phase::down ? "mousePressed"
+                                                  : "mouseReleased";
+  JsonObject params{{"type", type},
+                    {"x", at.x},
+                    {"y", at.y},
                     {"button", std::array{"left", "middle", "right"}.at(static_cast<std::size_t>(click.button))}};
   params[is_drag ? "buttons" : "clickCount"] = click.count;
   if (is_drag || phase != Phase::move) remote_.devtools("Input.dispatchMouseEvent", std::move(params), deadline);
@@ -143,12 +147,14 @@ bool Input::point(const std::vector<PointerEvent>& events, Deadline deadline) {
     for (const PointerEvent& event : events) point_by_devtools(event, deadline);
     return true;
   }
-  if (last.is_drag && last.phase == Phase::down && !remote_.is_chromium()) frames_.call(pointer_frame(), "watchDrag", {}, deadline);
+  if (last.is_drag && last.phase == Phase::down && !remote_.is_chromium())
+    frames_.call(pointer_frame(), "watchDrag", {}, deadline);
   if (last.phase == Phase::cancel) press({{"Escape"}}, deadline);
   if (events.front().phase == Phase::move) hold(true);
   JsonArray actions;
   for (const auto& [phase, at, click, is_drag] : events) {
-    if (phase == Phase::move || is_drag || at.x != pressed_at_.x || at.y != pressed_at_.y) actions.emplace_back(move_action(pressed_at_ = at));
+    if (phase == Phase::move || is_drag || at.x != pressed_at_.x || at.y != pressed_at_.y)
+      actions.emplace_back(move_action(pressed_at_ = at));
     if (phase != Phase::move) actions.emplace_back(button_action(phase == Phase::down, click.button));
   }
   send(pointer_frame(), {{"type", "pointer"}, {"id", "mouse"}, {"actions", std::move(actions)}}, deadline);

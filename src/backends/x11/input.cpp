@@ -41,8 +41,7 @@ bool is_character(xcb_keysym_t symbol) { return (symbol & ~0xFFU) != 0xFF00; }
 
 }  // namespace
 
-Input::Input(Connection& connection, std::function<void()> catch_up)
-    : x_(connection), catch_up_(std::move(catch_up)) {
+Input::Input(Connection& connection, std::function<void()> catch_up) : x_(connection), catch_up_(std::move(catch_up)) {
   const xcb_setup_t* const setup = xcb().xcb_get_setup(x_.get());
   first_code_ = setup->min_keycode;
   const auto map = x_.reply<xcb_get_keyboard_mapping_reply_t>(

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "base/data_json.hpp"
+#include "base/url.hpp"
 #include "os/files.hpp"
 
 namespace handrail::audit {
@@ -63,13 +64,13 @@ std::string mask_quantities(std::string_view text) {
   return out;
 }
 
-std::string page_of(std::string_view url) {
-  if (!url.starts_with("http") && !url.starts_with("file:")) return abbreviate(url, 200);
-  const std::size_t route = url.find("#/");
-  const std::string_view bare = url.substr(0, url.find_first_of("?#"));
-  const std::size_t path = url.starts_with("file:") ? bare.rfind('/') : bare.find('/', bare.find("//") + 2);
-  return std::string(path == std::string_view::npos ? "/" : bare.substr(path)) +
-         std::string(route == std::string_view::npos ? "" : url.substr(route));
+std::string page_of(std::string_view text) {
+  const Url url = parse_url(text).value_or(Url());
+  if (!url.is_http() && url.scheme != "file") return abbreviate(text, 200);
+  const std::string path = url.path.empty() ? "/" : url.path;
+  const std::size_t route = url.fragment.find("#/");
+  return path.substr(url.is_http() || !contains(path, "/") ? 0 : path.rfind('/')) +
+         (route == std::string::npos ? "" : url.fragment.substr(route));
 }
 
 BaselineEntry entry_of(const FindingData& finding) {

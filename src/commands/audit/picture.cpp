@@ -60,7 +60,8 @@ std::string marked_picture(Backend& backend, const Tree& tree, const Findings& f
   const std::vector<Mark> marks = marks_of(findings);
   if (backend.as<LiveBackend>() == nullptr) return drawing(tree, marks);
   try {
-    const std::string png = backend.as<LiveBackend>()->screenshot({.whole_page = backend.as<WebPage>() != nullptr, .marks = marks}, deadline);
+    const std::string png = backend.as<LiveBackend>()->screenshot(
+        {.whole_page = backend.as<WebPage>() != nullptr, .marks = marks}, deadline);
     return fmt::format(R"(<img alt="A screenshot" src="data:image/png;base64,{}">)", encode_base64(png));
   } catch (const Error& error) {
     if (error.code == Code::timeout) throw;

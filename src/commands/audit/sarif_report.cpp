@@ -5,6 +5,7 @@
 
 #include "api/response.hpp"
 #include "base/text.hpp"
+#include "base/url.hpp"
 #include "commands/audit/baseline.hpp"
 #include "commands/audit/reports.hpp"
 
@@ -27,15 +28,7 @@ JsonObject message(std::string words) {
 
 // An application has only a name.
 std::string uri_of(std::string_view url) {
-  const std::string_view allowed = contains(url, "://") ? "-._~:/?#@!$&'()*+,;=%" : "-._~";
-  std::string uri;
-  for (const char c : url) {
-    const auto byte = static_cast<unsigned char>(c);
-    uri += byte < 0x80 && (is_letter(byte) || is_digit(byte) || contains(allowed, {&c, 1}))
-               ? std::string(1, c)
-               : fmt::format("%{:02X}", byte);
-  }
-  return uri.empty() ? "target" : uri;
+  return url.empty() ? "target" : percent_encoded(url, contains(url, "://") ? ":/?#@!$&'()*+,;=%" : "");
 }
 
 // FNV-1a, which unlike the library's hash is the same in every build.

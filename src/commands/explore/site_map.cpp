@@ -26,7 +26,7 @@ std::string_view SiteMap::reason_to_skip(std::string_view url) const {
     return "excluded";
   if (limits_.keeps_login && names_logout(after_host(url))) return "logout";
   if (const auto known = harmful_.find(url); limits_.keeps_login && known != harmful_.end()) return known->second;
-  if (limits_.keeps_login && names_change(percent_decoded(after_host(url)))) return "change";
+  if (limits_.keeps_login && names_change(after_host(url))) return "change";
   return names_download(url) ? "download" : "";
 }
 

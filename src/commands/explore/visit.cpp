@@ -31,7 +31,7 @@ Json links_in_markup(WebPage& page, Deadline deadline) {
       text: [link.textContent, link.title, link.ariaLabel].join(' ').slice(0, 200),
       acts: link.matches('[data-method],[data-turbo-method],[data-confirm],[data-turbo-confirm],[hx-delete],[hx-post],[onclick*="confirm("]'),
     })))",
-                                        deadline);
+                                   deadline);
   } catch (const Error& error) {
     if (error.code != Code::script_error && error.code != Code::dialog_open) throw;
     return nullptr;

@@ -5,6 +5,7 @@
 #include "api/address.hpp"
 #include "commands/flow/script.hpp"
 #include "model/whereabouts.hpp"
+#include "os/file_url.hpp"
 #include "os/files.hpp"
 #include "os/paths.hpp"
 
@@ -38,12 +39,9 @@ Recorder::Recorder(std::string path, const Context& context)
 }
 
 std::string Recorder::portable_address(const std::string& url) const {
-  constexpr std::string_view file = "file://";
-  if (!url.starts_with(file)) return url;
-  const std::size_t rest = std::min(url.find_first_of("?#"), url.size());
-  const std::string path = percent_decoded(url.substr(file.size(), rest - file.size()));
-  const std::string here = path.starts_with('/') ? os::path_from_url(path) : "";
-  return here.empty() ? url : os::relative_path(here, os::folder_of(path_)) + url.substr(rest);
+  const Url parts = parse_url(url).value_or(Url());
+  const std::string path = os::path_of(parts);
+  return path.empty() ? url : os::relative_path(path, os::folder_of(path_)) + parts.query + parts.fragment;
 }
 
 void Recorder::make_portable(const Context& context, const Param& param, Json& value) const {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "base/url.hpp"
 #include "os/files.hpp"
 #include "os/process.hpp"
 
@@ -13,26 +14,17 @@ namespace {
 
 constexpr std::size_t min_token_bytes = 16;
 
-// "host:port" as {host, ":port"}.
-std::pair<std::string_view, std::string_view> split_port(std::string_view authority) {
-  const std::size_t colon = authority.find(':', authority.starts_with('[') ? authority.find(']') : 0);
-  return {authority.substr(0, colon), authority.substr(std::min(colon, authority.size()))};
-}
-
-bool is_loopback(std::string_view authority) {
-  const auto [host, port] = split_port(authority);
-  if (port.find_first_not_of("0123456789", 1) != std::string_view::npos) return false;
-  return host == "localhost" || host == "[::1]" ||
-         (host.starts_with("127.") && host.find_first_not_of("0123456789.") == std::string_view::npos);
+bool is_loopback(const Url& url) {
+  return url.userinfo.empty() && url.path.empty() &&
+         (url.host == "localhost" || url.host == "[::1]" ||
+          (url.host.starts_with("127.") && url.host.find_first_not_of("0123456789.") == std::string::npos));
 }
 
 // Another port of this machine is another origin: it is where the pages under test come from.
-bool is_own_origin(std::string_view origin, std::string_view host) {
-  constexpr std::string_view scheme = "http://";
-  if (!origin.starts_with(scheme)) return false;
-  origin.remove_prefix(scheme.size());
-  return origin == host ||
-         (is_loopback(origin) && is_loopback(host) && split_port(origin).second == split_port(host).second);
+bool is_own_origin(std::string_view text, const Url& own) {
+  const Url origin = parse_url(text).value_or(Url());
+  return origin.scheme == "http" && origin.port == own.port &&
+         (origin.host == own.host || (is_loopback(origin) && is_loopback(own)));
 }
 
 // Takes as long wherever the two differ.
@@ -65,12 +57,13 @@ std::string token_of(const std::string& file) {
 
 void Access::admit(Exchange& exchange, bool is_own_user) const {
   const std::string host = ascii_lower(exchange.header("host").value_or(""));
+  const Url own = parse_url("http://" + host).value_or(Url());
   // Elsewhere the server cannot know its names, and the token keeps out a page that has borrowed one.
-  if (is_loopback_only && !is_loopback(host))
+  if (is_loopback_only && !is_loopback(own))
     forbid(fmt::format("The host {} is not this server", quote_brief(host)), "Use localhost or 127.0.0.1.");
   const std::optional<std::string> origin = exchange.header("origin");
   const std::string site = exchange.header("sec-fetch-site").value_or("none");
-  if ((origin && !is_own_origin(ascii_lower(*origin), host)) || (site != "none" && site != "same-origin"))
+  if ((origin && !is_own_origin(*origin, own)) || (site != "none" && site != "same-origin"))
     forbid("Web pages of other origins may not use this server", "Call it from a program, without an Origin header.");
   if (token.empty()) {
     if (!is_own_user) forbid("This server belongs to another user", "Start your own, or have its owner set a token.");

@@ -59,14 +59,12 @@ bool Exchange::next(Millis patience) {
   parser_ = std::make_unique<Parser>();
   parser_->header_limit(max_head_bytes);
   parser_->body_limit(max_body_bytes);
-  path_.clear();
+  target_ = {};
   headers_.clear();
   if (!parse_until(false, Deadline(patience))) return false;
   const auto& request = parser_->get();
   method_ = request.method_string();
-  const std::string target(request.target());
-  path_ = target.substr(0, target.find('?'));
-  query_ = target.substr(std::min(path_.size() + 1, target.size()));
+  target_ = parse_url("//server" + std::string(request.target())).value_or(Url());
   for (const auto& field : request) {
     const auto [entry, is_new] = headers_.try_emplace(ascii_lower(std::string(field.name_string())));
     entry->second += (is_new ? "" : ", ") + std::string(field.value());

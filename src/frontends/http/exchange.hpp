@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "base/json.hpp"
+#include "base/url.hpp"
 #include "os/stream.hpp"
 
 namespace handrail::http {
@@ -38,8 +39,8 @@ class Exchange {
   Json json_body();
 
   const std::string& method() const { return method_; }
-  const std::string& path() const { return path_; }
-  const std::string& query() const { return query_; }
+  const std::string& path() const { return target_.path; }
+  const Url& target() const { return target_; }
   // `name` is in lower case. Repeated fields are joined with commas.
   std::optional<std::string> header(std::string_view name) const;
   bool has_left() const { return stream_.has_hung_up(); }
@@ -62,8 +63,7 @@ class Exchange {
   std::string buffer_;
   std::unique_ptr<Parser> parser_;
   std::string method_;
-  std::string path_;
-  std::string query_;
+  Url target_;
   std::map<std::string, std::string, std::less<>> headers_;
   std::string added_headers_;
   bool keeps_alive_ = true;

@@ -7,14 +7,6 @@
 namespace handrail::http {
 namespace {
 
-std::string parameter(const Exchange& exchange, std::string_view name) {
-  for (const std::string_view pair : split(exchange.query(), '&')) {
-    if (pair.starts_with(name) && pair.substr(name.size()).starts_with('='))
-      return percent_decoded(replaced(pair.substr(name.size() + 1), "+", " "));
-  }
-  return "";
-}
-
 void answer(Exchange& exchange, const Request& start, const daemon::Client& client) {
   if (exchange.method() != "GET" && exchange.method() != "HEAD") {
     exchange.add_header("Allow", "GET");
@@ -32,9 +24,9 @@ void answer(Exchange& exchange, const Request& start, const daemon::Client& clie
   if (path == "/inspector.css") return exchange.respond(200, "text/css; charset=utf-8", inspector_styles);
   if (path != "/sessions" && path != "/history" && path != "/inspection")
     throw Rejection(404, Code::invalid_args, "There is nothing at " + quote_brief(path), "The inspector is at /.");
-  Request request{.command = path.substr(1), .session = parameter(exchange, "session"), .format = Format::json};
+  Request request{.command = path.substr(1), .session = exchange.target().parameter("session"), .format = Format::json};
   if (request.session.empty()) request.session = start.session;
-  if (const std::string after = parameter(exchange, "after"); !after.empty()) request.args["after"] = after;
+  if (const std::string after = exchange.target().parameter("after"); !after.empty()) request.args["after"] = after;
   exchange.respond(200, json_type, client.run(std::move(request)).out);
 }
 

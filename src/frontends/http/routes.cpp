@@ -60,7 +60,7 @@ void Routes::answer_command(Exchange& exchange) {
   const Json& session = member(body, "session");
   // Arguments that were ignored there could send a command to the wrong session.
   if ((!body.is_null() && !body.is_object()) || (!session.is_null() && !session.is_string()) ||
-      !exchange.query().empty()) {
+      exchange.target().query.size() > 1) {
     throw Rejection(400, Code::invalid_args, "The arguments go in the body, as one JSON object",
                     R"(For example: {"ref": "e5", "session": "default"}.)");
   }

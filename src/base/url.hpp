@@ -1,0 +1,37 @@
+// URLs, parsed by Boost.URL.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace handrail {
+
+// The parts are as written, still percent-encoded, except that the scheme and the host are in lower case.
+struct Url {
+  std::string scheme;
+  std::string userinfo;  // "user:password", without the @.
+  std::string host;      // An IPv6 address is in brackets.
+  int port = 0;          // 0 if none is given.
+  std::string path;
+  std::string query;     // With its ?, or empty.
+  std::string fragment;  // With its #, or empty.
+
+  bool is_http() const { return scheme == "http" || scheme == "https"; }
+  int default_port() const { return scheme == "https" ? 443 : 80; }
+  // "host:port", or the host alone if the port is the default one.
+  std::string authority() const;
+  std::string origin() const { return scheme + "://" + authority(); }
+  // Decoded as a form's field is. Empty if there is none.
+  std::string parameter(std::string_view name) const;
+};
+
+// Takes relative references too. Empty if `text` is neither, or has a port that is none.
+std::optional<Url> parse_url(std::string_view text);
+
+// Turns each %XX into its byte. As in browsers, any other % stays.
+std::string percent_decoded(std::string_view text);
+// Leaves letters, digits, "-._~" and the characters in `kept`.
+std::string percent_encoded(std::string_view text, const char* kept = "");
+
+}  // namespace handrail
