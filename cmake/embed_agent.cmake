@@ -6,7 +6,7 @@ if(JAR)
 endif()
 string(LENGTH "${digits}" length)
 string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${digits}")
-file(WRITE "${OUTPUT}" "#include \"backends/android/agent_jar.hpp\"
+file(WRITE "${OUTPUT}" "#include \"base/embedded.hpp\"
 
-const std::string_view handrail::android::agent_jar(\"${bytes}\", ${length} / 2);
+const std::string_view handrail::agent_jar(\"${bytes}\", ${length} / 2);
 ")

@@ -4,7 +4,7 @@ execute_process(COMMAND "${ESBUILD}" "${SOURCE}/main.ts" --bundle --minify --tar
                 OUTPUT_VARIABLE script COMMAND_ERROR_IS_FATAL ANY)
 file(READ "${SOURCE}/index.html" page)
 file(READ "${SOURCE}/inspector.css" styles)
-set(text "#include \"frontends/http/inspector_files.hpp\"\n\nnamespace handrail::http {\n")
+set(text "#include \"base/embedded.hpp\"\n\nnamespace handrail {\n")
 foreach(part page script styles)
   string(APPEND text "const std::string_view inspector_${part} = R\"bundle(${${part}})bundle\";\n")
 endforeach()

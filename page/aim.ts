@@ -1,7 +1,7 @@
 // Finds a point at which the pointer really reaches an element, scrolling to it if need be.
 import { boundsOf } from './boxes';
-import { isStirring, liveAnimations, nextFrame } from './changes';
-import { boxesOf, elementAt, flatParent, isElement, isHtml, isTag, lineage, scopeOf, tagOf } from './dom';
+import { isChanging, liveAnimations, nextFrame } from './changes';
+import { boxesOf, elementAt, flatParent, isElement, isHtml, isTag, ancestry, scopeOf, tagOf } from './dom';
 import { labelsOf } from './names';
 import { idOf, listening, pinned } from './registry';
 import { controlRoles, roleOf } from './roles';
@@ -19,7 +19,7 @@ export interface Obstacle {
 }
 
 const maxBoxHeight = 120;
-const spots = [0.5, 0.25, 0.75, 0.08, 0.92];
+const positions = [0.5, 0.25, 0.75, 0.08, 0.92];
 const alignments: ScrollLogicalPosition[] = ['center', 'end', 'start'];
 
 const isControl = (element: Element): boolean => controlRoles.has(roleOf(element, tagOf(element), true));
@@ -31,7 +31,7 @@ function boxesAround(field: Element): Element[] {
     !box.matches('html,body,form') &&
     box.getBoundingClientRect().height <= maxBoxHeight &&
     box.querySelectorAll('[role=combobox]').length === 1;
-  return lineage(field).slice(1, 4).filter(isOwn);
+  return ancestry(field).slice(1, 4).filter(isOwn);
 }
 
 /** A switch may be an input of no size, in a box that holds nothing else but its drawing. */
@@ -56,9 +56,9 @@ function surfacesOf(target: Node): Node[] {
 
 /** `strictly` also avoids things inside the target that listen for clicks of their own. */
 export function reaches(hit: Element, target: Node, strictly = false): boolean {
-  if (!isElement(target)) return lineage(target).includes(hit);
+  if (!isElement(target)) return ancestry(target).includes(hit);
   const surfaces = [...surfacesOf(target), ...boxesAround(target)];
-  for (const element of lineage(hit)) {
+  for (const element of ancestry(hit)) {
     if (surfaces.includes(element)) return true;
     if (strictly && listening.has(element)) return false;
     if (isControl(element) && !isPartOf(element, target)) return false;
@@ -66,7 +66,7 @@ export function reaches(hit: Element, target: Node, strictly = false): boolean {
   return false;
 }
 
-// A link that is all that a tab or a menu item holds is how that item is worked.
+// A tab or a menu item whose only child is a link is operated through that link.
 function isPartOf(inner: Element, target: Element): boolean {
   if (isTag(inner, 'input') && isTag(target, 'label')) return target.control === inner;
   const text = inner.textContent.trim();
@@ -91,8 +91,9 @@ function* pointsOn(surface: Node): Generator<Point, undefined> {
     const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
     const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
     if (width <= 0 || height <= 0 || used++ > 8) continue;
-    for (const down of spots) {
-      for (const across of spots) yield { x: Math.floor(left + width * across), y: Math.floor(top + height * down) };
+    for (const down of positions) {
+      for (const across of positions)
+        yield { x: Math.floor(left + width * across), y: Math.floor(top + height * down) };
     }
   }
 }
@@ -115,14 +116,14 @@ function search(target: Node): { point?: Point; cover?: Element } {
 }
 
 function textHolder(text: Node): Element | undefined {
-  return lineage(text).find((element) => {
+  return ancestry(text).find((element) => {
     const style = getComputedStyle(element);
     return style.display !== 'contents' && style.pointerEvents !== 'none';
   });
 }
 
 export function scrollTo(target: Node, block: ScrollLogicalPosition): void {
-  const anchor = [...surfacesOf(target).reverse(), ...lineage(target)].find(
+  const anchor = [...surfacesOf(target).reverse(), ...ancestry(target)].find(
     (node) => isElement(node) && node.getClientRects().length > 0,
   ) as Element | undefined;
   anchor?.scrollIntoView({ block, inline: block === 'center' ? 'center' : 'nearest', behavior: 'instant' });
@@ -134,9 +135,9 @@ export function scrollTo(target: Node, block: ScrollLogicalPosition): void {
 
 /** The thing that a person would say is in the way: the layer that the hit element belongs to. */
 export function coveredBy(hit: Element, target: Node): Obstacle {
-  const around = lineage(target);
+  const around = ancestry(target);
   if (around.includes(hit)) return { obstacle: 'unreachable', detail: 'it is clipped away or ignores the pointer' };
-  const apart = lineage(hit).filter((element) => !around.includes(element));
+  const apart = ancestry(hit).filter((element) => !around.includes(element));
   const cover = apart.findLast((element) => /fixed|sticky|absolute/.test(getComputedStyle(element).position)) ?? hit;
   pinned.add(cover);
   const mark = cover.id ? `#${cover.id}` : cover.classList[0] ? `.${cover.classList[0]}` : '';
@@ -144,13 +145,13 @@ export function coveredBy(hit: Element, target: Node): Obstacle {
 }
 
 async function isMoving(target: Node): Promise<boolean> {
-  const around = lineage(target);
+  const around = ancestry(target);
   const scopes = new Set(around.map(scopeOf));
   const animations = [...scopes].flatMap((scope) => liveAnimations(scope)).filter(({ leftMs }) => leftMs < 10_000);
   const movesTarget = ({ target: animated, animation }: (typeof animations)[number]): boolean =>
     around.includes(animated) && (animation as Partial<CSSTransition>).transitionProperty !== 'opacity';
   if (animations.some(movesTarget)) return true;
-  if (animations.length === 0 && !isStirring()) return false;
+  if (animations.length === 0 && !isChanging()) return false;
   const place = (): string => JSON.stringify(boxesOf(target)[0] ?? null);
   const before = place();
   for (let frame = 0; frame < 3; frame++) {
@@ -173,8 +174,8 @@ export function dropPoint(target: Node, midDrag: boolean): Point | Obstacle | nu
   if (midDrag) return pointsOn(target).next().value ?? null;
   const { point, cover } = search(target);
   if (point) return point;
-  if (cover && lineage(cover).includes(target as Element)) return pointsOn(target).next().value ?? null;
-  return cover && !lineage(target).includes(cover) ? coveredBy(cover, target) : null;
+  if (cover && ancestry(cover).includes(target as Element)) return pointsOn(target).next().value ?? null;
+  return cover && !ancestry(target).includes(cover) ? coveredBy(cover, target) : null;
 }
 
 export async function aim(target: Node): Promise<Point | Obstacle> {
@@ -186,12 +187,12 @@ export async function aim(target: Node): Promise<Point | Obstacle> {
     scrollTo(target, block);
     const found = search(target);
     if (found.point) {
-      // Scrolling can recycle the very row that was scrolled to, so the engine must look again.
+      // Scrolling can recycle the row that was scrolled to, so the engine must capture again.
       await nextFrame();
       await nextFrame();
       return { obstacle: 'changed' };
     }
-    if (!cover || lineage(target).includes(cover)) cover = found.cover ?? cover;
+    if (!cover || ancestry(target).includes(cover)) cover = found.cover ?? cover;
   }
   if (cover) return coveredBy(cover, target);
   return {
@@ -220,8 +221,8 @@ export function overlayOn(field: Element): Obstacle | undefined {
     ({ point, cover } = search(field));
   }
   if (point || !cover) return undefined;
-  const around = lineage(field);
-  const layers = lineage(cover).filter((element) => !around.includes(element));
+  const around = ancestry(field);
+  const layers = ancestry(cover).filter((element) => !around.includes(element));
   const shared = layers.length > 0 ? flatParent(layers.at(-1) as Element) : cover;
   const isNear = shared !== document.body && shared !== null && around.indexOf(shared) <= 3;
   const isFixed = layers.some((element) => getComputedStyle(element).position === 'fixed');

@@ -1,5 +1,5 @@
 // Where elements are drawn, and what is drawn on top.
-import { elementAt, firstChild, focusedElement, isTag, lineage } from './dom';
+import { elementAt, firstChild, focusedElement, isTag, ancestry } from './dom';
 
 /** A frame's box is that of its content, where its own coordinates start. */
 export function boundsOf(element: Element): DOMRect {
@@ -28,7 +28,7 @@ export function scrolls(element: Element, style: CSSStyleDeclaration, vertical: 
 /** Whether the element is transparent, or inside a box that hides its overflow and has shrunk to nothing. */
 export function isInvisible(element: Element): boolean {
   let position = 'static';
-  for (const box of lineage(element)) {
+  for (const box of ancestry(element)) {
     const style = getComputedStyle(box);
     // A styled checkbox or list is a transparent field over its drawing.
     const isDrawnOver =
@@ -47,6 +47,6 @@ export function isInvisible(element: Element): boolean {
 
 /** Of several modal dialogs only the last one opened is live, and its backdrop covers the others. */
 export function topmost(modals: Element[]): Element | undefined {
-  const inFront = [elementAt(0, 0), focusedElement()].flatMap((element) => (element ? lineage(element) : []));
+  const inFront = [elementAt(0, 0), focusedElement()].flatMap((element) => (element ? ancestry(element) : []));
   return inFront.find((element) => modals.includes(element)) ?? modals.at(-1);
 }

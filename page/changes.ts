@@ -1,4 +1,4 @@
-// Notices what the page does between one call and the next.
+// Tracks the page's changes between calls.
 import { hearNotices } from './notices';
 import { markSecret } from './values';
 
@@ -73,7 +73,7 @@ export function hasChanged(row: Node): boolean {
 }
 
 /** Whether a script or scrolling has moved anything just now. */
-export const isStirring = (): boolean => performance.now() - lastMotion < quietMs;
+export const isChanging = (): boolean => performance.now() - lastMotion < quietMs;
 
 export function untilChange(limitMs: number): Promise<boolean> {
   catchUp();

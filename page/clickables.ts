@@ -47,7 +47,7 @@ export function settleClickable(table: Table, opening: Opening, element: Element
     if (isControl(inner)) {
       controls++;
       at += inner.size;
-    } else if (inner.name && !(inner.flags & Flag.labelling)) {
+    } else if (inner.name && !(inner.flags & Flag.labelText)) {
       content.push(inner);
     }
   }

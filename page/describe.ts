@@ -60,8 +60,8 @@ function formFlags(element: Element, aria: number): number {
   return (flags & ~(Flag.checked | Flag.mixed)) | Flag.checkable | state;
 }
 
-function flagsOf(element: Element, tag: string, role: string, isTelling: boolean): number {
-  let flags = isTelling ? ariaFlags(element) : 0;
+function flagsOf(element: Element, tag: string, role: string, hasSemantics: boolean): number {
+  let flags = hasSemantics ? ariaFlags(element) : 0;
   if (formTags.has(tag)) flags = formFlags(element, flags);
   if (checkableRoles.has(role)) flags |= Flag.checkable;
   if (role === 'option' || role === 'tab') flags |= Flag.selectable;
@@ -74,8 +74,8 @@ function flagsOf(element: Element, tag: string, role: string, isTelling: boolean
   return flags;
 }
 
-function levelOf(element: Element, tag: string, role: string, isTelling: boolean): string {
-  const given = isTelling ? Math.trunc(Number(attribute(element, 'aria-level'))) : 0;
+function levelOf(element: Element, tag: string, role: string, hasSemantics: boolean): string {
+  const given = hasSemantics ? Math.trunc(Number(attribute(element, 'aria-level'))) : 0;
   if (given > 0) return String(Math.min(given, 255));
   if (role !== 'heading') return '';
   return /^h[1-6]$/.test(tag) ? tag.charAt(1) : '2';
@@ -99,17 +99,17 @@ function numberOf(item: HTMLLIElement): string {
 }
 
 /** Fills in everything but the name. The row's role must be set. */
-export function describe(row: Row, element: Element, tag: string, isTelling: boolean): void {
+export function describe(row: Row, element: Element, tag: string, hasSemantics: boolean): void {
   const role = row.role;
-  row.flags |= flagsOf(element, tag, role, isTelling);
-  if (isTelling || role === 'heading') row.set('l', levelOf(element, tag, role, isTelling));
+  row.flags |= flagsOf(element, tag, role, hasSemantics);
+  if (hasSemantics || role === 'heading') row.set('l', levelOf(element, tag, role, hasSemantics));
   if (tag !== role && tag !== 'a' && tag !== 'div') row.set('t', tag);
   if (tag === 'td' || tag === 'th') {
     const { rowSpan, colSpan } = element as HTMLTableCellElement;
     if (rowSpan > 1 || colSpan > 1) row.set('s', `${rowSpan}x${colSpan}`);
   }
   if (role === 'listitem' && isTag(element, 'li')) row.set('n', numberOf(element));
-  if (isTelling) {
+  if (hasSemantics) {
     const controlled = referenced(element, 'aria-controls')[0] ?? referenced(element, 'aria-owns')[0];
     if (controlled) row.set('c', String(idOf(controlled)));
   }

@@ -67,7 +67,7 @@ export function flatParent(node: Node): Element | null {
 }
 
 /** The element itself, then its ancestors in the flat tree. */
-export function lineage(node: Node): Element[] {
+export function ancestry(node: Node): Element[] {
   const elements: Element[] = [];
   for (let at = isElement(node) ? node : flatParent(node); at; at = flatParent(at)) elements.push(at);
   return elements;
@@ -103,7 +103,7 @@ export const isRendered = (element: Element): boolean => element.checkVisibility
 
 export function isHidden(element: Element): boolean {
   const isSilenced = (at: Element): boolean => keyword(at, 'aria-hidden') === 'true' || styleOf(at).display === 'none';
-  return styleOf(element).visibility !== 'visible' || lineage(element).some(isSilenced);
+  return styleOf(element).visibility !== 'visible' || ancestry(element).some(isSilenced);
 }
 
 /** The boxes that a node is drawn in: one per line, and its content's if it has none of its own. */

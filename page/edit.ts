@@ -1,6 +1,6 @@
 // Focus, and the edits that no real input can make: pickers and native lists draw their own windows.
 import type { Obstacle } from './aim';
-import { attribute, focusedElement, isTag, lineage } from './dom';
+import { attribute, focusedElement, isTag, ancestry } from './dom';
 import { isSecret, isTextField, pickedTypes } from './values';
 
 const formats = new Map(
@@ -21,7 +21,7 @@ export const controlOf = (element: Element): Element =>
 
 export function hasFocus(element: Element): boolean {
   const focused = focusedElement();
-  return focused !== null && lineage(focused).includes(controlOf(element));
+  return focused !== null && ancestry(focused).includes(controlOf(element));
 }
 
 export function takeFocus(element: Element): Obstacle | undefined {
@@ -39,7 +39,7 @@ function announceEdit(element: Element): void {
 export const isPicked = (element: Element): boolean => isTag(element, 'input') && pickedTypes.has(element.type);
 
 /** Why the field cannot hold `text`, found before anything in it is lost. */
-export function objectionTo(element: Element, text: string): Obstacle | undefined {
+export function checkFillable(element: Element, text: string): Obstacle | undefined {
   if (!isTextField(element)) return undefined;
   if (element.maxLength >= 0 && text.length > element.maxLength && element.type !== 'number') {
     return refuse(`it takes at most ${element.maxLength} characters${isSecret(element) ? '' : `, not ${text.length}`}`);
@@ -78,7 +78,7 @@ export function selectAll(element: Element): void {
 export function paste(field: Element, text: string): boolean {
   const clipboardData = new DataTransfer();
   const event = new ClipboardEvent('paste', { bubbles: true, cancelable: true, composed: true, clipboardData });
-  // Firefox makes a store of its own.
+  // Firefox replaces the event's DataTransfer with its own.
   event.clipboardData?.setData('text/plain', text);
   return !field.dispatchEvent(event);
 }

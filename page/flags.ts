@@ -22,7 +22,7 @@ export const enum Flag {
   checkable = 1 << 19,
   selectable = 1 << 20,
   editable = 1 << 21,
-  labelling = 1 << 22,
+  labelText = 1 << 22,
   descriptionShown = 1 << 23,
   live = 1 << 24,
   selectorMatch = 1 << 25,

@@ -1,6 +1,6 @@
 // Text that CSS adds or changes.
 import { counterText, forgetCounters, type Pseudo } from './counters';
-import { attribute, isElement, lineage, styleOf, tagOf } from './dom';
+import { attribute, isElement, ancestry, styleOf, tagOf } from './dom';
 import { findGeneratedHosts } from './stylesheets';
 
 let hosts: Set<Element> | null = null;
@@ -26,7 +26,7 @@ function continuesWord(node: Node): boolean {
   return false;
 }
 
-// The languages whose capitals are not everyone's.
+// The languages with their own casing rules.
 const casingLanguage = (node: Node): string | undefined =>
   ['tr', 'az', 'lt', 'el'].find((language) =>
     (isElement(node) ? node : node.parentElement)?.matches(`:lang(${language})`),
@@ -64,7 +64,7 @@ function quotationMark(element: Element, style: CSSStyleDeclaration, opens: bool
     style.quotes === 'auto'
       ? ['“', '”', '‘', '’']
       : (style.quotes.match(new RegExp(stringPattern, 'g')) ?? []).map(unquote);
-  const depth = lineage(element)
+  const depth = ancestry(element)
     .slice(1)
     .filter((ancestor) => tagOf(ancestor) === 'q').length;
   return marks[Math.min(2 * depth, marks.length - 2) + (opens ? 0 : 1)] ?? '';

@@ -16,7 +16,7 @@ const pointerEvents = [
   'contextmenu',
 ];
 const keyEvents = ['keydown', 'keypress', 'beforeinput', 'keyup'];
-// A guard that nobody lifts must not take the page from a person using the same browser.
+// A guard that is never disarmed must not block a person who uses the same browser.
 const lifetimeMs = 10_000;
 
 let guard: { types: string[]; allows: Judge; goesOn?: Judge; verdict: Verdict; until: number } | undefined;
@@ -39,7 +39,8 @@ function inspect(event: Event): void {
   event.stopImmediatePropagation();
 }
 
-// Added before the page's scripts run, so that the guard hears first; and again later, as document.open() clears them.
+// Added before the page's scripts run, so that the guard's listeners come first; and again later, as document.open()
+// clears them.
 function listen(): void {
   for (const type of [...pointerEvents, ...keyEvents]) addEventListener(type, inspect, { capture: true });
 }

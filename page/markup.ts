@@ -1,4 +1,4 @@
-// What an element's tag and attributes say at a glance, so that most elements need no further questions.
+// Classifies an element by its tag and attributes, so that most need no further checks.
 import { attributeNames } from './dom';
 
 export const enum Tag {
@@ -40,14 +40,14 @@ export const enum Has {
   aria = 2,
 }
 
-const telling = new Set(['role', 'tabindex', 'inert', 'contenteditable', 'onclick', 'draggable']);
+const semanticAttributes = new Set(['role', 'tabindex', 'inert', 'contenteditable', 'onclick', 'draggable']);
 
 export function kindOfAttributes(element: Element): number {
   let kind = 0;
   for (const name of attributeNames(element)) {
     if (name === 'class' || name === 'href' || name === 'id') continue;
     if (name === 'title') kind |= Has.title;
-    else if (name.startsWith('aria-') || telling.has(name)) kind |= Has.aria;
+    else if (name.startsWith('aria-') || semanticAttributes.has(name)) kind |= Has.aria;
   }
   return kind;
 }

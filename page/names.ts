@@ -14,7 +14,7 @@ import {
   tagOf,
 } from './dom';
 import { generatedText, mayGenerate, transformed } from './generated';
-import { type Look, lookAgainAt } from './looks';
+import { type CachedStyle, rereadStyle } from './style_cache';
 import { kindOfAttributes, kindOfTag, Tag } from './markup';
 import { ownedBy, ownerOf } from './ownership';
 import { isSummary, namedByContent, opaqueRoles, rangeRoles, roleOf } from './roles';
@@ -93,7 +93,7 @@ class Computation {
 
   private ownContent(role: string): string {
     if (!namedByContent.has(role)) return '';
-    const text = this.content(this.root, lookAgainAt(this.root));
+    const text = this.content(this.root, rereadStyle(this.root));
     return isBlank(text) ? '' : text;
   }
 
@@ -169,7 +169,7 @@ class Computation {
   }
 
   /** Step 2F. */
-  private content(element: Element, style: Look): string {
+  private content(element: Element, style: CachedStyle): string {
     const wasInShadow = this.inShadow;
     this.inShadow ||= shadowOf(element) !== null;
     const generates = !this.includesHidden && (this.inShadow || mayGenerate(element));
@@ -195,16 +195,16 @@ class Computation {
     if (tag === 'rt' || this.visited.has(element) || (kindOfTag(tag) & Tag.unrendered && !isDirect)) return '';
     if (tag === 'br') return ' ';
     this.visited.add(element);
-    const style = lookAgainAt(element);
+    const style = rereadStyle(element);
     const display = style.display;
-    const isTelling = kindOfAttributes(element) !== 0;
-    if (!this.includesHidden && (display === 'none' || (isTelling && keyword(element, 'aria-hidden') === 'true')))
+    const hasSemantics = kindOfAttributes(element) !== 0;
+    if (!this.includesHidden && (display === 'none' || (hasSemantics && keyword(element, 'aria-hidden') === 'true')))
       return '';
     const isInline = display === 'inline' && !this.includesHidden && !(kindOfTag(tag) & Tag.replaced);
     if (!this.includesHidden && style.visibility !== 'visible')
       return isInline ? this.content(element, style) : ` ${this.content(element, style)} `;
-    const role = roleOf(element, tag, isTelling);
-    if (isTelling || role !== '' || !isInline) {
+    const role = roleOf(element, tag, hasSemantics);
+    if (hasSemantics || role !== '' || !isInline) {
       const given =
         (element === this.root && attribute(element, 'aria-label') ? null : this.embeddedValue(element, role)) ??
         (tag === 'slot' || role === 'none' ? '' : this.authored(element) || this.native(element, tag));
@@ -212,7 +212,7 @@ class Computation {
     }
     const isOpaque = opaqueRoles.has(role) && !this.inReference && !isDirect && tag !== 'details';
     const text = isOpaque || isTextField(element) || tag === 'select' ? '' : this.content(element, style);
-    if (isBlank(text) && element !== this.root && role !== 'none' && (isTelling || isTextField(element))) {
+    if (isBlank(text) && element !== this.root && role !== 'none' && (hasSemantics || isTextField(element))) {
       const hint =
         (role !== '' || isDirect || this.inReference ? attribute(element, 'title') : null) ??
         attribute(element, 'placeholder');
@@ -229,10 +229,10 @@ export interface Naming {
   descriptionShown: boolean;
 }
 
-export function nameOf(element: Element, role: string, isTelling: boolean): Naming {
+export function nameOf(element: Element, role: string, hasSemantics: boolean): Naming {
   const computation = new Computation(element);
   const name = computation.name(role);
-  if (!isTelling) return { name, description: '', descriptionShown: false };
+  if (!hasSemantics) return { name, description: '', descriptionShown: false };
   const describers = referenced(element, 'aria-describedby');
   const related = describers.length > 0 ? tidy(new Computation(element).references(describers)) : '';
   if (related) return { name, description: related, descriptionShown: !describers.some(isHidden) };

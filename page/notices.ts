@@ -1,4 +1,4 @@
-// What live regions say between two walks. A notice can come and go in that time.
+// Records live region announcements between walks. A notice can appear and disappear in that time.
 import { isElement } from './dom';
 
 const regions = '[role=alert],[role=status],[aria-live=polite],[aria-live=assertive]';
@@ -37,7 +37,7 @@ export function hearNotices(records: MutationRecord[]): void {
   for (const region of touched) {
     const [was, now] = [said.get(region) ?? '', wordsOf(region)];
     said.set(region, now);
-    // In a stack of toasts, only the new one is news.
+    // In a stack of toasts, report only the new one.
     const news = was.includes(now) ? '' : now.replace(was, '').trim();
     if (news)
       notices = [...notices, (/^\W/.test(now.slice(was.length)) ? news : now).slice(0, maxLength)].slice(-maxNotices);

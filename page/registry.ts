@@ -23,7 +23,7 @@ export const pinned = new Set<Element>();
 export const listening = new WeakSet<Element>();
 
 /** The labels, and the elements with a role or ARIA, that the last walk met. */
-export const telling: Element[] = [];
+export const ariaElements: Element[] = [];
 
 export function idOf(node: Node): number {
   let entry = byNode.get(node);
@@ -48,14 +48,14 @@ export function beginWalk(): void {
 
 /** Lets go of nodes that have left the document, and lists those that remain in it but were not seen. */
 export function endWalk(): number[] {
-  const concealed: number[] = [];
+  const hiddenIds: number[] = [];
   entries.forEach((entry, id) => {
     if (entry.seenIn === walk) return;
     entry.isListed = entry.node.isConnected;
-    if (entry.isListed) concealed.push(id);
+    if (entry.isListed) hiddenIds.push(id);
     else entries.delete(id);
   });
-  return concealed;
+  return hiddenIds;
 }
 
 /** The number of a node that had a row in the last walk. */

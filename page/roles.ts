@@ -1,5 +1,5 @@
 // Roles: https://www.w3.org/TR/html-aam-1.0/ and, where it leaves room, what Chrome does.
-import { attribute, attributeNames, isHtml, isTag, keyword, lineage, tagOf } from './dom';
+import { attribute, attributeNames, isHtml, isTag, keyword, ancestry, tagOf } from './dom';
 
 const words = (text: string): Set<string> => new Set(text.split(' '));
 
@@ -117,7 +117,7 @@ const hasAuthorName = (element: Element): boolean =>
   ['aria-label', 'aria-labelledby', 'title'].some((name) => attribute(element, name)?.trim());
 
 function isInside(element: Element, selector: string): boolean {
-  return lineage(element).some((ancestor) => ancestor !== element && ancestor.matches(selector));
+  return ancestry(element).some((ancestor) => ancestor !== element && ancestor.matches(selector));
 }
 
 const sections = 'article,aside,nav,section,[role=article],[role=complementary],[role=navigation]';

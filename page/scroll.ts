@@ -1,7 +1,7 @@
 // Scrolling by a distance.
 import { scrolls } from './boxes';
 import { nextFrame } from './changes';
-import { elementAt, lineage } from './dom';
+import { elementAt, ancestry } from './dom';
 
 export interface Scrolled {
   moved: number;
@@ -19,8 +19,8 @@ function canScroll(element: Element, vertical: boolean): boolean {
 function scrollerFor(target: Node, vertical: boolean): Element {
   const page = document.scrollingElement ?? document.documentElement;
   const moves = (element: Element): boolean => canScroll(element, vertical);
-  if (target !== document) return lineage(target).find(moves) ?? page;
-  const middle = lineage(elementAt(innerWidth / 2, innerHeight / 2) ?? page);
+  if (target !== document) return ancestry(target).find(moves) ?? page;
+  const middle = ancestry(elementAt(innerWidth / 2, innerHeight / 2) ?? page);
   const inDialog = middle.some((element) => element.matches('dialog,[role=dialog],[role=alertdialog]'));
   if (moves(page) && !inDialog) return page;
   const area = (element: Element): number => element.clientWidth * element.clientHeight;

@@ -1,5 +1,5 @@
-// Which elements may have ::before or ::after content. Asking an element costs several times the rest of its
-// walk, so the style sheets say whom to ask.
+// Which elements may have ::before or ::after content. Querying an element costs several times the rest of its walk, so
+// the style sheets are used to narrow them down.
 
 const pseudo = /::?(?:before|after)\b/gi;
 

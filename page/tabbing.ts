@@ -12,7 +12,7 @@ const noteVisit = (event: Event): void => {
   if (target !== window) visited = target as Element;
 };
 
-// A walk must change nothing: an editor would take the key for text, and a field would judge or save itself.
+// Tabbing must change nothing: an editor would take the key as text, and a field would validate or save on blur.
 const shielded = ['keydown', 'blur', 'focusout', 'change'];
 function shield(event: Event): void {
   const target = event.composedPath()[0] as HTMLElement;

@@ -1,18 +1,18 @@
-// Keeps typed text in the field that it is meant for, and lets a field judge what it has been given.
-import { focusedElement, isTag, lineage } from './dom';
+// Keeps typed text in its intended field, and triggers the field's validation.
+import { focusedElement, isTag, ancestry } from './dom';
 import { isTextField } from './values';
 
 /** Fields that have outlasted a loss of the focus. */
 const lasting = new WeakSet<Element>();
 
 /** The boxes of a code or a date hand the focus on as each is filled. */
-function handsOn(from: Element, to: Element): boolean {
+function forwardsFocus(from: Element, to: Element): boolean {
   if (!isTag(from, 'input') || !isTag(to, 'input') || from.type !== to.type) return false;
   const isFull =
     from.value.length === from.maxLength || (from.value.length === 1 && to.offsetWidth === from.offsetWidth);
   return (
     isFull &&
-    lineage(to)
+    ancestry(to)
       .slice(0, 4)
       .some((box) => box.contains(from) && box !== document.body)
   );
@@ -26,7 +26,8 @@ export function followTyping(): (event?: Event) => boolean {
     const now = focusedElement();
     const isField = field !== null && (isTextField(field) || (field as HTMLElement).isContentEditable);
     const isRedrawn = field?.isConnected === false && now?.localName === field.localName;
-    if (now !== field && isField && !mayMove && !isRedrawn && !(field && now && handsOn(field, now))) return false;
+    if (now !== field && isField && !mayMove && !isRedrawn && !(field && now && forwardsFocus(field, now)))
+      return false;
     field = now;
     if (event?.type === 'keydown') mayMove = ['Tab', 'Enter'].includes((event as KeyboardEvent).key);
     return true;

@@ -104,7 +104,7 @@ export function valueOf(element: Element, role: string): string {
   if (rangeRoles.has(role)) return attribute(element, 'aria-valuetext') ?? rangePosition(element, role);
   if (!isHtml(element)) return '';
   if (role === 'textbox' || role === 'searchbox' || isEditingHost(element)) return editorText(element);
-  // An older kind of combobox wraps its field and its list, which speak for themselves.
+  // An older kind of combobox wraps its field and its list, which have their own values.
   return role === 'combobox' && !element.querySelector('input,[role=listbox]')
     ? element.innerText.replaceAll('\u200b', '').trim()
     : '';

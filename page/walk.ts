@@ -9,7 +9,7 @@ import {
   focusedElement,
   isRendered,
   keyword,
-  lineage,
+  ancestry,
   nextSibling,
   nodeType,
   shadowOf,
@@ -18,15 +18,15 @@ import {
 } from './dom';
 import { Flag } from './flags';
 import { generatedText, mayGenerate, transformed } from './generated';
-import { lookOf } from './looks';
+import { cachedStyleOf } from './style_cache';
 import { Has, kindOfAttributes, kindOfTag, Tag } from './markup';
 import { labelledBy, labelsOf, nameOf, singleSpaced, tidy } from './names';
 import { ownedBy, ownerOf, readOwnership } from './ownership';
-import { pinned, telling } from './registry';
+import { pinned, ariaElements } from './registry';
 import { controlRoles, namedByContent, roleOf } from './roles';
 import type { Row } from './rows';
 import { type Opening, Table } from './table';
-import { Around, boxed, isMereShape, listedChildren, noteClicks, showsContent, Visit } from './visit';
+import { Around, boxed, isMereShape, listedChildren, noteClicks, showsContent, WalkFrame } from './walk_frame';
 
 export interface WalkOptions {
   bounds: boolean;
@@ -76,7 +76,7 @@ export class Walker {
   private readonly focused = focusedElement();
   private selected: Element | null = null;
   /** Counts the things met that a name reads differently from the walk. While it stands still, text is name. */
-  private oddities = 0;
+  private nonPlainCount = 0;
 
   constructor(private readonly options: WalkOptions) {
     this.table = new Table(options.bounds, options.prose);
@@ -85,7 +85,7 @@ export class Walker {
   walk(root: Element): Row[] {
     forgetNumbers();
     this.enterScope(document);
-    telling.length = 0;
+    ariaElements.length = 0;
     const page = this.table.open('document', document, true);
     page.row.name = document.title;
     page.row.set('u', location.href);
@@ -109,15 +109,15 @@ export class Walker {
   private generated(element: Element, pseudo: '::before' | '::after', around: number): boolean {
     const generated = generatedText(element, pseudo);
     if (generated === '') return false;
-    this.oddities++;
+    this.nonPlainCount++;
     const text = singleSpaced(generated.replace(iconGlyphs, ''));
-    this.table.addText(text, element, around & Around.label ? Flag.labelling : 0, false);
+    this.table.addText(text, element, around & Around.label ? Flag.labelText : 0, false);
     return text.trim() !== '';
   }
 
   /** A loop, since the page chooses the depth. */
   private descend(root: Element): void {
-    const outer: Visit[] = [];
+    const outer: WalkFrame[] = [];
     let visit = this.enter(root, root.getRootNode() === document ? 0 : Around.shadow);
     while (visit) {
       const node = visit.next;
@@ -137,16 +137,16 @@ export class Walker {
     }
   }
 
-  private text(node: Text, visit: Visit): void {
+  private text(node: Text, visit: WalkFrame): void {
     const { around } = visit;
     if (around & Around.invisible) return;
     const keepsSpace = (around & Around.keepsSpace) !== 0;
     let text = keepsSpace ? node.data : singleSpaced(node.data);
     if (text !== ' ') text = transformed(text, visit.style.textTransform, node);
-    this.table.addText(text, node, around & Around.label ? Flag.labelling : 0, keepsSpace);
+    this.table.addText(text, node, around & Around.label ? Flag.labelText : 0, keepsSpace);
   }
 
-  private beginContent(visit: Visit): void {
+  private beginContent(visit: WalkFrame): void {
     const { element, kind } = visit;
     const shadow = kind & Tag.phrase ? null : shadowOf(element);
     if (shadow) {
@@ -217,20 +217,20 @@ export class Walker {
   }
 
   /** Returns nothing for an element that shows nothing. */
-  private enter(element: Element, outer: number): Visit | undefined {
+  private enter(element: Element, outer: number): WalkFrame | undefined {
     const tag = tagOf(element);
     const kind = kindOfTag(tag);
-    if (kind & (Tag.unrendered | Tag.replaced | Tag.special)) this.oddities++;
+    if (kind & (Tag.unrendered | Tag.replaced | Tag.special)) this.nonPlainCount++;
     if (kind & Tag.unrendered || (kind & Tag.shape && isMereShape(element))) return undefined;
     const has = kindOfAttributes(element);
-    if (has & Has.aria || tag === 'label') telling.push(element);
+    if (has & Has.aria || tag === 'label') ariaElements.push(element);
     if (has & Has.aria && this.isSilenced(element, tag)) {
       // It still takes its column.
       if (this.options.prose && (tag === 'td' || tag === 'th') && element.checkVisibility())
         this.table.close(this.table.open('cell', element, true), true, true);
       return undefined;
     }
-    const style = lookOf(element);
+    const style = cachedStyleOf(element);
     const display = style.display;
     // An area is listed with its image, whatever display the browser gives it.
     if (display === 'none' || display === '' || tag === 'area') return undefined;
@@ -238,11 +238,11 @@ export class Walker {
       this.table.breakLine();
       return undefined;
     }
-    if (has !== 0 || display === 'contents') this.oddities++;
+    if (has !== 0 || display === 'contents') this.nonPlainCount++;
 
     const inherited = outer & ~(Around.pointer | Around.invisible | (display === 'contents' ? 0 : Around.flexRow));
     const isVisible = style.visibility === 'visible';
-    const visit = new Visit(element, tag, kind, has, style, isVisible ? inherited : inherited | Around.invisible);
+    const visit = new WalkFrame(element, tag, kind, has, style, isVisible ? inherited : inherited | Around.invisible);
     let role = !isVisible || (kind & Tag.phrase && has === 0) ? '' : roleOf(element, tag, (has & Has.aria) !== 0);
     if (role !== '' && inlineRoles.has(role)) role = '';
     if (this.options.prose && role === '' && isVisible) role = proseRoles.get(tag) ?? '';
@@ -269,7 +269,7 @@ export class Walker {
   }
 
   /** Returns the role, where the rule changes it. */
-  private special(visit: Visit): string | undefined {
+  private special(visit: WalkFrame): string | undefined {
     const { element, tag } = visit;
     if (tag === 'dialog' && element.matches(':modal')) this.modals.push(element);
     if (tag === 'body' || tag === 'html') visit.hint = Hint.none;
@@ -279,11 +279,11 @@ export class Walker {
     return tag === 'body' && document.designMode === 'on' ? 'textbox' : undefined;
   }
 
-  private openRow(visit: Visit, role: string, hasMeaning: boolean): Row {
+  private openRow(visit: WalkFrame, role: string, hasMeaning: boolean): Row {
     const { element, tag, kind, has } = visit;
     const { row } = (visit.opening = this.table.open(role || 'generic', element, visit.isBlock));
     visit.namesLater = role !== '' && !(kind & Tag.named) && namedByContent.has(role);
-    visit.oddities = this.oddities;
+    visit.nonPlainCount = this.nonPlainCount;
     if (hasMeaning) {
       if (!visit.namesLater && (has !== 0 || kind & Tag.named)) this.name(row, element, has);
       this.describe(row, element, tag, has);
@@ -302,7 +302,7 @@ export class Walker {
     return row;
   }
 
-  private leave(visit: Visit): void {
+  private leave(visit: WalkFrame): void {
     const { element, tag, has, opening } = visit;
     const hasSuffix = visit.generates && this.generated(element, '::after', visit.around);
     visit.style.release();
@@ -310,7 +310,7 @@ export class Walker {
     const { row } = opening;
     this.table.endRun();
     if (visit.namesLater) {
-      const isPlain = visit.oddities === this.oddities && !(has & Has.aria);
+      const isPlain = visit.nonPlainCount === this.nonPlainCount && !(has & Has.aria);
       this.nameByContent(opening, element, has, isPlain && (tag !== 'button' || labelsOf(element).length === 0));
     }
     // A style may add a hint, such as "Press to select", to the label by which an option is chosen.
@@ -335,7 +335,7 @@ export class Walker {
     if ((element === this.selected || pinned.has(element)) && (tag === 'svg' || element.childElementCount === 0))
       return false;
     // Browsers ignore aria-hidden around the focus.
-    return !this.focused || !lineage(this.focused).includes(element);
+    return !this.focused || !ancestry(this.focused).includes(element);
   }
 
   /** A label speaks through its control; where styles hide the control, the label stands in for it. */

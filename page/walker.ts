@@ -1,4 +1,4 @@
-// What the web back end can call inside a document. Every argument and result is plain JSON, except where a
+// What the web backend can call inside a document. Every argument and result is plain JSON, except where a
 // driver hands over nodes that only it can find.
 import {
   aim,
@@ -25,7 +25,7 @@ import {
   untilChange,
   watchFromNow,
 } from './changes';
-import { clues } from './clues';
+import { auditFacts } from './audit_facts';
 import { describe } from './describe';
 import { closedRoots, elementAt, focusedElement, isElement, isShadowRoot, isTag, tagOf } from './dom';
 import {
@@ -34,7 +34,7 @@ import {
   hasFocus,
   isPicked,
   moveCaretToEnd,
-  objectionTo,
+  checkFillable,
   paste,
   pick,
   selectAll,
@@ -42,7 +42,7 @@ import {
 } from './edit';
 import { refreshGenerated } from './generated';
 import { arm, disarm, hasLanded, isArmed, mayTypeOn, runGuardsIn } from './guard';
-import { beginLooking, layOut } from './looks';
+import { beginStyleReads, layOut } from './style_cache';
 import { forgetLabels } from './names';
 import { takeNotices } from './notices';
 import { Paths } from './paths';
@@ -87,7 +87,7 @@ function walk(options: WalkOptions): object {
   catchUp();
   beginWalk();
   if (options.unchanged) layOut();
-  const stylesHold = beginLooking(options.unchanged === true && !hasMutated());
+  const stylesHold = beginStyleReads(options.unchanged === true && !hasMutated());
   forgetRoles();
   forgetLabels();
   for (const host of closedRoots.keys()) if (!host.isConnected) closedRoots.delete(host);
@@ -100,7 +100,7 @@ function walk(options: WalkOptions): object {
     return {
       token: documentToken,
       table,
-      concealed: endWalk(),
+      hiddenIds: endWalk(),
       notices: takeNotices(),
       matched,
       matchedHidden,
@@ -182,7 +182,7 @@ const calls = {
   scrollOffset: (): Point => ({ x: scrollX, y: scrollY }),
   source: (id: number): string => markupOf(nodeOf(id) as Node),
   revealedSecrets,
-  clues,
+  auditFacts,
   rewindFocus,
   focusedId,
   restoreFocus,
@@ -287,7 +287,7 @@ const calls = {
     const element = find(frame);
     if (!element) return changed;
     const outer = await lift(element as Element, point);
-    // The press belongs to the frame, so any that this document hears has missed it.
+    // The press is meant for the frame, so one that reaches this document has missed.
     if (guarded && !('obstacle' in outer)) arm('pointer', () => false);
     return outer;
   },
@@ -320,7 +320,7 @@ const calls = {
 
   prepareFill: on(async (element, target, text: string) => {
     const hadFocus = hasFocus(element);
-    const obstacle = objectionTo(element, text) ?? overlayOn(element) ?? takeFocus(element);
+    const obstacle = checkFillable(element, text) ?? overlayOn(element) ?? takeFocus(element);
     if (obstacle) return obstacle;
     if (isPicked(element)) {
       pick(element, text);

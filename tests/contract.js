@@ -1,4 +1,4 @@
-// What every back end must do, on one application written for each. The application confirms each effect itself.
+// What every backend must do, on one application written for each. The application confirms each effect itself.
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';

@@ -13,7 +13,7 @@ namespace handrail {
 class AccessibilityTree;
 
 namespace library {
-class Station;
+class DesktopConnection;
 }
 
 enum class FocusPolicy : std::uint8_t { do_not_steal, steal };
@@ -35,10 +35,10 @@ class HANDRAIL_API Window {
 
  private:
   friend class AccessibilityTree;
-  friend class library::Station;
-  Window(std::shared_ptr<library::Station> station, std::string app, std::string id);
+  friend class library::DesktopConnection;
+  Window(std::shared_ptr<library::DesktopConnection> connection, std::string app, std::string id);
 
-  std::shared_ptr<library::Station> station_;
+  std::shared_ptr<library::DesktopConnection> connection_;
   std::string app_;
   std::string id_;
 };
@@ -62,10 +62,10 @@ class HANDRAIL_API Instance {
   void kill() const;
 
  private:
-  friend class library::Station;
-  Instance(std::shared_ptr<library::Station> station, std::string app);
+  friend class library::DesktopConnection;
+  Instance(std::shared_ptr<library::DesktopConnection> connection, std::string app);
 
-  std::shared_ptr<library::Station> station_;
+  std::shared_ptr<library::DesktopConnection> connection_;
   std::string app_;
 };
 
@@ -79,10 +79,10 @@ class HANDRAIL_API App {
                 Visibility visibility = Visibility::show) const;
 
  private:
-  friend class library::Station;
-  App(std::shared_ptr<library::Station> station, std::string name, std::string program);
+  friend class library::DesktopConnection;
+  App(std::shared_ptr<library::DesktopConnection> connection, std::string name, std::string program);
 
-  std::shared_ptr<library::Station> station_;
+  std::shared_ptr<library::DesktopConnection> connection_;
   std::string name_;
   std::string program_;
 };
@@ -113,9 +113,9 @@ class HANDRAIL_API Machine {
   std::optional<Window> window_at_point(int x, int y) const;
 
  private:
-  explicit Machine(std::shared_ptr<library::Station> station);
+  explicit Machine(std::shared_ptr<library::DesktopConnection> connection);
 
-  std::shared_ptr<library::Station> station_;
+  std::shared_ptr<library::DesktopConnection> connection_;
 };
 
 }  // namespace handrail

@@ -49,7 +49,7 @@ class Background {
   // A browser takes a moment to end.
   void retire(std::shared_ptr<Engine> engine) {
     if (!has_ended_)
-      start({}, [engine = std::move(engine)](const std::stop_token&) { return engine->stop(), Printout(); });
+      start({}, [engine = std::move(engine)](const std::stop_token&) { return engine->stop(), CliOutput(); });
   }
 
   // Leaves no thread and no browser.
@@ -67,11 +67,11 @@ class Background {
  private:
   struct Job {
     Napi::FunctionReference done;
-    Printout reply;
+    CliOutput reply;
     std::jthread thread;
   };
 
-  int start(Napi::FunctionReference done, std::function<Printout(std::stop_token)> work) {
+  int start(Napi::FunctionReference done, std::function<CliOutput(std::stop_token)> work) {
     Job& job = jobs_[++last_number_];
     job.done = std::move(done);
     job.thread = std::jthread([this, &job, number = last_number_, work = std::move(work)](std::stop_token cancel) {
@@ -129,7 +129,7 @@ void export_sessions(Napi::Env env, Exports& exports) {
   });
   exports.add("cancel", [background](int number) { background->cancel(number); });
   exports.add("runNow", [](const Client& client, const std::string& command, const std::string& args) {
-    const Printout reply =
+    const CliOutput reply =
         Engine::of(client)->run(Engine::request_of(client, command, arguments_in(args), Format::text));
     if (reply.error) throw Error(*reply.error);
   });

@@ -86,14 +86,6 @@ export interface ChangeData {
   line: string;
 }
 
-export interface Check {
-  name: string;
-  ok: boolean;
-  detail: string;
-  fix: string;
-  optional: boolean;
-}
-
 export interface Closed {
   session: string;
   closed: boolean;
@@ -119,7 +111,15 @@ export interface DeviceInfo {
 }
 
 export interface Diagnosis {
-  checks: Check[];
+  checks: Diagnostic[];
+}
+
+export interface Diagnostic {
+  name: string;
+  ok: boolean;
+  detail: string;
+  fix: string;
+  optional: boolean;
 }
 
 export interface EnteredFrame {

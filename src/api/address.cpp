@@ -1,13 +1,10 @@
 #include "api/address.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "os/file_url.hpp"
 #include "os/files.hpp"
 #include "os/paths.hpp"
 #include "policy/policy.hpp"
@@ -45,15 +42,15 @@ std::string completed(std::string_view given, const std::string& folder, const P
   if (has_scheme || lower.starts_with("about:") || lower.starts_with("data:") || lower.starts_with("file:"))
     return std::string(given);
   const std::string whole = os::absolute_path(given, folder);
-  if (policy != nullptr && os::names_machine(whole)) refuse_on(policy->objection_to_path(whole));
+  if (policy != nullptr && os::names_machine(whole)) throw_if(policy->check_path(whole));
   if (os::exists(whole)) return os::file_url(whole);
   const std::string_view before_query = given.substr(0, given.find_first_of("?#"));
   const std::string path = os::absolute_path(before_query, folder);
   if (!before_query.empty() && os::exists(path))
     return os::file_url(path) + std::string(given.substr(before_query.size()));
   if (os::is_absolute(before_query) || looks_like_file(os::with_slashes(before_query))) {
-    // Whether a file exists out there is not the caller's to learn.
-    if (policy != nullptr) refuse_on(policy->objection_to_path(path));
+    // A confined caller must not learn whether a file exists outside its folders.
+    if (policy != nullptr) throw_if(policy->check_path(path));
     throw Error(Code::navigation_failed, fmt::format("There is no file {}", printable(path)),
                 "Check the path. For a site, start with https://.");
   }
@@ -65,7 +62,7 @@ std::string completed(std::string_view given, const std::string& folder, const P
 
 std::string url_for(std::string_view given, const std::string& folder, const Policy* policy) {
   std::string url = completed(given, folder, policy);
-  if (policy != nullptr) refuse_on(policy->objection_to_url(url));
+  if (policy != nullptr) throw_if(policy->check_url(url));
   return url;
 }
 

@@ -39,8 +39,8 @@ struct Param {
   std::vector<std::string_view> choices{};
   int minimum = 0;
   std::string_view alias{};                  // Another spelling on the command line, with its dashes.
-  std::vector<std::string_view> synonyms{};  // What models call it.
-  unsigned permissions = 0;                  // That giving it needs.
+  std::vector<std::string_view> synonyms{};  // Other names that models use for it.
+  unsigned permissions = 0;                  // The permissions needed to pass it.
   unsigned traits = 0;
 
   bool is_list() const { return type == Type::texts || type == Type::paths || type == Type::steps; }
@@ -56,13 +56,13 @@ struct BatchStep {
   JsonObject args;
 };
 
-// Either is null.
+// Exactly one is set.
 struct ArgSource {
   std::vector<Param>* params = nullptr;
   const JsonObject* values = nullptr;
 };
 
-// A parameter on its way to the member whose type it takes.
+// A parameter declaration, which takes its type from the member that it initialises.
 class Declared {
  public:
   Declared(ArgSource source, Param param) : source_(source), param_(std::move(param)) {}

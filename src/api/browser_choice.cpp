@@ -7,7 +7,7 @@
 namespace handrail {
 namespace {
 
-// What the call leaves open is the server's choice.
+// Options that the call leaves unset come from the server.
 BrowserOptions completed(BrowserOptions wanted, const BrowserOptions& usual) {
   if (wanted == BrowserOptions()) return usual;
   if (!wanted.cdp.empty()) return wanted;
@@ -26,7 +26,7 @@ std::string capabilities_in(const std::string& given, const std::string& folder)
   const bool is_inline = given.find_first_of("{[\"") != std::string::npos;
   const std::string path = is_inline ? "" : os::absolute_path(given, folder);
   Json all = is_inline ? parse_json(given).value_or(nullptr) : parse_json_file(os::read_file(path), path, advice);
-  // People copy them from whole requests.
+  // People paste whole New Session requests.
   if (member(all, "capabilities").is_object()) all = Json(member(all, "capabilities"));
   const JsonArray choices = array_at(all, "firstMatch");
   if (member(all, "alwaysMatch").is_object() || !choices.empty()) all = Json(member(all, "alwaysMatch"));
@@ -95,7 +95,7 @@ Browsing& ensure_browser(const Context& context, const BrowserOptions& wanted, b
     session.browsing().confine(request.policy, context.deadline);
     return session.browsing();
   }
-  // One that was only attached to goes on running.
+  // An attached browser keeps running.
   if (is_running && session.last_browser().cdp.empty() && !discards) {
     throw Error(Code::action_failed,
                 "This session's browser was started with other options, and its tabs and logins would be lost",

@@ -117,12 +117,12 @@ void Call::require_allowed(const Policy& policy) const {
   if (policy.read_only && traits.effect == Effect::changes)
     throw Error(Code::policy_denied, fmt::format("This server is read-only, and `{}` can change things", command.name),
                 "Open pages and read them instead. Only the server's owner can lift --read-only.");
-  refuse_on(policy.objection_to(traits.permissions));
+  throw_if(policy.check_permissions(traits.permissions));
   for (const Param& param : command.params) {
     const Json* const value = values.if_contains(param.name);
     if (value == nullptr || (param.type != Type::path && param.type != Type::paths)) continue;
     for (const Json& path : value->is_array() ? value->get_array() : JsonArray(1, *value))
-      refuse_on(policy.objection_to_path(std::string(string_of(path))));
+      throw_if(policy.check_path(std::string(string_of(path))));
   }
   for (const Call& step : steps) step.require_allowed(policy);
 }

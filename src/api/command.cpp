@@ -4,7 +4,7 @@
 
 namespace handrail {
 
-// The reference lists these two with the command. The others are for every command that takes a live target.
+// The reference lists these two with the command. The others are common to all commands with a live target.
 Command& Table::append(const Traits& traits, std::vector<Param> params) {
   for (Param& common : traits.targets == 0 ? std::vector<Param>() : params_in<CommonArgs>()) {
     if ((common.name == "file" && (traits.targets & by_file) != 0) ||

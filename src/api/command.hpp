@@ -20,9 +20,9 @@ enum class Effect : std::uint8_t {
 };
 
 enum class RunsIn : std::uint8_t {
-  session,       // Of the daemon, which is started for it.
-  open_session,  // The same, but nothing is started or attached to for it.
-  daemon,        // If one is running.
+  session,       // A session in the daemon, which is started if need be.
+  open_session,  // The same, but no daemon or browser is started for it.
+  daemon,        // In the daemon, if one is running.
   caller,
   server,  // It is a front end itself, which only the command line starts.
 };
@@ -34,7 +34,7 @@ constexpr unsigned any_target = live_target | by_file;
 
 enum class Recorded : std::uint8_t { unless_it_reads, always, never, barred };  // The last cannot be in a flow at all.
 
-// Where MCP names it. The tool `act` takes every command of a session, named or not.
+// Where MCP lists it. The tool `act` accepts every session command, listed or not.
 enum class Offered : std::uint8_t { nowhere, by_act, for_testing };
 
 struct Traits {
@@ -49,11 +49,11 @@ struct Traits {
   unsigned permissions = 0;
   Recorded recorded = Recorded::unless_it_reads;
   bool may_launch = false;            // It needs the caller's environment.
-  bool sets_target = false;           // A flow that has it needs no earlier step to get there.
+  bool sets_target = false;           // A flow that starts with it needs no earlier step to reach its target.
   bool shows_progress = false;        // On the command line too.
   bool is_observer = false;           // It takes no events, and is not logged.
-  bool keeps_leave_question = false;  // `dialog` can still answer one after it.
-  Millis pause{0};                    // Spent on waiting, beyond any timeout.
+  bool keeps_leave_question = false;  // A pending beforeunload prompt can still be answered with `dialog` after it.
+  Millis pause{0};                    // Time that it spends waiting, in addition to the timeout.
 
   bool has_session() const { return runs_in == RunsIn::session || runs_in == RunsIn::open_session; }
 };
@@ -64,7 +64,7 @@ struct Command : Traits {
   std::string_view area;
   std::vector<Param> params;
   DataType (*result)() = nullptr;
-  // The struct of arguments, with the traits that they give this call.
+  // Makes the struct of arguments, and adjusts the traits for this call.
   std::any (*read)(const JsonObject& values, Traits& traits) = nullptr;
   AnyReply (*run)(const std::any& args, Context& context, Format format) = nullptr;
 

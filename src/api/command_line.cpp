@@ -1,7 +1,5 @@
 #include "api/command_line.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "base/text.hpp"

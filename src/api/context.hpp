@@ -3,7 +3,7 @@
 
 #include "api/call.hpp"
 #include "api/response.hpp"
-#include "engine/operation.hpp"
+#include "engine/action_run.hpp"
 
 namespace handrail {
 
@@ -14,7 +14,7 @@ class Host;
 struct SessionState {
   Session session{};
   std::shared_ptr<EventLog> log{};
-  // A request that stopped when the page asked whether to leave. `dialog` answers for it.
+  // A request that a beforeunload prompt stopped. `dialog accept` runs it again.
   std::optional<Request> leave_question{};
 };
 
@@ -25,8 +25,8 @@ struct Context {
   }
 
   // The one action loop of this command.
-  Operation& operation() {
-    const Limits limits{deadline, call.common.timeout ? deadline.left() : default_patience};
+  ActionRun& run() {
+    const Limits limits{deadline, call.common.timeout ? deadline.left() : default_timeout};
     return action_loop ? *action_loop : action_loop.emplace(session, limits, request.format);
   }
 
@@ -43,7 +43,7 @@ struct Context {
   Session& session = state.session;
   // Whether what was typed is a secret, where no field can tell.
   std::optional<bool> is_input_secret{};
-  std::optional<Operation> action_loop{};
+  std::optional<ActionRun> action_loop{};
 };
 
 }  // namespace handrail

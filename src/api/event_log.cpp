@@ -32,7 +32,7 @@ bool is_in_secure_field(const Element& element) {
   return false;
 }
 
-// A card's number, or an entry of GTK 4, is known for a secret only once it is there.
+// A card number, or a GTK 4 password entry, is recognised as secret only after the text is entered.
 bool takes_secret(const Element& field, const ViewPtr& latest) {
   const std::optional<NodeIndex> now = latest ? latest->find(field.node().handle) : std::nullopt;
   return is_in_secure_field(field) || (now && latest->tree[*now].has(secure));
@@ -87,7 +87,7 @@ JsonObject EventLog::without_secrets(const Context& context, const Resolutions& 
         // A login can stand before a bare host too.
         const std::string_view scheme = param.has(is_address) && !contains(given, "://") ? "://" : "";
         std::string text = without_url_secrets(fmt::format("{}{}", scheme, given)).substr(scheme.size());
-        // A password that is repeated elsewhere is still one.
+        // A password is masked wherever else it is repeated.
         for (const auto& [name, secret] : secrets_) {
           if (secret.size() >= min_repeated_bytes && !contains(text, variable(name)))
             text = replaced(text, secret, variable(name));

@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "api/context.hpp"
+#include "base/noncopyable.hpp"
 
 namespace handrail {
 
@@ -24,17 +25,12 @@ struct LogEntry {
 };
 HANDRAIL_DATA(LogEntry, (), number, time, ms, command, args, ok, text)
 
-// after() is for any thread, and the rest for the one that has the session's turn.
+// Any thread may call after(). The rest needs the session's lock.
 class EventLog {
  public:
-  // Sees each command as it runs, with what is too large to keep.
-  class Listener {
+  // Is notified of each command as it runs, with context that is too large to log.
+  class Listener : public Interface {
    public:
-    Listener() = default;
-    Listener(const Listener&) = delete;
-    Listener& operator=(const Listener&) = delete;
-    virtual ~Listener() = default;
-
     // Once the session is bound to the command's target.
     virtual void on_start(const Context& context) = 0;
     // `args` have variables for secrets. It may add notes to the reply.

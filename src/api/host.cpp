@@ -21,7 +21,7 @@ std::string ref_count_path(const std::string& session) {
   return os::private_folder("refs") + "/" + name;
 }
 
-// Numbers are put aside a hundred at a time, to spare most commands the write.
+// Numbers are reserved a hundred at a time, so that most commands write nothing.
 Ref reserved(Ref last) { return (last + 99) / 100 * 100; }
 
 Ref last_ref_given(const std::string& session) {
@@ -49,7 +49,7 @@ void add_remembered(const Context& context, const ViewPtr& earlier, Resolutions&
   }
 }
 
-// Events wait for a reply that has a place for them.
+// Events stay queued until a reply can carry them.
 void add_events(Session& session, AnyReply& reply, Format format) {
   if (session.as<LiveBackend>() == nullptr || (format == Format::json && !reply.data.text.starts_with('{'))) return;
   std::ranges::move(session.live().take_events(), std::back_inserter(reply.events));
@@ -60,29 +60,29 @@ void add_events(Session& session, AnyReply& reply, Format format) {
 
 }  // namespace
 
-std::shared_ptr<Host::Seat> Host::seat_for(const std::string& name) {
+std::shared_ptr<Host::SessionSlot> Host::slot_for(const std::string& name) {
   if (name.empty() || name.size() > max_name_bytes || printable(name) != name) {
     throw Error(Code::invalid_args, fmt::format("{} cannot name a session", quote_brief(name)),
                 fmt::format("Use 1 to {} printable characters.", max_name_bytes));
   }
   const std::scoped_lock lock(mutex_);
-  // A closed session keeps its seat if it gave refs, so that it never gives their numbers again.
-  std::erase_if(seats_, [](const auto& entry) {
-    const Seat& seat = *entry.second;
-    return !is_taken(entry.second) && seat.session.refs.last() == 0 && !seat.expired_after;
+  // A closed session keeps its slot if it assigned refs, so that their numbers are never reused.
+  std::erase_if(slots_, [](const auto& entry) {
+    const SessionSlot& slot = *entry.second;
+    return !is_taken(entry.second) && slot.session.refs.last() == 0 && !slot.expired_after;
   });
   const auto is_other = [&](const auto& entry) { return entry.first != name && is_taken(entry.second); };
-  if (std::cmp_greater_equal(std::ranges::count_if(seats_, is_other), max_sessions)) {
+  if (std::cmp_greater_equal(std::ranges::count_if(slots_, is_other), max_sessions)) {
     throw Error(Code::limit_exceeded, fmt::format("{} sessions are open, which is the limit", max_sessions),
                 "`sessions` lists them; `close` one.");
   }
-  std::shared_ptr<Seat>& seat = seats_[name];
-  if (!seat) {
-    seat = std::make_shared<Seat>();
-    seat->log = std::make_shared<EventLog>();
-    if (is_daemon_) seat->session.refs.start_after(last_ref_given(name));
+  std::shared_ptr<SessionSlot>& slot = slots_[name];
+  if (!slot) {
+    slot = std::make_shared<SessionSlot>();
+    slot->log = std::make_shared<EventLog>();
+    if (is_daemon_) slot->session.refs.start_after(last_ref_given(name));
   }
-  return seat;
+  return slot;
 }
 
 Response Host::run_in(SessionState& state, const Request& request, const Caller& caller,
@@ -119,35 +119,35 @@ Response Host::run_in(SessionState& state, const Request& request, const Caller&
     response.error = error_for(request, exception);
   }
   state.session.resolutions = outer;
-  // A command that has run others is known by their entries.
+  // A command that ran other commands is logged only as those.
   if (state.log && state.log->last_number() == entries_before && !(call && call->traits.is_observer))
     state.log->add(response, std::chrono::duration_cast<Millis>(Clock::now() - start), context ? &*context : nullptr,
                    elements);
   return response;
 }
 
-void Host::take_turn(const std::string& name, Deadline deadline, const std::function<void(SessionState&)>& work) {
-  const std::shared_ptr<Seat> seat = seat_for(name);
-  std::unique_lock turn(seat->turn, std::try_to_lock);
-  while (!turn && !deadline.passed()) static_cast<void>(turn.try_lock_for(deadline.within(poll_interval).left()));
-  if (!turn) {
+void Host::acquire(const std::string& name, Deadline deadline, const std::function<void(SessionState&)>& work) {
+  const std::shared_ptr<SessionSlot> slot = slot_for(name);
+  std::unique_lock mutex(slot->mutex, std::try_to_lock);
+  while (!mutex && !deadline.passed()) static_cast<void>(mutex.try_lock_for(deadline.within(poll_interval).left()));
+  if (!mutex) {
     throw Error(Code::timeout, fmt::format("The session {} is busy with another command", printable(name)),
                 "Retry when that one is done, or use another --session.");
   }
   if (is_stopped())
     throw Error(Code::daemon_error, is_daemon_ ? "The daemon is stopping" : "This process is ending", "Retry.");
-  Session& session = seat->session;
+  Session& session = slot->session;
   const Ref last_ref = session.refs.last();
-  work(*seat);
+  work(*slot);
   if (is_daemon_ && reserved(session.refs.last()) != reserved(last_ref))
     note_refs_given(name, reserved(session.refs.last()));
-  seat->last_used = Clock::now();
-  if (session.has_target()) seat->expired_after.reset();
+  slot->last_used = Clock::now();
+  if (session.has_target()) slot->expired_after.reset();
   const std::scoped_lock lock(mutex_);
-  seat->info.reset();
+  slot->info.reset();
   if (session.has_target()) {
     const Node root = session.last_view ? session.last_view->tree[0] : Node();
-    seat->info = {name, std::string(root.name), std::string(root.url)};
+    slot->info = {name, std::string(root.name), std::string(root.url)};
   }
 }
 
@@ -159,7 +159,7 @@ Response Host::execute(const Request& request, const Caller& caller) {
       const std::stop_callback by_host(stopping_.get_token(), [&] { either.request_stop(); });
       const Caller both{either.get_token(), caller.on_progress};
       Response response;
-      take_turn(request.session, Deadline(Call(request).time_allowed(), &both.cancel), [&](SessionState& state) {
+      acquire(request.session, Deadline(Call(request).time_allowed(), &both.cancel), [&](SessionState& state) {
         response = run_in(state, request, both);
         if (response.error) explain_expiry(request.session, *response.error);
       });
@@ -172,45 +172,45 @@ Response Host::execute(const Request& request, const Caller& caller) {
   }
 }
 
-void Host::dissolve(const std::string& name) {
+void Host::remove_slot(const std::string& name) {
   std::unique_lock lock(mutex_);
-  const auto found = seats_.find(name);
-  if (found == seats_.end()) return;
-  const std::shared_ptr<Seat> seat = found->second;
+  const auto found = slots_.find(name);
+  if (found == slots_.end()) return;
+  const std::shared_ptr<SessionSlot> slot = found->second;
   lock.unlock();
-  const std::scoped_lock turn(seat->turn);
-  seat->session.close();
+  const std::scoped_lock mutex(slot->mutex);
+  slot->session.close();
   if (is_daemon_) os::remove_folder(ref_count_path(name));
   lock.lock();
-  seats_.erase(name);
+  slots_.erase(name);
 }
 
 void Host::expire(Millis idle_limit) {
   std::unique_lock lock(mutex_);
-  std::vector<std::shared_ptr<Seat>> open;
-  for (const auto& entry : seats_) {
+  std::vector<std::shared_ptr<SessionSlot>> open;
+  for (const auto& entry : slots_) {
     if (entry.second->info) open.push_back(entry.second);
   }
   lock.unlock();
-  for (const std::shared_ptr<Seat>& seat : open) {
-    const std::unique_lock turn(seat->turn, std::try_to_lock);
-    if (!turn || Clock::now() - seat->last_used < idle_limit || seat->session.last_browser().headed) continue;
-    auto* const page = seat->session.as<WebPage>();
+  for (const std::shared_ptr<SessionSlot>& slot : open) {
+    const std::unique_lock mutex(slot->mutex, std::try_to_lock);
+    if (!mutex || Clock::now() - slot->last_used < idle_limit || slot->session.last_browser().headed) continue;
+    auto* const page = slot->session.as<WebPage>();
     if (page != nullptr && page->browser().warns_before_leaving(Deadline(stopping_time))) {
-      seat->last_used = Clock::now();
+      slot->last_used = Clock::now();
       continue;
     }
-    seat->session.close();
-    seat->expired_after = idle_limit;
+    slot->session.close();
+    slot->expired_after = idle_limit;
     const std::scoped_lock listing(mutex_);
-    seat->info.reset();
+    slot->info.reset();
   }
 }
 
 void Host::explain_expiry(const std::string& name, Error& error) {
   const std::scoped_lock lock(mutex_);
-  const auto seat = seats_.find(name);
-  const std::optional<Millis> idle = seat == seats_.end() ? std::nullopt : seat->second->expired_after;
+  const auto slot = slots_.find(name);
+  const std::optional<Millis> idle = slot == slots_.end() ? std::nullopt : slot->second->expired_after;
   if (!idle || error.code != Code::no_target) return;
   error = {Code::no_target, fmt::format("This session was closed after {} s without a command", idle->count() / 1000),
            error.suggestion + " HANDRAIL_IDLE_SECONDS sets that time."};
@@ -219,7 +219,7 @@ void Host::explain_expiry(const std::string& name, Error& error) {
 std::vector<SessionInfo> Host::sessions() {
   const std::scoped_lock lock(mutex_);
   std::vector<SessionInfo> found;
-  for (const auto& entry : seats_) {
+  for (const auto& entry : slots_) {
     if (const auto& info = entry.second->info) found.push_back(*info);
   }
   return found;
@@ -227,8 +227,8 @@ std::vector<SessionInfo> Host::sessions() {
 
 std::shared_ptr<const EventLog> Host::log_of(const std::string& name) {
   const std::scoped_lock lock(mutex_);
-  const auto found = seats_.find(name);
-  return found == seats_.end() ? nullptr : found->second->log;
+  const auto found = slots_.find(name);
+  return found == slots_.end() ? nullptr : found->second->log;
 }
 
 void Host::note_written(const std::string& server, const std::string& path, Hash content) {
@@ -244,25 +244,25 @@ bool Host::has_written(const std::string& server, const std::string& path, Hash 
 
 bool Host::is_idle() {
   const std::scoped_lock lock(mutex_);
-  return std::ranges::none_of(seats_, [](const auto& entry) { return is_taken(entry.second); });
+  return std::ranges::none_of(slots_, [](const auto& entry) { return is_taken(entry.second); });
 }
 
 void Host::stop() {
   stopping_.request_stop();
   std::unique_lock lock(mutex_);
-  const auto seats = seats_;
+  const auto slots = slots_;
   lock.unlock();
-  // A local browser of a session that stays busy ends with this process. A Grid's must be given back.
-  const Deadline patience(stopping_time);
+  // A busy session's local browser ends with this process. A Grid's session must be deleted.
+  const Deadline retry_time(stopping_time);
   std::vector<std::jthread> closers;
-  closers.reserve(seats.size());
-  for (const auto& entry : seats) {
-    closers.emplace_back([&seat = *entry.second, &patience] {
-      if (const std::unique_lock turn(seat.turn, patience.at()); turn) seat.session.close();
+  closers.reserve(slots.size());
+  for (const auto& entry : slots) {
+    closers.emplace_back([&slot = *entry.second, &retry_time] {
+      if (const std::unique_lock mutex(slot.mutex, retry_time.at()); mutex) slot.session.close();
     });
   }
   closers.clear();
-  backends_.wind_down(patience);
+  backends_.shut_down(retry_time);
 }
 
 }  // namespace handrail

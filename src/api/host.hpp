@@ -24,24 +24,23 @@ class Host {
 
   // Never throws.
   Response execute(const Request& request, const Caller& caller = {});
-  // For a caller that already has the session's turn.
+  // For a caller that already holds the session's lock.
   Response run_in(SessionState& state, const Request& request, const Caller& caller,
                   std::optional<Deadline> limit = {});
   // Runs `work` once the session is free.
-  void take_turn(const std::string& name, Deadline deadline, const std::function<void(SessionState&)>& work);
+  void acquire(const std::string& name, Deadline deadline, const std::function<void(SessionState&)>& work);
   // Closes a session whose name will not be used again, and forgets it.
-  void dissolve(const std::string& name);
-  // Closes the sessions that have had no command for that long, unless a person can see their browser or its page has
-  // unsaved work.
+  void remove_slot(const std::string& name);
+  // Closes sessions idle for that long, unless their browser is visible or its page has unsaved work.
   void expire(Millis idle_limit);
 
   std::vector<SessionInfo> sessions();
-  // Null for a session that is not known. Reading it waits for no turn.
+  // Null for an unknown session. Reading it needs no lock.
   std::shared_ptr<const EventLog> log_of(const std::string& name);
-  // The files that each server, or with no name the command line, has written, and a hash of what it wrote.
+  // The files that each server (or, with no name, the command line) has written, with a hash of their content.
   void note_written(const std::string& server, const std::string& path, Hash content);
   bool has_written(const std::string& server, const std::string& path, Hash content);
-  // Whether stopping would take nothing from anyone.
+  // Whether no session is open, so that the daemon can stop.
   bool is_idle();
   // Cancels what is running, closes the sessions, and refuses further requests.
   void stop();
@@ -51,24 +50,24 @@ class Host {
   bool is_daemon() const { return is_daemon_; }
 
  private:
-  struct Seat : SessionState {
-    std::timed_mutex turn;
-    std::optional<SessionInfo> info;             // Guarded by the host's mutex, so that listing waits for nobody.
-    Clock::time_point last_used = Clock::now();  // Guarded by the turn, as is the next.
+  struct SessionSlot : SessionState {
+    std::timed_mutex mutex;
+    std::optional<SessionInfo> info;  // Guarded by the host's mutex, so that listing never waits for a command.
+    Clock::time_point last_used = Clock::now();  // This and the next are guarded by the slot's mutex.
     std::optional<Millis> expired_after;
   };
 
-  static bool is_taken(const std::shared_ptr<Seat>& seat) {
-    return seat.use_count() > 1 || seat->info || seat->log->listener() != nullptr;
+  static bool is_taken(const std::shared_ptr<SessionSlot>& slot) {
+    return slot.use_count() > 1 || slot->info || slot->log->listener() != nullptr;
   }
   void explain_expiry(const std::string& name, Error& error);
-  std::shared_ptr<Seat> seat_for(const std::string& name);
+  std::shared_ptr<SessionSlot> slot_for(const std::string& name);
 
   Backends& backends_;
   bool is_daemon_;
   std::stop_source stopping_;
   std::mutex mutex_;
-  std::map<std::string, std::shared_ptr<Seat>> seats_;
+  std::map<std::string, std::shared_ptr<SessionSlot>> slots_;
   std::map<std::pair<std::string, std::string>, Hash> written_;
 };
 

@@ -1,8 +1,5 @@
 #include "api/output_file.hpp"
 
-#include <fmt/core.h>
-
-#include <algorithm>
 #include <array>
 
 #include "api/host.hpp"

@@ -1,4 +1,4 @@
-// Writing the files that callers name, without replacing what they did not mean to lose.
+// Writes output files, without replacing a file that the caller may not want to lose.
 #pragma once
 
 #include "api/context.hpp"
@@ -14,7 +14,7 @@ enum class FileKind : std::uint8_t {
   map,
   report,
   junit,
-  any,  // The caller has asked in so many words for the file to be replaced.
+  any,  // The caller has explicitly asked to replace the file.
 };
 
 // Fails unless there is no such file yet, or this session's caller may replace it: from the command line, one of the

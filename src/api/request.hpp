@@ -13,13 +13,13 @@ struct Request {
   Format format = Format::text;
   std::string folder = "/";
   Environment environment{};
-  std::string tab{};             // An id or a number: made current first, within the same turn.
+  std::string tab{};             // A tab's id or number. It is made current first, under the same lock.
   BrowserOptions browser{};      // What to start or attach to where the arguments do not say.
-  PolicyPtr policy{};            // Null: anything goes.
-  bool wants_desktop = false;    // A session whose target is elsewhere turns to the window that has the focus.
+  PolicyPtr policy{};            // Null for no restrictions.
+  bool wants_desktop = false;    // Binds a session with another kind of target to the focused window.
   bool takes_images = false;     // A screenshot comes in the reply, and is saved only if it has a path.
   bool names_arguments = false;  // The caller has no command line, so advice gives the arguments' names.
-  std::string companion{};       // For a server: a further session beside `session`, which ends with that server.
+  std::string sub_session{};     // For a server: a further session beside `session`, which ends with that server.
 };
 
 struct Progress {
@@ -28,7 +28,7 @@ struct Progress {
   std::string last_step{};
 };
 
-// Whoever waits for a request.
+// The client that waits for a request.
 struct Caller {
   std::stop_token cancel{};
   std::function<void(const Progress&)> on_progress{};

@@ -1,7 +1,5 @@
 #include "api/schema.hpp"
 
-#include <fmt/core.h>
-
 #include "base/text.hpp"
 
 namespace handrail {

@@ -2,7 +2,7 @@
 
 #include "api/browser_choice.hpp"
 #include "api/host.hpp"
-#include "engine/handset.hpp"
+#include "engine/android.hpp"
 #include "os/files.hpp"
 
 namespace handrail {
@@ -13,7 +13,7 @@ void bind_device(const Context& context, const std::string& serial) {
     throw Error(Code::invalid_args, "--device is empty", "Pass `any`, or a serial number from `devices`.");
   Session& session = context.session;
   const Environment& environment = context.request.environment;
-  if (session.handset() == nullptr || !session.handset()->is(serial, environment))
+  if (session.android() == nullptr || !session.android()->is(serial, environment))
     session.bind_other(context.host.backends().device(serial, environment, context.deadline), 0);
 }
 
@@ -40,7 +40,7 @@ void bind_named(const Context& context) {
   if (!names_app) {
     Session& session = context.session;
     if (!takes_app || !context.request.wants_desktop || (session.as<DesktopApp>() != nullptr)) return;
-    // With no target there can be no ref of the desktop's, whichever window has the focus.
+    // Without a target there are no desktop refs, whichever window has the focus.
     if (const Json* const ref = context.call.values.if_contains("ref"); ref != nullptr && parse_ref(string_of(*ref)))
       throw Error(Code::element_not_found, "There is no ref " + printable(string_of(*ref)),
                   "Run `snapshot --app NAME` for refs.");
@@ -52,7 +52,7 @@ void bind_named(const Context& context) {
 }  // namespace
 
 Desktop& desktop_of(const Context& context) {
-  if (context.request.policy) refuse_on(context.request.policy->objection_to_desktop());
+  if (context.request.policy) throw_if(context.request.policy->check_desktop());
   std::unique_ptr<Desktop>& desktop = context.session.desktop;
   const Environment& environment = context.request.environment;
   if (!desktop || !desktop->serves(environment)) {
@@ -73,15 +73,14 @@ void prepare_target(const Context& context) {
   const Traits& traits = context.call.traits;
   Session& session = context.session;
   bind_named(context);
-  const bool is_native = session.handset() != nullptr || (session.as<DesktopApp>() != nullptr);
+  const bool is_native = session.android() != nullptr || (session.as<DesktopApp>() != nullptr);
   if (is_native && ((traits.targets & by_app) != 0 || traits.is_observer) && context.call.steps.empty() &&
       request.policy)
-    refuse_on(session.handset() != nullptr ? request.policy->objection_to_android()
-                                           : request.policy->objection_to_desktop());
+    throw_if(session.android() != nullptr ? request.policy->check_android() : request.policy->check_desktop());
   if (!session.has_target() && !request.browser.cdp.empty() && !traits.may_launch)
     ensure_browser(context).navigate("", context.deadline);
   Browsing* browser = session.as<WebPage>() != nullptr ? &session.browsing() : nullptr;
-  // Looking on from the command line lifts no policy, and reading a page does not cut it off from its files.
+  // Reading from the command line does not lift a server's policy, and a server's read does not impose one.
   const bool sets_policy = traits.effect != Effect::reads || (request.policy && !request.policy->hosts.empty());
   if (browser != nullptr && sets_policy) browser->confine(request.policy, context.deadline);
   if (browser != nullptr) browser->set_discarding(false);

@@ -6,7 +6,7 @@
 #include "backends/android/tasks.hpp"
 #include "backends/cdp/cdp_driver.hpp"
 #include "backends/file/saved_file.hpp"
-#include "backends/native/system.hpp"
+#include "backends/native/desktop.hpp"
 #include "backends/webdriver/driver.hpp"
 #include "backends/webdriver/grid.hpp"
 
@@ -17,7 +17,7 @@ class AllBackends : public Backends {
  public:
   std::unique_ptr<WebPage> browser(const BrowserOptions& options, const Environment& environment,
                                    const PolicyPtr& policy, Deadline deadline) override {
-    return web::make_backend(webdriver::is_meant(options, environment)
+    return web::make_backend(webdriver::is_selected(options, environment)
                                  ? webdriver::make_driver(options, environment, policy, deadline)
                                  : cdp::make_driver(options, environment, policy, deadline));
   }
@@ -26,7 +26,7 @@ class AllBackends : public Backends {
     return webdriver::grid_status(url, environment, deadline);
   }
 
-  void wind_down(Deadline deadline) override { webdriver::await_abandoned(deadline); }
+  void shut_down(Deadline deadline) override { webdriver::await_abandoned(deadline); }
 
   std::unique_ptr<Desktop> desktop(const Environment& environment, Deadline deadline) override {
     return native::make_desktop(environment, deadline);
@@ -50,11 +50,13 @@ class AllBackends : public Backends {
     return file::read_saved_file(bytes, path);
   }
 
-  std::vector<Check> diagnose(const Environment& environment, Deadline deadline) override {
-    std::vector<Check> checks = cdp::diagnose(environment, deadline);
+  std::vector<Diagnostic> diagnose(const Environment& environment, Deadline deadline) override {
+    std::vector<Diagnostic> checks = cdp::diagnose(environment, deadline);
     std::ranges::move(webdriver::diagnose(environment), std::back_inserter(checks));
     std::ranges::move(native::diagnose(environment, deadline), std::back_inserter(checks));
     std::ranges::move(android::diagnose(environment), std::back_inserter(checks));
+    // Only the first, the browser, is needed by default.
+    for (Diagnostic& check : checks) check.optional = &check != checks.data();
     return checks;
   }
 };

@@ -1,4 +1,4 @@
-// Every back end of this build.
+// Every backend of this build.
 #pragma once
 
 #include "engine/browsing.hpp"

@@ -1,4 +1,4 @@
-// Real input, for every platform that has a pointer and keys. It goes wherever they are: callers make sure first.
+// Real input, for every platform with a pointer and keys. It goes to whatever is there, so callers hit-test first.
 #pragma once
 
 #include "engine/backend.hpp"
@@ -14,14 +14,9 @@ struct PointerEvent {
   bool is_drag = false;
 };
 
-class Input {
+class Input : public Interface {
  public:
-  Input() = default;
-  Input(const Input&) = delete;
-  Input& operator=(const Input&) = delete;
-  virtual ~Input() = default;
-
-  // False if they have raised a dialog or closed the tab. They have been delivered all the same, and no button is down.
+  // Returns false if the events opened a dialog or closed the tab. They were delivered anyway, and no button is down.
   virtual bool point(const std::vector<PointerEvent>& events, Deadline deadline) = 0;
   // It sends none unless it can send all.
   virtual void press(const std::vector<Chord>& keys, Deadline deadline) = 0;
@@ -30,14 +25,14 @@ class Input {
   virtual bool is_slow() const { return false; }
 
   void move(Point to, Deadline deadline) { point({{.at = to}}, deadline); }
-  // `follow`, if any, is asked where to go on while the button is first down.
+  // `follow`, if set, is called while the button is first down, and returns where to release it.
   void click(Point at, const Click& click, const std::function<Point()>& follow, Deadline deadline);
   void drag(PointerEvent::Phase phase, Point at, Deadline deadline) { point({{phase, at, {}, true}}, deadline); }
 };
 
 // Libraries and toolkits start a drag only after the pointer has gone a few pixels.
 std::vector<Point> drag_start(Point from);
-// They agree on a drop over several motions, so the pointer travels, and rests at the end.
+// They need several motion events to accept a drop, so the pointer moves in steps and rests at the end.
 std::vector<Point> drag_path(Point from, Point to);
 
 [[noreturn]] void report_cancelled_drag();

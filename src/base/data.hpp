@@ -45,7 +45,7 @@ using SparseText = Sparse<std::string>;
 // For a flag that is left out unless it is set.
 inline std::optional<bool> if_set(bool flag) { return flag ? std::optional(true) : std::nullopt; }
 
-// A value that only its source gives a shape to, such as a script's result. It is passed on as it is.
+// JSON with no fixed shape, such as a script's result. It is passed on unchanged.
 struct JsonText {
   std::string text{};  // Empty for none.
 };

@@ -28,13 +28,22 @@ class Deadline {
   Deadline within(Millis limit) const { return Deadline(std::min(limit, left()), cancel_); }
 
   // An earlier deadline that keeps `reserve`, or at most half of what is left, for what must follow.
-  Deadline sparing(Millis reserve) const { return Deadline(left() - std::min(reserve, left() / 2), cancel_); }
+  Deadline reserving(Millis reserve) const { return Deadline(left() - std::min(reserve, left() / 2), cancel_); }
 
   // For work that must not stop halfway, such as a press and its release: cancelling does not shorten it.
-  Deadline firm() const { return Deadline(std::chrono::ceil<Millis>(at_ - Clock::now())); }
+  Deadline uncancellable() const { return Deadline(std::chrono::ceil<Millis>(at_ - Clock::now())); }
 
   // Blocks until it has passed.
   void await() const;
+
+  // Calls `holds` until it returns true or this has passed, and at least once. Returns its last result.
+  template <class Test>
+  bool poll(Millis interval, Test holds) const {
+    for (; !holds(); within(interval).await()) {
+      if (passed()) return false;
+    }
+    return true;
+  }
 
  private:
   Clock::time_point at_;

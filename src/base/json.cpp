@@ -1,7 +1,5 @@
 #include "base/json.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <boost/json/parser.hpp>
 #include <cmath>

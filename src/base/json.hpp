@@ -20,7 +20,7 @@ constexpr std::size_t max_json_depth = 4200;
 // Half surrogate pairs become U+FFFD. On failure, `problem` gets the cause and the line.
 std::optional<Json> parse_json(std::string_view text, std::string* problem = nullptr);
 
-// What a client sends needs no depth, and is held to the standard.
+// Client messages need little depth, and must be strict JSON.
 constexpr std::size_t max_message_depth = 64;
 std::optional<Json> parse_json_message(std::string_view bytes, std::string& problem);
 

@@ -1,6 +1,5 @@
 #include "base/text.hpp"
 
-#include <fmt/core.h>
 #include <utf8proc.h>
 
 #include <algorithm>
@@ -260,8 +259,8 @@ std::u16string to_utf16(std::string_view text) {
 }
 
 std::string count_of(std::size_t count, std::string_view noun) {
-  const bool hisses = noun.ends_with('x') || noun.ends_with("ch");
-  const std::string_view plural = hisses ? "es" : "s";
+  const bool takes_es = noun.ends_with('x') || noun.ends_with("ch");
+  const std::string_view plural = takes_es ? "es" : "s";
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : plural);
 }
 

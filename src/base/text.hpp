@@ -1,6 +1,8 @@
 // UTF-8 text. Invalid bytes are read as U+FFFD everywhere.
 #pragma once
 
+#include <fmt/core.h>  // IWYU pragma: export
+
 #include <optional>
 #include <span>
 #include <string>
@@ -39,8 +41,7 @@ std::string abbreviate(std::string_view text, std::size_t max_bytes);
 std::string_view trim(std::string_view text);
 // Trims, and turns each run of white space (no-break spaces too) into one space.
 std::string collapse_space(std::string_view text);
-// collapse_space(), composed, without case and without icon fonts' glyphs: the form in which people's queries are
-// compared.
+// The form in which queries are compared: collapse_space(), composed, case-folded, without icon glyphs.
 std::string comparable(std::string_view text);
 // Without spaces, punctuation and the commoner symbols.
 std::string letters_and_digits(std::string_view text);

@@ -1,4 +1,4 @@
-// The parts of an address that let anyone who reads them in.
+// Finds passwords and tokens in URLs.
 #pragma once
 
 #include <string_view>

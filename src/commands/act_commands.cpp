@@ -30,7 +30,7 @@ struct ClickOn : Args {
     if (count > 3) context.reject("--count is 1, 2 or 3");
     if (right || button == "right") click.button = Button::right;
     if (middle || button == "middle") click.button = Button::middle;
-    return actions::click(context.operation(), ref, click);
+    return actions::click(context.run(), ref, click);
   }
 };
 
@@ -41,7 +41,7 @@ struct Fill : Args {
                          .synonyms({"value"})
                          .with(is_typed | may_be_blank);
 
-  ActionReply run(Context& context) const { return actions::fill(context.operation(), ref, text); }
+  ActionReply run(Context& context) const { return actions::fill(context.run(), ref, text); }
 };
 
 struct TypeText : Args {
@@ -51,7 +51,7 @@ struct TypeText : Args {
   std::string text = required("text", "The text.").synonyms({"value"}).with(is_typed);
 
   void adjust(Traits& call) const { call.timeout += Millis(30 * text.size()); }
-  ActionReply run(Context& context) const { return actions::type(context.operation(), ref, text); }
+  ActionReply run(Context& context) const { return actions::type(context.run(), ref, text); }
 };
 
 struct Press : Args {
@@ -63,7 +63,7 @@ struct Press : Args {
   ActionReply run(Context& context) const {
     const bool is_character = utf16_length(replaced(key, "Shift+", "")) <= 2 && key != "Up";
     if (!is_character) context.is_input_secret = false;
-    return actions::press(context.operation(), ref, key);
+    return actions::press(context.run(), ref, key);
   }
 };
 
@@ -75,7 +75,7 @@ struct Select : Args {
   std::vector<std::string> options = positional("options", "Each by its label or, failing that, its value.")
                                          .synonyms({"text", "value", "values", "option"});
 
-  ActionReply run(Context& context) const { return actions::select(context.operation(), ref, options); }
+  ActionReply run(Context& context) const { return actions::select(context.run(), ref, options); }
 };
 
 // An action that takes only its element.
@@ -84,7 +84,7 @@ struct OnElement : Args {
   static constexpr Traits traits = Own;
   Target ref = required("ref", "The element.");
 
-  ActionReply run(Context& context) const { return Run(context.operation(), ref, More...); }
+  ActionReply run(Context& context) const { return Run(context.run(), ref, More...); }
 };
 
 constexpr Traits checking =
@@ -105,7 +105,7 @@ struct DragOnto : Args {
   Target ref = required("ref", "What is dragged.").alias("--from");
   Target to = required("to", "Where it is dropped.");
 
-  ActionReply run(Context& context) const { return actions::drag(context.operation(), ref, to); }
+  ActionReply run(Context& context) const { return actions::drag(context.run(), ref, to); }
 };
 
 struct ScrollBy : Args {
@@ -121,12 +121,12 @@ struct ScrollBy : Args {
     Target target = ref;
     if (selector) {
       if (!ref.empty() || trim(*selector).empty()) context.reject("`scroll` takes one ref or one selector");
-      const ViewPtr view = context.session.look({.selector = *selector}, context.deadline);
+      const ViewPtr view = context.session.capture({.selector = *selector}, context.deadline);
       target = Target(context.session.element(view, view->tree.first_with(selector_match).value_or(0)).ref);
     }
-    if (!target.empty() && direction.empty() && pixels == 0) return actions::reveal(context.operation(), target);
+    if (!target.empty() && direction.empty() && pixels == 0) return actions::reveal(context.run(), target);
     const bool goes_back = direction == "up" || direction == "left";
-    return actions::scroll(context.operation(), target,
+    return actions::scroll(context.run(), target,
                            {direction != "left" && direction != "right", goes_back ? -1 : 1, pixels});
   }
 };
@@ -148,13 +148,13 @@ struct Upload : Args {
     const std::vector<std::string> paths(files.begin(), files.end());
     // A browser takes a missing file for an empty one.
     for (const std::string& path : paths) os::require_readable(path);
-    if (!selector) return actions::upload(context.operation(), ref, paths);
+    if (!selector) return actions::upload(context.run(), ref, paths);
     if (!ref.empty() || trim(*selector).empty()) context.reject("`upload` takes one ref or one selector");
-    context.session.look({}, context.deadline);
-    context.operation().begin_without_subject();
+    context.session.capture({}, context.deadline);
+    context.run().begin_without_subject();
     context.session.browsing().give_files(*selector, paths, context.deadline);
-    return context.operation().finish(
-        "upload", fmt::format("gave {} to {}", count_of(paths.size(), "file"), quote_brief(*selector)));
+    return context.run().finish("upload",
+                                fmt::format("gave {} to {}", count_of(paths.size(), "file"), quote_brief(*selector)));
   }
 };
 
@@ -169,7 +169,7 @@ struct AnswerDialog : Args {
   std::string answer = required("answer", "The answer.").choices({"accept", "dismiss"}).synonyms({"text"});
   std::optional<std::string> text = positional("text", "For a prompt.").with(is_typed | may_be_blank);
 
-  // To dismiss one changes nothing, and it would keep the page from being read.
+  // Dismissing a dialog changes nothing, and an open one blocks reading, so a read-only server allows it.
   void adjust(Traits& call) const { call.effect = answer == "accept" ? Effect::changes : call.effect; }
 
   AnyReply run(Context& context) const {
@@ -179,17 +179,16 @@ struct AnswerDialog : Args {
       return accepts ? leave(context, std::move(*stopped))
                      : erased(ActionReply{"stayed on the page", {"dialog"}}, format);
     if (!accepts && !text.value_or("").empty()) context.reject("Only `accept` takes text");
-    context.operation().begin_without_subject();
+    context.run().begin_without_subject();
     const std::string dialog = context.session.browsing().answer_dialog(accepts, text, context.deadline);
     context.is_input_secret =
         std::ranges::any_of(std::array{"passw", "passcode", "passphrase", "secret", "token", " pin"},
                             [&](const char* word) { return contains(comparable(dialog), word); });
-    return erased(
-        context.operation().finish("dialog", fmt::format("{} the {}", accepts ? "accepted" : "dismissed", dialog)),
-        format);
+    return erased(context.run().finish("dialog", fmt::format("{} the {}", accepts ? "accepted" : "dismissed", dialog)),
+                  format);
   }
 
-  // The browser's own question was answered at once, to keep the page usable. To accept it is to try again.
+  // The beforeunload prompt was dismissed at once, to keep the page usable. Accepting it runs the request again.
   static AnyReply leave(Context& context, Request stopped) {
     if (command_named(stopped.command).param("discard") == nullptr)
       context.reject(fmt::format("`{}` does not leave unsaved work", stopped.command),

@@ -1,6 +1,6 @@
 // Commands about Android devices.
 #include "api/host.hpp"
-#include "engine/handset.hpp"
+#include "engine/android.hpp"
 
 namespace handrail {
 namespace {
@@ -23,7 +23,7 @@ struct ListDevices : Args {
   }
 };
 
-// Applications set their quotation marks in type; people do not.
+// Applications use typographic quotation marks; people type plain ones.
 std::string loosely(std::string_view text) {
   std::string plain = comparable(text);
   for (const std::string_view mark : {"‘", "’", "“", "”", "\""}) plain = replaced(plain, mark, "'");
@@ -63,11 +63,11 @@ struct ListViews : Args {
     if (screen == nullptr)
       throw Error(Code::action_not_supported, "This session's target is not an Android screen",
                   "Pass --device, or --file with a dump.");
-    const ViewPtr look = session.look({}, context.deadline);
+    const ViewPtr screen_view = session.capture({}, context.deadline);
     std::vector<AndroidView> views;
-    for (NodeIndex at = 1; at < look->tree.size(); ++at) {
-      const std::optional<AndroidView> view = screen->view_of(look->tree[at].handle);
-      if (view && fits(*view)) views.emplace_back(*view).ref = ref_id(session.refs.assign(*look, at));
+    for (NodeIndex at = 1; at < screen_view->tree.size(); ++at) {
+      const std::optional<AndroidView> view = screen->view_of(screen_view->tree[at].handle);
+      if (view && fits(*view)) views.emplace_back(*view).ref = ref_id(session.refs.assign(*screen_view, at));
     }
     return listing(std::move(views), "no matches", view_line);
   }

@@ -1,4 +1,4 @@
-// Runs several commands in one turn of the session.
+// Runs several commands under one lock of the session.
 #include <algorithm>
 
 #include "api/host.hpp"
@@ -41,7 +41,7 @@ struct Batch : Args {
       if (const auto& error = response.error) {
         const std::string message = fmt::format("Step {} of {} ({}) failed, after {} done: {}", number, steps.size(),
                                                 step.command, number - 1, error->message);
-        // Steps have run, so this is no longer a call that was merely wrong.
+        // Steps have run, so this is no longer a usage error.
         throw PartialFailure(
             {error->code == Code::invalid_args ? Code::action_failed : error->code, message, error->suggestion},
             std::move(reply));

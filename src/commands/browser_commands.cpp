@@ -11,6 +11,8 @@
 namespace handrail {
 namespace {
 
+constexpr auto reach_storage = "reach other sites' cookies and storage; --profile keeps a login";
+
 constexpr Millis load_timeout{15'000};
 constexpr int state_version = 1;
 constexpr int max_viewport_side = 10'000;
@@ -36,7 +38,7 @@ std::string url_given(const Context& context, const std::optional<std::string>& 
 Json read_state(const std::string& path) {
   constexpr auto advice = "Pass a file written by `state save`.";
   Json state = parse_json_file(os::read_file(path), path, advice);
-  // Browsers' extensions export a bare list, in their own words.
+  // Cookie extensions export a bare list, with their own field names.
   if (state.is_array()) {
     for (Json& cookie : state.get_array()) {
       if (!cookie.is_object()) continue;
@@ -90,13 +92,13 @@ struct Open : Args {
     Browsing& browser = ensure_browser(context, choice.options(context.request.folder), discard);
     if (size) browser.set_viewport(size->first, size->second, context.deadline);
     if (address.empty() || !logins.is_null()) browser.navigate("", context.deadline);
-    if (!logins.is_null()) browser.import_storage(logins, context.deadline);
+    if (!logins.is_null()) browser.devtools(reach_storage).import_storage(logins, context.deadline);
     if (!address.empty()) browser.navigate(address, context.deadline);
     return arrive(context.session, shape.options(context), context.deadline);
   }
 };
 
-constexpr auto journeys = std::to_array<std::pair<std::string_view, std::string_view>>({
+constexpr auto directions = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"back", "Go back one page, and show it."},
     {"reload", "Load the page again, and show it."},
     {"forward", "Go forward one page, and show it."},
@@ -104,7 +106,7 @@ constexpr auto journeys = std::to_array<std::pair<std::string_view, std::string_
 
 template <int Steps>
 struct Travel : Args {
-  static constexpr auto words = journeys[Steps + 1];
+  static constexpr auto words = directions[Steps + 1];
   static constexpr Traits traits{.name = words.first,
                                  .summary = words.second,
                                  .example = words.first,
@@ -199,7 +201,7 @@ struct SetViewport : Args {
   Reply<ViewportSize> run(Context& context) const {
     const auto [width, height] = viewport_of(viewport);
     context.session.browsing().set_viewport(width, height, context.deadline);
-    const Rect now = context.session.look({.bounds = true}, context.deadline)->tree[0].bounds.value_or(Rect());
+    const Rect now = context.session.capture({.bounds = true}, context.deadline)->tree[0].bounds.value_or(Rect());
     return {fmt::format("the viewport is {}x{}", now.width, now.height), {now.width, now.height}};
   }
 };
@@ -225,12 +227,13 @@ struct MoveState : Args {
 
   Reply<StateFile> run(Context& context) const {
     const bool saves = action == "save";
-    Json stored = saves ? Json(context.session.browsing().export_storage(context.deadline)) : read_state(path);
+    Json stored = saves ? Json(context.session.browsing().devtools(reach_storage).export_storage(context.deadline))
+                        : read_state(path);
     if (saves) {
       stored.as_object()["version"] = state_version;
       save_output(context, path, FileKind::state, to_json_text(stored) + "\n");
     } else {
-      ensure_browser(context).import_storage(stored, context.deadline);
+      ensure_browser(context).devtools(reach_storage).import_storage(stored, context.deadline);
     }
     const StateFile file{path, array_at(stored, "cookies").size(), array_at(stored, "origins").size()};
     return {

@@ -33,7 +33,7 @@ struct ReadTable : Args {
     const bool is_json = format.empty() ? ascii_lower(path).ends_with(".json") : format == "json";
     if (is_json) reply.text = json_text<content::TableCells>(reply.data).text;
     if (path.empty()) return reply;
-    // Without the mark, Excel reads the file in the system's old code page.
+    // Without a byte-order mark, Excel reads the file in the system's legacy code page.
     const bool needs_mark = !is_json && std::ranges::any_of(reply.text, [](unsigned char c) { return c >= 0x80; });
     save_output(context, path, FileKind::table, (needs_mark ? "\xEF\xBB\xBF" : "") + reply.text + "\n");
     reply.text = fmt::format("saved {} to {}", count_of(reply.data.rows.size(), "row"), printable(path));

@@ -3,13 +3,13 @@
 
 #include "api/session_target.hpp"
 #include "commands/snapshot_args.hpp"
-#include "engine/handset.hpp"
+#include "engine/android.hpp"
 #include "os/files.hpp"
 
 namespace handrail {
 namespace {
 
-// A device's have only a name.
+// An Android application has only a name.
 struct AppData {
   std::string name{};
   std::optional<int> pid{};
@@ -30,8 +30,8 @@ struct ListApps : Args {
 
   static Reply<std::vector<AppData>> run(Context& context) {
     std::vector<AppData> all;
-    if (Handset* const handset = context.session.handset()) {
-      for (const std::string& package : handset->apps(context.deadline)) all.push_back({package});
+    if (AndroidDevice* const device = context.session.android()) {
+      for (const std::string& package : device->apps(context.deadline)) all.push_back({package});
       return listing(std::move(all), "the device does not list its applications",
                      [](const AppData& app) { return printable(app.name); });
     }
@@ -92,19 +92,19 @@ struct LaunchApp : Args {
 
   Reply<Snapshot> run(Context& context) const {
     const Request& request = context.request;
-    if (Handset* const handset = context.session.handset()) {
+    if (AndroidDevice* const device = context.session.android()) {
       if (!arguments.empty()) context.reject("An Android application takes no arguments");
-      handset->launch(program, context.deadline);
+      device->launch(program, context.deadline);
     } else {
       Launching launching{program, arguments, request.folder, request.environment, request.policy != nullptr};
       // An option could make any application run a command.
       for (std::string& argument : launching.arguments) {
         if (request.policy)
-          refuse_on(request.policy->objection_to_path(argument = os::absolute_path(argument, request.folder)));
+          throw_if(request.policy->check_path(argument = os::absolute_path(argument, request.folder)));
       }
       bind_desktop(context, desktop_of(context).launch(launching, context.deadline));
     }
-    context.session.live().settle(context.deadline.sparing(Millis(2000)));
+    context.session.live().settle(context.deadline.reserving(Millis(2000)));
     return snapshot(context.session, shape.options(context), context.deadline);
   }
 };
@@ -129,21 +129,21 @@ struct ChangeWindow : Args {
       context.reject("`move` takes x and y, `resize` a width and a height, and the others nothing");
     if (context.session.as<DesktopApp>() == nullptr)
       throw Error(Code::action_not_supported, "This session's target is not on the desktop", "Pass --app or --window.");
-    context.session.look({.is_sketch = true}, context.deadline);
+    context.session.capture({.viewport_only = true}, context.deadline);
     const std::string id = context.session.as<DesktopApp>()->front_window().id;
     Desktop& desktop = *context.session.desktop;
-    const auto look = [&] {
+    const auto read_info = [&] {
       const std::vector<WindowInfo> all = desktop.windows("", context.deadline);
       const auto found = std::ranges::find(all, id, &WindowInfo::id);
       if (found == all.end())
         throw Error(Code::window_not_found, "The window has closed", "`windows` lists those that are open.");
       return *found;
     };
-    WindowInfo info = look();
+    WindowInfo info = read_info();
     if (action.empty()) return {window_line(info), info};
     const auto kind = static_cast<WindowChange::Kind>(std::ranges::find(window_verbs, action) - window_verbs.begin());
     desktop.change_window(id, {kind, x.value_or(0), y.value_or(0)}, context.deadline);
-    if (kind != WindowChange::Kind::close) info = look();
+    if (kind != WindowChange::Kind::close) info = read_info();
     return {fmt::format("{}{} {}", action, action.ends_with('e') ? "d" : "ed", window_line(info)), info};
   }
 };

@@ -6,7 +6,7 @@
 #include "api/host.hpp"
 #include "api/output_file.hpp"
 #include "base/url.hpp"
-#include "commands/audit/gate.hpp"
+#include "commands/audit/finding_filter.hpp"
 #include "commands/explore/crawl.hpp"
 #include "commands/explore/urls.hpp"
 #include "os/files.hpp"
@@ -57,7 +57,7 @@ std::string summary_of(const Exploration& map, bool was_cut_short) {
 }
 
 // Gathers the pages' findings into one list.
-Reply<Exploration> with_findings(audit::Gate& gate, Reply<Exploration> reply) {
+Reply<Exploration> with_findings(audit::FindingFilter& gate, Reply<Exploration> reply) {
   audit::Report report{.title = reply.data.starts.front(), .is_site = true};
   std::vector<std::string> urls;
   for (explore::MapPage& page : reply.data.pages) {
@@ -65,7 +65,7 @@ Reply<Exploration> with_findings(audit::Gate& gate, Reply<Exploration> reply) {
     std::ranges::move(std::exchange(page.findings, std::nullopt).value_or(audit::Findings()),
                       std::back_inserter(report.findings));
   }
-  gate.sift(report, urls);
+  gate.apply_baseline(report, urls);
   return gate.conclude(report, std::move(reply));
 }
 
@@ -94,7 +94,7 @@ struct Explore : Args {
                          .otherwise(15'000)
                          .with(is_time);
   bool audits = option("audit", "Audit each page too. The options up to --full are for this.");
-  audit::GateArgs outcome{*this};
+  audit::AuditArgs outcome{*this};
   BrowserArgs choice{*this};
 
   void adjust(Traits& call) const { choice.adjust(call); }
@@ -131,9 +131,9 @@ struct Explore : Args {
     const Request& request = context.request;
     if (urls.empty() && (!resume || path.empty())) context.reject("`explore` needs a URL, or --resume with --output");
     const auto is_given = [&](const Param& param) { return context.call.values.contains(param.name); };
-    if (!audits && std::ranges::any_of(params_in<audit::GateArgs>(), is_given))
+    if (!audits && std::ranges::any_of(params_in<audit::AuditArgs>(), is_given))
       context.reject("That option is for --audit");
-    audit::Gate gate(context, outcome);
+    audit::FindingFilter gate(context, outcome);
     if (parallel > max_browsers) context.reject(fmt::format("--parallel is at most {}", max_browsers));
     explore::Crawl how{.browsers = parallel,
                        .page_time = Millis(page_timeout),

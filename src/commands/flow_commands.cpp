@@ -65,7 +65,7 @@ std::vector<std::string> saved_lines(const Context& context, const std::string& 
     throw Error(Code::file_error, "There is no snapshot " + printable(path), "Save one with --update.");
   const std::string bytes = os::read_file(path);
   const std::string text = decode_text_file(bytes);
-  std::vector<std::string> lines = lasting_lines(replaced(replaced(text, "\r\n", "\n"), "\r", "\n"));
+  std::vector<std::string> lines = stable_lines(replaced(replaced(text, "\r\n", "\n"), "\r", "\n"));
   if (lines.empty()) {
     Session saved;
     saved.bind_other(context.host.backends().saved_file(bytes, path), 0);

@@ -66,8 +66,8 @@ struct ReadAxNodes : Args {
     if (alone && kind != Kind::partial) context.reject("--alone goes with `partial`");
     if (!(name + role).empty() && kind != Kind::search) context.reject("--name and --role go with `query`");
     AxNodes data;
-    for (const Json& node :
-         context.session.browsing().native_nodes({kind, selector, depth, !alone, name, role}, context.deadline))
+    DevTools& devtools = context.session.browsing().devtools("read the browser's own tree");
+    for (const Json& node : devtools.native_nodes({kind, selector, depth, !alone, name, role}, context.deadline))
       data.nodes.push_back({to_json_text(node)});
     if (context.request.format == Format::json) return {.data = std::move(data)};
     return {listing(std::move(data.nodes), "no matches", [](const JsonText& node) { return node.text; }).text};
@@ -125,12 +125,12 @@ struct MovePointer : Args {
 
   ActionReply run(Context& context) const {
     Browsing& browser = context.session.browsing();
-    const Rect view = context.session.look({.bounds = true}, context.deadline)->tree[0].bounds.value_or(Rect());
+    const Rect view = context.session.capture({.bounds = true}, context.deadline)->tree[0].bounds.value_or(Rect());
     if (!view.holds({x, y}))
       context.reject(fmt::format("{},{} is outside the viewport, which is {}x{}", x, y, view.width, view.height));
-    context.operation().begin_without_subject();
+    context.run().begin_without_subject();
     browser.point_at({x, y}, context.deadline);
-    return context.operation().finish("pointer", fmt::format("moved the pointer to {},{}", x, y));
+    return context.run().finish("pointer", fmt::format("moved the pointer to {},{}", x, y));
   }
 };
 

@@ -37,8 +37,8 @@ struct UseReader : Args {
     if (action == "current") return reader::current(context.session, context.deadline);
     if (action == "tab-order") return reader::tab_order(context.session, limit, context.deadline);
     if (action == "order") return reader::order(context.session, role, limit, context.request.format, context.deadline);
-    if (steps) return reader::step(context.operation(), action == "next", role);
-    return action == "set" ? reader::set(context.operation(), ref) : reader::clear(context.operation(), ref);
+    if (steps) return reader::step(context.run(), action == "next", role);
+    return action == "set" ? reader::set(context.run(), ref) : reader::clear(context.run(), ref);
   }
 };
 

@@ -15,8 +15,8 @@ namespace {
 
 using flow::Step;
 
-// Whoever was recorded took longer between steps than a replay does.
-constexpr Millis element_patience{4000};
+// The recorded caller waited longer between steps than a replay does.
+constexpr Millis element_timeout{4000};
 constexpr std::size_t min_masked_bytes = 4;
 constexpr std::size_t max_listed_steps = 100;
 
@@ -111,7 +111,7 @@ Target check(const Request& request) {
 
 void await_element(const Context& context, const Target& target) {
   try {
-    if (!target.empty()) wait_for(context.session, {.element = target}, context.deadline.within(element_patience));
+    if (!target.empty()) wait_for(context.session, {.element = target}, context.deadline.within(element_timeout));
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): if it does not come, the step says so itself.
   }
 }

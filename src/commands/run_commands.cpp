@@ -37,7 +37,7 @@ struct ControlDaemon : Args {
   }
 };
 
-Check check_home() {
+Diagnostic check_home() {
   try {
     os::remove_folder(os::unique_folder(os::private_folder("run")));
     return {"home", true, printable(os::home_folder()) + " can be written"};
@@ -47,7 +47,7 @@ Check check_home() {
 }
 
 struct Diagnosis {
-  std::vector<Check> checks{};
+  std::vector<Diagnostic> checks{};
 };
 HANDRAIL_DATA(Diagnosis, (), checks)
 
@@ -61,16 +61,16 @@ struct Doctor : Args {
                                  .may_launch = true};
 
   static Reply<Diagnosis> run(Context& context) {
-    std::vector<Check> checks = context.host.backends().diagnose(context.request.environment, context.deadline);
+    std::vector<Diagnostic> checks = context.host.backends().diagnose(context.request.environment, context.deadline);
     checks.insert(checks.begin(), check_home());
-    Reply<Diagnosis> reply = listing(checks, "", [](const Check& check) {
+    Reply<Diagnosis> reply = listing(checks, "", [](const Diagnostic& check) {
                                const std::string line =
                                    fmt::format("{:7} {}: {}", check.ok ? "ok" : "missing", check.name, check.detail);
                                if (check.ok || !check.optional) return line;
                                return fmt::format("{}\n{:7} Web pages work without it. {}", line, "",
                                                   replaced(check.fix, " `doctor` checks the set-up.", ""));
                              }).with(Diagnosis{checks});
-    for (const Check& check : checks) {
+    for (const Diagnostic& check : checks) {
       if (!check.ok && !check.optional) throw PartialFailure({check.code, check.detail, check.fix}, reply);
     }
     return reply;

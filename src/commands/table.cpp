@@ -13,7 +13,7 @@ const std::vector<Command>& commands() {
     Table table;
     ADD("Targets", browser_commands);
     ADD("Targets", session_commands);
-    ADD("Look", look_commands);
+    ADD("Look", read_commands);
     ADD("Look", content_commands);
     ADD("Act", act_commands);
     ADD("Act", batch_command);
@@ -21,7 +21,7 @@ const std::vector<Command>& commands() {
     ADD("Screen reader", audit_command);
     ADD("Flows", flow_commands);
     ADD("Flows", replay_command);
-    ADD("Watch", watch_commands);
+    ADD("Watch", inspect_commands);
     ADD("Web pages", page_commands);
     ADD("Many browsers", grid_command);
     ADD("Many browsers", explore_command);

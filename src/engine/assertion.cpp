@@ -1,7 +1,5 @@
 #include "engine/assertion.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <set>
 
@@ -13,9 +11,9 @@ namespace {
 
 constexpr std::size_t max_differences = 20;
 
-// `problem` gives nothing once all is well.
-void insist(Session& session, Deadline deadline, const std::function<std::string()>& problem,
-            const std::string& advice) {
+// Retries until `problem` returns nothing.
+void retry_until(Session& session, Deadline deadline, const std::function<std::string()>& problem,
+                 const std::string& advice) {
   for (;;) {
     const std::string wrong = problem();
     if (wrong.empty()) return;
@@ -74,10 +72,10 @@ std::string differences(const std::vector<std::string>& expected, const std::vec
 
 void assert_that(Session& session, const Condition& condition, const std::optional<std::string>& value,
                  Deadline deadline) {
-  insist(
+  retry_until(
       session, deadline,
       [&]() -> std::string {
-        const ViewPtr view = session.look({}, for_looking(deadline));
+        const ViewPtr view = session.capture({}, capture_deadline(deadline));
         if (!condition.url.empty() && !holds(session, view, {.url = condition.url, .gone = condition.gone}))
           return fmt::format("The address is {}, which is {} {}", printable(abbreviate(view->tree[0].url, 300)),
                              condition.gone ? "like" : "not like", quote_brief(condition.url));
@@ -89,7 +87,7 @@ void assert_that(Session& session, const Condition& condition, const std::option
       "Run `snapshot` to see what is there, or allow more time with --timeout.");
 }
 
-std::vector<std::string> lasting_lines(std::string_view snapshot) {
+std::vector<std::string> stable_lines(std::string_view snapshot) {
   std::vector<std::string> lines;
   for (std::string_view rest : split(snapshot, '\n')) {
     if (!trim(rest).starts_with("- ")) continue;
@@ -111,20 +109,20 @@ std::vector<std::string> lasting_lines(std::string_view snapshot) {
 }
 
 std::vector<std::string> lasting_snapshot(Session& session, const Target& root, Deadline deadline) {
-  // The caller has not seen this one, so its next diff is not against it.
+  // The caller does not see this snapshot, so it must not become the base of the next diff.
   const std::pair seen(session.last_snapshot, session.last_controls);
   const Reply<Snapshot> reply =
-      snapshot(session, {.budget = {Budget::unlimited, Budget::unlimited}, .root = root}, for_looking(deadline));
+      snapshot(session, {.budget = {Budget::unlimited, Budget::unlimited}, .root = root}, capture_deadline(deadline));
   std::tie(session.last_snapshot, session.last_controls) = seen;
-  return lasting_lines(reply.text);
+  return stable_lines(reply.text);
 }
 
 void assert_snapshot(Session& session, const Target& root, const std::vector<std::string>& expected,
                      Deadline deadline) {
-  insist(
+  retry_until(
       session, deadline,
       [&]() -> std::string {
-        if (!root.empty() && !holds(session, session.look({}, for_looking(deadline)), {.element = root}))
+        if (!root.empty() && !holds(session, session.capture({}, capture_deadline(deadline)), {.element = root}))
           return printable(root.text()) + " is not there";
         const std::vector<std::string> found = lasting_snapshot(session, root, deadline);
         return found == expected ? "" : "The snapshot differs from the saved one:\n" + differences(expected, found);

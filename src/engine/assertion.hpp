@@ -9,8 +9,8 @@ namespace handrail {
 void assert_that(Session& session, const Condition& condition, const std::optional<std::string>& value,
                  Deadline deadline);
 
-// The lines of a snapshot's text, without what differs from run to run: its header, refs and the focus.
-std::vector<std::string> lasting_lines(std::string_view snapshot);
+// A snapshot's lines without what differs from run to run: its header, refs and the focus.
+std::vector<std::string> stable_lines(std::string_view snapshot);
 std::vector<std::string> lasting_snapshot(Session& session, const Target& root, Deadline deadline);
 void assert_snapshot(Session& session, const Target& root, const std::vector<std::string>& expected, Deadline deadline);
 

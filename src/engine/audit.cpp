@@ -1,7 +1,5 @@
 #include "engine/audit.hpp"
 
-#include <fmt/core.h>
-
 #include "base/text.hpp"
 #include "model/audit/checks.hpp"
 
@@ -25,8 +23,8 @@ std::string place_of(const Tree& tree, NodeIndex node) {
 Findings findings_in(Backend& backend, const Tree& tree, NodeIndex root, const std::function<Ref(NodeIndex)>& ref_of,
                      Deadline deadline) {
   auto* const page = backend.as<WebPage>();
-  const Clues clues(tree, page != nullptr ? page->clues(tree, deadline) : std::vector<Clue>());
-  std::vector<Finding> findings = check(tree, clues);
+  const AuditFacts facts(tree, page != nullptr ? page->facts(tree, deadline) : std::vector<AuditFact>());
+  std::vector<Finding> findings = check(tree, facts);
   std::erase_if(findings, [&](const Finding& finding) { return !tree.encloses(root, finding.node); });
   std::vector<Handle> handles;
   handles.reserve(findings.size());

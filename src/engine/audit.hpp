@@ -1,4 +1,4 @@
-// An audit of a back end's latest capture.
+// An audit of a backend's latest capture.
 #pragma once
 
 #include "engine/browsing.hpp"
@@ -15,7 +15,7 @@ struct FindingData {
   std::optional<bool> nearby{};
   std::optional<Rect> bounds{};
   std::string url{};
-  std::optional<std::uint32_t> node{};  // For the inspector: its place among the nodes.
+  std::optional<std::uint32_t> node{};  // For the inspector: the index of its node.
 };
 HANDRAIL_DATA(FindingData, (), rule, wcag, severity, ref, role, name, element, message, fix, detail, within, selector,
               identifier, nearby, bounds, url, node)

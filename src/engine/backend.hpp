@@ -1,5 +1,5 @@
-// The seam between the engine and a platform. A back end reads raw nodes and performs primitives; pruning, refs,
-// retries and checking happen above it. One thread uses it at a time. Failures are thrown as Error.
+// The interface between the engine and a platform. A backend captures trees and performs primitives; refs, retries and
+// verification are the engine's. One thread uses it at a time. Failures are thrown as Error.
 #pragma once
 
 #include <functional>
@@ -7,6 +7,7 @@
 
 #include "base/deadline.hpp"
 #include "base/error.hpp"
+#include "base/noncopyable.hpp"
 #include "engine/event.hpp"
 #include "engine/keys.hpp"
 #include "model/tree.hpp"
@@ -15,34 +16,32 @@ namespace handrail {
 
 struct CaptureOptions {
   bool bounds = false;
-  // For a snapshot that will be folded: it must tell what is in view, and may leave what is far from it `unread`.
-  bool is_sketch = false;
+  // For a snapshot that will be folded: nodes far outside the viewport may be left `unread`.
+  bool viewport_only = false;
   bool urls = false;
   std::string selector{};  // Its first match is flagged `selector_match`; no match is an error.
-  std::string isolate{};   // Text that is being sought: an element that shows just that should get its own node.
+  std::string isolate{};   // Text that is being searched for: an element with exactly that text gets its own node.
   bool identifiers = false;
   bool with_hidden = false;  // Where the platform's tree has such nodes.
-  // A back end that pays for bounds and identifiers by the element may give them to only the nodes that this picks.
+  // Where bounds and identifiers cost a call each, the backend may read them only for the nodes that this picks.
   std::function<std::vector<NodeIndex>(const Tree&)> only_for{};
   // On the web: emphasis and code get nodes, and text keeps the spaces at its ends. Such a tree is unfit for refs.
   bool is_prose = false;
 };
 
-// An element, with the row or card, if any, whose text says what it means. Input must not land if that text has changed
-// since the last capture.
+// An element and its row or card, if any. Input must not be sent if the row's text has changed since the last capture.
 struct ActionTarget {
   Handle element;
   Handle row;
   bool is_secure = false;
-  // For a back end that sees text change between a press and its release. It captures again, and gives the error with
-  // which the release must be withheld, if any.
+  // Called by a backend that sees text change between press and release. It captures again, and returns an error if the
+  // release must be withheld.
   std::function<std::optional<Error>()> check_release{};
 };
 
 enum class Button : std::uint8_t { left, middle, right };
 
-// What a click is for. Where elements are `invokable`, it picks the accessibility action that stands in for the
-// pointer.
+// With `has_native_actions`, this picks the accessibility action that is used instead of the pointer.
 enum class Purpose : std::uint8_t { press, toggle, select, expand, collapse };
 
 struct Click {
@@ -50,7 +49,7 @@ struct Click {
   int count = 1;
   unsigned modifiers = 0;
   Purpose purpose = Purpose::press;
-  bool by_input = false;        // The accessibility action had no effect.
+  bool by_input = false;        // Use real input: the accessibility action had no effect.
   bool is_pointerless = false;  // For a context menu: where only the pointer could open it, that is an error.
 };
 struct Hover {};
@@ -58,7 +57,7 @@ struct Focus {};
 struct Reveal {};
 struct Drag {
   ActionTarget onto;
-  std::stop_token cancel{};  // Calls it off: nothing is dropped.
+  std::stop_token cancel{};  // Cancels the drag without dropping.
 };
 struct ReplaceText {
   std::string text;
@@ -67,7 +66,7 @@ struct ReplaceText {
 struct SendKeys {
   std::vector<Chord> keys;
   bool replaces_text = false;
-  std::string text{};  // Set where only the text that they type matters, so that it may be inserted instead.
+  std::string text{};  // Set if only the resulting text matters, so that the backend may insert it instead of typing.
 };
 struct Choose {
   std::vector<Handle> options;
@@ -81,7 +80,7 @@ struct Scroll {
   int pixels = 0;  // 0 is most of a screenful.
 };
 
-// The cursor of the platform's own screen reader. Where there is none to move, the element is only revealed.
+// Moves the platform screen reader's cursor. Without a screen reader, only scrolls the element into view.
 struct PlaceCursor {
   bool clears = false;
 };
@@ -89,16 +88,16 @@ struct PlaceCursor {
 using Primitive =
     std::variant<Click, Hover, Focus, Reveal, Drag, ReplaceText, SendKeys, Choose, SetFiles, Scroll, PlaceCursor>;
 
-// Why a primitive was not delivered. Nothing has landed, so it is safe to try again.
+// Why a primitive was not delivered. No input was sent, so it is safe to try again.
 struct Obstacle {
   enum class Kind : std::uint8_t { changed, moving, covered, unreachable, unfocusable, disabled, refused };
 
   Kind kind = Kind::changed;
   std::string detail{};
-  Handle cover{};  // Has a node in the next capture.
+  Handle cover{};  // The covering element. It has a node in the next capture.
 };
 
-// Carries an obstacle to the top of a back end's `perform`, and never out of it.
+// Thrown and caught inside a backend's `perform`.
 struct Obstructed : std::exception {
   explicit Obstructed(Obstacle::Kind kind = Obstacle::Kind::changed, std::string detail = "", Handle cover = {})
       : obstacle{kind, std::move(detail), cover} {}
@@ -119,11 +118,11 @@ struct ScrollPosition {
 struct Outcome {
   std::optional<Obstacle> obstacle{};
   ScrollPosition scroll{};
-  // The element took the press of a click, and was gone before the release; or lost the focus before the last key.
+  // The element disappeared between press and release, or lost the focus before the last key.
   bool was_cut_short = false;
 };
 
-// What can be said of a password whose length alone is told.
+// For a password field that exposes only its length: a mismatch is certain, a match is unknown.
 inline std::optional<bool> holds_by_length(int length, int wanted) {
   return length == wanted && wanted != 0 ? std::nullopt : std::optional(length == wanted);
 }
@@ -137,14 +136,14 @@ struct ScreenshotOptions {
   std::optional<Rect> area{};
   bool whole_page = false;
   std::vector<Mark> marks{};
-  int max_side = 16384;  // The most that every graphics back end can make. The rest is cut off.
+  int max_side = 16384;  // The largest texture that all graphics drivers support. Larger pages are cropped.
 };
 
-// What a tree does not say of an element of the last capture.
+// A query about an element of the last capture that the tree cannot answer.
 struct Question {
   enum class Kind : std::uint8_t {
-    holds_text,    // Of a secure field, whose value never leaves the back end.
-    is_checked,    // Of one that the capture concealed.
+    holds_text,    // Of a secure field, whose value never leaves the backend.
+    is_checked,    // For an element that the capture listed as hidden.
     has_menu,      // Whether it opens a context menu without the pointer.
     is_invisible,  // Transparent, or cut off to nothing by a box around it.
   };
@@ -152,17 +151,12 @@ struct Question {
   std::string_view text{};
 };
 
-// Styles and properties change without a sign, so every wait also looks again this often.
+// Styles and properties change without an event, so every wait also captures again this often.
 constexpr Millis poll_interval{100};
 
-// What every target can do: be read. The rest are capabilities, each a class that a back end may also be.
-class Backend {
+// Every backend can capture a tree. Each further capability is a class that it may also derive from.
+class Backend : public Interface {
  public:
-  Backend() = default;
-  Backend(const Backend&) = delete;
-  Backend& operator=(const Backend&) = delete;
-  virtual ~Backend() = default;
-
   // The target as it is now, never a copy kept from before.
   virtual Tree capture(const CaptureOptions& options, Deadline deadline) = 0;
 
@@ -173,16 +167,16 @@ class Backend {
   }
 };
 
-// A target that runs, as a saved file does not.
+// A running target, unlike a saved file.
 class LiveBackend : public Backend {
  public:
   // Either delivers the primitive once or reports an obstacle. It throws where it cannot tell which happened.
   virtual Outcome perform(const ActionTarget& target, const Primitive& primitive, Deadline deadline) = 0;
-  // Waits for what the last primitives set off. Returns what is still going on, or nothing if all is quiet.
+  // Waits for the effects of the last primitives. Returns what is still pending, or nothing once idle.
   virtual std::string settle(Deadline deadline) = 0;
-  // Waits for a sign of change since the last capture, and says whether one came. Not every change gives a sign.
+  // Waits for a change notification since the last capture, and returns whether one came. Some changes send none.
   virtual bool await_change(Deadline deadline) = 0;
-  // Empty if the system does not tell.
+  // Empty if the platform cannot answer.
   virtual std::optional<bool> ask(Handle element, const Question& question, Deadline deadline) = 0;
   // A PNG file's bytes.
   virtual std::string screenshot(const ScreenshotOptions& options, Deadline deadline) = 0;

@@ -23,7 +23,7 @@ void Binding::renew(View& view, NodeIndex node) {
   const bool is_same_view = shown_ && digest_ == view.digest && shown_->own.node == node;
   if (!is_same_view) {
     const ContextPtr was = std::exchange(shown_, view.context_of(node));
-    // The last row of a list is still a row, though its twins are gone.
+    // The only remaining row of a list is still a row, though it has no twins now.
     if (was && was->row && !shown_->row && shown_->pane) {
       const auto kept = std::make_shared<ElementContext>(*shown_);
       kept->row = std::exchange(kept->pane, nullptr);
@@ -37,18 +37,18 @@ void Binding::renew(View& view, NodeIndex node) {
 
 Binding::Match Binding::match_at(View& view, NodeIndex node) const {
   if (digest_ == view.digest && shown_->own.node == node) return {node};
-  const Evidence evidence{std::abs(std::chrono::duration<double>(view.time - time_).count()), &restless_};
+  const Evidence evidence{std::abs(std::chrono::duration<double>(view.time - time_).count()), &self_changing_};
   return {node, changes_of_meaning(*shown_, view.contexts(), node, evidence), view.tree[node].handle != handle()};
 }
 
 std::optional<Binding::Match> Binding::match(View& view) const {
   std::optional<NodeIndex> node = view.find(handle());
-  // A hidden element has not been replaced: what looks like it is another one.
-  if (!node && !view.tree.conceals(handle())) node = successor(view);
+  // A hidden element still exists, so a look-alike is a different element.
+  if (!node && !view.tree.has_hidden(handle())) node = successor(view);
   return node ? std::optional(match_at(view, *node)) : std::nullopt;
 }
 
-// Position is never evidence: its words must have told it from its twins, and must do so now.
+// Position never identifies an element: its text must have distinguished it from its twins, and must do so now.
 std::optional<NodeIndex> Binding::successor(View& view) const {
   const ElementContext& was = *shown_;
   const Tree& tree = view.tree;
@@ -80,11 +80,11 @@ std::optional<NodeIndex> Binding::successor(View& view) const {
   return node ? node : the_one([&](const ElementContext& now) { return match_at(view, now.own.node).changes.empty(); });
 }
 
-// What is left of its row without the restless parts must still say which row it is.
+// Without its self-changing text, the row must still differ from every twin's row.
 bool Binding::fits_a_twin(View& view, NodeIndex node) const {
-  if (restless_.empty() || !shown_->row || view.context_of(node)->key == shown_->key) return false;
+  if (self_changing_.empty() || !shown_->row || view.context_of(node)->key == shown_->key) return false;
   Binding strict = *this;
-  strict.restless_.clear();
+  strict.self_changing_.clear();
   if (!touches(strict.match_at(view, node), Part::row)) return false;
   return std::ranges::any_of(view.rows().twins_of(node), [&](NodeIndex twin) {
     if (twin == node) return false;
@@ -119,14 +119,14 @@ bool Binding::can_be_read(View& view, const Match& match) const {
   return is_same_record(*shown_, *view.context_of(match.node), match.changes, handle());
 }
 
-bool Binding::holds_once_told(View& view, const Match& match, const Told& told) const {
+bool Binding::holds_once_shown(View& view, const Match& match, const Shown& told) const {
   if (match.changes.empty()) return holds(view, match);
   const auto is_folded = [&](const Difference& each) {
     return each.now && !told.folded.empty() && told.folded[each.now->node];
   };
   if (std::ranges::any_of(match.changes, is_folded)) return false;
   const ContextPtr now = view.context_of(match.node);
-  // A node that has been replaced is another element, unless all that has changed is the caller's own typing.
+  // A replaced node is a different element, unless the only change is the caller's own typing.
   const auto is_typing = [&](const Difference& each) {
     return each.was && each.was->handle == told.subject && each.was->kind == Fact::Kind::value;
   };
@@ -137,13 +137,12 @@ bool Binding::holds_once_told(View& view, const Match& match, const Told& told) 
   const bool is_subject = told.subject == handle();
   if (told.before != nullptr) {
     const std::optional<Match> earlier = this->match(*told.before);
-    // What changed before the reply's first view is not in it. A dialog that opens again asks a new question.
+    // A diff does not show changes from before its base view. A dialog that reopens asks a new question.
     if (earlier ? !holds(*told.before, *earlier) : shown_->in_dialog) return false;
   }
   if (!told.is_read && (told.before == nullptr || (is_subject && std::ranges::any_of(match.changes, replaces_words))))
     return false;
-  // "Play" that its own click has turned into "Pause" is the same button. The next of a list, sliding into its place,
-  // is not.
+  // A "Play" button that its own click renamed to "Pause" is the same button. The next list item moving up is not.
   if (touches(match, Part::name)) {
     if (!is_subject || told.before == nullptr) return false;
     const Tree& before = told.before->tree;
@@ -151,12 +150,12 @@ bool Binding::holds_once_told(View& view, const Match& match, const Told& told) 
       if (before[at].role == now->role && before[at].name == now->own.text) return false;
     }
   }
-  // A field with a name of its own may show what it was given in the box around it.
+  // A field with its own name may echo its value in the box around it.
   const bool names_itself = is(now->role, field) && !now->own.text.empty() && !shown_->has_twins && !now->has_twins;
   return (is_subject && names_itself) || is_same_record(*shown_, *now, match.changes, told.subject);
 }
 
-bool Binding::outlasts_press(View& view, const Match& match) const {
+bool Binding::holds_through_press(View& view, const Match& match) const {
   constexpr std::uint32_t taken = checked | pressed | selected | expanded | current;
   const Node& node = view.tree[match.node];
   // Tabs and menus act on the press itself.
@@ -169,16 +168,16 @@ bool Binding::outlasts_press(View& view, const Match& match) const {
   });
 }
 
-bool Binding::may_be_restless(const Match& match) const {
+bool Binding::may_change_by_itself(const Match& match) const {
   return !match.changes.empty() && (was_offered || std::ranges::all_of(match.changes, &Difference::is_tick));
 }
 
-void Binding::note_restless(View& earlier, NodeIndex was, View& later) {
+void Binding::note_self_changing(View& earlier, NodeIndex was, View& later) {
   const Binding then(earlier, was);
   const std::optional<Match> now = then.match(later);
   for (const Difference& change : now ? now->changes : std::vector<Difference>()) {
     if (!change.is_tick() && !was_offered) continue;
-    for (const Hash place : change.places()) restless_.insert(place);
+    for (const Hash place : change.places()) self_changing_.insert(place);
   }
 }
 

@@ -8,24 +8,24 @@
 namespace handrail {
 
 // What a reply shows the caller of a view.
-struct Told {
-  View* before = nullptr;      // Where it shows only the changes since that view.
+struct Shown {
+  View* before = nullptr;      // Set if the reply is a diff against this view.
   std::vector<bool> folded{};  // The nodes that it does not show.
   Handle subject{};            // What the caller has acted on.
-  bool is_read = true;         // Not so within a batch, whose later steps were written before the reply.
+  bool is_read = true;  // False within a batch, whose later steps were written before the caller read this reply.
 };
 
 class Binding {
  public:
   struct Match {
     NodeIndex node = 0;
-    std::vector<Difference> changes{};  // Of its meaning.
+    std::vector<Difference> changes{};  // Only those that change its meaning.
     bool is_replaced = false;           // The handle is gone, and this is the one element that may stand for it.
   };
 
   Binding() = default;
   Binding(View& view, NodeIndex node) { renew(view, node); }
-  // The caller sees the element as it is now.
+  // Records the element's present context as the one that the caller has seen.
   void renew(View& view, NodeIndex node);
 
   const ElementContext& shown() const { return *shown_; }
@@ -34,25 +34,25 @@ class Binding {
   // Empty if the element is hidden, or gone without a clear successor.
   std::optional<Match> match(View& view) const;
   Match match_at(View& view, NodeIndex node) const;
-  // The one element but `node` that has just the name, row, headers and pane that were shown.
+  // The only element other than `node` whose name, row, headers and pane are exactly those that were shown.
   std::optional<NodeIndex> look_alike(View& view, NodeIndex node) const;
-  // Whether that element is in its row or its pane.
+  // Whether `field` is in this element's row or pane.
   bool is_beside(Handle field) const;
 
-  // From the strictest on. It can be acted on; or can once the reply that shows `told` is read; or the press may go on
-  // to a click; or it is still the same element of the same record, which can be read.
+  // Strictest first: the element can be acted on; it can once the caller has read `shown`; a press may be released; it
+  // belongs to the same record, and so can be read.
   bool holds(View& view, const Match& match) const;
-  bool holds_once_told(View& view, const Match& match, const Told& told) const;
-  bool outlasts_press(View& view, const Match& match) const;
+  bool holds_once_shown(View& view, const Match& match, const Shown& told) const;
+  bool holds_through_press(View& view, const Match& match) const;
   bool can_be_read(View& view, const Match& match) const;
 
-  // Whether watching could show that all these changes happen by themselves.
-  bool may_be_restless(const Match& match) const;
-  // Notes what has changed between two looks with no input between them.
-  void note_restless(View& earlier, NodeIndex was, View& later);
-  bool is_restless() const { return !restless_.empty(); }
+  // Whether all these changes are of a kind that may happen without input, such as a clock's.
+  bool may_change_by_itself(const Match& match) const;
+  // Records the text that changed between two captures with no input between them.
+  void note_self_changing(View& earlier, NodeIndex was, View& later);
+  bool changes_by_itself() const { return !self_changing_.empty(); }
 
-  // It was given by a refusal, so it must work even where words never rest.
+  // A STALE_REF error offered this ref, so it must work even on a page that changes all the time.
   bool was_offered = false;
 
  private:
@@ -63,7 +63,7 @@ class Binding {
   Hash digest_ = 0;
   std::uint32_t flags_ = 0;
   Clock::time_point time_{};
-  boost::unordered_flat_set<Hash> restless_;
+  boost::unordered_flat_set<Hash> self_changing_;
 };
 
 }  // namespace handrail

@@ -1,4 +1,4 @@
-// What only a browser can do, and how back ends are made.
+// The capabilities of a browser, and the factory of backends.
 #pragma once
 
 #include <map>
@@ -8,7 +8,7 @@
 #include "base/json.hpp"
 #include "engine/backend.hpp"
 #include "engine/grid.hpp"
-#include "model/clue.hpp"
+#include "model/audit_facts.hpp"
 
 namespace handrail {
 
@@ -19,7 +19,7 @@ using PolicyPtr = std::shared_ptr<const Policy>;
 
 struct TabInfo {
   int tab = 0;     // Never reused within a browser.
-  std::string id;  // The browser's own.
+  std::string id;  // The protocol's id.
   std::string title;
   std::string url;
   bool current = false;
@@ -60,17 +60,21 @@ struct LeaveQuestion : Error {
               "Save the work first. To lose it, run `dialog accept`, or repeat the command with --discard.") {}
 };
 
-class Browsing {
+// What only Chrome's protocol can do.
+class DevTools : public Interface {
  public:
-  Browsing() = default;
-  Browsing(const Browsing&) = delete;
-  Browsing& operator=(const Browsing&) = delete;
-  virtual ~Browsing() = default;
+  virtual JsonArray native_nodes(const NativeQuery& query, Deadline deadline) = 0;
+  // {"cookies": […], "origins": […]}, as docs/browser.md describes.
+  virtual JsonObject export_storage(Deadline deadline) = 0;
+  virtual void import_storage(const Json& storage, Deadline deadline) = 0;
+};
 
-  // Unless this is set, the next three and close_tab() fail with LeaveQuestion where the page has unsaved work, and
-  // with Code::dialog_open where it waits on a question of its own.
+class Browsing : public Interface {
+ public:
+  // Unless this is set, the next three and close_tab() fail with LeaveQuestion if the page has unsaved work, and with
+  // Code::dialog_open if it shows a dialog.
   virtual void set_discarding(bool discards) = 0;
-  // Whether the current page would ask before it is left. It is asked by an event that is not the browser's own.
+  // Whether the page would show a beforeunload prompt. It is tested with a synthetic event.
   bool warns_before_leaving(Deadline deadline);
 
   // These return once the page can be read. Each also recovers a tab that has frozen or crashed.
@@ -79,7 +83,7 @@ class Browsing {
   virtual void traverse_history(int steps, Deadline deadline) = 0;
   // Waits for a load that is under way, if any. Returns what is still going on at the deadline, or nothing.
   virtual std::string await_load(Deadline deadline) = 0;
-  // Blocks every later request that `policy` does not allow. Null lifts that, but for hosts given at launch.
+  // Blocks every later request that `policy` does not allow. Null removes the policy, except for hosts given at launch.
   virtual void confine(const PolicyPtr& policy, Deadline deadline) = 0;
 
   virtual std::vector<TabInfo> tabs(Deadline deadline) = 0;
@@ -89,28 +93,25 @@ class Browsing {
   // Makes a tab current by its id or its number, and waits for nothing.
   virtual void use_tab(const std::string& id) = 0;
 
-  // Until the tab has another page, what follows applies to the frame that `selector` matches in the present one.
-  // An empty selector goes back to the page.
+  // Until the tab navigates, later calls apply to the frame that `selector` matches in the current frame. An empty
+  // selector returns to the main frame.
   virtual void enter_frame(const std::string& selector, Deadline deadline) = 0;
   // Of the first element that matches, shown or not. An empty selector means the document.
   virtual std::string source(const std::string& selector, Deadline deadline) = 0;
   virtual void give_files(const std::string& selector, const std::vector<std::string>& paths, Deadline deadline) = 0;
-  virtual JsonArray native_nodes(const NativeQuery& query, Deadline deadline) = 0;
 
   virtual Json evaluate(const std::string& script, Deadline deadline) = 0;
   // Returns the dialog that was answered, as it was announced.
   virtual std::string answer_dialog(bool accept, const std::optional<std::string>& text, Deadline deadline) = 0;
   virtual void set_viewport(int width, int height, Deadline deadline) = 0;
-  // To a place in the viewport, whatever is there.
+  // Moves the pointer to a point in the viewport.
   virtual void point_at(Point point, Deadline deadline) = 0;
-  // What has been logged since the last time.
+  // The messages logged since the last call.
   virtual std::vector<ConsoleMessage> take_console(Deadline deadline) = 0;
   // A PDF file's bytes.
   virtual std::string print(const Paper& paper, Deadline deadline) = 0;
-
-  // {"cookies": […], "origins": […]}, as docs/browser.md describes.
-  virtual JsonObject export_storage(Deadline deadline) = 0;
-  virtual void import_storage(const Json& storage, Deadline deadline) = 0;
+  // Fails with Code::action_not_supported over WebDriver, which cannot do `what`.
+  DevTools& devtools(std::string_view what);
 };
 
 class WebPage : public LiveBackend {
@@ -119,15 +120,15 @@ class WebPage : public LiveBackend {
   virtual bool is_alive() = 0;
   // After settle(): whether the last primitives set a timer that has yet to run.
   virtual bool may_yet_react() = 0;
-  // Takes the focus from a field for a moment, where that is safe, so that it can judge its text. Says whether it did.
+  // Blurs and refocuses a field, where that is safe, so that it validates its text. Returns whether it did.
   virtual bool leave_field(Handle field, Deadline deadline) = 0;
 
-  // What only markup can tell. `tree` is the last capture, made with bounds.
-  virtual std::vector<Clue> clues(const Tree& tree, Deadline deadline) = 0;
+  // Facts that only the DOM has. `tree` is the last capture, made with bounds.
+  virtual std::vector<AuditFact> facts(const Tree& tree, Deadline deadline) = 0;
   // A CSS selector for each of these elements of the last capture.
   virtual std::vector<std::string> selectors_of(std::span<const Handle> elements, Deadline deadline) = 0;
 
-  // Puts the focus just before the first stop of the Tab key. The next two follow it.
+  // Puts the focus before the first tab stop. The next two methods are for use after this.
   virtual void rewind_focus(Deadline deadline) = 0;
   // Much quicker than a capture. Empty if the focus has left the page.
   virtual std::optional<Handle> focused_element(Deadline deadline) = 0;
@@ -142,14 +143,14 @@ struct BrowserOptions {
   std::string cdp{};
   bool headed = false;
   std::string webdriver{};     // May hold credentials.
-  std::string capabilities{};  // A JSON object; so may this.
+  std::string capabilities{};  // A JSON object. May hold credentials too.
 
   bool operator==(const BrowserOptions&) const = default;
 };
 HANDRAIL_DATA(BrowserOptions, (), browser, profile, cdp, headed, webdriver, capabilities)
 
 // One line of `doctor`.
-struct Check {
+struct Diagnostic {
   std::string name;
   bool ok = true;
   std::string detail;
@@ -157,21 +158,16 @@ struct Check {
   Code code = Code::internal;
   bool optional = false;  // Only some targets need it.
 };
-HANDRAIL_DATA(Check, (), name, ok, detail, fix, optional)
+HANDRAIL_DATA(Diagnostic, (), name, ok, detail, fix, optional)
 
-class Backends {
+class Backends : public Interface {
  public:
-  Backends() = default;
-  Backends(const Backends&) = delete;
-  Backends& operator=(const Backends&) = delete;
-  virtual ~Backends() = default;
-
   // The environment is the caller's, which may be newer than the daemon's.
   virtual std::unique_ptr<WebPage> browser(const BrowserOptions& options, const Environment& environment,
                                            const PolicyPtr& policy, Deadline deadline) = 0;
   virtual GridStatus grid(const std::string& url, const Environment& environment, Deadline deadline) = 0;
-  // Before the process ends: lets browsers that were asked for, and are no longer wanted, be given back.
-  virtual void wind_down(Deadline deadline) = 0;
+  // Before the process exits: ends remote sessions that were requested and are no longer wanted.
+  virtual void shut_down(Deadline deadline) = 0;
   virtual std::unique_ptr<Desktop> desktop(const Environment& environment, Deadline deadline) = 0;
   virtual std::vector<DeviceInfo> devices(const Environment& environment, Deadline deadline) = 0;
   virtual std::unique_ptr<Backend> device(const std::string& serial, const Environment& environment,
@@ -180,7 +176,7 @@ class Backends {
   virtual std::unique_ptr<Desktop> tasks(const std::string& endpoint, const Environment& environment,
                                          Deadline deadline) = 0;
   virtual std::unique_ptr<Backend> saved_file(std::string_view bytes, const std::string& path) = 0;
-  virtual std::vector<Check> diagnose(const Environment& environment, Deadline deadline) = 0;
+  virtual std::vector<Diagnostic> diagnose(const Environment& environment, Deadline deadline) = 0;
 };
 
 }  // namespace handrail

@@ -1,7 +1,5 @@
 #include "engine/changes.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "base/text.hpp"
@@ -11,7 +9,7 @@
 namespace handrail {
 namespace {
 
-// What went away matters less than what came, so it gets few lines.
+// Removals matter less than additions, so they get few lines.
 constexpr std::size_t max_removals = 12;
 constexpr std::size_t max_announcements = 3;
 // Room for the headline and the events around the changes.
@@ -66,7 +64,7 @@ class Reporter {
  private:
   static bool is_arrival(const Change& change) { return change.kind != Change::Kind::removed; }
 
-  // A line that reads the same has still changed if its ref no longer holds: the caller needs the new one.
+  // An identical line still counts as changed if its ref is stale: the caller needs the new one.
   void find_changes() {
     const std::vector<Change> all = diff({old_, before_->rows()}, {new_, after_->rows()});
     std::ranges::copy_if(all, std::back_inserter(changes_),
@@ -75,13 +73,14 @@ class Reporter {
     told_.folded.assign(after_->tree.size(), options_.controls_only);
     for (std::size_t at = 0; at < changes_.size(); ++at) {
       if (!is_arrival(changes_[at])) continue;
-      for (const Item& item : new_.items_of(new_.lines[changes_[at].line])) told_.folded[item.spot.node] = !shown[at];
+      for (const Item& item : new_.items_of(new_.lines[changes_[at].line]))
+        told_.folded[item.position.node] = !shown[at];
     }
     std::vector<std::vector<Ref>> held(all.size());
     for (std::size_t at = 0; at < all.size(); ++at) {
       if (all[at].kind == Change::Kind::same) held[at] = refs_on(*before_, old_, all[at].old_line, nullptr);
     }
-    session_.refs.tell(*after_, told_);
+    session_.refs.renew_shown(*after_, told_);
     changes_.clear();
     for (std::size_t at = 0; at < all.size(); ++at) {
       const bool had_refs = std::ranges::any_of(held[at], [](Ref ref) { return ref != 0; });
@@ -93,12 +92,12 @@ class Reporter {
     }
   }
 
-  std::vector<Ref> refs_on(View& view, const Outline& outline, std::uint32_t line, const Told* told) {
+  std::vector<Ref> refs_on(View& view, const Outline& outline, std::uint32_t line, const Shown* told) {
     std::vector<Ref> refs;
     for (const Item& item : outline.items_of(outline.lines[line])) {
       if (item.wants_ref)
-        refs.push_back(session_.refs.is_bound(view.tree[item.spot.node].handle) || told != nullptr
-                           ? session_.refs.existing(view, item.spot.node, told)
+        refs.push_back(session_.refs.is_bound(view.tree[item.position.node].handle) || told != nullptr
+                           ? session_.refs.existing(view, item.position.node, told)
                            : 0);
     }
     return refs;
@@ -109,16 +108,16 @@ class Reporter {
     for (std::size_t at = 0; at < std::min(held.size(), now.size()); ++at) {
       if (held[at] != 0 && now[at] == 0) return false;
     }
-    // One that has passed to a new handle is renewed too.
+    // A ref whose element has a new handle is renewed too.
     for (const Item& item : new_.items_of(new_.lines[line])) {
-      if (item.wants_ref && !session_.refs.is_bound(after_->tree[item.spot.node].handle) &&
-          session_.refs.existing(*after_, item.spot.node, &told_) != 0)
-        session_.refs.assign(*after_, item.spot.node, &told_);
+      if (item.wants_ref && !session_.refs.is_bound(after_->tree[item.position.node].handle) &&
+          session_.refs.existing(*after_, item.position.node, &told_) != 0)
+        session_.refs.assign(*after_, item.position.node, &told_);
     }
     return true;
   }
 
-  // Removals take their turn after the changes in dialogs, alerts and the like.
+  // Removals get budget only after changes in dialogs, alerts and the like.
   std::vector<bool> choose() const {
     std::vector<bool> shown(changes_.size(), !options_.budget.is_limited());
     if (!options_.budget.is_limited() || changes_.empty()) return shown;
@@ -170,7 +169,7 @@ class Reporter {
     const Item& main = with_ref != items.end() ? *with_ref : items.back();
     ChangeData data{node_data(outline.node_of(main))};
     if (main.role == Role::text) data.name = main.name;
-    if (main.wants_ref && !is_removal) data.ref_id = ref_id(refs.of_node(main.spot.node));
+    if (main.wants_ref && !is_removal) data.ref_id = ref_id(refs.of_node(main.position.node));
     const std::string_view kind = is_addition ? "added" : "changed";
     add_line(text, is_removal ? "removed" : kind, std::move(data));
   }
@@ -189,8 +188,8 @@ class Reporter {
     if (removals != 0)
       add_line(fmt::format("- ({} removed)", count_of(removals, "more line")), "removed", {{"more"}, "", removals});
     if (arrivals.empty()) return;
-    const auto [first, last] = new_.stretch_of(arrivals.front(), arrivals.back() + 1);
-    const Ref ref = session_.refs.assign_stretch(*after_, first, last);
+    const auto [first, last] = new_.range_of(arrivals.front(), arrivals.back() + 1);
+    const Ref ref = session_.refs.assign_fold_range(*after_, first, last);
     add_line(fmt::format("+ more [e{}] ({} folded)", ref, count_of(arrivals.size(), "line")), "folded",
              {{"more"}, ref_id(ref), arrivals.size()});
   }
@@ -200,12 +199,12 @@ class Reporter {
     std::vector<NodeIndex> regions;
     for (const Change& change : changes_) {
       if (!is_arrival(change) || regions.size() == max_announcements) continue;
-      NodeIndex region = new_.items[new_.lines[change.line].last - 1].spot.node;
+      NodeIndex region = new_.items[new_.lines[change.line].last - 1].position.node;
       const NodeIndex source = region;
       while (region != 0 && !tree[region].has(live)) region = tree[region].parent;
       if (region == 0 || std::ranges::count(regions, region) != 0) continue;
       regions.push_back(region);
-      // A long region is a log, of which only the new entry is spoken.
+      // A long live region is a log: only its new entry is announced.
       const std::string text = collapse_space(tree.text_of(tree[region].end - region > 8 ? source : region, 300));
       if (!text.empty()) result_.announcements.push_back(announcement(text));
     }
@@ -218,7 +217,7 @@ class Reporter {
   Outline old_;
   Outline new_;
   bool is_new_page_;
-  Told told_;
+  Shown told_;
   std::vector<Change> changes_;
   std::optional<Change> block_;
   Changes result_;

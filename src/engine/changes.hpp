@@ -1,4 +1,4 @@
-// The difference between two views, as the caller is told it: within the budget, the most important first.
+// The diff of two views in a reply: within the budget, most important first.
 #pragma once
 
 #include "engine/snapshot.hpp"
@@ -11,8 +11,8 @@ struct Changes {
   std::vector<Event> announcements;
 };
 
-// A page that is new, or mostly so, is shown as a snapshot rather than as a difference.
-// The caller is thereby told of them, so the refs around them go on holding. It has acted on `subject`.
+// A page that is new, or mostly so, is reported as a snapshot instead. Refs whose context the report shows stay valid.
+// `subject` is the element that the caller acted on.
 Changes report_changes(Session& session, const ViewPtr& before, const ViewPtr& after, const SnapshotOptions& options,
                        Handle subject = {});
 

@@ -1,7 +1,5 @@
 #include "engine/content.hpp"
 
-#include <fmt/core.h>
-
 #include "base/text.hpp"
 #include "model/content/markdown.hpp"
 #include "model/content/table.hpp"
@@ -10,7 +8,7 @@
 namespace handrail::content {
 namespace {
 
-// An element again, in a tree that keeps the text's spacing and emphasis where the platform knows them.
+// The same element in a capture that keeps the text's spacing and emphasis, where the platform has them.
 struct Prose {
   Prose(Session& session, const Element& element, Deadline deadline) : is_spaced(session.as<WebPage>() != nullptr) {
     tree =
@@ -36,7 +34,7 @@ Element table_at(Session& session, const Element& given) {
   const NodeIndex end = given.node().role == Role::heading ? section_end(tree, given.index) : given.node().end;
   std::vector<NodeIndex> tables;
   for (NodeIndex at = given.index; at < end; ++at) {
-    if (is_table(tree[at]) || (tree[at].has(invokable) && is_list(tree[at]) && tree[at].role != Role::listbox))
+    if (is_table(tree[at]) || (tree[at].has(has_native_actions) && is_list(tree[at]) && tree[at].role != Role::listbox))
       tables.push_back(at);
   }
   for (NodeIndex at = given.index; tables.empty() && at != 0; at = tree[at].parent) {
@@ -62,10 +60,10 @@ Reply<TableData> table(Session& session, const Target& target, Deadline deadline
   const Table table = table_of(prose.tree, prose.root, {.is_spaced = prose.is_spaced});
   Reply<TableData> reply{to_csv(table),
                          {{table.headers, table.rows}, ref_id(element.ref), std::string(element.node().name)}};
-  // There, it says which part of a huge table was read.
-  if (const Node& node = element.node(); node.has(invokable) && !node.description.empty())
+  // On native platforms the description says which part of a huge table was read.
+  if (const Node& node = element.node(); node.has(has_native_actions) && !node.description.empty())
     reply.events.push_back({"note", printable(node.description)});
-  if (session.handset() != nullptr && element.node().has(scrollable))
+  if (session.android() != nullptr && element.node().has(scrollable))
     reply.events.push_back({"note", "a list has only the rows that show; `scroll` for more"});
   return reply;
 }

@@ -1,4 +1,4 @@
-// What a target holds, in the forms that people work on. An empty `target` is the whole, or its only table.
+// A target's content as a form, a table or Markdown. An empty `target` means the whole page, or its only table.
 #pragma once
 
 #include "engine/session.hpp"

@@ -1,5 +1,4 @@
-// A desktop session's applications and windows, or a phone's and their tasks, and back ends for them. One thread uses
-// it at a time.
+// A desktop's applications and windows, or an Android device's and their tasks. One thread uses it at a time.
 #pragma once
 
 #include "engine/browsing.hpp"
@@ -14,7 +13,7 @@ struct WindowInfo {
   std::optional<Rect> bounds{};
   bool focused = false;
   std::string app_id{};  // As AppInfo::id.
-  bool is_shown = true;  // Not minimized, or on another workspace.
+  bool is_shown = true;  // Neither minimized nor on another workspace.
   int layer = 0;         // Higher is further in front.
 };
 HANDRAIL_DATA(WindowInfo, (), id, title, app, pid, focused, bounds)
@@ -31,7 +30,7 @@ struct AppInfo {
   int pid = 0;
   int windows = 0;
   bool responds = true;
-  std::string id{};  // As in a DesktopTarget. It is taken wherever a name is.
+  std::string id{};  // As in a DesktopTarget. Accepted wherever a name is.
   std::string program{};
 };
 
@@ -40,7 +39,7 @@ struct InstalledApp {
   std::string program;  // What `launch` takes.
 };
 
-// As the caller says it: a name or a process id; and an id, a title or `focused_window`. Either may be empty.
+// As the caller gives them: a name or a process id; and an id, a title or `focused_window`. Either may be empty.
 struct DesktopQuery {
   std::string app;
   std::string window;
@@ -48,7 +47,7 @@ struct DesktopQuery {
 
 constexpr std::string_view focused_window = "focused";
 
-// In the desktop's own terms, which mean the same thing for as long as it exists. No window is the whole application.
+// The platform's own ids, which stay valid while the desktop runs. An empty window means the whole application.
 struct DesktopTarget {
   std::string app;
   std::string window{};
@@ -58,7 +57,7 @@ struct WindowChange {
   enum class Kind : std::uint8_t { focus, close, minimize, maximize, restore, move, resize };
 
   Kind kind = Kind::focus;
-  int x = 0;  // Or the width.
+  int x = 0;  // For a resize, the width.
   int y = 0;
 };
 
@@ -70,19 +69,14 @@ struct Launching {
   bool only_installed = false;  // Only what has an entry in the desktop's menu.
 };
 
-// Whether a look failed because its window has closed or its application has quit.
-inline bool is_closure(const Error& error) {
+// Whether a capture failed because its window has closed or its application has quit.
+inline bool is_target_closed(const Error& error) {
   return error.code == Code::app_not_found || error.code == Code::window_not_found;
 }
 
-class Desktop {
+class Desktop : public Interface {
  public:
-  Desktop() = default;
-  Desktop(const Desktop&) = delete;
-  Desktop& operator=(const Desktop&) = delete;
-  virtual ~Desktop() = default;
-
-  // Whether it still runs, and is the one that a caller with that environment means.
+  // Whether it is still running, and is the desktop that `environment` names.
   virtual bool serves(const Environment& environment) = 0;
 
   // The machine's name, or the device's serial number.

@@ -27,7 +27,7 @@ struct Event {
 HANDRAIL_DATA(Event, (), type, text, url, method, status, failure, tab, closed, kind, message, name, path, id, title,
               ref_id, browsers_lost)
 
-// What a live region or a toast has said.
+// The text of a live region or a toast.
 inline Event announcement(std::string_view message) {
   return {.type = "announcement", .text = "announced " + quote_brief(message, 200), .message = std::string(message)};
 }

@@ -1,11 +1,10 @@
 // A form's fields, with their labels, values and errors.
-#include <fmt/core.h>
 
 #include <utility>
 
 #include "base/text.hpp"
 #include "engine/content.hpp"
-#include "model/clues.hpp"
+#include "model/audit_facts.hpp"
 #include "model/query.hpp"
 
 namespace handrail::content {
@@ -16,7 +15,7 @@ constexpr std::size_t max_shown_options = 12;
 
 bool is_field(const Node& node) { return is(node.role, field) || node.has(file_input); }
 
-// Of a field or a button, its form. Of anything else, itself.
+// The form around a field or a button; for any other node, the node itself.
 NodeIndex scope_of(const Tree& tree, NodeIndex given) {
   if (!is(tree[given].role, control)) return given;
   for (NodeIndex at = given; at != 0; at = tree[at].parent) {
@@ -25,14 +24,14 @@ NodeIndex scope_of(const Tree& tree, NodeIndex given) {
   return 0;
 }
 
-class Lister {
+class FieldLister {
  public:
-  Lister(Session& session, ViewPtr view, Deadline deadline)
+  FieldLister(Session& session, ViewPtr view, Deadline deadline)
       : session_(session),
         view_(std::move(view)),
         tree_(view_->tree),
-        clues_(tree_, session.as<WebPage>() != nullptr ? session.as<WebPage>()->clues(tree_, deadline)
-                                                       : std::vector<Clue>()) {}
+        facts_(tree_, session.as<WebPage>() != nullptr ? session.as<WebPage>()->facts(tree_, deadline)
+                                                       : std::vector<AuditFact>()) {}
 
   Reply<Form> list(NodeIndex root) {
     const NodeIndex end = tree_[root].role == Role::heading ? section_end(tree_, root) : tree_[root].end;
@@ -63,7 +62,7 @@ class Lister {
   }
 
   std::string_view error_of(NodeIndex at) const {
-    const Clue* told = clues_.find(at, clue::error);
+    const AuditFact* told = facts_.find(at, fact::error);
     const bool is_own_words = told != nullptr && !told->text.empty();
     return is_own_words ? told->text : tree_[at].description;
   }
@@ -79,7 +78,7 @@ class Lister {
     const Ref ref = session_.refs.assign(*view_, at);
     const Node& group = tree_[group_of(at)];
     const bool is_required = node.has(required) || group.has(required);
-    const Clue* told = clues_.find(at, clue::error);
+    const AuditFact* told = facts_.find(at, fact::error);
     const bool is_wrong = node.has(invalid) || (told != nullptr && !told->text.empty());
     const bool is_invalid = is_wrong || group.has(invalid);
     required_ += is_required ? 1 : 0;
@@ -129,7 +128,7 @@ class Lister {
   Session& session_;
   ViewPtr view_;
   const Tree& tree_;
-  Clues clues_;
+  AuditFacts facts_;
   std::vector<FormField> fields_;
   std::vector<FormButton> buttons_;
   std::vector<std::string> lines_;
@@ -141,9 +140,9 @@ class Lister {
 }  // namespace
 
 Reply<Form> form(Session& session, const Target& target, Deadline deadline) {
-  const ViewPtr view = session.look({}, deadline);
+  const ViewPtr view = session.capture({}, deadline);
   const NodeIndex root = scope_of(view->tree, session.resolve(view, target).index);
-  return Lister(session, view, deadline).list(root);
+  return FieldLister(session, view, deadline).list(root);
 }
 
 }  // namespace handrail::content

@@ -1,4 +1,4 @@
-// What a WebDriver server says of itself.
+// A WebDriver server's status.
 #pragma once
 
 #include "base/data.hpp"
@@ -20,10 +20,10 @@ struct GridStatus {
   bool ready = false;
   std::string message;
   std::vector<GridNode> nodes{};
-  int capacity = 0;  // Of the nodes that are up, as is the next.
+  int capacity = 0;  // This and the next count only nodes that are up.
   int used = 0;
   int queued = 0;
-  int idle_limit_ms = 0;  // The soonest that a node ends a session that says nothing. 0 where none says.
+  int idle_limit_ms = 0;  // The shortest idle timeout among the nodes; 0 if none reports one.
 };
 HANDRAIL_DATA(GridStatus, (), address, ready, message, capacity, used, queued, nodes)
 

@@ -14,7 +14,7 @@ void add_picture(Inspection& data, Session& session, const Tree& tree, Deadline 
   for (NodeIndex at = 1; at < tree.size() && !tree[0].bounds; at = tree[at].end) {
     if (const auto& box = tree[at].bounds) area = area.empty() ? *box : area.joined_with(*box);
   }
-  // A picture has nothing of what is beyond the screen.
+  // A screenshot ends at the screen's edge.
   area = area.clipped_to({0, 0, area.x + area.width, area.y + area.height});
   data.area = area;
   try {
@@ -40,7 +40,7 @@ Inspection inspection(Session& session, Deadline deadline) {
   // For each node, its item or the one that it is in.
   std::vector<std::uint32_t> items(tree.size());
   for (const Item& item : outline.items) {
-    const NodeIndex at = item.spot.node;
+    const NodeIndex at = item.position.node;
     items[at] = static_cast<std::uint32_t>(data.nodes.size());
     const Ref ref = at == 0 ? 0 : session.refs.existing(view, at);
     data.nodes.push_back({node_data(tree[at]), at == 0 ? std::nullopt : std::optional(item.parent),

@@ -1,4 +1,4 @@
-// All that the inspector shows of a target, in one look.
+// All that the inspector shows of a target, from one capture.
 #pragma once
 
 #include "engine/audit.hpp"
@@ -32,7 +32,7 @@ struct Inspection {
 };
 HANDRAIL_DATA(Inspection, (), title, url, nodes, order, findings, area, picture, no_picture)
 
-// It gives no refs and renews none, and the session's next diff is as without it.
+// It assigns and renews no refs, and does not affect the session's next diff.
 Inspection inspection(Session& session, Deadline deadline);
 
 }  // namespace handrail

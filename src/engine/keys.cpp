@@ -1,16 +1,12 @@
 #include "engine/keys.hpp"
 
-#include <fmt/core.h>
-
-#include <array>
-
 #include "base/error.hpp"
 #include "base/text.hpp"
 
 namespace handrail {
 namespace {
 
-// Each key's name, then what else people call it.
+// Each key's name, then its aliases.
 constexpr auto named_keys = std::to_array<std::string_view>({
     "Enter return",
     "Tab",

@@ -1,7 +1,5 @@
 #include "engine/options.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "base/text.hpp"
@@ -11,8 +9,7 @@ namespace handrail::actions {
 constexpr std::size_t max_listed_options = 12;
 
 bool is_option(const Node& node) {
-  return node.has(selectable) || node.role == Role::radio || node.role == Role::treeitem ||
-         node.role == Role::menuitemradio || node.role == Role::menuitem || node.role == Role::menuitemcheckbox;
+  return node.has(selectable) || node.role == Role::radio || node.role == Role::treeitem || is(node.role, menu_command);
 }
 
 bool is_chosen(const Node& node) { return node.has(selected | checked); }
@@ -20,7 +17,7 @@ bool is_chosen(const Node& node) { return node.has(selected | checked); }
 std::vector<NodeIndex> options_in(const Tree& tree, NodeIndex list) {
   std::vector<NodeIndex> options;
   for (NodeIndex at = list + 1; at < tree[list].end; ++at) {
-    // A widget may keep a native list inside it as its store.
+    // A custom widget may keep its value in a native list inside it.
     const bool is_own = tree[at].has(native_choice) == tree[list].has(native_choice);
     if (is_option(tree[at]) && is_own && tree[at].is_hidden == tree[list].is_hidden) options.push_back(at);
   }
@@ -39,7 +36,7 @@ std::vector<NodeIndex> matching(const Tree& tree, const std::vector<NodeIndex>& 
     if (label_of(tree, at) == label) found[0].push_back(at);
     if (!wanted.empty() && tree[at].value == wanted) found[1].push_back(at);
     if (comparable(label_of(tree, at)) == loose) found[2].push_back(at);
-    // A row goes by its first words.
+    // A row is named by its first text.
     if (tree[at].role == Role::row && comparable(split(tree.text_of(at, 500), '\n').front()) == loose)
       found[3].push_back(at);
   }
@@ -81,9 +78,9 @@ NodeIndex the_option(Session& session, View& view, const std::string& owner, con
   return found[0];
 }
 
-void report_unselected(Operation& operation, const std::string& what) {
-  operation.fail(fmt::format("{} was chosen but does not show as selected", what),
-                 "Run `snapshot` to see why. The input was sent once and is not repeated.");
+void report_unselected(ActionRun& run, const std::string& what) {
+  run.fail(fmt::format("{} was chosen but does not show as selected", what),
+           "Run `snapshot` to see why. The input was sent once and is not repeated.");
 }
 
 }  // namespace handrail::actions

@@ -1,7 +1,7 @@
 // The options of lists, comboboxes, tab lists, radio groups, trees and menus.
 #pragma once
 
-#include "engine/operation.hpp"
+#include "engine/action_run.hpp"
 
 namespace handrail::actions {
 
@@ -16,7 +16,7 @@ std::vector<NodeIndex> matching(const Tree& tree, const std::vector<NodeIndex>& 
 NodeIndex the_option(Session& session, View& view, const std::string& owner, const std::vector<NodeIndex>& options,
                      const std::string& wanted);
 
-[[noreturn]] void report_unselected(Operation& operation, const std::string& what);
+[[noreturn]] void report_unselected(ActionRun& run, const std::string& what);
 
 struct Choice {
   std::string label;
@@ -24,8 +24,8 @@ struct Choice {
 };
 
 // Opens a combobox or a menu button if need be, types into it if it filters, and clicks the option.
-Choice choose_from_popup(Operation& operation, const Element& box, const std::string& wanted);
+Choice choose_from_popup(ActionRun& run, const Element& box, const std::string& wanted);
 // A list that takes several choices stays open, over whatever is below its box.
-void close_popup(Operation& operation);
+void close_popup(ActionRun& run);
 
 }  // namespace handrail::actions

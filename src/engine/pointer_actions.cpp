@@ -1,5 +1,4 @@
-// Actions whose effect is the application's to decide: the reply says what changed.
-#include <fmt/core.h>
+// Pointer actions. Their effect cannot be verified, so the reply reports what changed.
 
 #include "base/text.hpp"
 #include "engine/actions.hpp"
@@ -7,10 +6,10 @@
 namespace handrail::actions {
 namespace {
 
-ActionReply send(Operation& operation, const Target& target, const Primitive& primitive, std::string_view action,
+ActionReply send(ActionRun& run, const Target& target, const Primitive& primitive, std::string_view action,
                  std::string_view verb) {
-  operation.deliver(target, [&](const Element&) { return primitive; });
-  return operation.finish(action, fmt::format("{} {}", verb, operation.subject().mention()));
+  run.deliver(target, [&](const Element&) { return primitive; });
+  return run.finish(action, fmt::format("{} {}", verb, run.subject().mention()));
 }
 
 std::string_view verb_of(const Click& click) {
@@ -21,47 +20,45 @@ std::string_view verb_of(const Click& click) {
 
 }  // namespace
 
-ActionReply click(Operation& operation, const Target& target, Click click) {
-  operation.deliver(target, [&](const Element& element) -> Primitive {
+ActionReply click(ActionRun& run, const Target& target, Click click) {
+  run.deliver(target, [&](const Element& element) -> Primitive {
     const Node& node = element.node();
-    // A closed list draws its options in a window of its own, where no pointer of ours can go.
+    // A native list draws its options in a separate window, which synthetic pointer input cannot reach.
     if (node.role == Role::option && node.has(native_choice) && click.modifiers == 0 && click.count == 1) {
       return Choose{{node.handle}};
     }
     return click;
   });
-  if (operation.outcome().was_cut_short)
-    operation.note("it took the press, but was gone before the release: no click event reached it");
-  return operation.finish("click", fmt::format("{} {}", verb_of(click), operation.subject().mention()));
+  if (run.outcome().was_cut_short)
+    run.note("it took the press, but was gone before the release: no click event reached it");
+  return run.finish("click", fmt::format("{} {}", verb_of(click), run.subject().mention()));
 }
 
-ActionReply menu(Operation& operation, const Target& target) {
-  return send(operation, target, Click{.button = Button::right}, "menu", "asked for the menu of");
+ActionReply menu(ActionRun& run, const Target& target) {
+  return send(run, target, Click{.button = Button::right}, "menu", "asked for the menu of");
 }
 
-ActionReply hover(Operation& operation, const Target& target) {
-  return send(operation, target, Hover(), "hover", "hovered");
+ActionReply hover(ActionRun& run, const Target& target) { return send(run, target, Hover(), "hover", "hovered"); }
+
+ActionReply reveal(ActionRun& run, const Target& target) {
+  return send(run, target, Reveal(), "scroll", "scrolled to");
 }
 
-ActionReply reveal(Operation& operation, const Target& target) {
-  return send(operation, target, Reveal(), "scroll", "scrolled to");
-}
-
-ActionReply drag(Operation& operation, const Target& from, const Target& onto) {
+ActionReply drag(ActionRun& run, const Target& from, const Target& onto) {
   std::string destination;
-  if (onto.ref() != nullptr) operation.find(onto);
-  operation.deliver(from, [&](const Element& source) {
-    const Element other = operation.resolve_beside(source, onto);
+  if (onto.ref() != nullptr) run.find(onto);
+  run.deliver(from, [&](const Element& source) {
+    const Element other = run.resolve_beside(source, onto);
     if (other.index == source.index) unsupported(source, "cannot be dragged onto itself", "Name another element.");
     destination = other.mention();
-    return Drag{other.action_target(), operation.deadline().cancellation()};
+    return Drag{other.action_target(), run.deadline().cancellation()};
   });
-  return operation.finish("drag", fmt::format("dragged {} onto {}", operation.subject().mention(), destination));
+  return run.finish("drag", fmt::format("dragged {} onto {}", run.subject().mention(), destination));
 }
 
-Reply<ScrollResult> scroll(Operation& operation, const Target& target, Scroll scroll) {
-  operation.deliver(target, [&](const Element&) { return scroll; });
-  const ScrollPosition now = operation.outcome().scroll;
+Reply<ScrollResult> scroll(ActionRun& run, const Target& target, Scroll scroll) {
+  run.deliver(target, [&](const Element&) { return scroll; });
+  const ScrollPosition now = run.outcome().scroll;
   const auto words = scroll.vertical ? std::to_array({"up", "top", "down", "bottom"})
                                      : std::to_array({"left", "left edge", "right", "right edge"});
   const std::size_t side = scroll.sign > 0 ? 2 : 0;
@@ -73,16 +70,16 @@ Reply<ScrollResult> scroll(Operation& operation, const Target& target, Scroll sc
   if (now.moved > 0) headline += fmt::format(" {} px", now.moved);
   if (now.moved != 0 && is_placed) headline += fmt::format(", to {} of {}", now.position, now.extent);
   if (at_end && now.moved != 0) headline += fmt::format(": reached the end ({})", words[side + 1]);
-  ActionReply reply = operation.finish("scroll", headline);
+  ActionReply reply = run.finish("scroll", headline);
   ScrollResult result{std::move(reply.data), {}, {}, {}, at_end};
   if (now.moved >= 0) result.moved = now.moved;
   if (is_placed) std::tie(result.position, result.extent) = std::pair(now.position, now.extent);
   return std::move(reply).with(std::move(result));
 }
 
-ActionReply upload(Operation& operation, const Target& target, const std::vector<std::string>& paths) {
+ActionReply upload(ActionRun& run, const Target& target, const std::vector<std::string>& paths) {
   bool is_direct = target.empty();
-  operation.deliver(target, [&](const Element& element) -> Primitive {
+  run.deliver(target, [&](const Element& element) -> Primitive {
     const Node& node = element.node();
     is_direct = is_direct || node.has(file_input);
     if (node.has(file_input) && paths.size() > 1 && !node.has(multiselectable)) {
@@ -90,9 +87,9 @@ ActionReply upload(Operation& operation, const Target& target, const std::vector
     }
     return is_direct ? Primitive(SetFiles{paths}) : Click();
   });
-  if (!is_direct) operation.deliver({}, [&](const Element&) { return SetFiles{paths}; });
-  const std::string receiver = target.empty() ? "the file chooser" : operation.subject().mention();
-  return operation.finish("upload", fmt::format("gave {} to {}", count_of(paths.size(), "file"), receiver));
+  if (!is_direct) run.deliver({}, [&](const Element&) { return SetFiles{paths}; });
+  const std::string receiver = target.empty() ? "the file chooser" : run.subject().mention();
+  return run.finish("upload", fmt::format("gave {} to {}", count_of(paths.size(), "file"), receiver));
 }
 
 }  // namespace handrail::actions

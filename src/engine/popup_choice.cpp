@@ -1,5 +1,4 @@
 // Choosing from a list that pops up. Many such lists hide the rest of the page, their own box too, while they are open.
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <utility>
@@ -10,11 +9,11 @@
 namespace handrail::actions {
 namespace {
 
-constexpr Millis popup_patience{600};
+constexpr Millis popup_timeout{600};
 constexpr Millis search_reserve{2000};
 constexpr NodeIndex max_surroundings = 40;
 
-// Some lists only echo an option or two for screen readers. The rows to click stand beside them, without a role.
+// Some lists expose only an option or two to screen readers. The clickable rows are beside them, without a role.
 std::vector<NodeIndex> roleless_options_beside(const Tree& tree, NodeIndex list) {
   std::vector<NodeIndex> rows;
   const NodeIndex around = tree[list].parent;
@@ -25,13 +24,13 @@ std::vector<NodeIndex> roleless_options_beside(const Tree& tree, NodeIndex list)
   return rows;
 }
 
-// A mere text field has no such state, but names a list that shows.
+// A plain text field has no expanded state, but may control a visible list.
 bool is_open(const Element& box) {
   const Node& node = box.node();
   return node.has(expanded) || (node.role == Role::textbox && box.view->find({node.handle.document, node.controls}));
 }
 
-// Boxes show their choice in many ways: as their value, in their name, in a chip beside them.
+// A combobox may show its choice as its value, in its name, or in a chip beside it.
 std::string shown_around(const Element& box) {
   const Tree& tree = box.tree();
   NodeIndex around = box.index;
@@ -46,17 +45,14 @@ std::string shown_around(const Element& box) {
 
 class Popup {
  public:
-  Popup(Operation& operation, const Element& box, const std::string& wanted)
-      : operation_(operation),
-        start_(box),
-        wanted_(wanted),
-        is_typable_(box.node().has(editable) && !box.node().has(readonly)) {}
+  Popup(ActionRun& run, const Element& box, const std::string& wanted)
+      : run_(run), start_(box), wanted_(wanted), is_typable_(box.node().has(editable) && !box.node().has(readonly)) {}
 
   Choice choose() {
     const Node& box = start_.node();
     const bool shows_it = comparable(box.role == Role::button ? box.name : box.value) == comparable(wanted_);
-    const bool holds = shows_it && !box.has(expanded) && !is_typable_ && !operation_.hides_subject();
-    const bool opened = !operation_.hides_subject() && operation_.deliver(Target(start_.ref), [&](const Element& now) {
+    const bool holds = shows_it && !box.has(expanded) && !is_typable_ && !run_.hides_subject();
+    const bool opened = !run_.hides_subject() && run_.deliver(Target(start_.ref), [&](const Element& now) {
       return holds || is_open(now) ? std::nullopt : std::optional<Primitive>(Click());
     });
     if (holds) return {wanted_};
@@ -68,20 +64,20 @@ class Popup {
       for (const NodeIndex at : listed) labels_.push_back(label_of(view->tree, at));
       require_old_choice();
     }
-    Session& session = operation_.session();
+    Session& session = run_.session();
     const Element option = session.element(view, the_option(session, *view, start_.mention(), listed, wanted_));
     const bool may_flip = option.node().role == Role::menuitemcheckbox || option.node().role == Role::generic;
     if (!(may_flip || has_chip()) || !is_chosen(option.node())) return click(option);
-    // A click would turn it off.
+    // A click would deselect it.
     restore(opened);
     return {label_of(view->tree, option.index)};
   }
 
  private:
-  // Those of the popup that the box names or holds; failing that, those that have appeared since the start.
+  // The options of the popup that the combobox controls or contains; failing that, all that appeared since it opened.
   std::vector<NodeIndex> options(View& view) const {
     const Tree& tree = view.tree;
-    const std::optional<Element> box = operation_.follow(start_);
+    const std::optional<Element> box = run_.follow(start_);
     const auto popup = view.find({start_.node().handle.document, box.value_or(start_).node().controls});
     if (auto rows = popup ? roleless_options_beside(tree, *popup) : std::vector<NodeIndex>(); !rows.empty())
       return rows;
@@ -95,7 +91,7 @@ class Popup {
     return all;
   }
 
-  // The whole list shows, and typing would bring up only this other option, which many boxes then take for the choice.
+  // The whole list is visible, and typing would filter it to one different option, which many comboboxes then select.
   bool has_near_miss(View& view) const {
     constexpr std::size_t max_whole_list = 4;
     const std::vector<NodeIndex> listed = options(view);
@@ -106,25 +102,25 @@ class Popup {
   }
 
   bool choose_again(const Element& box) {
-    Popup back(operation_, box, first_choice_);
-    operation_.deliver(box, Click());
+    Popup back(run_, box, first_choice_);
+    run_.deliver(box, Click());
     const ViewPtr view = back.await_options();
     const std::vector<NodeIndex> found = matching(view->tree, back.options(*view), first_choice_);
-    if (found.size() == 1) back.click(operation_.session().element(view, found[0]));
+    if (found.size() == 1) back.click(run_.session().element(view, found[0]));
     return found.size() == 1;
   }
 
-  // Some boxes choose the first option that is left as soon as the focus leaves them.
+  // Some comboboxes select the first remaining option on blur.
   void require_old_choice() {
-    const std::optional<Element> box = operation_.follow(start_);
+    const std::optional<Element> box = run_.follow(start_);
     const std::string before = shown_around(start_);
     const std::string after = box ? shown_around(*box) : before;
     for (const std::string& label : labels_) {
       if (label.empty() || contains(before, comparable(label)) || !contains(after, comparable(label))) continue;
       if (!first_choice_.empty() && choose_again(*box)) return;
-      operation_.fail(fmt::format("{} has no option {}, and has taken {} by itself as its list closed",
-                                  start_.mention(), quote_brief(wanted_), quote_brief(label)),
-                      "Select the option that you mean, or clear the box.");
+      run_.fail(fmt::format("{} has no option {}, and has taken {} by itself as its list closed", start_.mention(),
+                            quote_brief(wanted_), quote_brief(label)),
+                "Select the option that you mean, or clear the box.");
     }
   }
 
@@ -132,24 +128,24 @@ class Popup {
     const auto has_any = [&](const ViewPtr& view) { return !options(*view).empty(); };
     const auto has_match = [&](const ViewPtr& view) { return !matching(view->tree, options(*view), wanted_).empty(); };
     const std::string shown = shown_around(start_);
-    const bool has_opened = operation_.await(has_any, is_typable_ ? Millis(0) : popup_patience);
-    const ViewPtr opened = operation_.observe();
+    const bool has_opened = run_.await(has_any, is_typable_ ? Millis(0) : popup_timeout);
+    const ViewPtr opened = run_.observe();
     for (const NodeIndex at : options(*opened)) {
       const std::string& label = labels_.emplace_back(label_of(opened->tree, at));
       if (!is_typable_ || label.empty() || !contains(" " + shown + " ", " " + comparable(label) + " ")) continue;
       if (is_chosen(opened->tree[at]) || first_choice_.empty()) first_choice_ = label;
     }
     if (has_match(opened) || (has_opened && !is_typable_) || has_near_miss(*opened)) return search_list(opened);
-    operation_.deliver(start_, is_typable_ ? SendKeys{keys_for(wanted_), true} : SendKeys{{{"ArrowDown", alt_key}}});
-    // What a filter leaves may be out of view, or still on its way from a server.
-    if (!operation_.await(has_match, popup_patience)) search_list(operation_.observe());
-    operation_.await(has_match);
-    return operation_.observe();
+    run_.deliver(start_, is_typable_ ? SendKeys{keys_for(wanted_), true} : SendKeys{{{"ArrowDown", alt_key}}});
+    // The filtered options may be out of view, or still loading.
+    if (!run_.await(has_match, popup_timeout)) search_list(run_.observe());
+    run_.await(has_match);
+    return run_.observe();
   }
 
-  // A virtual list has only the options near its view, and gets more as its last or first one is scrolled to.
+  // A virtual list renders only the options near its viewport, and more as its first or last is scrolled to.
   ViewPtr search_list(ViewPtr view) {
-    if (start_.node().has(invokable)) return view;
+    if (start_.node().has(has_native_actions)) return view;
     for (const bool goes_down : {true, false}) {
       for (std::optional<std::string> reached;;) {
         const std::vector<NodeIndex> listed = options(*view);
@@ -157,43 +153,43 @@ class Popup {
         const NodeIndex edge = goes_down ? listed.back() : listed.front();
         const std::string label = label_of(view->tree, edge);
         if (std::exchange(reached, label) == label) break;
-        if (operation_.deadline().left() < search_reserve) {
+        if (run_.deadline().left() < search_reserve) {
           throw Error(Code::timeout,
                       fmt::format("The list of {} had been searched for {} as far as {} when time ran out",
                                   start_.mention(), quote_brief(wanted_), quote_brief(label)),
                       "It is still open. Repeat the command with a longer --timeout.");
         }
         try {
-          operation_.deliver(operation_.session().element(view, edge), Reveal());
+          run_.deliver(run_.session().element(view, edge), Reveal());
         } catch (const Error& error) {
           // A filter's late answer has replaced the options.
           if (error.code != Code::stale_ref) throw;
         }
-        operation_.await([&](const ViewPtr& now) { return (view = now) != nullptr; });
+        run_.await([&](const ViewPtr& now) { return (view = now) != nullptr; });
       }
     }
     return view;
   }
 
-  // A box of several choices shows each just before the place to type, and may take it off its list.
+  // A multi-select shows each choice as a chip before its input, and may remove it from the list.
   bool has_chip() const {
     const Tree& tree = start_.tree();
     for (NodeIndex at = tree[start_.index].parent + 1; at < start_.index; ++at) {
       const bool is_near = tree[tree[start_.index].parent].end - tree[start_.index].parent < max_surroundings;
-      if (is_near && !tree[at].has(labelling) && !is_option(tree[at]) && tree[at].name == wanted_) return true;
+      if (is_near && !tree[at].has(label_text) && !is_option(tree[at]) && tree[at].name == wanted_) return true;
     }
     return false;
   }
 
-  // Leaves the box as it was found.
+  // Returns the combobox to its original state.
   void restore(bool opened) {
-    const std::optional<Element> box = operation_.follow(start_);
+    const std::optional<Element> box = run_.follow(start_);
     if (is_typable_ && box && box->node().value != start_.node().value)
-      operation_.deliver(start_, ReplaceText{std::string(start_.node().value)});
-    const ViewPtr view = operation_.observe();
+      run_.deliver(start_, ReplaceText{std::string(start_.node().value)});
+    const ViewPtr view = run_.observe();
     if (view && opened && !options(*view).empty())
-      operation_.deliver({}, [](const Element&) { return SendKeys{{{"Escape"}}}; });
-    operation_.observe();
+      run_.deliver({}, [](const Element&) { return SendKeys{{{"Escape"}}}; });
+    run_.observe();
   }
 
   Choice click(const Element& option) {
@@ -201,56 +197,55 @@ class Popup {
     const std::string label = label_of(tree, option.index);
     const bool is_one_of_several = tree[option.node().parent].has(multiselectable);
     if (is_one_of_several && is_chosen(option.node())) return {label};
-    const Element box_before = operation_.follow(start_).value_or(start_);
-    operation_.deliver(option, Click());
-    // An option may say more than its box then shows.
+    const Element box_before = run_.follow(start_).value_or(start_);
+    run_.deliver(option, Click());
+    // An option's text may be longer than what the combobox then shows.
     const NodeIndex first_part = option.node().end > option.index + 1 ? option.index + 1 : option.index;
     const std::string title = comparable(split(tree.text_of(first_part), '\n').front());
     const Role role = option.node().role;
-    const bool is_command = role == Role::menuitem || role == Role::menuitemradio || role == Role::menuitemcheckbox;
+    const bool is_command = is(role, menu_command);
     const auto was_taken = [&](const ViewPtr& view) {
-      if (const auto still = operation_.follow(option); still && !still->node().is_hidden)
-        return is_chosen(still->node());
-      const std::optional<Element> box = operation_.follow(start_);
-      if (!box || is_command) return is_command || !view->tree.conceals(start_.node().handle);
+      if (const auto still = run_.follow(option); still && !still->node().is_hidden) return is_chosen(still->node());
+      const std::optional<Element> box = run_.follow(start_);
+      if (!box || is_command) return is_command || !view->tree.has_hidden(start_.node().handle);
       const std::string value = comparable(box->node().value);
       const bool is_new = value != comparable(box_before.node().value);
       if (value == comparable(label) || value == title ||
           (is_new && !value.empty() && contains(comparable(label), value)))
         return true;
       const std::string shown = shown_around(*box);
-      // Some boxes take a second click on their choice as the wish to have none.
+      // Some comboboxes clear their value when the selected option is clicked again.
       const bool was_emptied = value.empty() && comparable(start_.node().value) == comparable(label);
       if (was_emptied && shown.size() + label.size() <= shown_around(start_).size()) return false;
       return contains(shown, title) && (is_chosen(option.node()) || shown != shown_around(start_));
     };
-    if (!operation_.await(was_taken)) report_unselected(operation_, quote_brief(label));
-    if (const auto box = operation_.follow(start_);
+    if (!run_.await(was_taken)) report_unselected(run_, quote_brief(label));
+    if (const auto box = run_.follow(start_);
         box && !is_one_of_several && !box->node().value.empty() && comparable(box->node().value) != comparable(label)) {
-      operation_.note("the box now shows " + quote_brief(box->node().value));
+      run_.note("the box now shows " + quote_brief(box->node().value));
     }
     return {label, true};
   }
 
-  Operation& operation_;
+  ActionRun& run_;
   const Element& start_;
   const std::string& wanted_;
   bool is_typable_;
   std::vector<std::string> labels_;  // Of the options that have been seen.
-  std::string first_choice_;         // The option that the box showed before anything was typed.
+  std::string first_choice_;         // The option that was selected before anything was typed.
 };
 
 }  // namespace
 
-void close_popup(Operation& operation) {
-  const std::optional<Element> box = operation.observe() ? operation.subject_now() : std::nullopt;
-  if (!operation.hides_subject() && !(box && is_open(*box))) return;
-  operation.deliver({}, [](const Element&) { return SendKeys{{{"Escape"}}}; });
-  operation.observe();
+void close_popup(ActionRun& run) {
+  const std::optional<Element> box = run.observe() ? run.subject_now() : std::nullopt;
+  if (!run.hides_subject() && !(box && is_open(*box))) return;
+  run.deliver({}, [](const Element&) { return SendKeys{{{"Escape"}}}; });
+  run.observe();
 }
 
-Choice choose_from_popup(Operation& operation, const Element& box, const std::string& wanted) {
-  return Popup(operation, box, wanted).choose();
+Choice choose_from_popup(ActionRun& run, const Element& box, const std::string& wanted) {
+  return Popup(run, box, wanted).choose();
 }
 
 }  // namespace handrail::actions

@@ -44,7 +44,7 @@ Readback compare_readback(std::string_view wanted, std::string_view actual) {
   if (wanted == actual) return Readback::exact;
   const std::string want = comparable(wanted);
   const std::string have = comparable(actual);
-  // No mask spans lines, so there an added bracket is another text.
+  // Input masks do not span lines, so in multi-line text any added character is a mismatch.
   if (contains(wanted, "\n")) return want == have ? Readback::reformatted : Readback::rejected;
   const std::string want_core = letters_and_digits(want);
   const std::string have_core = letters_and_digits(have);
@@ -52,10 +52,10 @@ Readback compare_readback(std::string_view wanted, std::string_view actual) {
   if (const auto number = parse_number(want); number && want.size() <= 15) {
     // 1250 that became 12.50 has the same digits and another meaning.
     const auto shown = amount(have, '.');
-    const auto shown_abroad = amount(have, ',');
-    if (shown == number || shown_abroad == number) return Readback::reformatted;
+    const auto with_decimal_comma = amount(have, ',');
+    if (shown == number || with_decimal_comma == number) return Readback::reformatted;
     const bool has_decimal_mark = have.find_first_of(".,") != std::string::npos;
-    if ((shown || shown_abroad) && (has_decimal_mark || have.starts_with('-'))) is_same = false;
+    if ((shown || with_decimal_comma) && (has_decimal_mark || have.starts_with('-'))) is_same = false;
   }
   // A phone mask may put its country code in front.
   const bool has_country_code = have.starts_with('+') && want_core.size() >= 7 && have_core.ends_with(want_core) &&

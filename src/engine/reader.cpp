@@ -1,7 +1,5 @@
 #include "engine/reader.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <set>
 
@@ -13,10 +11,10 @@
 namespace handrail::reader {
 namespace {
 
-constexpr Millis cursor_patience{1000};
+constexpr Millis cursor_timeout{1000};
 
 std::optional<NodeIndex> cursor_in(Session& session, View& view) {
-  if (session.handset() != nullptr) {
+  if (session.android() != nullptr) {
     const std::optional<Handle>& cursor = view.tree.reading().cursor;
     return cursor ? view.find(*cursor) : std::nullopt;
   }
@@ -36,28 +34,28 @@ Reply<Stop> describe_cursor(Session& session, View& view) {
   return {"the cursor is on nothing"};
 }
 
-Reply<Stop> place(Operation& operation, const Element& element) {
-  Session& session = operation.session();
-  if (session.handset() == nullptr) {
+Reply<Stop> place(ActionRun& run, const Element& element) {
+  Session& session = run.session();
+  if (session.android() == nullptr) {
     session.cursor = element.ref;
     return describe_stop(session, *element.view, element.index);
   }
-  operation.deliver(element, PlaceCursor());
-  // One view can be several nodes: a row, its control, and the text of that.
+  run.deliver(element, PlaceCursor());
+  // One Android view can be several nodes: a row, its control, and that control's text.
   const auto has_arrived = [&](const ViewPtr& view) {
     const std::optional<NodeIndex> cursor = cursor_in(session, *view);
-    const std::optional<Element> now = operation.follow(element);
-    const bool is_part = now && !session.handset()->view_of(now->node().handle);
+    const std::optional<Element> now = run.follow(element);
+    const bool is_part = now && !session.android()->view_of(now->node().handle);
     return cursor && now &&
            (*cursor == now->index ||
             (is_part && (view->tree[*cursor].parent == now->index || now->node().parent == *cursor)));
   };
-  if (!operation.await(has_arrived, cursor_patience)) {
-    operation.fail(fmt::format("The cursor did not stay on {}: {}", element.mention(),
-                               describe_cursor(session, *operation.observe()).text),
-                   "TalkBack moves it when the screen changes. Wait for that to end, then retry.");
+  if (!run.await(has_arrived, cursor_timeout)) {
+    run.fail(fmt::format("The cursor did not stay on {}: {}", element.mention(),
+                         describe_cursor(session, *run.observe()).text),
+             "TalkBack moves it when the screen changes. Wait for that to end, then retry.");
   }
-  return describe_cursor(session, *operation.observe());
+  return describe_cursor(session, *run.observe());
 }
 
 // The stops in the direction of travel.
@@ -80,18 +78,18 @@ Hash reading_of(View& view, NodeIndex node) {
   return mix(mix(static_cast<Hash>(context->role), hash_of(context->own.text)), context->row ? context->row->hash : 0);
 }
 
-// A list has views only for the rows that show. As TalkBack does, this scrolls it on to find the first that is new.
-std::optional<Element> scroll_on(Operation& operation, const Element& list, bool goes_on) {
+// A list has views only for its visible rows. As TalkBack does, scroll it and find the first new one.
+std::optional<Element> scroll_on(ActionRun& run, const Element& list, bool goes_on) {
   std::set<Hash> seen;
   for (NodeIndex at = list.index; at < list.node().end; ++at) seen.insert(reading_of(*list.view, at));
-  operation.deliver(list, Scroll{.sign = goes_on ? 1 : -1});
-  if (operation.outcome().scroll.moved == 0) return std::nullopt;
-  const ViewPtr view = operation.observe();
-  const std::optional<Element> now = operation.follow(list);
+  run.deliver(list, Scroll{.sign = goes_on ? 1 : -1});
+  if (run.outcome().scroll.moved == 0) return std::nullopt;
+  const ViewPtr view = run.observe();
+  const std::optional<Element> now = run.follow(list);
   if (!view || !now) return std::nullopt;
   for (const NodeIndex at : stops_of(view->tree, goes_on)) {
     if (view->tree.encloses(now->index, at) && !seen.contains(reading_of(*view, at)))
-      return operation.session().element(view, at);
+      return run.session().element(view, at);
   }
   return std::nullopt;
 }
@@ -110,7 +108,7 @@ Reply<Stop> describe_stop(Session& session, View& view, NodeIndex at) {
 
 Reply<std::vector<Stop>> order(Session& session, const std::string& role, std::optional<int> limit, Format format,
                                Deadline deadline) {
-  const ViewPtr view = session.look({}, deadline);
+  const ViewPtr view = session.capture({}, deadline);
   const std::optional<NodeIndex> cursor = cursor_in(session, *view);
   std::vector<NodeIndex> stops = reading_order(view->tree);
   std::erase_if(stops, [fits = having_role(view->tree, role)](NodeIndex at) { return !fits[at]; });
@@ -136,14 +134,14 @@ Reply<std::vector<Stop>> order(Session& session, const std::string& role, std::o
 }
 
 Reply<Stop> current(Session& session, Deadline deadline) {
-  return describe_cursor(session, *session.look({}, deadline));
+  return describe_cursor(session, *session.capture({}, deadline));
 }
 
-Reply<Stop> set(Operation& operation, const Target& target) { return place(operation, operation.find(target)); }
+Reply<Stop> set(ActionRun& run, const Target& target) { return place(run, run.find(target)); }
 
-Reply<Stop> clear(Operation& operation, const Target& target) {
-  Session& session = operation.session();
-  const Element element = operation.find(target);
+Reply<Stop> clear(ActionRun& run, const Target& target) {
+  Session& session = run.session();
+  const Element element = run.find(target);
   const std::optional<NodeIndex> cursor = cursor_in(session, *element.view);
   if (!target.empty() && cursor && cursor != element.index) {
     Reply<Stop> reply = describe_cursor(session, *element.view);
@@ -151,29 +149,29 @@ Reply<Stop> clear(Operation& operation, const Target& target) {
     return reply;
   }
   session.cursor = 0;
-  if (session.handset() == nullptr) return describe_cursor(session, *element.view);
-  operation.deliver({}, [](const Element&) { return PlaceCursor{.clears = true}; });
-  if (!operation.await([&](const ViewPtr& view) { return !cursor_in(session, *view); }, cursor_patience))
-    operation.fail("The cursor is still there: " + describe_cursor(session, *operation.observe()).text,
-                   "TalkBack puts it back when the screen changes. Wait for that to end, then retry.");
-  return describe_cursor(session, *operation.observe());
+  if (session.android() == nullptr) return describe_cursor(session, *element.view);
+  run.deliver({}, [](const Element&) { return PlaceCursor{.clears = true}; });
+  if (!run.await([&](const ViewPtr& view) { return !cursor_in(session, *view); }, cursor_timeout))
+    run.fail("The cursor is still there: " + describe_cursor(session, *run.observe()).text,
+             "TalkBack puts it back when the screen changes. Wait for that to end, then retry.");
+  return describe_cursor(session, *run.observe());
 }
 
-Reply<Stop> step(Operation& operation, bool goes_on, const std::string& role) {
-  Session& session = operation.session();
-  const ViewPtr view = operation.find({}).view;
+Reply<Stop> step(ActionRun& run, bool goes_on, const std::string& role) {
+  Session& session = run.session();
+  const ViewPtr view = run.find({}).view;
   const Tree& tree = view->tree;
   const std::optional<NodeIndex> cursor = cursor_in(session, *view);
   const std::vector<NodeIndex> stops = stops_of(tree, goes_on);
   const std::span<const NodeIndex> ahead = cursor ? after(tree, stops, *cursor, goes_on) : stops;
   const auto next = std::ranges::find_if(ahead, [fits = having_role(tree, role)](NodeIndex at) { return fits[at]; });
-  NodeIndex list = cursor && role.empty() && session.handset() != nullptr ? tree[*cursor].parent : 0;
+  NodeIndex list = cursor && role.empty() && session.android() != nullptr ? tree[*cursor].parent : 0;
   while (list != 0 && !tree[list].has(scrollable)) list = tree[list].parent;
   if (list != 0 && (next == ahead.end() || !tree.encloses(list, *next))) {
-    if (const auto found = scroll_on(operation, session.element(view, list), goes_on)) return place(operation, *found);
+    if (const auto found = scroll_on(run, session.element(view, list), goes_on)) return place(run, *found);
   }
-  if (next != ahead.end()) return place(operation, session.element(view, *next));
-  Reply<Stop> reply = current(session, operation.deadline());
+  if (next != ahead.end()) return place(run, session.element(view, *next));
+  Reply<Stop> reply = current(session, run.deadline());
   reply.data.at_end = true;
   reply.text = fmt::format("no {} {}; {}{}", goes_on ? "next" : "previous", role.empty() ? "stop" : printable(role),
                            cursor ? "the cursor stays on " : "", reply.text);

@@ -1,7 +1,7 @@
-// A screen reader's cursor: TalkBack's own on an Android device, and elsewhere one that only the session knows.
+// A screen reader's cursor: TalkBack's on an Android device, and elsewhere a simulated one in the session.
 #pragma once
 
-#include "engine/operation.hpp"
+#include "engine/action_run.hpp"
 
 namespace handrail::reader {
 
@@ -13,7 +13,7 @@ struct Stop {
   std::optional<AndroidView> native{};
   std::optional<bool> current{};
   std::optional<bool> at_end{};
-  std::optional<std::string> selector{};  // Of a stop of the Tab key that the tree does not show.
+  std::optional<std::string> selector{};  // For a tab stop that has no node in the tree.
   SparseText left_with{};                 // The keys that leave it, where Tab does not.
 };
 HANDRAIL_DATA(Stop, (), ref, speech, role, name, native, current, at_end, selector, left_with)
@@ -23,10 +23,10 @@ Reply<Stop> describe_stop(Session& session, View& view, NodeIndex at);
 Reply<std::vector<Stop>> order(Session& session, const std::string& role, std::optional<int> limit, Format format,
                                Deadline deadline);
 Reply<Stop> current(Session& session, Deadline deadline);
-Reply<Stop> set(Operation& operation, const Target& target);
+Reply<Stop> set(ActionRun& run, const Target& target);
 // With a target, only if the cursor is on that.
-Reply<Stop> clear(Operation& operation, const Target& target);
+Reply<Stop> clear(ActionRun& run, const Target& target);
 // To the next stop, or the one before, with that role if one is given. At either end the cursor stays.
-Reply<Stop> step(Operation& operation, bool goes_on, const std::string& role);
+Reply<Stop> step(ActionRun& run, bool goes_on, const std::string& role);
 
 }  // namespace handrail::reader

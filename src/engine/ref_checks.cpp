@@ -1,7 +1,5 @@
 #include "engine/ref_checks.hpp"
 
-#include <fmt/core.h>
-
 #include "base/text.hpp"
 #include "engine/readback.hpp"
 
@@ -9,10 +7,10 @@ namespace handrail {
 namespace {
 
 // A clock with seconds ticks within this.
-constexpr Millis tick_patience{1250};
+constexpr Millis tick_timeout{1250};
 constexpr Millis acting_reserve{1500};
 
-// A field that refuses a value may be drawn anew, with the error in its name.
+// A field that rejects a value may be re-rendered, with the error in its name.
 std::optional<NodeIndex> redrawn(const Element& element, View& later) {
   const Node& was = element.node();
   std::optional<NodeIndex> found;
@@ -27,8 +25,8 @@ std::optional<NodeIndex> redrawn(const Element& element, View& later) {
   return is(was.role, field) && !element.view->rows().has_twins(element.index) ? found : std::nullopt;
 }
 
-// The press has taken the focus from a field, which has then put other text in place of what it held.
-std::optional<Error> objection_of_field(const Element& pressed, View& later) {
+// Detects that the press blurred a field, which then replaced its text.
+std::optional<Error> check_field_kept(const Element& pressed, View& later) {
   const std::optional<NodeIndex> field = pressed.tree().first_with(focused);
   const Node& was = pressed.tree()[field.value_or(0)];
   const std::optional<NodeIndex> now = later.find(was.handle);
@@ -46,11 +44,11 @@ std::optional<Error> objection_of_field(const Element& pressed, View& later) {
 Element resolve_to_act(Session& session, Ref ref, ViewPtr view, bool was_aimed_at, Deadline deadline) {
   Binding* const binding = session.refs.binding(ref);
   if (binding == nullptr) session.refs.reject(ref, *view);
-  const Millis longest = binding->was_offered ? 2 * tick_patience : tick_patience;
-  const Deadline watch = deadline.sparing(acting_reserve).within(longest);
+  const Millis longest = binding->was_offered ? 2 * tick_timeout : tick_timeout;
+  const Deadline watch = deadline.reserving(acting_reserve).within(longest);
   for (Millis quiet(0);;) {
     std::optional<Binding::Match> match = binding->match(*view);
-    // Scrolling to a row of a virtual list, as aiming at it may have done, hands the row to another node.
+    // Scrolling a virtual list, as aiming may have done, moves a row's data to another node.
     const ElementContext& shown = binding->shown();
     const bool names_record =
         (shown.label != 0 && shown.is_label_unique) || (is(shown.role, record) && !shown.has_twins);
@@ -62,27 +60,27 @@ Element resolve_to_act(Session& session, Ref ref, ViewPtr view, bool was_aimed_a
       view->refs[match->node] = ref;
       return {view, match->node, ref, match->is_replaced};
     }
-    if (!match || !binding->may_be_restless(*match) || watch.passed() || quiet >= longest)
+    if (!match || !binding->may_change_by_itself(*match) || watch.passed() || quiet >= longest)
       session.refs.reject(ref, *view);
-    // A clock changes again while nothing is sent. An amount does not.
+    // A clock changes again without input. An amount does not.
     if (!session.live().await_change(watch.within(poll_interval))) quiet += poll_interval;
-    const ViewPtr later = session.look_for(Target(ref), {}, deadline);
-    binding->note_restless(*view, match->node, *later);
+    const ViewPtr later = session.capture_for(Target(ref), {}, deadline);
+    binding->note_self_changing(*view, match->node, *later);
     view = later;
   }
 }
 
-std::optional<Error> objection_to_release(Session& session, const Element& element, Deadline deadline) {
+std::optional<Error> check_before_release(Session& session, const Element& element, Deadline deadline) {
   const Binding pressed(*element.view, element.index);
-  const ViewPtr view = session.look({}, deadline);
+  const ViewPtr view = session.capture({}, deadline);
   const std::optional<NodeIndex> node = view->find(pressed.handle());
   if (!node) return std::nullopt;
   const Binding::Match match = pressed.match_at(*view, *node);
   const Binding* const known = session.refs.binding(element.ref);
-  const bool is_restless =
-      known != nullptr && known->is_restless() && known->holds(*view, known->match_at(*view, *node));
-  if (std::optional<Error> undone = objection_of_field(element, *view)) return undone;
-  if (is_restless || pressed.outlasts_press(*view, match)) return std::nullopt;
+  const bool changes_by_itself =
+      known != nullptr && known->changes_by_itself() && known->holds(*view, known->match_at(*view, *node));
+  if (std::optional<Error> undone = check_field_kept(element, *view)) return undone;
+  if (changes_by_itself || pressed.holds_through_press(*view, match)) return std::nullopt;
   try {
     session.refs.reject(element.ref, *view);
   } catch (const Error& error) {
@@ -95,12 +93,12 @@ std::optional<NodeIndex> counterpart(const Element& element, View& later) {
   const Binding binding(*element.view, element.index);
   const ElementContext& was = binding.shown();
   const std::optional<Binding::Match> match = binding.match(later);
-  if (!match) return later.tree.conceals(binding.handle()) ? std::nullopt : redrawn(element, later);
+  if (!match) return later.tree.has_hidden(binding.handle()) ? std::nullopt : redrawn(element, later);
   if (element.node().has(editable) || was.label == 0 ||
       is_same_record(was, *later.context_of(match->node), match->changes, binding.handle()) ||
       later.context_of(match->node)->label == was.label)
     return match->node;
-  // A node that was recycled for another row says nothing about this one.
+  // A node that was recycled for another row is no evidence about this one.
   for (const NodeIndex twin : later.rows().twins_of(match->node)) {
     const ContextPtr now = later.context_of(twin);
     if (now->label == was.label && now->is_label_unique && was.is_label_unique) return twin;

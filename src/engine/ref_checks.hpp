@@ -1,18 +1,18 @@
-// The moments at which an action holds its element to the rule of engine/binding.hpp.
+// The points in an action at which its ref is checked against the rule of engine/binding.hpp.
 #pragma once
 
 #include "engine/session.hpp"
 
 namespace handrail {
 
-// Before any input. It watches for a moment where the changes may be a clock's, and fails as Refs::reject does.
-// `was_aimed_at`: this action has already found the ref to hold, and has scrolled to it.
+// Before any input. Watches briefly if the changes may be a clock's, and fails as Refs::reject does. `was_aimed_at`:
+// this action has already validated the ref and scrolled to it.
 Element resolve_to_act(Session& session, Ref ref, ViewPtr view, bool was_aimed_at, Deadline deadline);
 
 // Between the press and the release. It captures again.
-std::optional<Error> objection_to_release(Session& session, const Element& element, Deadline deadline);
+std::optional<Error> check_before_release(Session& session, const Element& element, Deadline deadline);
 
-// Afterwards: where the effect on an element can be read. That is no leave to act on it.
+// After the action: the node on which its effect can be read. It must not be acted on.
 std::optional<NodeIndex> counterpart(const Element& element, View& later);
 
 }  // namespace handrail

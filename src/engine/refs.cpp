@@ -1,7 +1,5 @@
 #include "engine/refs.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "base/error.hpp"
@@ -14,8 +12,8 @@ namespace {
 // Beyond these, the refs shown longest ago go stale, so that a long session's memory stays flat.
 constexpr std::size_t min_kept_bindings = 1000;
 constexpr std::size_t kept_per_node = 4;
-constexpr std::size_t ample_bindings = 30'000;
-constexpr std::size_t max_stretches = 10'000;
+constexpr std::size_t max_bindings = 30'000;
+constexpr std::size_t max_fold_ranges = 10'000;
 constexpr std::size_t max_candidates = 5;
 constexpr std::size_t max_name_bytes = 60;
 
@@ -44,11 +42,11 @@ Binding* Refs::binding(Ref ref) {
   return found == entries_.end() ? nullptr : &found->second.binding;
 }
 
-Ref Refs::existing(View& view, NodeIndex node, const Told* told) {
+Ref Refs::existing(View& view, NodeIndex node, const Shown* told) {
   const auto means_it = [&](Ref ref) {
     const Binding& known = entries_.at(ref).binding;
     const Binding::Match match = known.match_at(view, node);
-    return told != nullptr ? known.holds_once_told(view, match, *told) : known.holds(view, match);
+    return told != nullptr ? known.holds_once_shown(view, match, *told) : known.holds(view, match);
   };
   if (const auto own = by_handle_.find(view.tree[node].handle.key()); own != by_handle_.end() && means_it(own->second))
     return own->second;
@@ -56,7 +54,7 @@ Ref Refs::existing(View& view, NodeIndex node, const Told* told) {
   const auto alike = context->is_key_unique ? by_key_.find(context->key) : by_key_.end();
   if (alike == by_key_.end()) return 0;
   const Binding& known = entries_.at(alike->second).binding;
-  const bool is_free = !view.find(known.handle()) && !view.tree.conceals(known.handle());
+  const bool is_free = !view.find(known.handle()) && !view.tree.has_hidden(known.handle());
   return is_free && known.shown().is_key_unique && means_it(alike->second) ? alike->second : 0;
 }
 
@@ -93,13 +91,13 @@ void Refs::forget() {
   last_ref_ = last;
 }
 
-Ref Refs::assign(View& view, NodeIndex node, const Told* told) {
+Ref Refs::assign(View& view, NodeIndex node, const Shown* told) {
   if (view.refs[node] != 0) return view.refs[node];
   Ref ref = existing(view, node, told);
   if (ref == 0) {
     largest_tree_ = std::max<std::size_t>(largest_tree_, view.tree.size());
     const std::size_t kept =
-        std::max({min_kept_bindings, largest_tree_, std::min(kept_per_node * largest_tree_, ample_bindings)});
+        std::max({min_kept_bindings, largest_tree_, std::min(kept_per_node * largest_tree_, max_bindings)});
     if (entries_.size() >= 2 * kept) forget_all_but(kept);
     ref = ++last_ref_;
   }
@@ -108,15 +106,15 @@ Ref Refs::assign(View& view, NodeIndex node, const Told* told) {
   return view.refs[node] = ref;
 }
 
-void Refs::tell(View& view, const Told& told) {
+void Refs::renew_shown(View& view, const Shown& told) {
   std::vector<std::pair<Ref, NodeIndex>> holding;
   for (const auto& [ref, entry] : entries_) {
     const Binding& known = entry.binding;
-    // Seeking a successor is slow, so it is done only for what may have been drawn anew as the caller typed.
+    // Finding a successor is slow, so it is done only for elements that the caller's typing may have re-rendered.
     const bool is_sought = view.find(known.handle()) || (told.before != nullptr && told.before->find(known.handle()) &&
                                                          known.is_beside(told.subject));
     const std::optional<Binding::Match> match = is_sought ? known.match(view) : std::nullopt;
-    if (match && known.holds_once_told(view, *match, told)) holding.emplace_back(ref, match->node);
+    if (match && known.holds_once_shown(view, *match, told)) holding.emplace_back(ref, match->node);
   }
   // Of several refs for one element, the oldest is the one that replies go on showing.
   std::ranges::sort(holding, std::greater());
@@ -126,21 +124,22 @@ void Refs::tell(View& view, const Told& told) {
   }
 }
 
-Ref Refs::assign_stretch(View& view, Spot first, Spot last) {
-  if (stretches_.size() >= max_stretches) {
-    std::erase_if(stretches_, [&](const auto& entry) { return entry.first + max_stretches / 2 < last_ref_; });
-    by_stretch_.clear();
+Ref Refs::assign_fold_range(View& view, TextPosition first, TextPosition last) {
+  if (fold_ranges_.size() >= max_fold_ranges) {
+    std::erase_if(fold_ranges_, [&](const auto& entry) { return entry.first + max_fold_ranges / 2 < last_ref_; });
+    by_fold_range_.clear();
   }
-  const auto key = [&](Spot spot) { return mix(view.tree[spot.node].handle.key(), spot.offset); };
-  Ref& ref = by_stretch_[mix(key(first), key(last))];
+  const auto key = [&](TextPosition position) { return mix(view.tree[position.node].handle.key(), position.offset); };
+  Ref& ref = by_fold_range_[mix(key(first), key(last))];
   if (ref == 0) ref = ++last_ref_;
-  stretches_[ref] = {{Binding(view, first.node), Binding(view, last.node)}, {first.offset, last.offset}};
+  fold_ranges_[ref] = {{Binding(view, first.node), Binding(view, last.node)}, {first.offset, last.offset}};
   return ref;
 }
 
-RefSource Refs::source(View& view, const Told* told) {
+RefSource Refs::source(View& view, const Shown* told) {
   return {.of_node = [this, &view, told](NodeIndex node) { return assign(view, node, told); },
-          .of_stretch = [this, &view](Spot first, Spot last) { return assign_stretch(view, first, last); }};
+          .of_range = [this, &view](TextPosition first,
+                                    TextPosition last) { return assign_fold_range(view, first, last); }};
 }
 
 std::optional<Refs::Found> Refs::locate(Ref ref, View& view) {
@@ -166,7 +165,7 @@ void Refs::reject_changed(Ref ref, View& view, const Binding::Match& match) {
   const Binding known = entries_.at(ref).binding;
   const std::string changes = match.changes.empty() ? "its row keeps changing, and nothing in it says which it is"
                                                     : describe_changes(match.changes);
-  // The refused ref still fits this node where its row is restless, and must not be offered again.
+  // The refused ref still fits this node if its row changes by itself, and must not be offered again.
   if (match.changes.empty()) follow(view.refs[match.node] = ++last_ref_, view, match.node);
   std::string advice =
       fmt::format("It is now {}. Use that ref if this is still what you mean.", offer(view, match.node));
@@ -182,7 +181,7 @@ void Refs::reject(Ref ref, View& view) {
     throw Error(Code::element_not_found, fmt::format("This session has given no ref e{}", ref),
                 "Run `snapshot` or `find`, and use a ref that it shows.");
   }
-  if (stretches_.contains(ref)) {
+  if (fold_ranges_.contains(ref)) {
     throw Error(Code::action_not_supported, fmt::format("e{} is a fold, not an element", ref),
                 fmt::format("Open it with `snapshot --root e{}`, or use `find`.", ref));
   }
@@ -197,39 +196,39 @@ void Refs::reject(Ref ref, View& view) {
   std::string why = "is gone, and nothing else is certain to be the same element";
   std::string advice = "Run `snapshot` for current refs.";
   const auto dialog = tree.first_with(modal);
-  if (tree.conceals(handle) && dialog) {
+  if (tree.has_hidden(handle) && dialog) {
     why = fmt::format("is hidden or behind the modal {}", mention(tree, *dialog, assign(view, *dialog)));
     advice = "Finish or close the dialog (`press Escape`), then retry.";
-  } else if (tree.conceals(handle)) {
+  } else if (tree.has_hidden(handle)) {
     why = "is hidden now";
     advice = "Open what holds it and retry, or run `snapshot`.";
   } else if (!tree.has_document(handle.document)) {
-    why = tree[0].has(invokable) ? "belongs to a window that has closed, or is outside the target"
-                                 : "belongs to another page or tab, or to a frame that has been replaced";
+    why = tree[0].has(has_native_actions) ? "belongs to a window that has closed, or is outside the target"
+                                          : "belongs to another page or tab, or to a frame that has been replaced";
   }
   const auto nearest = nearest_nodes(tree, known.shown().role, known.shown().own.text, max_candidates);
-  if (!nearest.empty() && !tree.conceals(handle))
+  if (!nearest.empty() && !tree.has_hidden(handle))
     advice = "Nearest: " + list_candidates(*this, view, nearest) + ". " + advice;
   throw Error(Code::stale_ref, fmt::format("{} {}", as_shown(ref, known.shown()), why), advice);
 }
 
-std::optional<std::pair<Spot, Spot>> Refs::resolve_stretch(Ref ref, View& view) {
-  const auto found = stretches_.find(ref);
-  if (found == stretches_.end()) return std::nullopt;
-  const Stretch& stretch = found->second;
+std::optional<std::pair<TextPosition, TextPosition>> Refs::resolve_fold_range(Ref ref, View& view) {
+  const auto found = fold_ranges_.find(ref);
+  if (found == fold_ranges_.end()) return std::nullopt;
+  const FoldRange& range = found->second;
   const auto place = [&](const Binding& end) {
     const auto match = end.match(view);
     return match && (!match->is_replaced || end.can_be_read(view, *match)) ? std::optional(match->node) : std::nullopt;
   };
-  const auto first = place(stretch.ends[0]);
-  const auto last = place(stretch.ends[1]);
+  const auto first = place(range.ends[0]);
+  const auto last = place(range.ends[1]);
   if (!first) {
     throw Error(Code::stale_ref, fmt::format("What the fold e{} held is gone", ref),
                 "Run `snapshot` for current refs.");
   }
-  const Spot end_of_page{view.tree.size(), Spot::end_of_text};
-  return std::pair(Spot{*first, stretch.offsets[0]},
-                   last >= first ? Spot{last.value_or(0), stretch.offsets[1]} : end_of_page);
+  const TextPosition end_of_page{view.tree.size(), TextPosition::end_of_text};
+  return std::pair(TextPosition{*first, range.offsets[0]},
+                   last >= first ? TextPosition{last.value_or(0), range.offsets[1]} : end_of_page);
 }
 
 std::string list_candidates(Refs& refs, View& view, std::span<const NodeIndex> nodes) {

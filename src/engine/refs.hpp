@@ -16,14 +16,14 @@ class Refs {
     bool rebound = false;  // The handle was replaced, and this is the one element that fits.
   };
 
-  // The node's ref: the one that already means it, or a new one. `told` is for a reply that shows its context too.
-  Ref assign(View& view, NodeIndex node, const Told* told = nullptr);
-  // The ref that already means it, or 0. Nothing is bound or renewed.
-  Ref existing(View& view, NodeIndex node, const Told* told = nullptr);
-  Ref assign_stretch(View& view, Spot first, Spot last);
-  RefSource source(View& view, const Told* told = nullptr);
+  // The node's existing ref, or a new one. `shown` is for a reply that shows its context too.
+  Ref assign(View& view, NodeIndex node, const Shown* told = nullptr);
+  // The node's existing ref, or 0. Nothing is bound or renewed.
+  Ref existing(View& view, NodeIndex node, const Shown* told = nullptr);
+  Ref assign_fold_range(View& view, TextPosition first, TextPosition last);
+  RefSource source(View& view, const Shown* told = nullptr);
   // Renews every ref that holds once the caller has read a reply about `view`.
-  void tell(View& view, const Told& told);
+  void renew_shown(View& view, const Shown& told);
 
   // For reading. resolve() fails as reject() does.
   std::optional<Found> locate(Ref ref, View& view);
@@ -36,12 +36,12 @@ class Refs {
   [[noreturn]] void reject(Ref ref, View& view);
 
   // Empty unless the ref is a fold's.
-  std::optional<std::pair<Spot, Spot>> resolve_stretch(Ref ref, View& view);
+  std::optional<std::pair<TextPosition, TextPosition>> resolve_fold_range(Ref ref, View& view);
 
   // Makes every ref stale. Their numbers are not given again.
   void forget();
   Ref last() const { return last_ref_; }
-  // For a session that an earlier process has given refs in.
+  // Continues the numbering of an earlier daemon's session.
   void start_after(Ref last) { last_ref_ = std::max(last_ref_, last); }
   bool is_bound(Handle handle) const { return by_handle_.contains(handle.key()); }
   bool is_known(Ref ref) const { return ref != 0 && ref <= last_ref_; }
@@ -51,7 +51,7 @@ class Refs {
     Binding binding;
     std::uint64_t shown_at = 0;
   };
-  struct Stretch {
+  struct FoldRange {
     std::array<Binding, 2> ends;
     std::array<std::uint32_t, 2> offsets{};
   };
@@ -64,10 +64,10 @@ class Refs {
   std::uint64_t clock_ = 0;
   std::size_t largest_tree_ = 0;
   std::unordered_map<Ref, Entry> entries_;
-  std::unordered_map<Ref, Stretch> stretches_;
+  std::unordered_map<Ref, FoldRange> fold_ranges_;
   boost::unordered_flat_map<std::uint64_t, Ref> by_handle_;
   boost::unordered_flat_map<Hash, Ref> by_key_;
-  boost::unordered_flat_map<Hash, Ref> by_stretch_;
+  boost::unordered_flat_map<Hash, Ref> by_fold_range_;
 };
 
 // `button "Save" [e9] in "Row text"; …`, for the first few.

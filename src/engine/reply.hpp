@@ -13,7 +13,7 @@ struct Reply {
   std::string text{};
   Data data{};
   std::vector<Event> events{};
-  std::vector<std::string> images{};  // PNG files' bytes, for a caller that takes them.
+  std::vector<std::string> images{};  // PNG files, for a caller that accepts images.
 
   // The same reply, with other data.
   template <class Other>

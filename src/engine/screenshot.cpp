@@ -1,6 +1,6 @@
 #include "engine/screenshot.hpp"
 
-#include "engine/operation.hpp"
+#include "engine/action_run.hpp"
 
 namespace handrail {
 namespace {
@@ -29,7 +29,7 @@ Picture screenshot(Session& session, const PictureOptions& options, Deadline dea
     request.area = subject.node().bounds;
     if (!request.area || request.area->empty()) unsupported(subject, "has no size", "Take a picture of what holds it.");
   } else if (options.annotate) {
-    subject.view = session.look({.bounds = true}, deadline);
+    subject.view = session.capture({.bounds = true}, deadline);
   }
   Picture picture;
   if (options.annotate) {

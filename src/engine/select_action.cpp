@@ -1,5 +1,4 @@
 // The `select` action.
-#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -12,68 +11,67 @@ namespace {
 
 class Selection {
  public:
-  Selection(Operation& operation, const Target& target, const std::vector<std::string>& wanted)
-      : operation_(operation), session_(operation.session()), target_(target), wanted_(wanted) {}
+  Selection(ActionRun& run, const Target& target, const std::vector<std::string>& wanted)
+      : run_(run), session_(run.session()), target_(target), wanted_(wanted) {}
 
   ActionReply run() {
-    const Element element = operation_.find_opener(target_);
+    const Element element = run_.find_opener(target_);
     const Node& node = element.node();
     if (wanted_.empty() ||
         (is_option(node) && wanted_.size() == 1 && matching(element.tree(), {element.index}, wanted_[0]).size() == 1)) {
       return select_itself();
     }
-    const bool is_box =
-        node.role == Role::combobox || (node.role == Role::textbox && node.has(readonly) && !node.has(invokable));
+    const bool is_box = node.role == Role::combobox ||
+                        (node.role == Role::textbox && node.has(readonly) && !node.has(has_native_actions));
     if (wanted_.size() > 1 && !takes_several(node) && (!is_box || node.has(native_choice))) {
       unsupported(element, "takes one option", "Pass a single option; quote it if it has spaces.");
     }
     if (node.has(native_choice)) {
       choose_natively();
     } else if (is_box || (node.has(expanded | collapsed) && node.role != Role::treeitem)) {
-      const bool was_closed = !node.has(expanded) && !operation_.hides_subject();
+      const bool was_closed = !node.has(expanded) && !run_.hides_subject();
       for (const std::string& label : wanted_) {
-        Choice choice = choose_from_popup(operation_, element, label);
+        Choice choice = choose_from_popup(run_, element, label);
         labels_.push_back(std::move(choice.label));
         sent_ = sent_ || choice.was_sent;
       }
-      if (is_box && was_closed && !node.has(invokable)) close_popup(operation_);
+      if (is_box && was_closed && !node.has(has_native_actions)) close_popup(run_);
     } else {
       choose_in_place();
     }
     std::vector<std::string> labels;
     labels.reserve(labels_.size());
     for (const std::string& label : labels_) labels.push_back(quote_brief(label));
-    return operation_.finish("select", fmt::format("{} {} in {}", sent_ ? "selected" : "already selected:",
-                                                   join(labels, ", "), operation_.subject().mention()));
+    return run_.finish("select", fmt::format("{} {} in {}", sent_ ? "selected" : "already selected:",
+                                             join(labels, ", "), run_.subject().mention()));
   }
 
  private:
-  // GTK's lists do not say, so there the outcome has to tell.
+  // GTK's lists do not report this, so there the result is checked instead.
   bool takes_several(const Node& list) const {
     const bool is_list = list.role == Role::listbox || list.role == Role::table || list.role == Role::tree;
-    return list.has(multiselectable) || (list.has(invokable) && is_list && wanted_.size() > 1);
+    return list.has(multiselectable) || (list.has(has_native_actions) && is_list && wanted_.size() > 1);
   }
 
   ActionReply select_itself() {
-    if (const Element box = operation_.find(target_); box.node().role == Role::combobox)
+    if (const Element box = run_.find(target_); box.node().role == Role::combobox)
       unsupported(box, "cannot be selected itself", "Name one of its options after the ref.");
     const Target holder =
-        is_option(operation_.find(target_).node())
+        is_option(run_.find(target_).node())
             ? target_
-            : holder_ref(operation_, target_, selectable, "cannot be selected itself; name one of its options");
-    sent_ = operation_.deliver(holder, [](const Element& element) -> std::optional<Primitive> {
+            : holder_ref(run_, target_, selectable, "cannot be selected itself; name one of its options");
+    sent_ = run_.deliver(holder, [](const Element& element) -> std::optional<Primitive> {
       if (is_chosen(element.node())) return std::nullopt;
       return element.node().has(native_choice) ? Primitive(Choose{{element.node().handle}})
                                                : Click{.purpose = Purpose::select};
     });
-    const std::string who = operation_.subject().mention();
-    if (!operation_.confirm([](const Element& now) { return is_chosen(now.node()); }))
-      report_unselected(operation_, who);
-    return operation_.finish("select", sent_ ? "selected " + who : who + " is already selected");
+    const std::string who = run_.subject().mention();
+    if (!run_.confirm([](const Element& now) { return is_chosen(now.node()); })) report_unselected(run_, who);
+    return run_.finish("select", sent_ ? "selected " + who : who + " is already selected");
   }
 
   // The options that are wanted, and whether just those are chosen.
-  std::pair<std::vector<NodeIndex>, bool> survey(const Element& list) {
+  std::pair<std::vector<NodeIndex>, bool> wanted_options(const Element& list) {
     const Tree& tree = list.tree();
     const std::vector<NodeIndex> options = options_in(tree, list.index);
     if (options.empty() && !list.node().has(native_choice))
@@ -92,20 +90,20 @@ class Selection {
   }
 
   void choose_natively() {
-    sent_ = operation_.deliver(target_, [&](const Element& list) -> std::optional<Primitive> {
-      const auto [chosen, holds] = survey(list);
+    sent_ = run_.deliver(target_, [&](const Element& list) -> std::optional<Primitive> {
+      const auto [chosen, holds] = wanted_options(list);
       Choose choose;
       for (const NodeIndex option : chosen) choose.options.push_back(list.tree()[option].handle);
       return holds ? std::nullopt : std::optional<Primitive>(choose);
     });
-    if (!operation_.confirm([&](const Element& now) { return survey(now).second; }))
-      report_unselected(operation_, quote_brief(labels_[0]));
+    if (!run_.confirm([&](const Element& now) { return wanted_options(now).second; }))
+      report_unselected(run_, quote_brief(labels_[0]));
   }
 
   void choose_in_place() {
-    operation_.deliver(target_, [](const Element&) { return std::nullopt; });
-    const Element list = operation_.subject();
-    const std::vector<NodeIndex> chosen = survey(list).first;
+    run_.deliver(target_, [](const Element&) { return std::nullopt; });
+    const Element list = run_.subject();
+    const std::vector<NodeIndex> chosen = wanted_options(list).first;
     const bool is_multiple = takes_several(list.node());
     std::vector<std::pair<Element, bool>> goals;
     for (const NodeIndex at : options_in(list.tree(), list.index)) {
@@ -120,19 +118,19 @@ class Selection {
                           : std::optional<Primitive>(Click{.modifiers = is_multiple ? unsigned{control_key} : 0U,
                                                            .purpose = Purpose::select});
       };
-      if (!operation_.deliver(Target(goal.first.ref), plan)) continue;
+      if (!run_.deliver(Target(goal.first.ref), plan)) continue;
       sent_ = true;
       const auto has_followed = [&](const ViewPtr&) {
-        const auto now = operation_.follow(goal.first);
+        const auto now = run_.follow(goal.first);
         return !now || holds(*now);
       };
-      if (!operation_.await(has_followed)) report_unselected(operation_, goal.first.mention());
+      if (!run_.await(has_followed)) report_unselected(run_, goal.first.mention());
     }
-    const auto now = operation_.subject_now();
-    if (is_multiple && now && !survey(*now).second) report_unselected(operation_, quote_brief(labels_[0]));
+    const auto now = run_.subject_now();
+    if (is_multiple && now && !wanted_options(*now).second) report_unselected(run_, quote_brief(labels_[0]));
   }
 
-  Operation& operation_;
+  ActionRun& run_;
   Session& session_;
   const Target& target_;
   const std::vector<std::string>& wanted_;
@@ -142,8 +140,8 @@ class Selection {
 
 }  // namespace
 
-ActionReply select(Operation& operation, const Target& target, const std::vector<std::string>& options) {
-  return Selection(operation, target, options).run();
+ActionReply select(ActionRun& run, const Target& target, const std::vector<std::string>& options) {
+  return Selection(run, target, options).run();
 }
 
 }  // namespace handrail::actions

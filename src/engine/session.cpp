@@ -1,7 +1,5 @@
 #include "engine/session.hpp"
 
-#include <fmt/core.h>
-
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "model/numbers.hpp"
@@ -64,11 +62,11 @@ void Session::close() {
   refs.forget();
 }
 
-ViewPtr Session::look(CaptureOptions options, Deadline deadline) {
+ViewPtr Session::capture(CaptureOptions options, Deadline deadline) {
   options.with_hidden = sees_hidden;
   last_view = std::make_shared<View>(backend().capture(options, deadline));
   for (const std::string& notice : last_view->tree.notices()) {
-    // Of a count that runs, or an answer that streams in, only the end matters.
+    // For a counter or streamed text, keep only the latest version.
     std::erase_if(notices_, [&](const std::string& old) {
       return notice.starts_with(old) || split_numbers(old).wording == split_numbers(notice).wording;
     });
@@ -87,16 +85,16 @@ std::vector<Event> Session::take_notices(std::string_view told) {
   return events;
 }
 
-ViewPtr Session::look_for(const Target& target, CaptureOptions options, Deadline deadline) {
+ViewPtr Session::capture_for(const Target& target, CaptureOptions options, Deadline deadline) {
   if (const Locator* const locator = target.locator()) {
     const Locator::Step& step = locator->steps.back();
     if (step.role.empty() || step.role == "text") options.isolate = step.name.value_or("");
   }
   try {
-    return look(std::move(options), deadline);
+    return capture(std::move(options), deadline);
   } catch (const Error& error) {
     const Ref* const ref = target.ref();
-    if (ref == nullptr || !refs.is_known(*ref) || !is_closure(error)) throw;
+    if (ref == nullptr || !refs.is_known(*ref) || !is_target_closed(error)) throw;
     throw Error(Code::stale_ref, fmt::format("e{} is gone. {}", *ref, error.message), error.suggestion);
   }
 }

@@ -1,8 +1,8 @@
 // One caller's target and refs. One thread uses it at a time.
 #pragma once
 
+#include "engine/android.hpp"
 #include "engine/desktop.hpp"
-#include "engine/handset.hpp"
 #include "engine/refs.hpp"
 #include "engine/reply.hpp"
 
@@ -18,7 +18,7 @@ struct Element {
   const Tree& tree() const { return view->tree; }
   const Node& node() const { return view->tree[index]; }
   std::string mention() const { return handrail::mention(tree(), index, ref); }
-  // The box whose text the back end watches is its row or, outside any, its pane.
+  // The backend watches the text of the element's row or, if it has none, its pane.
   ActionTarget action_target() const {
     const ContextPtr context = view->context_of(index);
     const BoxPtr& near = context->row ? context->row : context->pane;
@@ -26,10 +26,10 @@ struct Element {
   }
 };
 
-// The elements that one command came to, as they were then.
+// The elements that a command's targets resolved to.
 struct Resolutions {
   std::map<std::string, Element> by_target{};
-  std::optional<Element> receiver{};  // Of its input.
+  std::optional<Element> receiver{};  // The element that received the input.
 };
 
 class Session {
@@ -38,16 +38,16 @@ class Session {
   // Fail with Code::no_target or Code::action_not_supported.
   Backend& backend();
   Browsing& browsing();
-  // `otherwise` says what a saved snapshot lacks.
+  // `otherwise` completes the error for a saved snapshot.
   LiveBackend& live(std::string_view otherwise = "cannot be acted on");
   // Null unless there is a target, and it has the capability.
   template <class Capability>
   Capability* as() {
     return has_target() ? backend().as<Capability>() : nullptr;
   }
-  Handset* handset() { return as<Handset>(); }
+  AndroidDevice* android() { return as<AndroidDevice>(); }
 
-  // Refs keep counting up, so none from the old target can mean anything in the new one.
+  // Ref numbers keep rising, so a ref from the old target is never valid in the new one.
   void bind_browser(std::unique_ptr<WebPage> browser, BrowserOptions options);
   // The browser, if there is one, waits with its tabs and logins until resume_browser().
   void bind_other(std::unique_ptr<Backend> backend, Hash source);
@@ -58,33 +58,33 @@ class Session {
   bool is_bound_to(Hash source) const { return other_ && other_source_ == source; }
   void close();
 
-  ViewPtr look(CaptureOptions options, Deadline deadline);
-  // What live regions have said since the last reply, but for what is in the text `told`.
+  ViewPtr capture(CaptureOptions options, Deadline deadline);
+  // Live region announcements since the last reply, except those already in the text `shown`.
   std::vector<Event> take_notices(std::string_view told);
-  // As look(), made ready for resolving `target`.
-  ViewPtr look_for(const Target& target, CaptureOptions options, Deadline deadline);
+  // As capture(), made ready for resolving `target`.
+  ViewPtr capture_for(const Target& target, CaptureOptions options, Deadline deadline);
   // For reading. A locator must match exactly one element.
   Element resolve(const ViewPtr& view, const Target& target);
   Element resolve(const Target& target, const CaptureOptions& options, Deadline deadline) {
-    return resolve(look_for(target, options, deadline), target);
+    return resolve(capture_for(target, options, deadline), target);
   }
   // Adds it to `resolutions`.
   Element resolved(const Target& target, Element element);
   Element element(const ViewPtr& view, NodeIndex node) { return {view, node, refs.assign(*view, node)}; }
 
   std::unique_ptr<Desktop> desktop;
-  Hash desktop_number = 0;  // Two desktops may name their applications alike.
+  Hash desktop_number = 0;  // Distinguishes desktops whose applications have the same ids.
   Refs refs;
   ViewPtr last_view;
   ViewPtr last_snapshot;
   ViewPtr last_controls;  // The last snapshot, even if it showed only controls.
   // A button that hid itself, with the rest of the page, by opening a popup; and that popup.
   std::optional<std::pair<Element, Handle>> opener;
-  // A field that the last action wrote to without moving the focus. Keys that name no element are meant for it.
+  // A field that the last action filled without focusing it. Keys without a target go to it.
   Ref written_field = 0;
   // The screen reader's cursor, where the platform has none of its own.
   Ref cursor = 0;
-  // Every look is then `with_hidden`, since an element's context depends on what is around it.
+  // Makes every capture `with_hidden`, since an element's context depends on the nodes around it.
   bool sees_hidden = false;
   // Set while a command runs, for the event log.
   Resolutions* resolutions = nullptr;

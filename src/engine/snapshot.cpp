@@ -1,7 +1,5 @@
 #include "engine/snapshot.hpp"
 
-#include <fmt/core.h>
-
 #include <utility>
 
 #include "base/error.hpp"
@@ -18,11 +16,11 @@ constexpr double max_match_tokens = 4000;
 OutlineOptions part_named(Session& session, const ViewPtr& view, const Target& root) {
   OutlineOptions part;
   if (root.empty()) return part;
-  if (const Ref* const ref = root.ref()) part.stretch = session.refs.resolve_stretch(*ref, *view);
-  if (part.stretch) return part;
+  if (const Ref* const ref = root.ref()) part.range = session.refs.resolve_fold_range(*ref, *view);
+  if (part.range) return part;
   const NodeIndex node = session.resolve(view, root).index;
   if (view->tree[node].role == Role::heading)
-    return {.stretch = {{{node}, {section_end(view->tree, node) - 1, Spot::end_of_text}}}};
+    return {.range = {{{node}, {section_end(view->tree, node) - 1, TextPosition::end_of_text}}}};
   part.root = node;
   return part;
 }
@@ -36,7 +34,7 @@ std::vector<bool> folded_nodes(const Outline& outline, const Folding& folding) {
   std::vector<bool> folded(outline.tree->size());
   for (const Entry& entry : folding) {
     if (!entry.is_fold()) continue;
-    const auto [first, last] = outline.stretch_of(entry.line, entry.folded_end);
+    const auto [first, last] = outline.range_of(entry.line, entry.folded_end);
     std::fill(folded.begin() + first.node, folded.begin() + (*outline.tree)[last.node].end, true);
   }
   return folded;
@@ -56,23 +54,22 @@ Reply<Snapshot> show(Session& session, const ViewPtr& view, const OutlineOptions
   shape.controls_only = options.controls_only;
   // Names in JSON are whole, unless a fold of the text form begins or ends inside one.
   const bool cuts_text =
-      part.stretch && (part.stretch->first.offset != 0 || part.stretch->second.offset != Spot::end_of_text);
+      part.range && (part.range->first.offset != 0 || part.range->second.offset != TextPosition::end_of_text);
   shape.in_pieces = cuts_text || (options.format == Format::text && options.budget.is_limited());
   shape.one_level_per_line = options.format == Format::json && options.budget.depth != Budget::unlimited;
   const Outline outline = make_outline(view->tree, shape);
   Budget budget = options.budget;
-  budget.in_reading_order = part.root != 0 || part.stretch.has_value();
+  budget.in_reading_order = part.root != 0 || part.range.has_value();
   if (budget.tokens != Budget::unlimited) budget.tokens -= static_cast<int>(estimate_tokens(render_header(view->tree)));
   const Folding folding =
       fold(outline, budget, [&](const Line& line) { return line_cost(outline, line, options.style); });
-  // Only a snapshot that has the text too tells what has changed around an element.
-  Told told{.folded = folded_nodes(outline, folding), .is_read = !session.is_in_batch};
-  const NodeIndex first = part.stretch ? part.stretch->first.node : part.root;
-  const NodeIndex end =
-      part.stretch ? std::min(part.stretch->second.node + 1, view->tree.size()) : view->tree[first].end;
+  // Only a snapshot that includes text shows what changed around an element.
+  Shown told{.folded = folded_nodes(outline, folding), .is_read = !session.is_in_batch};
+  const NodeIndex first = part.range ? part.range->first.node : part.root;
+  const NodeIndex end = part.range ? std::min(part.range->second.node + 1, view->tree.size()) : view->tree[first].end;
   std::fill(told.folded.begin(), told.folded.begin() + first, true);
   std::fill(told.folded.begin() + end, told.folded.end(), true);
-  if (!options.controls_only) session.refs.tell(*view, told);
+  if (!options.controls_only) session.refs.renew_shown(*view, told);
   const RefSource refs = session.refs.source(*view, options.controls_only ? nullptr : &told);
   if (options.format == Format::text) return {.text = render_text(outline, folding, refs, options.style)};
   const Node& root = view->tree[0];
@@ -96,17 +93,17 @@ Reply<Snapshot> snapshot(Session& session, const SnapshotOptions& options, Deadl
   const bool is_json = options.format == Format::json;
   const CaptureOptions capture{
       .bounds = is_json || options.style.bounds || (options.diff && options.budget.is_limited()),
-      .is_sketch = options.budget.is_limited() && !is_partial && !options.diff,
+      .viewport_only = options.budget.is_limited() && !is_partial && !options.diff,
       .urls = options.style.urls,
       .selector = options.selector};
-  const ViewPtr view = session.look_for(options.root, capture, deadline);
+  const ViewPtr view = session.capture_for(options.root, capture, deadline);
   OutlineOptions part = part_named(session, view, options.root);
   if (!options.selector.empty()) part.root = view->tree.first_with(selector_match).value_or(0);
   if (is_partial) return show(session, view, part, options);
-  // Text that a snapshot of the controls left out is still news.
+  // Text that a controls-only snapshot left out still belongs in the next diff.
   const ViewPtr controls = std::exchange(session.last_controls, view);
   const ViewPtr previous = options.controls_only ? controls : std::exchange(session.last_snapshot, view);
-  // What a sketch left unread would all seem new.
+  // Nodes that a viewport-only capture left unread would all seem new.
   return options.diff && previous && !previous->tree.first_with(unread)
              ? show_difference(session, previous, view, options)
              : show(session, view, part, options);
@@ -123,15 +120,15 @@ Reply<Snapshot> arrive(Session& session, const SnapshotOptions& options, Deadlin
 
 Reply<std::vector<Match>> find(Session& session, FindOptions options, Deadline deadline) {
   const bool is_json = options.format == Format::json;
-  const ViewPtr view = session.look({.bounds = is_json || options.style.bounds,
-                                     .urls = options.style.urls,
-                                     .isolate = options.query.text.value_or("")},
-                                    deadline);
+  const ViewPtr view = session.capture({.bounds = is_json || options.style.bounds,
+                                        .urls = options.style.urls,
+                                        .isolate = options.query.text.value_or("")},
+                                       deadline);
   const OutlineOptions part = part_named(session, view, options.root);
   options.query.root = part.root;
   std::vector<NodeIndex> matches = find_nodes(view->tree, options.query);
-  if (const auto& stretch = part.stretch) {
-    std::erase_if(matches, [&](NodeIndex node) { return node < stretch->first.node || node > stretch->second.node; });
+  if (const auto& range = part.range) {
+    std::erase_if(matches, [&](NodeIndex node) { return node < range->first.node || node > range->second.node; });
   }
   const std::size_t limit = options.limit.value_or(is_json ? matches.size() : default_text_matches);
   std::vector<Match> data;
@@ -156,7 +153,7 @@ Reply<std::vector<Match>> find(Session& session, FindOptions options, Deadline d
   }
   if (matches.empty()) {
     const std::string& role = options.query.role;
-    const bool is_odd = !role.empty() && !view->tree[0].has(invokable) && !role_named(ascii_lower(role));
+    const bool is_odd = !role.empty() && !view->tree[0].has(has_native_actions) && !role_named(ascii_lower(role));
     lines = {is_odd ? fmt::format("no matches ({} is not an ARIA role)", quote_brief(role)) : "no matches"};
   }
   return {.text = join(lines, "\n"), .data = std::move(data)};

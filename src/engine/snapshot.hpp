@@ -43,14 +43,14 @@ HANDRAIL_DATA(Snapshot, (), title, url, app, window, tree, changes)
 
 struct Match : NodeData {
   std::string ref{};
-  std::optional<std::string> text{};  // Of one that has no name.
+  std::optional<std::string> text{};  // For an element without a name.
   SparseText row{};
 };
 HANDRAIL_DATA(Match, (NodeData), ref, text, row)
 
 Reply<Snapshot> snapshot(Session& session, const SnapshotOptions& options, Deadline deadline);
 
-// A snapshot of a page that has just been reached. A dialog in the way is reported instead of failing the command.
+// The snapshot after a navigation. A blocking dialog is reported instead of failing the command.
 Reply<Snapshot> arrive(Session& session, const SnapshotOptions& options, Deadline deadline);
 
 // Shows a view that was already captured, whole or in part.

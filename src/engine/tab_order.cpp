@@ -1,7 +1,5 @@
 #include "engine/tab_order.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <set>
 #include <utility>
@@ -16,13 +14,13 @@ namespace {
 constexpr int default_limit = 5000;
 constexpr std::size_t max_lines = 200;
 constexpr Millis reporting_reserve{2000};
-constexpr Millis key_patience{300};
+constexpr Millis key_timeout{300};
 // A date field, a player or a frame that cannot be read has several stops in one element.
 constexpr int max_inner_stops = 12;
 
 struct TabStop {
   Handle handle;
-  Ref ref = 0;  // 0 for what the tree does not show.
+  Ref ref = 0;  // 0 for a stop that has no node in the tree.
   Stop data;
   std::string line;
 };
@@ -34,37 +32,37 @@ class Tabber {
         backend_(session.live()),
         page_(session.as<WebPage>()),
         deadline_(deadline),
-        view_(session.look({}, deadline)),
+        view_(session.capture({}, deadline)),
         first_view_(view_) {}
 
   Reply<TabOrder> run(std::size_t limit) {
     if (page_ != nullptr) page_->rewind_focus(deadline_);
     try {
-      go_round(limit);
+      tab_through(limit);
     } catch (const Error&) {
       if (page_ != nullptr) page_->restore_focus(Deadline(reporting_reserve));
       throw;
     }
-    backend_.settle(deadline_.within(key_patience));
+    backend_.settle(deadline_.within(key_timeout));
     restore_focus();
     return report();
   }
 
  private:
-  void look() { view_ = session_.look({}, deadline_); }
+  void capture() { view_ = session_.capture({}, deadline_); }
 
   std::optional<Handle> focus_in_view() const {
     std::optional<Handle> innermost;
     for (NodeIndex at = 1; at < view_->tree.size(); ++at) {
-      // A window has it when none of its widgets admits to it.
+      // A window counts as focused when none of its widgets reports the focus.
       const Node& node = view_->tree[at];
-      const bool is_window = node.has(invokable) && (node.role == Role::window || is(node.role, dialog_box));
+      const bool is_window = node.has(has_native_actions) && (node.role == Role::window || is(node.role, dialog_box));
       if (node.has(focused) && !is_window) innermost = node.handle;
     }
     return innermost;
   }
 
-  // A walk during which the focus moves may see it nowhere, or only on the widget around its old place.
+  // A capture taken while the focus moves may show no focus, or only on an ancestor of the old element.
   bool has_moved_from(std::optional<Handle> before) const {
     const std::optional<Handle> now = focus_in_view();
     if (!now || now == before) return false;
@@ -76,16 +74,15 @@ class Tabber {
   // Returns where the focus then is.
   std::optional<Handle> press(const Chord& chord) {
     const std::optional<Handle> before = focus_in_view();
-    const Outcome outcome = backend_.perform({view_->tree[0].handle, {}}, SendKeys{{chord}}, deadline_.firm());
+    const Outcome outcome = backend_.perform({view_->tree[0].handle, {}}, SendKeys{{chord}}, deadline_.uncancellable());
     if (outcome.obstacle)
       throw Error(Code::action_failed, "The target takes no keys. " + printable(outcome.obstacle->detail),
                   "Give one of its controls the `focus`, then retry.");
     if (is_rewound_) return page_->focused_element(deadline_);
-    for (const Deadline patience = deadline_.within(key_patience);;
-         backend_.await_change(patience.within(poll_interval))) {
-      const bool is_last_look = patience.passed();
-      look();
-      if (is_last_look || has_moved_from(before)) return focus_in_view();
+    for (const Deadline limit = deadline_.within(key_timeout);; backend_.await_change(limit.within(poll_interval))) {
+      const bool is_last_capture = limit.passed();
+      capture();
+      if (is_last_capture || has_moved_from(before)) return focus_in_view();
     }
   }
 
@@ -99,35 +96,35 @@ class Tabber {
     return text;
   }
 
-  // Presses Tab, and takes back the character if that was typed.
+  // Presses Tab, and deletes the tab character if one was typed.
   std::optional<Handle> tab_from(std::optional<Handle> at) {
     // In an editor it would replace the selection.
     if (const auto node = at ? view_->find(*at) : std::nullopt;
         node && !is_rewound_ && view_->tree[*node].role == Role::textbox && !view_->tree[*node].value.empty())
-      backend_.perform({view_->tree[0].handle, {}}, SendKeys{{{"ArrowRight"}}}, deadline_.firm());
+      backend_.perform({view_->tree[0].handle, {}}, SendKeys{{{"ArrowRight"}}}, deadline_.uncancellable());
     for (int presses = 1;; ++presses) {
       const std::string value = value_of(at);
       const std::optional<Handle> next = press({"Tab"});
       if (next != at) return next;
-      if (is_rewound_) look();
+      if (is_rewound_) capture();
       const bool has_typed = value_of(at).size() > value.size();
       for (int count = 0; count < max_inner_stops && value_of(at).size() > value.size(); ++count) {
         press({"Backspace"});
-        if (is_rewound_) look();
+        if (is_rewound_) capture();
       }
       has_edited_ = has_edited_ || value_of(at) != value;
       if (has_typed || !next || presses == (is_rewound_ ? max_inner_stops : 2)) return next;
     }
   }
 
-  void go_round(std::size_t limit) {
-    const Deadline patience = deadline_.sparing(reporting_reserve);
+  void tab_through(std::size_t limit) {
+    const Deadline end = deadline_.reserving(reporting_reserve);
     std::optional<Handle> at = is_rewound_ ? std::nullopt : focus_in_view();
     if (at) add(*at);
     std::set<std::size_t> escaped;
-    for (int silent = 0; stops_.size() < limit && !patience.passed() && silent < max_inner_stops;) {
+    for (int silent = 0; stops_.size() < limit && !end.passed() && silent < max_inner_stops;) {
       const std::optional<Handle> from = std::exchange(at, tab_from(at));
-      // A desktop's editors and tables keep Tab for themselves, and are left with Control.
+      // Native editors and tables consume Tab, and are left with Control+Tab.
       const std::size_t place = at ? place_of(*at) : stops_.size();
       if (session_.as<DesktopApp>() != nullptr && place < stops_.size() && (place > 0 || at == from) &&
           escaped.insert(place).second) {
@@ -138,7 +135,7 @@ class Tabber {
         }
       }
       is_complete_ = at ? place_of(*at) < stops_.size() : is_rewound_;
-      if (is_complete_ && at) close_circle(place_of(*at));
+      if (is_complete_ && at) note_wrap_around(place_of(*at));
       if (is_complete_) return;
       silent = at ? 0 : silent + 1;
       silent_stops_ += at ? 0 : 1;
@@ -150,8 +147,8 @@ class Tabber {
     return static_cast<std::size_t>(std::ranges::find(stops_, handle, &TabStop::handle) - stops_.begin());
   }
 
-  // A window wraps round, and so does a dialog. A page lets the focus go.
-  void close_circle(std::size_t place) {
+  // Focus wraps round in a window or a dialog. In a page it leaves the document.
+  void note_wrap_around(std::size_t place) {
     const Tree& tree = view_->tree;
     NodeIndex dialog = view_->find(stops_.back().handle).value_or(0);
     while (dialog != 0 && !is(tree[dialog].role, dialog_box)) dialog = tree[dialog].parent;
@@ -168,7 +165,7 @@ class Tabber {
   }
 
   void add(Handle handle) {
-    if (is_rewound_ && !view_->find(handle)) look();
+    if (is_rewound_ && !view_->find(handle)) capture();
     const std::optional<NodeIndex> node = view_->find(handle);
     if (!node) {
       const std::string where = page_ != nullptr ? page_->selectors_of({&handle, 1}, deadline_).front() : "";
@@ -194,10 +191,10 @@ class Tabber {
                view_->find(first_view_->tree[*was].handle)) {
       backend_.perform({first_view_->tree[*was].handle, {}}, Focus(), deadline_);
     }
-    look();
+    capture();
   }
 
-  // The controls that Tab came neither to, nor into, nor to a widget around.
+  // The controls that Tab never focused, nor any of their ancestors or descendants.
   std::vector<NodeIndex> unreached() const {
     const Tree& tree = view_->tree;
     std::set<NodeIndex> visited;
@@ -213,9 +210,9 @@ class Tabber {
     std::vector<NodeIndex> missed;
     for (NodeIndex at = scope + 1; at < tree[scope].end; ++at) {
       const Node& node = tree[at];
-      // A desktop's menus have a key of their own.
-      const bool is_apart =
-          node.role == Role::scrollbar || (node.has(invokable) && node.role == Role::menubar) || node.has(disabled);
+      // Native menus are reached with their own key.
+      const bool is_apart = node.role == Role::scrollbar ||
+                            (node.has(has_native_actions) && node.role == Role::menubar) || node.has(disabled);
       const bool is_part = !missed.empty() && tree.encloses(missed.back(), at);
       const bool is_operable = is(node.role, control) || (node.has(clickable) && !is_part);
       const bool is_missed = is_operable && !is_apart && !is_entered(at) && first_view_->find(node.handle);
@@ -243,7 +240,7 @@ class Tabber {
     std::vector<TabStop> missed;
     std::vector<TabStop> uncertain;
     for (const NodeIndex at : is_complete_ ? unreached() : std::vector<NodeIndex>()) {
-      // Toolkits do not say when these have the focus.
+      // Toolkits do not report the focus on these.
       const bool may_be_silent = view_->tree[at].role == Role::combobox || view_->tree[at].role == Role::tab;
       (may_be_silent && silent_stops_ > 0 ? uncertain : missed).push_back(stop_at(at));
     }
@@ -279,7 +276,7 @@ class Tabber {
   ViewPtr view_;
   ViewPtr first_view_;
   std::vector<TabStop> stops_;
-  std::optional<std::size_t> trap_;  // Its first stop. It holds all after that.
+  std::optional<std::size_t> trap_;  // The first stop of a keyboard trap, which includes all later stops.
   Handle dialog_;
   std::size_t silent_stops_ = 0;
   bool is_rewound_ = page_ != nullptr;  // The focus starts before the first stop, and leaves after the last.

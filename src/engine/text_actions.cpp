@@ -1,5 +1,4 @@
 // Actions that enter text or keys.
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
@@ -13,7 +12,7 @@ namespace handrail::actions {
 namespace {
 
 // A page that undoes an edit does so within a render or two.
-constexpr Millis readback_patience{250};
+constexpr Millis readback_timeout{250};
 constexpr std::size_t max_retyped_bytes = 64;
 constexpr NodeIndex max_editor_wrappers = 4;
 constexpr double max_steps_at_once = 300;
@@ -30,10 +29,10 @@ void require_writable(const Element& element) {
 }
 
 // An older kind of combobox is a wrapper around its field.
-Target field_of(Operation& operation, const Target& target) {
-  const Element box = operation.find(target);
+Target field_of(ActionRun& run, const Target& target) {
+  const Element box = run.find(target);
   for (NodeIndex at = box.index + 1; box.node().role == Role::combobox && at < box.node().end; ++at) {
-    if (box.tree()[at].has(editable)) return Target(operation.session().element(box.view, at).ref);
+    if (box.tree()[at].has(editable)) return Target(run.session().element(box.view, at).ref);
   }
   return target;
 }
@@ -42,7 +41,7 @@ std::optional<double> position_of(const Node& node) {
   return parse_number(node.position.empty() ? node.value : node.position);
 }
 
-// A code editor takes several lines out of its field, and draws them beside it.
+// A code editor moves multi-line text out of its input, and renders it beside it.
 bool is_drawn_beside(const Element& field, const std::string& text) {
   const Tree& tree = field.tree();
   if (!contains(text, "\n") || field.node().native_role != "textarea") return false;
@@ -54,21 +53,20 @@ bool is_drawn_beside(const Element& field, const std::string& text) {
   return false;
 }
 
-Readback read_back(Operation& operation, const Element& field, const std::string& text) {
+Readback read_back(ActionRun& run, const Element& field, const std::string& text) {
   const Node& node = field.node();
   const bool is_formula = node.role == Role::cell && text.starts_with('=') && !node.value.empty();
   if (is_formula) return node.value == text ? Readback::exact : Readback::reformatted;
   if (is_drawn_beside(field, text)) return Readback::exact;
   if (!node.has(secure)) return compare_readback(text, node.value);
-  const auto holds =
-      operation.session().live().ask(node.handle, {Question::Kind::holds_text, text}, operation.deadline());
+  const auto holds = run.session().live().ask(node.handle, {Question::Kind::holds_text, text}, run.deadline());
   if (!holds) return Readback::unknown;
   return *holds ? Readback::exact : Readback::rejected;
 }
 
 // Such widgets take only keys. The first press shows how far one step goes.
-ActionReply step_to(Operation& operation, const std::string& text) {
-  const Element& subject = operation.subject();
+ActionReply step_to(ActionRun& run, const std::string& text) {
+  const Element& subject = run.subject();
   const std::optional<double> goal = parse_number(trim(text));
   if (!goal) unsupported(subject, "takes a number", "Pass its position as a number.");
   double position = position_of(subject.node()).value_or(0);
@@ -76,24 +74,23 @@ ActionReply step_to(Operation& operation, const std::string& text) {
   bool is_mirrored = false;
   const auto distance = [&] { return std::abs(*goal - position); };
   while (distance() > 1e-9 && distance() >= step / 2 + 1e-9) {
-    if (step != 0 && operation.deadline().left() < stepping_reserve) {
-      operation.fail(
-          fmt::format("{} had got to {} on its way to {} when time ran out", subject.mention(), position, *goal),
-          "Repeat the command, with a longer --timeout.");
+    if (step != 0 && run.deadline().left() < stepping_reserve) {
+      run.fail(fmt::format("{} had got to {} on its way to {} when time ran out", subject.mention(), position, *goal),
+               "Repeat the command, with a longer --timeout.");
     }
     const double presses = step == 0 ? 1 : std::clamp(std::round(distance() / step), 1.0, max_steps_at_once);
     const auto moved = [&](const Element& now) { return position_of(now.node()).value_or(position) != position; };
     const bool rises = (*goal > position) != is_mirrored;
     std::vector<const char*> keys{rises ? "ArrowUp" : "ArrowDown"};
     if (subject.node().role == Role::slider) keys.push_back(rises ? "ArrowRight" : "ArrowLeft");
-    // At its end, a slider that runs the other way stays where it is.
+    // A reversed slider at its end does not move.
     if (subject.node().role == Role::slider && step == 0)
       keys.insert(keys.end(), {rises ? "ArrowLeft" : "ArrowRight", rises ? "ArrowDown" : "ArrowUp"});
     const auto used = std::ranges::find_if(keys, [&](const char* key) {
-      operation.deliver(subject, SendKeys{std::vector(static_cast<std::size_t>(presses), Chord{key})});
-      return operation.confirm(moved, readback_patience);
+      run.deliver(subject, SendKeys{std::vector(static_cast<std::size_t>(presses), Chord{key})});
+      return run.confirm(moved, readback_timeout);
     });
-    const auto now = operation.subject_now();
+    const auto now = run.subject_now();
     if (used == keys.end() || !now) break;
     const double before = distance();
     const double reached = position_of(now->node()).value_or(position);
@@ -104,10 +101,10 @@ ActionReply step_to(Operation& operation, const std::string& text) {
     if (distance() >= before && !is_first) break;
   }
   if (distance() > 1e-9) {
-    operation.fail(fmt::format("{} stops at {}, not {}", subject.mention(), position, *goal),
-                   "Pass a value within its range and on one of its steps.");
+    run.fail(fmt::format("{} stops at {}, not {}", subject.mention(), position, *goal),
+             "Pass a value within its range and on one of its steps.");
   }
-  return operation.finish("fill", "filled " + subject.mention());
+  return run.finish("fill", "filled " + subject.mention());
 }
 
 bool is_alone_in_changing(const Element& was, const Element& now) {
@@ -122,20 +119,20 @@ bool is_alone_in_changing(const Element& was, const Element& now) {
   return texts(was) == texts(now);
 }
 
-// The boxes of a code each take a part.
-bool is_spread(Operation& operation, const Element& first, const std::string& text) {
+// A one-time code is spread over several inputs.
+bool is_spread(ActionRun& run, const Element& first, const std::string& text) {
   std::string all;
   for (NodeIndex at = first.index; at < first.tree().size() && all.size() < text.size(); ++at) {
     const Node& node = first.tree()[at];
     if (!node.has(editable)) continue;
     const std::string part = node.has(secure) ? text.substr(all.size(), 1) : std::string(node.value);
-    if (node.value.empty() || read_back(operation, {first.view, at}, part) == Readback::rejected) break;
+    if (node.value.empty() || read_back(run, {first.view, at}, part) == Readback::rejected) break;
     all += part;
   }
   return text.size() > 1 && all == text;
 }
 
-// They would close if the focus left.
+// Suggestions would close on blur.
 bool has_suggestions(const Element& was, const Element& now) {
   for (NodeIndex at = 1; at < now.tree().size(); ++at) {
     const Node& node = now.tree()[at];
@@ -156,14 +153,14 @@ bool is_cut_off(const Element& was, const Element& now, const std::string& text)
          (now.node().native_role == "input" || now.node().native_role == "textarea");
 }
 
-void remember_writing(Operation& operation) {
-  const Node& field = operation.subject().node();
-  if (field.has(invokable) && field.role != Role::cell) operation.session().written_field = operation.subject().ref;
+void remember_writing(ActionRun& run) {
+  const Node& field = run.subject().node();
+  if (field.has(has_native_actions) && field.role != Role::cell) run.session().written_field = run.subject().ref;
 }
 
-[[noreturn]] void report_rejection(Operation& operation, const std::string& text) {
-  const Element& field = operation.subject();
-  const auto now = operation.subject_now();
+[[noreturn]] void report_rejection(ActionRun& run, const std::string& text) {
+  const Element& field = run.subject();
+  const auto now = run.subject_now();
   std::string message = field.mention() + " did not keep the text";
   if (now && !field.node().has(secure) && !now->node().has(secure)) {
     message = fmt::format("{} did not keep {}: it holds {}", field.mention(), quote_brief(text),
@@ -171,117 +168,112 @@ void remember_writing(Operation& operation) {
     if (now->node().value != field.node().value)
       message += fmt::format(" (before, {})", quote_brief(field.node().value));
   }
-  operation.fail(message, "Pass text in the form that the field takes.");
+  run.fail(message, "Pass text in the form that the field takes.");
 }
 
 }  // namespace
 
-ActionReply fill(Operation& operation, const Target& target, const std::string& text) {
-  const bool sent =
-      operation.deliver(field_of(operation, target), [&](const Element& element) -> std::optional<Primitive> {
-        const Node& node = element.node();
-        require_writable(element);
-        if (is_stepped(node)) return std::nullopt;
-        if (node.has(editable) || node.role == Role::textbox || node.role == Role::searchbox) return ReplaceText{text};
-        if (node.has(invokable) && is(node.role, record | table_cell))
-          unsupported(element, "takes no text as it is",
-                      "If it can be edited: `click` it, `press F2` or Enter, then `type` and `press Enter`.");
-        const bool is_list = node.role == Role::combobox || node.role == Role::listbox;
-        const std::string_view instead = node.has(checkable) ? "check" : "click";
-        unsupported(element, "takes no text",
-                    fmt::format("Use `{}`, or pass the ref of a text field.", is_list ? "select" : instead));
-      });
-  if (!sent) return step_to(operation, text);
+ActionReply fill(ActionRun& run, const Target& target, const std::string& text) {
+  const bool sent = run.deliver(field_of(run, target), [&](const Element& element) -> std::optional<Primitive> {
+    const Node& node = element.node();
+    require_writable(element);
+    if (is_stepped(node)) return std::nullopt;
+    if (node.has(editable) || node.role == Role::textbox || node.role == Role::searchbox) return ReplaceText{text};
+    if (node.has(has_native_actions) && is(node.role, record | table_cell))
+      unsupported(element, "takes no text as it is",
+                  "If it can be edited: `click` it, `press F2` or Enter, then `type` and `press Enter`.");
+    const bool is_list = node.role == Role::combobox || node.role == Role::listbox;
+    const std::string_view instead = node.has(checkable) ? "check" : "click";
+    unsupported(element, "takes no text",
+                fmt::format("Use `{}`, or pass the ref of a text field.", is_list ? "select" : instead));
+  });
+  if (!sent) return step_to(run, text);
 
   Readback result = Readback::exact;
-  const auto is_kept = [&](const Element& now) {
-    return (result = read_back(operation, now, text)) != Readback::rejected;
-  };
-  bool kept = operation.confirm(is_kept, readback_patience);
-  const Element& field = operation.subject();
-  if (const auto now = operation.subject_now(); !kept && now && is_spread(operation, *now, text)) {
-    operation.note("the text was spread over this field and those after it");
-    return operation.finish("fill", "filled " + field.mention());
+  const auto is_kept = [&](const Element& now) { return (result = read_back(run, now, text)) != Readback::rejected; };
+  bool kept = run.confirm(is_kept, readback_timeout);
+  const Element& field = run.subject();
+  if (const auto now = run.subject_now(); !kept && now && is_spread(run, *now, text)) {
+    run.note("the text was spread over this field and those after it");
+    return run.finish("fill", "filled " + field.mention());
   }
   // Some masks take only one key at a time. Text that has had any other effect has landed, and is not sent again.
   const bool is_typable = field.node().format.empty() && field.node().role != Role::slider && !text.empty() &&
                           text.size() <= max_retyped_bytes && text.find_first_of("\r\n\t") == std::string::npos;
-  if (const auto now = operation.subject_now();
+  if (const auto now = run.subject_now();
       !kept && is_typable && now && now->node().has(focused) && is_alone_in_changing(field, *now)) {
-    operation.deliver(field, SendKeys{.keys = keys_for(text), .replaces_text = true});
-    kept = operation.confirm(is_kept, readback_patience);
+    run.deliver(field, SendKeys{.keys = keys_for(text), .replaces_text = true});
+    kept = run.confirm(is_kept, readback_timeout);
   }
-  if (const auto now = operation.subject_now();
-      kept && now && !has_suggestions(field, *now) && operation.leave_field(*now) && operation.observe())
-    kept = operation.confirm(is_kept, Millis(0));
-  if (!kept) report_rejection(operation, text);
-  const auto now = operation.subject_now();
-  if (!now) operation.note("the field is gone, so its value could not be read back");
+  if (const auto now = run.subject_now();
+      kept && now && !has_suggestions(field, *now) && run.leave_field(*now) && run.observe())
+    kept = run.confirm(is_kept, Millis(0));
+  if (!kept) report_rejection(run, text);
+  const auto now = run.subject_now();
+  if (!now) run.note("the field is gone, so its value could not be read back");
   if (result == Readback::unknown)
-    operation.note("the password was sent, but is not confirmed: the system does not let it be read back");
-  if (now && result == Readback::reformatted)
-    operation.note("the field reformatted it as " + quote_brief(now->node().value));
-  remember_writing(operation);
-  return operation.finish("fill", "filled " + field.mention());
+    run.note("the password was sent, but is not confirmed: the system does not let it be read back");
+  if (now && result == Readback::reformatted) run.note("the field reformatted it as " + quote_brief(now->node().value));
+  remember_writing(run);
+  return run.finish("fill", "filled " + field.mention());
 }
 
-ActionReply type(Operation& operation, const Target& target, const std::string& text) {
-  Target receiver = target.empty() ? operation.keys_receiver() : target;
+ActionReply type(ActionRun& run, const Target& target, const std::string& text) {
+  Target receiver = target.empty() ? run.keys_receiver() : target;
   const bool is_plain = text.find_first_of("\r\n\t") == std::string::npos;
   if (receiver.empty()) {
-    const ViewPtr view = operation.session().look({}, operation.deadline());
-    if (const auto node = view->tree.first_with(focused))
-      receiver = Target(operation.session().element(view, *node).ref);
+    const ViewPtr view = run.session().capture({}, run.deadline());
+    if (const auto node = view->tree.first_with(focused)) receiver = Target(run.session().element(view, *node).ref);
   }
   if (receiver.empty()) {
     throw Error(Code::action_failed, "Nothing has the focus", "Pass the field's ref, or use `press` for a shortcut.");
   }
-  operation.deliver(receiver, [&](const Element& element) {
+  run.deliver(receiver, [&](const Element& element) {
     require_writable(element);
     return SendKeys{.keys = keys_for(text), .text = is_plain ? text : ""};
   });
-  const Element& field = operation.subject();
-  const ViewPtr after = operation.observe();
-  if (operation.outcome().was_cut_short) {
-    operation.fail(fmt::format("The focus was taken from {} while it was being typed into, so the rest was not typed",
-                               field.mention()),
-                   "Deal with what took it, then `fill` the field.");
+  const Element& field = run.subject();
+  const ViewPtr after = run.observe();
+  if (run.outcome().was_cut_short) {
+    run.fail(fmt::format("The focus was taken from {} while it was being typed into, so the rest was not typed",
+                         field.mention()),
+             "Deal with what took it, then `fill` the field.");
   }
-  const auto now = operation.subject_now();
+  const auto now = run.subject_now();
   // Enter may clear the field, and typing over a selection or into a secret shows nothing new.
   const bool must_change = field.node().has(editable) && !field.node().has(secure) && !text.empty() && is_plain &&
                            text != field.node().value;
   const auto has_changed = [&](const Element& later) { return later.node().value != field.node().value; };
-  if (after && now && must_change && !operation.confirm(has_changed, readback_patience)) {
-    operation.fail(field.mention() + " took none of the keys", "Pass text in the form that the field takes.");
+  if (after && now && must_change && !run.confirm(has_changed, readback_timeout)) {
+    run.fail(field.mention() + " took none of the keys", "Pass text in the form that the field takes.");
   }
-  if (const auto later = operation.subject_now();
+  if (const auto later = run.subject_now();
       later && must_change && is_cut_off(field, *later, text) &&
-      !operation.confirm([&](const Element& last) { return !is_cut_off(field, last, text); }, readback_patience))
-    operation.fail(
+      !run.confirm([&](const Element& last) { return !is_cut_off(field, last, text); }, readback_timeout))
+    run.fail(
         fmt::format("{} took only a part of the text: it holds {}", field.mention(), quote_brief(later->node().value)),
         "Pass text of the length and form that the field takes.");
-  if (is_plain) remember_writing(operation);
-  return operation.finish("type", "typed into " + field.mention());
+  if (is_plain) remember_writing(run);
+  return run.finish("type", "typed into " + field.mention());
 }
 
-ActionReply press(Operation& operation, const Target& target, std::string_view chord) {
+ActionReply press(ActionRun& run, const Target& target, std::string_view chord) {
   const SendKeys keys{{parse_chord(chord)}};
   const std::string& key = keys.keys[0].key;
-  const bool is_handset = operation.session().handset() != nullptr;
-  const bool is_button = key == "GoBack" || key == "AppSwitch" || (is_handset && keys.keys[0] == Chord{"Home"});
-  if (is_button && !is_handset) {
+  const bool is_android = run.session().android() != nullptr;
+  const bool is_button = key == "GoBack" || key == "AppSwitch" || (is_android && keys.keys[0] == Chord{"Home"});
+  if (is_button && !is_android) {
     throw Error(Code::action_not_supported, fmt::format("{} is a button of an Android device", printable(chord)),
                 "In a browser, use `back`.");
   }
-  std::string receiver;
-  const Target addressee = target.empty() ? operation.keys_receiver() : target;
-  operation.deliver(is_button ? Target() : addressee, [&](const Element& element) {
+  std::string where;
+  const Target receiver = target.empty() ? run.keys_receiver() : target;
+  run.deliver(is_button ? Target() : receiver, [&](const Element& element) {
     const auto node = element.index != 0 ? element.index : element.tree().first_with(focused);
-    receiver = node && !is_button ? " in " + operation.session().element(element.view, *node).mention() : "";
+    where = node && !is_button ? " in " + run.session().element(element.view, *node).mention() : "";
     return Primitive(keys);
   });
-  return operation.finish("press", fmt::format("pressed {}{}", printable(chord), receiver));
+  return run.finish("press", fmt::format("pressed {}{}", printable(chord), where));
 }
 
 }  // namespace handrail::actions

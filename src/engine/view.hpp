@@ -4,20 +4,18 @@
 #include <memory>
 
 #include "base/deadline.hpp"
+#include "base/noncopyable.hpp"
 #include "model/context.hpp"
 #include "model/render.hpp"
 
 namespace handrail {
 
-class View {
+class View : Noncopyable {
  public:
   explicit View(Tree captured);
-  View(const View&) = delete;
-  View& operator=(const View&) = delete;
-  ~View() = default;
 
   std::optional<NodeIndex> find(Handle handle) const;
-  // These are computed when first asked for.
+  // Computed on first use.
   const Rows& rows();
   Contexts& contexts();
   ContextPtr context_of(NodeIndex node) { return contexts().of(node); }
@@ -25,7 +23,7 @@ class View {
   const Tree tree;
   const Clock::time_point time = Clock::now();
   Hash digest = 0;        // The same for two captures in which every element has the same context.
-  std::vector<Ref> refs;  // Those given so far, by node.
+  std::vector<Ref> refs;  // The refs assigned so far, by node.
 
  private:
   boost::unordered_flat_map<std::uint64_t, NodeIndex> by_handle_;

@@ -1,7 +1,5 @@
 #include "engine/wait.hpp"
 
-#include <fmt/core.h>
-
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "engine/actions.hpp"
@@ -9,7 +7,7 @@
 namespace handrail {
 namespace {
 
-constexpr Millis last_look{1000};
+constexpr Millis last_capture_time{1000};
 
 bool matches_url(std::string_view url, std::string_view pattern) {
   for (const std::string_view part : split(pattern, '*')) {
@@ -21,7 +19,7 @@ bool matches_url(std::string_view url, std::string_view pattern) {
 }
 
 std::optional<NodeIndex> first_visible(Session& session, const View& view, const std::vector<NodeIndex>& nodes) {
-  const Deadline deadline(last_look);
+  const Deadline deadline(last_capture_time);
   auto* const live = session.as<LiveBackend>();
   const auto found = std::ranges::find_if(nodes, [&](NodeIndex at) {
     return live == nullptr || live->ask(view.tree[at].handle, {Question::Kind::is_invisible}, deadline) != true;
@@ -48,8 +46,8 @@ std::string wording(const Condition& condition) {
   return join(parts, " and ");
 }
 
-// The element that shows the condition to hold, the root if none does, or nothing if it does not hold.
-std::optional<NodeIndex> witness(Session& session, const ViewPtr& view, const Condition& condition) {
+// The element that satisfies the condition; the root if it holds without one; nothing if it does not hold.
+std::optional<NodeIndex> matching_node(Session& session, const ViewPtr& view, const Condition& condition) {
   NodeIndex node = 0;
   if (!condition.url.empty() && matches_url(view->tree[0].url, condition.url) == condition.gone) return std::nullopt;
   if (condition.text) {
@@ -95,18 +93,20 @@ bool is_in_state(Session& session, const ViewPtr& view, const Target& target, st
 }
 
 bool holds(Session& session, const ViewPtr& view, const Condition& condition) {
-  return witness(session, view, condition).has_value();
+  return matching_node(session, view, condition).has_value();
 }
 
-Deadline for_looking(Deadline deadline) { return deadline.left() > last_look ? deadline : Deadline(last_look); }
+Deadline capture_deadline(Deadline deadline) {
+  return deadline.left() > last_capture_time ? deadline : Deadline(last_capture_time);
+}
 
 Reply<Found> wait_for(Session& session, const Condition& condition, Deadline deadline) {
   if (!condition.state.empty()) parse_state(condition.state);
   const auto start = Clock::now();
   for (;;) {
-    const ViewPtr view = session.look({}, for_looking(deadline));
+    const ViewPtr view = session.capture({}, capture_deadline(deadline));
     const auto elapsed = std::chrono::duration_cast<Millis>(Clock::now() - start).count();
-    if (const auto node = witness(session, view, condition)) {
+    if (const auto node = matching_node(session, view, condition)) {
       if (*node == 0)
         return {fmt::format("{} {}", condition.gone ? "gone:" : "found", wording(condition)), {true, elapsed}};
       const Ref ref = session.refs.assign(*view, *node);

@@ -15,7 +15,7 @@ struct Condition {
 };
 
 // The deadline for one capture of a wait. The last one gets time to finish, even if the wait has none left.
-Deadline for_looking(Deadline deadline);
+Deadline capture_deadline(Deadline deadline);
 
 struct Found {
   bool found = true;

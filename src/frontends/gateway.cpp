@@ -1,7 +1,5 @@
 #include "frontends/gateway.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <random>
 
@@ -14,7 +12,7 @@
 namespace handrail {
 namespace {
 
-constexpr std::size_t max_companions = 64;
+constexpr std::size_t max_sub_sessions = 64;
 
 std::vector<std::string> allowed_folders(const GatewayArgs& args, const std::string& current) {
   std::vector<std::string> folders;
@@ -68,11 +66,11 @@ Gateway::Gateway(const Request& start, const GatewayArgs& args, bool keeps_to_ow
       client_(backends),
       lease_(client_, session_) {}
 
-Printout Gateway::run(Request request, const Caller& caller) {
+CliOutput Gateway::run(Request request, const Caller& caller) {
   if (request.session.empty()) request.session = session_;
-  // Any other name that such a server's client gives is one of the server's own.
+  // Any other session name from such a server's client is put under the server's own.
   if (!policy_->reaches(request.session)) {
-    request.companion = request.session + (request.companion.empty() ? "" : "/" + request.companion);
+    request.sub_session = request.session + (request.sub_session.empty() ? "" : "/" + request.sub_session);
     request.session = session_;
   }
   request.folder = folder_;
@@ -82,9 +80,9 @@ Printout Gateway::run(Request request, const Caller& caller) {
   const Command* const command = find_command(request.command);
   const bool only_closes = command != nullptr && command->runs_in == RunsIn::open_session;
   try {
-    if (!request.companion.empty()) {
-      request.session += "/" + request.companion;
-      if (!only_closes) companion_lease(request.session)->renew();
+    if (!request.sub_session.empty()) {
+      request.session += "/" + request.sub_session;
+      if (!only_closes) sub_session_lease(request.session)->renew();
     } else if (owns_session_ && request.session == session_) {
       lease_.renew();
     }
@@ -95,9 +93,9 @@ Printout Gateway::run(Request request, const Caller& caller) {
   return client_.run(std::move(request), caller);
 }
 
-std::shared_ptr<daemon::Lease> Gateway::companion_lease(const std::string& session) {
+std::shared_ptr<daemon::Lease> Gateway::sub_session_lease(const std::string& session) {
   const std::scoped_lock lock(mutex_);
-  std::shared_ptr<daemon::Lease>& lease = companions_[session];
+  std::shared_ptr<daemon::Lease>& lease = sub_sessions_[session];
   if (!lease) lease = std::make_shared<daemon::Lease>(client_, session);
   return lease;
 }
@@ -105,14 +103,14 @@ std::shared_ptr<daemon::Lease> Gateway::companion_lease(const std::string& sessi
 // While its lease lasts, a session that is opened again under its name gives none of its old refs.
 void Gateway::forget_if_crowded(const std::string& session) {
   const std::scoped_lock lock(mutex_);
-  if (companions_.size() > max_companions) companions_.erase(session);
+  if (sub_sessions_.size() > max_sub_sessions) sub_sessions_.erase(session);
 }
 
 void Gateway::close() {
   const std::scoped_lock lock(mutex_);
-  for (const auto& entry : companions_) entry.second->let_go();
+  for (const auto& entry : sub_sessions_) entry.second->let_go();
   lease_.end();
-  for (const auto& entry : companions_) entry.second->end();
+  for (const auto& entry : sub_sessions_) entry.second->end();
 }
 
 }  // namespace handrail

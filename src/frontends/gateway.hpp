@@ -1,4 +1,4 @@
-// What `mcp` and `serve` share: their settings, and the way of their clients' requests to the daemon.
+// What `mcp` and `serve` share: their settings, and forwarding requests to the daemon.
 #pragma once
 
 #include "commands/server_args.hpp"
@@ -13,14 +13,14 @@ class Gateway {
   Gateway(const Request& start, const GatewayArgs& args, bool keeps_to_own_sessions, Backends& backends);
 
   // Holds the request to the policy. An empty session is the gateway's. Any thread may call it; it never throws.
-  Printout run(Request request, const Caller& caller = {});
+  CliOutput run(Request request, const Caller& caller = {});
   void close();
 
   const std::vector<std::string>& tool_sets() const { return tool_sets_; }
   const Policy& policy() const { return *policy_; }
 
  private:
-  std::shared_ptr<daemon::Lease> companion_lease(const std::string& session);
+  std::shared_ptr<daemon::Lease> sub_session_lease(const std::string& session);
   void forget_if_crowded(const std::string& session);
 
   std::vector<std::string> tool_sets_;
@@ -32,7 +32,7 @@ class Gateway {
   daemon::Client client_;
   daemon::Lease lease_;
   std::mutex mutex_;
-  std::map<std::string, std::shared_ptr<daemon::Lease>> companions_;
+  std::map<std::string, std::shared_ptr<daemon::Lease>> sub_sessions_;
 };
 
 }  // namespace handrail

@@ -6,7 +6,7 @@
 namespace handrail {
 
 // What a command-line program prints and returns.
-struct Printout {
+struct CliOutput {
   std::string out;
   std::string err;
   int status = 0;
@@ -15,11 +15,11 @@ struct Printout {
   std::vector<std::string> images{};
 };
 
-Printout print(Response response, Format format);
-// Of a printout in JSON. Throws its error, if it has one.
-Json data_in(const Printout& printout);
+CliOutput print(Response response, Format format);
+// The data of JSON output. Throws its error, if it has one.
+Json data_in(const CliOutput& output);
 
-// Has a request carried out, wherever the front end does that.
-using Dispatch = std::function<Printout(Request)>;
+// Runs a request, wherever this front end runs them.
+using Dispatch = std::function<CliOutput(Request)>;
 
 }  // namespace handrail

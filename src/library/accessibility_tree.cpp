@@ -5,10 +5,10 @@
 #include "engine/actions.hpp"
 #include "os/system_name.hpp"
 
+#include "library/desktop_connection.hpp"
 #include "library/engine.hpp"
 #include "library/nodes.hpp"
 #include "library/ref_ids.hpp"
-#include "library/station.hpp"
 
 namespace handrail {
 namespace {
@@ -24,13 +24,13 @@ bool is_operable(const Element& element) {
   const Tree& tree = element.tree();
   for (NodeIndex at = element.index; at != 0; at = tree[at].parent) {
     const Node& node = tree[at];
-    if (is(node.role, control | table_cell) || node.has(clickable | selectable | labelling | expanded | collapsed))
+    if (is(node.role, control | table_cell) || node.has(clickable | selectable | label_text | expanded | collapsed))
       return true;
   }
   return false;
 }
 
-// Text that ticks away is no menu.
+// Text that changes by itself is not a menu opening.
 bool has_new_elements(const View& before, const Tree& now) {
   for (NodeIndex at = 1; at < now.size(); ++at) {
     const std::optional<NodeIndex> was = before.find(now[at].handle);
@@ -56,7 +56,7 @@ class AccessibilityTree::State {
   explicit State(std::function<void(const Work&)> enter) : enter_(std::move(enter)) {}
 
   void use(const Work& work) {
-    const std::scoped_lock turn(turn_);
+    const std::scoped_lock lock(mutex_);
     try {
       enter_(work);
     } catch (const Error& error) {
@@ -65,18 +65,18 @@ class AccessibilityTree::State {
   }
 
   void clear() {
-    const std::scoped_lock turn(turn_);
+    const std::scoped_lock lock(mutex_);
     ids_.clear();
   }
 
-  void act(RefId id, const std::function<void(Operation&, const Target&)>& action) {
+  void act(RefId id, const std::function<void(ActionRun&, const Target&)>& action) {
     use([&](Session& session, Deadline deadline) {
-      Operation operation(session, {deadline, default_patience}, Format::text);
-      action(operation, target_of(id));
+      ActionRun run(session, {deadline, default_timeout}, Format::text);
+      action(run, target_of(id));
     });
   }
 
-  // The rest is for within use().
+  // The rest may be called only within use().
   Target target_of(RefId id) const { return Target(ids_.ref_of(id)); }
 
   std::vector<AccessibilityNode> nodes_at(Session& session, View& view, const std::vector<NodeIndex>& places) {
@@ -92,7 +92,7 @@ class AccessibilityTree::State {
 
  private:
   std::function<void(const Work&)> enter_;
-  std::mutex turn_;
+  std::mutex mutex_;
   library::RefIds ids_;
 };
 
@@ -106,20 +106,20 @@ AccessibilityTree AccessibilityTree::from_instance(const Instance& instance) {
                 "Check that it still runs, and wait for a window.");
   const Window& first = windows.front();
   // There it is the whole application, with its menu bar.
-  if (os::system_name() == "macos" && !first.station_->is_device())
-    return from_window(Window(first.station_, first.app_, ""));
+  if (os::system_name() == "macos" && !first.connection_->is_device())
+    return from_window(Window(first.connection_, first.app_, ""));
   return from_window(first);
 }
 
 AccessibilityTree AccessibilityTree::from_window(const Window& window) {
-  // Its back end shares the station's connection, so it must end in the station's turn too.
-  const std::shared_ptr<Session> session(new Session{}, [station = window.station_](Session* ended) {
-    const auto turn = station->take_turn();
+  // Its backend shares the desktop connection, so it must be destroyed under that connection's lock.
+  const std::shared_ptr<Session> session(new Session{}, [connection = window.connection_](Session* ended) {
+    const auto lock = connection->acquire();
     delete ended;
   });
   session->sees_hidden = true;
   return AccessibilityTree(std::make_shared<State>([window, session](const Work& work) {
-    window.station_->use([&](Desktop& desktop, Deadline deadline) {
+    window.connection_->use([&](Desktop& desktop, Deadline deadline) {
       if (!session->has_target())
         session->bind_other(desktop.bind(desktop.resolve({window.app_, window.id_}, deadline), deadline), 0);
       work(*session, deadline);
@@ -129,8 +129,8 @@ AccessibilityTree AccessibilityTree::from_window(const Window& window) {
 
 AccessibilityTree AccessibilityTree::from_session(const Client& client) {
   return AccessibilityTree(std::make_shared<State>([client, &host = client.engine_->host()](const Work& work) {
-    host.take_turn(client.session_, Deadline(library::call_time),
-                   [&](SessionState& state) { work(state.session, Deadline(library::call_time)); });
+    host.acquire(client.session_, Deadline(library::call_time),
+                 [&](SessionState& state) { work(state.session, Deadline(library::call_time)); });
   }));
 }
 
@@ -145,7 +145,7 @@ std::string AccessibilityTree::window_title() const {
   std::string title;
   try {
     state_->use([&](Session& session, Deadline deadline) {
-      const ViewPtr view = session.look({.is_sketch = true}, deadline);
+      const ViewPtr view = session.capture({.viewport_only = true}, deadline);
       const bool is_whole_app = session.as<DesktopApp>() != nullptr && view->tree[0].role == Role::application;
       title = is_whole_app ? session.as<DesktopApp>()->front_window().title : std::string(view->tree[0].name);
     });
@@ -158,7 +158,7 @@ std::string AccessibilityTree::window_title() const {
 AccessibilityNode AccessibilityTree::snapshot(bool visible_only) const {
   AccessibilityNode root;
   state_->use([&](Session& session, Deadline deadline) {
-    const ViewPtr view = session.look(in_detail(), deadline);
+    const ViewPtr view = session.capture(in_detail(), deadline);
     const std::vector<NodeIndex> places = library::outline_of(view->tree, visible_only);
     root = library::nest(view->tree, places, state_->nodes_at(session, *view, places));
   });
@@ -171,7 +171,7 @@ std::vector<AccessibilityNode> AccessibilityTree::find(TraversalOrder order, con
   state_->use([&](Session& session, Deadline deadline) {
     const auto matches = [&](const Tree& tree) { return library::search(tree, order, filter); };
     // It takes every box to tell what is visible.
-    const ViewPtr view = session.look(filter.visible_only ? in_detail() : in_detail(matches), deadline);
+    const ViewPtr view = session.capture(filter.visible_only ? in_detail() : in_detail(matches), deadline);
     found = state_->nodes_at(session, *view, matches(view->tree));
   });
   return found;
@@ -181,7 +181,7 @@ std::vector<AccessibilityNode> AccessibilityTree::find_by_description(const std:
   clear_refs();
   std::vector<AccessibilityNode> found;
   state_->use([&](Session& session, Deadline deadline) {
-    const ViewPtr view = session.look(in_detail(), deadline);
+    const ViewPtr view = session.capture(in_detail(), deadline);
     found = state_->nodes_at(session, *view, library::described_as(*view, description));
   });
   return found;
@@ -190,38 +190,38 @@ std::vector<AccessibilityNode> AccessibilityTree::find_by_description(const std:
 void AccessibilityTree::clear_refs() const { state_->clear(); }
 
 void AccessibilityTree::activate(RefId ref) const {
-  state_->act(ref, [](Operation& operation, const Target& target) {
+  state_->act(ref, [](ActionRun& run, const Target& target) {
     // A page need not say what takes clicks, but an application does.
-    if (const Element element = operation.find(target); element.node().has(invokable) && !is_operable(element))
+    if (const Element element = run.find(target); element.node().has(has_native_actions) && !is_operable(element))
       unsupported(element, "cannot be activated", "Pass the ref of a control.");
-    actions::click(operation, target, {});
+    actions::click(run, target, {});
   });
 }
 
 void AccessibilityTree::set_value(RefId ref, const std::string& value) const {
-  state_->act(ref, [&](Operation& operation, const Target& target) {
-    const Element element = operation.find_opener(target);
+  state_->act(ref, [&](ActionRun& run, const Target& target) {
+    const Element element = run.find_opener(target);
     const bool is_choice =
         element.node().role == Role::combobox && (!element.node().has(editable) || element.node().has(readonly));
-    is_choice ? actions::select(operation, target, {value}) : actions::fill(operation, target, value);
+    is_choice ? actions::select(run, target, {value}) : actions::fill(run, target, value);
   });
 }
 
 void AccessibilityTree::toggle(RefId ref) const { state_->act(ref, actions::toggle); }
 
 void AccessibilityTree::select(RefId ref) const {
-  state_->act(ref, [](Operation& operation, const Target& target) {
+  state_->act(ref, [](ActionRun& run, const Target& target) {
     // GTK 4 calls its radio buttons check boxes.
-    const bool is_box = operation.find(target).node().role == Role::checkbox;
-    is_box ? actions::set_checked(operation, target, true) : actions::select(operation, target, {});
+    const bool is_box = run.find(target).node().role == Role::checkbox;
+    is_box ? actions::set_checked(run, target, true) : actions::select(run, target, {});
   });
 }
 
 void AccessibilityTree::expand_collapse(RefId ref) const {
-  state_->act(ref, [](Operation& operation, const Target& target) {
-    const Element element = operation.find_opener(target);
+  state_->act(ref, [](ActionRun& run, const Target& target) {
+    const Element element = run.find_opener(target);
     const NodeIndex holder = actions::state_holder(element, expanded | collapsed).value_or(element.index);
-    actions::set_expanded(operation, target, !operation.hides_subject() && !element.tree()[holder].has(expanded));
+    actions::set_expanded(run, target, !run.hides_subject() && !element.tree()[holder].has(expanded));
   });
 }
 
@@ -229,14 +229,13 @@ void AccessibilityTree::focus_element(RefId ref) const { state_->act(ref, action
 void AccessibilityTree::scroll_into_view(RefId ref) const { state_->act(ref, actions::reveal); }
 
 void AccessibilityTree::show_menu(RefId ref) const {
-  state_->act(ref, [](Operation& operation, const Target& target) {
-    operation.deliver(target, [](const Element&) { return Click{.button = Button::right, .is_pointerless = true}; });
-    const ViewPtr before = operation.subject().view;
-    // A dialog of the browser's leaves no view, and is an answer too.
-    if (operation.observe() &&
-        !operation.await([&](const ViewPtr& now) { return has_new_elements(*before, now->tree); }))
-      operation.fail(operation.subject().mention() + " took the request for its menu, but showed none",
-                     "If a right-click opens one, click the centre of its bounds.");
+  state_->act(ref, [](ActionRun& run, const Target& target) {
+    run.deliver(target, [](const Element&) { return Click{.button = Button::right, .is_pointerless = true}; });
+    const ViewPtr before = run.subject().view;
+    // A browser dialog leaves no view, and counts as a response too.
+    if (run.observe() && !run.await([&](const ViewPtr& now) { return has_new_elements(*before, now->tree); }))
+      run.fail(run.subject().mention() + " took the request for its menu, but showed none",
+               "If a right-click opens one, click the centre of its bounds.");
   });
 }
 
@@ -255,8 +254,7 @@ std::vector<std::string> AccessibilityTree::get_supported_actions(RefId ref) con
   state_->use([&](Session& session, Deadline deadline) {
     const Element element = session.resolve(state_->target_of(ref), {}, deadline);
     const Node& node = element.node();
-    const bool is_in_menu =
-        node.role == Role::menuitem || node.role == Role::menuitemcheckbox || node.role == Role::menuitemradio;
+    const bool is_in_menu = is(node.role, menu_command);
     const std::vector<std::string> commands = actions::supported_by(element);
     const auto add = [&](const char* command, const char* name, bool applies = true) {
       const bool is_shut_away = node.is_hidden && !is_in_menu && std::string_view(command) != "fill";

@@ -8,7 +8,7 @@ namespace {
 
 using library::Engine;
 
-Printout run(const Client& client, std::string_view command, const Value::Object& args, Format format) {
+CliOutput run(const Client& client, std::string_view command, const Value::Object& args, Format format) {
   return Engine::of(client)->run(Engine::request_of(client, command, to_boost(args).as_object(), format));
 }
 
@@ -40,10 +40,10 @@ Client Client::connect(const std::string& program) {
 Client Client::session(std::string name) const { return {engine_, std::move(name)}; }
 
 std::string Client::text(std::string_view command, const Value::Object& args) const {
-  Printout printout = run(*this, command, args, Format::text);
-  if (printout.error) throw Error(*printout.error);
-  printout.out.pop_back();
-  return std::move(printout.out);
+  CliOutput output = run(*this, command, args, Format::text);
+  if (output.error) throw Error(*output.error);
+  output.out.pop_back();
+  return std::move(output.out);
 }
 
 Value Client::data(std::string_view command, const Value::Object& args) const {

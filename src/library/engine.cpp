@@ -20,7 +20,7 @@ Request Engine::request_of(const Client& client, std::string_view command, JsonO
   return request;
 }
 
-Printout Engine::run(Request request, const Caller& caller) {
+CliOutput Engine::run(Request request, const Caller& caller) {
   return daemon_ ? daemon_->run(std::move(request), caller) : print(host_.execute(request, caller), request.format);
 }
 

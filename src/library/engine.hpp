@@ -17,7 +17,7 @@ class Engine {
   static Request request_of(const Client& client, std::string_view command, JsonObject args, Format format);
 
   // Never throws.
-  Printout run(Request request, const Caller& caller = {});
+  CliOutput run(Request request, const Caller& caller = {});
   // Fails with Code::action_not_supported if the sessions are the daemon's.
   Host& host();
   // Ends the browsers of this process now, and all use of it.

@@ -1,16 +1,16 @@
 // Instance and Window.
 #include <algorithm>
 
-#include "library/station.hpp"
+#include "library/desktop_connection.hpp"
 
 namespace handrail {
 namespace {
 
-using library::Station;
+using library::DesktopConnection;
 using Change = WindowChange::Kind;
 
-std::optional<WindowInfo> look_up(Station& station, const std::string& app, const std::string& id) {
-  const std::vector<WindowInfo> all = station.windows(app);
+std::optional<WindowInfo> look_up(DesktopConnection& connection, const std::string& app, const std::string& id) {
+  const std::vector<WindowInfo> all = connection.windows(app);
   const auto found = std::ranges::find(all, id, &WindowInfo::id);
   return found == all.end() ? std::nullopt : std::optional(*found);
 }
@@ -21,13 +21,13 @@ WindowInfo require(std::optional<WindowInfo> window) {
   return std::move(*window);
 }
 
-void change(Station& station, const std::string& id, Change kind) {
-  station.use([&](Desktop& desktop, Deadline deadline) { desktop.change_window(id, {kind}, deadline); });
+void change(DesktopConnection& connection, const std::string& id, Change kind) {
+  connection.use([&](Desktop& desktop, Deadline deadline) { desktop.change_window(id, {kind}, deadline); });
 }
 
-bool complies(Station& station, const std::string& id, Change kind) {
+bool complies(DesktopConnection& connection, const std::string& id, Change kind) {
   try {
-    change(station, id, kind);
+    change(connection, id, kind);
     return true;
   } catch (const Error& error) {
     if (error.code != Code::action_failed) throw;
@@ -36,23 +36,23 @@ bool complies(Station& station, const std::string& id, Change kind) {
 }
 
 // Only those that are not yet so are asked, since restoring would also shrink one that is maximized.
-bool set_shown(Station& station, const std::string& app, bool is_shown) {
-  const std::vector<WindowInfo> all = station.windows(app);
+bool set_shown(DesktopConnection& connection, const std::string& app, bool is_shown) {
+  const std::vector<WindowInfo> all = connection.windows(app);
   return !all.empty() && std::ranges::all_of(all, [&](const WindowInfo& window) {
-    return window.is_shown == is_shown || complies(station, window.id, is_shown ? Change::focus : Change::minimize);
+    return window.is_shown == is_shown || complies(connection, window.id, is_shown ? Change::focus : Change::minimize);
   });
 }
 
-std::optional<AppInfo> look_up(Station& station, const std::string& app) {
+std::optional<AppInfo> look_up(DesktopConnection& connection, const std::string& app) {
   const std::vector<AppInfo> all =
-      station.use([](Desktop& desktop, Deadline deadline) { return desktop.apps(deadline); });
+      connection.use([](Desktop& desktop, Deadline deadline) { return desktop.apps(deadline); });
   const auto found = std::ranges::find(all, app, &AppInfo::id);
   return found == all.end() ? std::nullopt : std::optional(*found);
 }
 
-void quit(Station& station, const std::string& app, bool by_force) {
+void quit(DesktopConnection& connection, const std::string& app, bool by_force) {
   try {
-    station.use([&](Desktop& desktop, Deadline deadline) { desktop.quit(app, by_force, deadline); });
+    connection.use([&](Desktop& desktop, Deadline deadline) { desktop.quit(app, by_force, deadline); });
   } catch (const Error& error) {
     if (error.code != Code::app_not_found) throw;
   }
@@ -60,62 +60,62 @@ void quit(Station& station, const std::string& app, bool by_force) {
 
 }  // namespace
 
-Window::Window(std::shared_ptr<Station> station, std::string app, std::string id)
-    : station_(std::move(station)), app_(std::move(app)), id_(std::move(id)) {}
+Window::Window(std::shared_ptr<DesktopConnection> connection, std::string app, std::string id)
+    : connection_(std::move(connection)), app_(std::move(app)), id_(std::move(id)) {}
 
-std::string Window::title() const { return look_up(*station_, app_, id_).value_or(WindowInfo()).title; }
+std::string Window::title() const { return look_up(*connection_, app_, id_).value_or(WindowInfo()).title; }
 
 int Window::pid() const {
-  const int pid = require(look_up(*station_, app_, id_)).pid;
+  const int pid = require(look_up(*connection_, app_, id_)).pid;
   if (pid == 0) throw Error(Code::action_not_supported, "The window has no process now", "Focus it, which starts one.");
   return pid;
 }
 
 BoundingBox Window::bounding_box() const {
-  const std::optional<Rect> box = require(look_up(*station_, app_, id_)).bounds;
+  const std::optional<Rect> box = require(look_up(*connection_, app_, id_)).bounds;
   if (!box)
     throw Error(Code::action_not_supported, "The window does not say where it is",
                 "Under Wayland, start its application with GDK_BACKEND=x11 QT_QPA_PLATFORM=xcb.");
   return library::box_of(*box);
 }
 
-bool Window::focus() const { return complies(*station_, id_, Change::focus); }
-void Window::minimize() const { change(*station_, id_, Change::minimize); }
-void Window::maximize() const { change(*station_, id_, Change::maximize); }
-void Window::normal() const { change(*station_, id_, Change::restore); }
-void Window::close() const { change(*station_, id_, Change::close); }
+bool Window::focus() const { return complies(*connection_, id_, Change::focus); }
+void Window::minimize() const { change(*connection_, id_, Change::minimize); }
+void Window::maximize() const { change(*connection_, id_, Change::maximize); }
+void Window::normal() const { change(*connection_, id_, Change::restore); }
+void Window::close() const { change(*connection_, id_, Change::close); }
 
-Instance::Instance(std::shared_ptr<Station> station, std::string app)
-    : station_(std::move(station)), app_(std::move(app)) {}
+Instance::Instance(std::shared_ptr<DesktopConnection> connection, std::string app)
+    : connection_(std::move(connection)), app_(std::move(app)) {}
 
 std::optional<int> Instance::pid() const {
-  const int pid = look_up(*station_, app_).value_or(AppInfo()).pid;
+  const int pid = look_up(*connection_, app_).value_or(AppInfo()).pid;
   return pid == 0 ? std::nullopt : std::optional(pid);
 }
 
 std::vector<Window> Instance::windows() const {
   std::vector<Window> all;
-  for (const WindowInfo& window : station_->windows(app_)) all.push_back(station_->handle_of(window));
+  for (const WindowInfo& window : connection_->windows(app_)) all.push_back(connection_->handle_of(window));
   return all;
 }
 
-bool Instance::is_running() const { return look_up(*station_, app_).has_value(); }
-bool Instance::is_focused() const { return std::ranges::any_of(station_->windows(app_), &WindowInfo::focused); }
+bool Instance::is_running() const { return look_up(*connection_, app_).has_value(); }
+bool Instance::is_focused() const { return std::ranges::any_of(connection_->windows(app_), &WindowInfo::focused); }
 
 bool Instance::is_accessible() const {
-  const std::optional<AppInfo> app = look_up(*station_, app_);
+  const std::optional<AppInfo> app = look_up(*connection_, app_);
   return app && app->responds;
 }
 
 bool Instance::focus() const {
-  const std::vector<WindowInfo> all = station_->windows(app_);
+  const std::vector<WindowInfo> all = connection_->windows(app_);
   const auto rank = [](const WindowInfo& window) { return std::pair(window.is_shown, window.layer); };
-  return !all.empty() && complies(*station_, std::ranges::max(all, {}, rank).id, Change::focus);
+  return !all.empty() && complies(*connection_, std::ranges::max(all, {}, rank).id, Change::focus);
 }
 
-bool Instance::hide() const { return set_shown(*station_, app_, false); }
-bool Instance::show() const { return set_shown(*station_, app_, true); }
-void Instance::close() const { quit(*station_, app_, false); }
-void Instance::kill() const { quit(*station_, app_, true); }
+bool Instance::hide() const { return set_shown(*connection_, app_, false); }
+bool Instance::show() const { return set_shown(*connection_, app_, true); }
+void Instance::close() const { quit(*connection_, app_, false); }
+void Instance::kill() const { quit(*connection_, app_, true); }
 
 }  // namespace handrail

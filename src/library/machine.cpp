@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "library/station.hpp"
+#include "library/desktop_connection.hpp"
 #include "os/files.hpp"
 #include "os/process.hpp"
 #include "os/system_name.hpp"
@@ -10,36 +10,36 @@
 namespace handrail {
 namespace {
 
-using library::Station;
+using library::DesktopConnection;
 
 constexpr Millis launch_time{22'500};  // Of which the desktop keeps some back for its report.
 constexpr std::size_t max_query_bytes = 200;
 
-std::vector<InstalledApp> installed_on(Station& station) {
-  return station.use([](Desktop& desktop, Deadline deadline) { return desktop.installed(deadline); });
+std::vector<InstalledApp> installed_on(DesktopConnection& connection) {
+  return connection.use([](Desktop& desktop, Deadline deadline) { return desktop.installed(deadline); });
 }
 
-std::optional<WindowInfo> focused_on(Station& station) {
-  const std::vector<WindowInfo> all = station.windows("");
+std::optional<WindowInfo> focused_on(DesktopConnection& connection) {
+  const std::vector<WindowInfo> all = connection.windows("");
   const auto found = std::ranges::find_if(all, &WindowInfo::focused);
   return found == all.end() ? std::nullopt : std::optional(*found);
 }
 
 std::string id_of(const InstalledApp& app) { return replaced(app.program, ".desktop", ""); }
 
-// The shortest name that has the query in it; or else one that a slip of the fingers would explain.
+// The shortest name that contains the query, or else one within a typo of it.
 std::optional<InstalledApp> most_like(std::string_view query, const std::vector<InstalledApp>& apps) {
   const std::string wanted = comparable(head(query, max_query_bytes));
-  const auto misfit = [&](const InstalledApp& app) {
+  const auto mismatch = [&](const InstalledApp& app) {
     const auto of = [&](const std::string& name) {
       return std::pair(!contains(name, wanted), edit_distance(wanted, name));
     };
     const std::string id = comparable(id_of(app));
     return std::min({of(comparable(app.name)), of(id), of(std::string(split(id, '.').back()))});
   };
-  const auto best = std::ranges::min_element(apps, {}, misfit);
+  const auto best = std::ranges::min_element(apps, {}, mismatch);
   if (best == apps.end() || wanted.empty()) return std::nullopt;
-  const auto [lacks_it, distance] = misfit(*best);
+  const auto [lacks_it, distance] = mismatch(*best);
   return lacks_it && distance > wanted.size() / 3 ? std::nullopt : std::optional(*best);
 }
 
@@ -51,19 +51,19 @@ std::optional<InstalledApp> most_like(std::string_view query, const std::vector<
 
 }  // namespace
 
-App::App(std::shared_ptr<Station> station, std::string name, std::string program)
-    : station_(std::move(station)), name_(std::move(name)), program_(std::move(program)) {}
+App::App(std::shared_ptr<DesktopConnection> connection, std::string name, std::string program)
+    : connection_(std::move(connection)), name_(std::move(name)), program_(std::move(program)) {}
 
 Instance App::open(const std::string& url, FocusPolicy focus, Visibility visibility) const {
   if (url.starts_with('-') || url.find('\0') != std::string::npos)
     throw Error(Code::invalid_args, quote_brief(url) + " is no address",
                 "Pass a URL or a path. Options go through `launch`.");
   // A phone shows one application at a time.
-  const bool stays_behind = focus == FocusPolicy::do_not_steal && !station_->is_device();
-  const std::optional<WindowInfo> front = stays_behind ? focused_on(*station_) : std::nullopt;
+  const bool stays_behind = focus == FocusPolicy::do_not_steal && !connection_->is_device();
+  const std::optional<WindowInfo> front = stays_behind ? focused_on(*connection_) : std::nullopt;
   const Launching launching{program_, url.empty() ? std::vector<std::string>() : std::vector{url}, os::current_folder(),
-                            station_->environment()};
-  Instance instance = station_->instance(station_->use(
+                            connection_->environment()};
+  Instance instance = connection_->instance(connection_->use(
       [&](Desktop& desktop, Deadline deadline) { return desktop.launch(launching, deadline).app; }, launch_time));
   try {
     if (visibility == Visibility::hidden) {
@@ -71,97 +71,100 @@ Instance App::open(const std::string& url, FocusPolicy focus, Visibility visibil
     } else if (!stays_behind) {
       instance.focus();
     }
-    if (front) station_->handle_of(*front).focus();
+    if (front) connection_->handle_of(*front).focus();
   } catch (const Error& error) {
     // It runs, and the caller must get it, even where no one may place windows.
-    if (error.code != Code::action_not_supported && !is_closure(error)) throw;
+    if (error.code != Code::action_not_supported && !is_target_closed(error)) throw;
   }
   return instance;
 }
 
-Machine::Machine(std::shared_ptr<Station> station) : station_(std::move(station)) {}
+Machine::Machine(std::shared_ptr<DesktopConnection> connection) : connection_(std::move(connection)) {}
 
 Machine Machine::local() {
   // An X server admits only so many connections, and a garbage collector is slow to let go of them.
-  thread_local std::weak_ptr<Station> last;
+  thread_local std::weak_ptr<DesktopConnection> last;
   Environment environment = os::environment();
-  std::shared_ptr<Station> station = last.lock();
-  if (!station || station->environment() != environment)
-    last = station = std::make_shared<Station>("", std::move(environment));
-  return Machine(std::move(station));
+  std::shared_ptr<DesktopConnection> connection = last.lock();
+  if (!connection || connection->environment() != environment)
+    last = connection = std::make_shared<DesktopConnection>("", std::move(environment));
+  return Machine(std::move(connection));
 }
 
 Machine Machine::android(const std::string& endpoint) {
   if (trim(endpoint).empty())
     throw Error(Code::invalid_args, "The device's endpoint is empty", R"(Pass host:port, a serial number, or "any".)");
-  Machine machine(std::make_shared<Station>(endpoint, os::environment()));
-  machine.station_->use([](Desktop& /*device*/, Deadline /*deadline*/) {});
+  Machine machine(std::make_shared<DesktopConnection>(endpoint, os::environment()));
+  machine.connection_->use([](Desktop& /*device*/, Deadline /*deadline*/) {});
   return machine;
 }
 
-std::string Machine::os() const { return station_->is_device() ? "android" : std::string(handrail::os::system_name()); }
+std::string Machine::os() const {
+  return connection_->is_device() ? "android" : std::string(handrail::os::system_name());
+}
 
 std::string Machine::id() const {
-  return station_->is_device() ? station_->use([](Desktop& device, Deadline) { return device.name(); })
-                               : os::host_name();
+  return connection_->is_device() ? connection_->use([](Desktop& device, Deadline) { return device.name(); })
+                                  : os::host_name();
 }
 
 Instance Machine::foreground_app() const {
-  const std::optional<WindowInfo> front = focused_on(*station_);
+  const std::optional<WindowInfo> front = focused_on(*connection_);
   if (!front)
     throw Error(Code::window_not_found, "No window that can be read has the focus",
                 "Focus one, or pick one of the machine's `windows`.");
-  return station_->instance(front->app_id);
+  return connection_->instance(front->app_id);
 }
 
 App Machine::app(const std::string& name) const {
-  const std::vector<InstalledApp> all = installed_on(*station_);
+  const std::vector<InstalledApp> all = installed_on(*connection_);
   for (const InstalledApp& each : all) {
-    if (each.name == name || each.program == name || id_of(each) == name) return station_->handle_of(each);
+    if (each.name == name || each.program == name || id_of(each) == name) return connection_->handle_of(each);
   }
   const std::string program =
-      station_->is_device() || name.empty()
+      connection_->is_device() || name.empty()
           ? ""
           : os::find_program(contains(name, "/") ? os::absolute_path(name, os::current_folder()) : name,
-                             os::setting(station_->environment(), "PATH"));
+                             os::setting(connection_->environment(), "PATH"));
   if (program.empty()) reject_app(name, most_like(name, all));
-  return station_->handle_of(InstalledApp{name, program});
+  return connection_->handle_of(InstalledApp{name, program});
 }
 
 App Machine::fuzzy_app(const std::string& query) const {
-  const std::optional<InstalledApp> best = most_like(query, installed_on(*station_));
-  return best ? station_->handle_of(*best) : app(query);
+  const std::optional<InstalledApp> best = most_like(query, installed_on(*connection_));
+  return best ? connection_->handle_of(*best) : app(query);
 }
 
 App Machine::default_browser() const {
-  return station_->handle_of(
-      station_->use([](Desktop& desktop, Deadline deadline) { return desktop.default_browser(deadline); }));
+  return connection_->handle_of(
+      connection_->use([](Desktop& desktop, Deadline deadline) { return desktop.default_browser(deadline); }));
 }
 
 std::vector<App> Machine::apps() const {
   std::vector<App> all;
-  for (const InstalledApp& each : installed_on(*station_)) all.push_back(station_->handle_of(each));
+  for (const InstalledApp& each : installed_on(*connection_)) all.push_back(connection_->handle_of(each));
   return all;
 }
 
 std::vector<Window> Machine::windows() const {
   std::vector<Window> all;
-  for (const WindowInfo& window : station_->windows("")) {
-    if (window.is_shown) all.push_back(station_->handle_of(window));
+  for (const WindowInfo& window : connection_->windows("")) {
+    if (window.is_shown) all.push_back(connection_->handle_of(window));
   }
   return all;
 }
 
 std::optional<Window> Machine::focused_window() const {
-  const std::optional<WindowInfo> front = focused_on(*station_);
-  return front ? std::optional(station_->handle_of(*front)) : std::nullopt;
+  const std::optional<WindowInfo> front = focused_on(*connection_);
+  return front ? std::optional(connection_->handle_of(*front)) : std::nullopt;
 }
 
 std::optional<Window> Machine::window_at_point(int x, int y) const {
-  std::vector<WindowInfo> all = station_->windows("");
+  std::vector<WindowInfo> all = connection_->windows("");
   std::erase_if(
       all, [&](const WindowInfo& window) { return !window.is_shown || !window.bounds.value_or(Rect()).holds({x, y}); });
-  return all.empty() ? std::nullopt : std::optional(station_->handle_of(std::ranges::max(all, {}, &WindowInfo::layer)));
+  return all.empty() ? std::nullopt
+                     : std::optional(connection_->handle_of(std::ranges::max(all, {}, &WindowInfo::layer)));
 }
 
 }  // namespace handrail

@@ -1,11 +1,9 @@
 #include "library/nodes.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "library/station.hpp"
+#include "library/desktop_connection.hpp"
 
 namespace handrail {
 namespace {
@@ -52,7 +50,7 @@ bool is_wrapper(const Node& node) {
 std::vector<bool> visible_in(const Tree& tree) {
   std::vector<bool> seen = tree.in_view();
   // An application says so itself, and its menus reach beyond its window.
-  for (NodeIndex at = 0; tree[0].has(invokable) && at < tree.size(); ++at) seen[at] = !tree[at].has(offscreen);
+  for (NodeIndex at = 0; tree[0].has(has_native_actions) && at < tree.size(); ++at) seen[at] = !tree[at].has(offscreen);
   for (NodeIndex at = 0; at < tree.size(); ++at) {
     // The options of a closed list have no boxes to tell by.
     if (tree[at].role == Role::combobox && tree[at].has(native_choice) && !tree[at].has(expanded))

@@ -1,7 +1,5 @@
 #include "library/ref_ids.hpp"
 
-#include <fmt/core.h>
-
 #include <atomic>
 #include <set>
 
@@ -11,7 +9,7 @@
 namespace handrail::library {
 namespace {
 
-constexpr std::size_t max_bygone = 60'000;
+constexpr std::size_t max_retired = 60'000;
 
 // One for the process, so that a number given to the wrong tree means nothing there.
 std::atomic<RefId> next_id = 0;
@@ -38,7 +36,7 @@ void RefIds::clear() {
 }
 
 void RefIds::trim(const View& view) {
-  if (ids_.size() < view.refs.size() + max_bygone) return;
+  if (ids_.size() < view.refs.size() + max_retired) return;
   const std::set<Ref> current(view.refs.begin(), view.refs.end());
   std::erase_if(refs_, [&](const auto& entry) { return !current.contains(entry.second); });
   std::erase_if(ids_, [&](const auto& entry) { return !current.contains(entry.first); });

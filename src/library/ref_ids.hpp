@@ -1,4 +1,4 @@
-// An AccessibilityTree's numbers for a session's refs. They can be cleared, where a session's last.
+// An AccessibilityTree's numbers for a session's refs. Unlike refs, they can be cleared.
 #pragma once
 
 #include "engine/refs.hpp"

@@ -1,4 +1,4 @@
-// Widgets that take one stop of the Tab key, and are gone through with the arrow keys.
+// Composite widgets: one tab stop, with the arrow keys moving inside it.
 #pragma once
 
 #include "model/tree.hpp"

@@ -25,13 +25,13 @@ struct Quota {
   int nodes;
 };
 
-// By Contexts::Reach. A record is named at the start of its box, so reading more would only add refusals.
+// By Contexts::Extent. A record is named at the start of its box, so reading more would only add refusals.
 constexpr auto quotas =
     std::to_array<Quota>({{6, 6, 0, 8, 100}, {40, 20, 12, 20, 500}, {24, 24, 0, 32, 400}, {160, 80, 48, 80, 2000}});
 
 bool is_frame(Role role) { return role == Role::navigation || role == Role::banner || role == Role::contentinfo; }
 
-// It speaks of something else than the box around it, or the page marks it as changing by itself.
+// Its text is not about the box around it, or the page marks it as live.
 bool is_aside(const Node& node) {
   static constexpr std::array roles{Role::complementary, Role::search, Role::menu,     Role::menubar, Role::tooltip,
                                     Role::status,        Role::alert,  Role::timer,    Role::marquee, Role::progressbar,
@@ -43,7 +43,7 @@ bool is_aside(const Node& node) {
 bool is_command(const Node& node) { return is(node.role, control) && (!is(node.role, field) || node.has(checkable)); }
 bool holds_value(const Node& node) { return node.has(editable) || (is(node.role, field) && !node.value.empty()); }
 
-// Its name and value say all that is inside it.
+// Its name and value cover all its content.
 bool is_leaf(const Tree& tree, NodeIndex at) {
   const Node& node = tree[at];
   const bool is_spelt_out = is(node.role, named_by_content) && !is(node.role, table_cell) && !node.name.empty();
@@ -53,7 +53,7 @@ bool is_leaf(const Tree& tree, NodeIndex at) {
 // What kind of fact its name is, if any.
 std::optional<Kind> kind_of_name(const Tree& tree, NodeIndex at) {
   const Node& node = tree[at];
-  if (node.name.empty() || node.has(labelling) || node.role == Role::document) return std::nullopt;
+  if (node.name.empty() || node.has(label_text) || node.role == Role::document) return std::nullopt;
   if (node.role == Role::heading) return Kind::heading;
   if (node.role == Role::img) return Kind::picture;
   if (is(node.role, control) || node.has(editable)) return Kind::control;
@@ -108,13 +108,13 @@ Contexts::Contexts(const Tree& tree, const Rows& rows)
       texts_(tree.size()),
       heading_(tree.size()),
       group_(tree.size()) {
-  mark_other_things();
+  mark_separate_records();
   count_texts();
   find_titles();
 }
 
-// A row that has controls of its own is a record, a twin's branch, or one of several boxes of the same shape.
-void Contexts::mark_other_things() {
+// A row with controls is a separate record if it has a record's role, holds a twin, or repeats its siblings' shape.
+void Contexts::mark_separate_records() {
   std::vector<Hash> shapes(tree_.size());
   std::vector<bool> has_command(tree_.size());
   for (NodeIndex at = tree_.size(); at-- > 1;) {
@@ -149,7 +149,7 @@ void Contexts::count_texts() {
 }
 
 void Contexts::find_titles() {
-  // For each box, what its next child stands under.
+  // For each box, the heading that its next child is under.
   std::vector<NodeIndex> next_heading(tree_.size());
   std::vector<NodeIndex> next_group(tree_.size());
   for (NodeIndex at = 1; at < tree_.size(); ++at) {
@@ -180,8 +180,8 @@ Fact Contexts::fact_of(NodeIndex node, Kind kind, std::string_view text) const {
 }
 
 // `owner` is the node whose content `span` is, or 0. Its own name comes first.
-std::shared_ptr<Box> Contexts::read_box(NodeIndex owner, Span span, Reach reach) const {
-  Quota left = quotas.at(static_cast<std::size_t>(reach));
+std::shared_ptr<Box> Contexts::read_box(NodeIndex owner, Span span, Extent extent) const {
+  Quota left = quotas.at(static_cast<std::size_t>(extent));
   const auto box = std::make_shared<Box>();
   box->span = span;
   NodeIndex record_end = 0;
@@ -229,11 +229,11 @@ void Contexts::add_choices(Box& box, std::size_t most) const {
   }
 }
 
-BoxPtr Contexts::box_of(NodeIndex node, Reach reach) {
-  const auto key = [&](NodeIndex at) { return std::uint64_t{at} << 2U | static_cast<unsigned>(reach); };
+BoxPtr Contexts::box_of(NodeIndex node, Extent extent) {
+  const auto key = [&](NodeIndex at) { return std::uint64_t{at} << 2U | static_cast<unsigned>(extent); };
   const auto is_outermost = [&](NodeIndex at) {
     const Role role = tree_[at].role;
-    return at == 0 || reach != Reach::start || is(role, dialog_box) || is_frame(role) || role == Role::window;
+    return at == 0 || extent != Extent::start || is(role, dialog_box) || is_frame(role) || role == Role::window;
   };
   // From the outside in, since each start links to the next.
   std::vector<NodeIndex> missing;
@@ -242,7 +242,7 @@ BoxPtr Contexts::box_of(NodeIndex node, Reach reach) {
     if (is_outermost(at)) break;
   }
   for (auto at = missing.rbegin(); at != missing.rend(); ++at) {
-    const std::shared_ptr<Box> box = read_box(*at, {*at, tree_[*at].end}, reach);
+    const std::shared_ptr<Box> box = read_box(*at, {*at, tree_[*at].end}, extent);
     box->handle = tree_[*at].handle;
     box->is_page = *at == 0 || tree_[*at].role == Role::main || tree_[*at].role == Role::window ||
                    (tree_[*at].parent == 0 && facts_[*at] == facts_[0]);
@@ -261,10 +261,10 @@ BoxPtr Contexts::row_of(NodeIndex node) {
   for (NodeIndex at = node; at != 0; at = tree_[at].parent) {
     const Node& outer = tree_[at];
     const bool is_record = is(outer.role, record) || (outer.has(clickable) && !is_container(outer));
-    if ((is_record || at == branch) && says_more(at, node)) return box_of(at, Reach::near);
+    if ((is_record || at == branch) && says_more(at, node)) return box_of(at, Extent::near);
     // In a table, the row and the column say more than the neighbours do.
     if (at == branch && !is(outer.role, table_cell)) {
-      const BoxPtr between = read_box(0, rows_.span_of(node), Reach::near);
+      const BoxPtr between = read_box(0, rows_.span_of(node), Extent::near);
       const auto is_other = [&](const Fact& fact) { return fact.node != node && fact.kind < Kind::choice; };
       if (std::ranges::any_of(between->facts, is_other)) return between;
     }
@@ -317,7 +317,7 @@ std::vector<Fact> Contexts::headers_of(NodeIndex node, const ElementContext& con
     if (is_entry_[at] && context.row) add(group_[at], role == Role::row ? Kind::heading : Kind::text);
     is_framed = is(role, dialog_box) || is_frame(role);
   }
-  // A tab heads what follows it, and stands under none of that.
+  // A tab acts as a heading above all levels.
   int level = tree_[node].role == Role::tab ? 0 : std::numeric_limits<int>::max();
   int steps = 0;
   for (NodeIndex at = heading_[node]; at != 0 && level > 2 && steps++ < max_heading_steps; at = heading_[at]) {
@@ -325,10 +325,10 @@ std::vector<Fact> Contexts::headers_of(NodeIndex node, const ElementContext& con
     level = std::min<int>(level, tree_[at].level);
   }
   if (!is_framed && title_ < node && tree_[node].role != Role::tab) add(title_, Kind::heading);
-  // Far down a long pane, the words just before it say more than the pane's start does.
+  // Far down a long pane, the text just before the element identifies it better than the pane's start.
   if (const BoxPtr& pane = context.pane; pane && !pane->is_whole && !context.row) {
     for (NodeIndex at = node; at-- > std::max(pane->span.first, node - std::min(node, max_lead_reach));) {
-      if (tree_[at].role != Role::text || tree_[at].has(labelling) || is_live_[at]) continue;
+      if (tree_[at].role != Role::text || tree_[at].has(label_text) || is_live_[at]) continue;
       if (!is(tree_[tree_[at].parent].role, control)) add(at, Kind::text);
       break;
     }
@@ -349,17 +349,17 @@ std::shared_ptr<ElementContext> Contexts::read(NodeIndex node) {
     if (is_flat) context->list = rows_.span_of_twins(node);
     NodeIndex inner = node;
     bool is_framed = false;
-    // A button in a frame of controls alone acts on what the page shows. A link there goes where it says.
+    // A button in a banner, navigation or footer without text acts on the page's content. A link there does not.
     while (inner != 0 && !is_flat && !is_framed && !context->pane && (row == 0 || inner > row)) {
       const NodeIndex at = tree_[inner].parent;
       const std::uint32_t own = is_aside(tree_[inner]) ? 0 : (is_entry_[inner] ? 1 : texts_[inner]);
       const bool ends = is(tree_[at].role, dialog_box) || tree_[at].role == Role::window ||
                         (is_frame(tree_[at].role) && self.role != Role::button);
-      if ((texts_[at] > own || ends || at == 0) && (at != row || row == 0)) context->pane = box_of(at, Reach::near);
+      if ((texts_[at] > own || ends || at == 0) && (at != row || row == 0)) context->pane = box_of(at, Extent::near);
       is_framed = ends || (context->pane && is_frame(tree_[at].role));
       inner = at;
     }
-    if (inner != 0 && !is_framed) context->outer = box_of(tree_[inner].parent, Reach::start);
+    if (inner != 0 && !is_framed) context->outer = box_of(tree_[inner].parent, Extent::start);
     for (NodeIndex at = node; at != 0; at = tree_[at].parent) context->in_dialog |= is(tree_[at].role, dialog_box);
     context->headers = headers_of(node, *context);
     summarize_row(*context);

@@ -1,7 +1,5 @@
 #include "model/context_change.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "base/text.hpp"
@@ -17,7 +15,7 @@ using Differences = std::vector<Difference>;
 constexpr std::size_t max_described = 3;
 constexpr std::size_t max_described_bytes = 80;
 
-// Choices and entries are compared among themselves. Other text stays the same when a field turns into plain text.
+// Choices and entries match only their own kind. Other kinds match each other, so a field may turn into plain text.
 int family_of(const Fact& fact) { return fact.kind >= Fact::Kind::choice ? static_cast<int>(fact.kind) : 0; }
 bool reads_alike(const Fact& one, const Fact& other) {
   return family_of(one) == family_of(other) && one.text == other.text;
@@ -33,9 +31,9 @@ std::string run_together(Facts facts) {
   return text;
 }
 
-// Pairs what went with what came in its place.
+// Pairs removed facts with those added in their place.
 void add_gap(Differences& found, Part part, Facts went, Facts came, const Fact* first) {
-  // A search gives the words that it seeks a node of their own.
+  // A text search splits the text that it finds into a node of its own.
   if (went.size() != came.size() && !went.empty() && !came.empty() && run_together(went) == run_together(came)) return;
   std::vector<bool> is_taken(came.size());
   for (const Fact& was : went) {
@@ -117,11 +115,11 @@ class Comparison {
 
   void compare_headers() {
     Differences all = align(Part::header, shown_.headers, now_->headers);
-    // Which loose text counts as a header depends on the rows around. It is in a box too.
+    // Whether loose text counts as a header depends on nearby rows. It is compared as part of a box anyway.
     std::erase_if(all, [](const Difference& each) {
       return !(each.was && each.now) && (each.was ? each.was : each.now)->kind == Fact::Kind::text;
     });
-    // A heading that has come between an element and its own, as an error summary does, has not replaced that.
+    // A heading inserted between an element and its own heading, such as an error summary, does not replace that.
     if (!shown_.has_twins && !now_->has_twins && !is_replaced_) {
       std::erase_if(all, [&](const Difference& each) { return !each.was || still_stands(*each.was); });
     }
@@ -138,23 +136,23 @@ class Comparison {
     if (successor && successor->hash == was.hash) return;
     std::optional<NodeIndex> box = ancestor(was.handle);
     if (!box && successor) box = ancestor(successor->handle);
-    const BoxPtr now = box ? contexts_.box_of(*box, Contexts::Reach::wide_near) : successor;
+    const BoxPtr now = box ? contexts_.box_of(*box, Contexts::Extent::wide_near) : successor;
     Differences all = align(part, was.facts, now ? Facts(now->facts) : Facts());
     if (!was.is_whole) std::erase_if(all, [](const Difference& each) { return !each.was; });
-    // Rows come and go. When most have gone, it is another list.
+    // Rows may be added and removed. If most have gone, it is a different list.
     const auto is_entry = [](const Fact& fact) { return fact.kind == Fact::Kind::entry; };
     const auto has_gone = [&](const Difference& each) { return each.was && is_entry(*each.was); };
-    const bool bears_on_list =
+    const bool affects_list =
         part == Part::pane && !shown_.row && (shown_.role == Role::button || shown_.role == Role::textbox);
     const bool is_another =
-        bears_on_list && 2 * std::ranges::count_if(all, has_gone) > std::ranges::count_if(was.facts, is_entry);
+        affects_list && 2 * std::ranges::count_if(all, has_gone) > std::ranges::count_if(was.facts, is_entry);
     std::erase_if(all, [&](const Difference& each) {
       return is_entry(each.was ? *each.was : *each.now) && !(is_another && each.was);
     });
     keep(std::move(all));
   }
 
-  // A list of one has grown. Its first node may have been given to a newcomer.
+  // A one-row list has grown, and its first node may have been reused for a new row.
   void require_known_row() {
     const Facts label = label_in(*now_->row, node_);
     const auto was_seen = [&](const Box* box) {
@@ -172,11 +170,11 @@ class Comparison {
     for (const Box* box = now_->outer.get(); box != nullptr; box = box->outer.get()) {
       if (box->hash == was.hash) return;
     }
-    // A box that has been replaced is sought among all that are around the element now.
+    // If the box was replaced, search all the element's present ancestors.
     const std::optional<NodeIndex> same = ancestor(was.handle);
     std::optional<Differences> best;
     for (NodeIndex at = same.value_or(tree_[node_].parent);; at = tree_[at].parent) {
-      Differences all = align(Part::outer, was.facts, contexts_.box_of(at, Contexts::Reach::wide_start)->facts);
+      Differences all = align(Part::outer, was.facts, contexts_.box_of(at, Contexts::Extent::wide_start)->facts);
       if (!was.is_whole || !same) std::erase_if(all, [](const Difference& each) { return !each.was; });
       if (!best || all.size() < best->size()) best = std::move(all);
       if (same || at == 0 || best->empty()) break;
@@ -186,11 +184,11 @@ class Comparison {
 
   void keep(Differences all) {
     for (Difference& each : all) {
-      if (!is_elsewhere(each) && !is_harmless(each) && !is_restless(each)) found_.push_back(std::move(each));
+      if (!is_elsewhere(each) && !is_harmless(each) && !changes_by_itself(each)) found_.push_back(std::move(each));
     }
   }
 
-  // It is in a box around the element, but says nothing about it; or a nearer part has it too.
+  // The change is in an ancestor but not about this element, or a nearer part already reports it.
   bool is_elsewhere(const Difference& each) const {
     if (each.part == Part::name) return false;
     const Fact& fact = each.was ? *each.was : *each.now;
@@ -211,7 +209,7 @@ class Comparison {
     return each.part == Part::pane && kind == Fact::Kind::control;
   }
 
-  // All that the caller saw is still there. But a dialog's question, or a selection, means more when it grows.
+  // Additions leave what the caller saw intact, except that they change a dialog's question or a selection.
   bool is_harmless_addition(const Difference& each) const {
     const Fact& fact = *each.now;
     if (each.part == Part::header || (is_replaced_ && each.part == Part::row && shown_.has_twins)) return false;
@@ -240,16 +238,16 @@ class Comparison {
     return has_badge && without_badge(was.text) == without_badge(now.text);
   }
 
-  // Whether words that have not changed tell its row from the others.
+  // Whether unchanged text still distinguishes its row from the others.
   bool is_named() const {
     return (shown_.label != 0 && shown_.is_label_unique && shown_.label == now_->label) ||
            (shown_.is_wording_unique && shown_.wording == now_->wording);
   }
 
-  bool is_restless(const Difference& each) const {
-    const auto* const restless = evidence_.restless;
-    const auto was_seen = [&](Hash place) { return restless->contains(place); };
-    return restless != nullptr && (was_seen(each.place) || std::ranges::all_of(each.places(), was_seen));
+  bool changes_by_itself(const Difference& each) const {
+    const auto* const self_changing = evidence_.self_changing;
+    const auto was_seen = [&](Hash place) { return self_changing->contains(place); };
+    return self_changing != nullptr && (was_seen(each.place) || std::ranges::all_of(each.places(), was_seen));
   }
 
   const ElementContext& shown_;
@@ -272,7 +270,7 @@ std::vector<Hash> Difference::places() const {
   const Numbered after = now ? split_numbers(now->text) : Numbered{before.wording, {}};
   if (before.wording != after.wording)
     return {!was->text.empty() && now->text.starts_with(was->text) ? mix(place, 0) : place};
-  // The lines of a feed move along and drop off, so they are known by their wording.
+  // A feed's lines shift and drop off, so they are matched by their text.
   const bool may_be_feed = (part == Part::pane || part == Part::outer) && has_letter(before.wording);
   std::vector<Hash> found;
   for (std::size_t at = 0; at < before.numbers.size() && (now || may_be_feed); ++at) {
@@ -305,7 +303,7 @@ bool is_same_record(const ElementContext& shown, const ElementContext& now, std:
     return std::ranges::any_of(lost,
                                [&](const Fact* each) { return each->node == fact.node && each->kind == fact.kind; });
   };
-  // An editor that still holds its own words is the same, whatever has happened around it.
+  // An editor that still holds its own text is the same, whatever changed around it.
   const auto own = std::ranges::find_if(row->facts, [&](const Fact& fact) {
     return fact.node == shown.own.node && fact.kind == Fact::Kind::value && has_letter(fact.text);
   });

@@ -13,27 +13,25 @@ struct Difference {
   Part part = Part::name;
   std::optional<Fact> was;  // Empty for an addition.
   std::optional<Fact> now;  // Empty for a removal.
-  Hash place = 0;           // The same for the same fact at other times.
+  Hash place = 0;           // Identifies the fact across captures.
 
-  // Whether it could be a clock's, a feed's or a stream's: numbers have changed or gone, or words were added at the
-  // end.
+  // Whether a clock, a feed or a stream could have caused it: numbers changed or went, or text was appended.
   bool is_tick() const;
-  // The places of the numbers that have changed, if it is a tick; else its own.
+  // For a tick, the places of the numbers that changed; else its own place.
   std::vector<Hash> places() const;
 };
 
-// What is known beside the two contexts.
+// What is known apart from the two contexts.
 struct Evidence {
   double elapsed_seconds = 0;
-  const boost::unordered_flat_set<Hash>* restless = nullptr;  // The places that were seen to change by themselves.
+  const boost::unordered_flat_set<Hash>* self_changing = nullptr;  // The places that were seen to change by themselves.
 };
 
-// The differences that bear on what the element at `node` means. None: it is what was shown.
+// The differences that change what the element at `node` means. Empty if it is still what was shown.
 std::vector<Difference> changes_of_meaning(const ElementContext& shown, Contexts& contexts, NodeIndex node,
                                            const Evidence& evidence);
 
-// Whether its row, if it has one, is still that of the same record after these changes. The caller has itself acted on
-// `subject`.
+// Whether its row, if any, still shows the same record after these changes. The caller acted on `subject`.
 bool is_same_record(const ElementContext& shown, const ElementContext& now, std::span<const Difference> changes,
                     Handle subject = {});
 

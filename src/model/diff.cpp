@@ -14,7 +14,7 @@ struct LineKeys {
   Hash text = 0;     // All that the line shows.
   Hash context = 0;  // The same, and for a line with twins the row that it is in.
   Hash handle = 0;
-  std::size_t gap = 0;  // How many lines before it have stayed.
+  std::size_t gap = 0;  // The number of unchanged lines before it.
 };
 
 std::vector<LineKeys> keys_of(DiffSide side) {
@@ -28,11 +28,11 @@ std::vector<LineKeys> keys_of(DiffSide side) {
       const Hash words = mix(mix(hash_of(item.name), hash_of(item.value)), hash_of(node.description));
       keys[at].text = mix(keys[at].text, mix(states, words));
     }
-    keys[at].handle = mix(side.outline.node_of(items.front()).handle.key(), items.front().spot.offset);
+    keys[at].handle = mix(side.outline.node_of(items.front()).handle.key(), items.front().position.offset);
     ++counts[keys[at].text];
   }
   for (std::size_t at = 1; at < keys.size(); ++at) {
-    const NodeIndex node = side.outline.items[side.outline.lines[at].first].spot.node;
+    const NodeIndex node = side.outline.items[side.outline.lines[at].first].position.node;
     keys[at].context = counts[keys[at].text] > 1 ? mix(keys[at].text, side.rows.text_around(node)) : keys[at].text;
   }
   return keys;
@@ -56,7 +56,7 @@ class Differ {
     match_by([](const LineKeys& keys) { return mix(keys.context, keys.handle); });
     match_by([](const LineKeys& keys) { return keys.context; });
     unmatch_moves();
-    // A list that scrolls gives a row's node to a row at its other end, which is no change of the first.
+    // A virtual list reuses a row's node at its other end. That is a removal and an addition, not a change.
     number_gaps(old_keys_, old_matches_);
     number_gaps(new_keys_, new_matches_);
     match_by([](const LineKeys& keys) { return mix(keys.handle, keys.gap); });
@@ -105,7 +105,7 @@ class Differ {
     for (std::uint32_t at = tails.empty() ? 0 : tails.back(); at != 0; at = predecessor[at]) pair(all[at], at);
   }
 
-  // Where a few lines gave way to a few others, each that took the place of one like it reads best as a change.
+  // Where a few lines replaced a few others, similar ones are paired as changes.
   void match_replacements() {
     const auto gap_at = [](const Matches& matches, std::uint32_t at) {
       const auto first = matches.begin() + at;

@@ -11,7 +11,7 @@ namespace {
 
 constexpr LineCost fold_cost{.tokens = 19, .refs = 1};
 
-// The share of the budget that a rank may take before the ranks after it have had their turn.
+// The share of the budget that a rank may take in the first pass, before lower ranks get any.
 double first_share(Rank rank) {
   switch (rank) {
     case Rank::urgent:
@@ -70,7 +70,7 @@ class Folder {
     spent_ = fold_cost;
   }
 
-  // Showing a line removes, shortens or splits the fold that it lay in, and makes one of its own content.
+  // Showing a line removes, shortens or splits the fold that held it, and adds a fold for its children.
   LineCost price(std::uint32_t at) const {
     const auto is_hidden = [&](std::uint32_t sibling) { return sibling != 0 && !shown_[sibling] ? 1 : 0; };
     const int folds = is_hidden(previous_[at]) + is_hidden(next_sibling(at)) - 1 + (lines_[at].end > at + 1 ? 1 : 0);
@@ -99,7 +99,7 @@ class Folder {
 
   bool show_all(const std::vector<std::uint32_t>& wanted) {
     reset();
-    // Folds that are open halfway through vanish by the end, so only the total is held to the budget.
+    // Temporary folds disappear by the end, so only the final total must fit the budget.
     const LineCost roomy{budget_.tokens + 1000.0, budget_.refs == Budget::unlimited ? budget_.refs : budget_.refs + 50};
     return std::ranges::all_of(wanted, [&](std::uint32_t at) { return show(at, roomy); }) &&
            spent_.tokens <= budget_.tokens && spent_.refs <= budget_.refs;
@@ -125,7 +125,7 @@ class Folder {
         first = last;
       }
     }
-    // A line that is no dearer than the fold that would stand for it.
+    // Show any line that costs no more than its fold would.
     for (const std::uint32_t at : wanted) {
       const bool is_alone = shown_[lines_[at].parent] && shown_[previous_[at]] && shown_[next_sibling(at)];
       if (is_alone) show(at, spent_);
@@ -189,7 +189,7 @@ std::string summarize(const Outline& outline, const Entry& entry) {
   kinds.reserve(counts.size());
   for (const auto& [role, count] : counts) kinds.emplace_back(count, role_name(role));
   std::ranges::sort(kinds, std::greater());
-  // Headings say that the fold is more than the rest of one section.
+  // Headings come first: they show that the fold holds more than the rest of one section.
   std::ranges::stable_partition(kinds, [](const auto& kind) { return kind.second == role_name(Role::heading); });
   std::vector<std::string> parts;
   for (const auto& [count, name] : kinds) {

@@ -31,11 +31,11 @@ class Layout {
   }
 
  private:
-  const Node& node(std::uint32_t at) const { return tree_[items_[at].spot.node]; }
+  const Node& node(std::uint32_t at) const { return tree_[items_[at].position.node]; }
   bool is_leaf(std::uint32_t at) const { return items_[at].end == at + 1; }
   bool is_text(std::uint32_t at) const { return items_[at].role == Role::text; }
   bool is_plain(std::uint32_t at) const {
-    // A desktop's cell has its text as its name.
+    // A native cell has its text as its name.
     const bool is_just_text =
         items_[at].name.empty() || (items_[at].role == Role::cell && is_leaf(at) && items_[at].value.empty());
     return !items_[at].wants_ref && is_just_text && !node(at).has(all_states) && node(at).spans.empty();
@@ -80,23 +80,23 @@ class Layout {
     return last;
   }
 
-  void glue_flow(std::uint32_t first, std::uint32_t last) {
+  void join_flow(std::uint32_t first, std::uint32_t last) {
     for (std::uint32_t at = first; at < last; ++at) {
-      items_[at].glue = Glue::space;
+      items_[at].separator = Separator::space;
       items_[at].bare = is_text(at) && !items_[at].wants_ref;
     }
   }
 
-  bool glue_row(std::uint32_t row) {
+  bool join_row(std::uint32_t row) {
     const std::uint32_t last = items_[row].end;
     if (items_[row].role != Role::row || is_leaf(row) || !fits(row, last)) return false;
     for (std::uint32_t at = row + 1; at < last; ++at) {
       const bool is_cell = items_[at].parent == row;
       if (is_cell ? !is(items_[at].role, table_cell) : !is_leaf(at) && items_[at].end != at + 2) return false;
     }
-    glue_flow(row + 1, last);
+    join_flow(row + 1, last);
     for (std::uint32_t cell = row + 1; cell < last; cell = items_[cell].end) {
-      items_[cell].glue = cell == row + 1 ? Glue::space : Glue::column;
+      items_[cell].separator = cell == row + 1 ? Separator::space : Separator::column;
       // One word at the start marks a row of headers.
       items_[cell].bare = is_plain(cell) && (cell != row + 1 || items_[cell].role != Role::columnheader);
     }
@@ -115,19 +115,19 @@ class Layout {
     if (one_level_) return first + 1;
     std::uint32_t at = first;
     for (std::uint32_t last = flow_end(at);; last = flow_end(++at)) {
-      const Glue glue = at == first ? Glue::line : Glue::chain;
+      const Separator separator = at == first ? Separator::line : Separator::chain;
       if (last > at) {
-        glue_flow(at, last);
+        join_flow(at, last);
         // `listitem "Milk"` says all that `listitem > text "Milk"` does.
         if (at == first || !items_[at].bare || !is_plain(at - 1)) {
-          items_[at].glue = glue;
+          items_[at].separator = separator;
           items_[at].bare = false;
         }
         return last;
       }
-      items_[at].glue = glue;
+      items_[at].separator = separator;
       mark_repeated_name(at);
-      if (glue_row(at)) return items_[at].end;
+      if (join_row(at)) return items_[at].end;
       if (!continues_chain(first, at)) return at + 1;
     }
   }

@@ -118,7 +118,7 @@ std::string without_counts(std::string_view text) {
   std::string kept;
   bool follows_word = false;
   for (const std::string_view word : split(without_badge(text), ' ')) {
-    // A pager's "1–10 of 42" is counts too.
+    // A pager's "1–10 of 42" is made of counts too.
     const bool is_count = !follows_word && !word.empty() && std::ranges::all_of(replaced(word, "–", ""), is_digit);
     const bool joins_counts = word == "of" && kept.ends_with("# ");
     kept += is_count ? "#" : word;

@@ -6,22 +6,22 @@
 namespace handrail {
 
 // A place in a tree: a node, and for long text the byte at which a piece of it starts.
-struct Spot {
+struct TextPosition {
   static constexpr std::uint32_t end_of_text = UINT32_MAX;
 
   NodeIndex node = 0;
   std::uint32_t offset = 0;
 
-  auto operator<=>(const Spot&) const = default;
+  auto operator<=>(const TextPosition&) const = default;
 };
 
 // How an item follows the one before it.
-enum class Glue : std::uint8_t { line, chain, space, column };
+enum class Separator : std::uint8_t { line, chain, space, column };
 
 struct Item {
-  Spot spot;
+  TextPosition position;
   Role role = Role::generic;
-  Glue glue = Glue::line;
+  Separator separator = Separator::line;
   bool joins_previous = false;
   bool wants_ref = false;
   bool is_cut = false;        // The rest of its name follows as pieces.
@@ -43,8 +43,8 @@ struct Line {
 
 struct OutlineOptions {
   NodeIndex root = 0;
-  // Where given, only this stretch of the root's content.
-  std::optional<std::pair<Spot, Spot>> stretch{};
+  // If set, only this range of the root's content.
+  std::optional<std::pair<TextPosition, TextPosition>> range{};
   bool controls_only = false;
   // Breaks long text into pieces, so that a budget can take some and fold the rest.
   bool in_pieces = false;
@@ -59,13 +59,14 @@ struct Outline {
   std::vector<Line> lines;
   bool is_cut_short = false;  // It ends in the middle of a text.
 
-  const Node& node_of(const Item& item) const { return (*tree)[item.spot.node]; }
-  // The first and last spots of the lines [first, end).
-  std::pair<Spot, Spot> stretch_of(std::uint32_t first, std::uint32_t end) const {
+  const Node& node_of(const Item& item) const { return (*tree)[item.position.node]; }
+  // The first and last positions of the lines [first, end).
+  std::pair<TextPosition, TextPosition> range_of(std::uint32_t first, std::uint32_t end) const {
     const std::uint32_t after = lines[end - 1].last;
-    Spot last = items[after - 1].spot;
-    if (after == items.size() ? !is_cut_short : items[after].spot.node != last.node) last.offset = Spot::end_of_text;
-    return {items[lines[first].first].spot, last};
+    TextPosition last = items[after - 1].position;
+    if (after == items.size() ? !is_cut_short : items[after].position.node != last.node)
+      last.offset = TextPosition::end_of_text;
+    return {items[lines[first].first].position, last};
   }
   std::span<const Item> items_of(const Line& line) const {
     return std::span(items).subspan(line.first, line.last - line.first);

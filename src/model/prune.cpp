@@ -65,7 +65,7 @@ class Pruner {
           namer != 0 && (is(outer.role, named_by_content) || outer.has(clickable)
                              ? contains(outer.name, node.name)
                              : is_text(node) && (outer.name == node.name || contains(outer.value, node.name)));
-      repeats_[at] = in_name || (is_text(node) && (node.has(labelling) || names_neighbour(at)));
+      repeats_[at] = in_name || (is_text(node) && (node.has(label_text) || names_neighbour(at)));
     }
   }
 
@@ -86,7 +86,7 @@ class Pruner {
   // Text inside a delegating container may be what takes the click.
   bool is_delegate(NodeIndex at) const { return is_text(tree_[at]) && tree_[at].has(delegating); }
 
-  // With controls only: the text without which a control has no name, or the same as another.
+  // With controls only: keeps the text that names a control, or distinguishes it from another.
   void keep_context() {
     const Rows rows(tree_);
     for (NodeIndex at = first(); at < last(); ++at) {
@@ -123,8 +123,8 @@ class Pruner {
     }
   }
 
-  bool is_in_stretch(Spot spot) const {
-    return !options_.stretch || (spot >= options_.stretch->first && spot <= options_.stretch->second);
+  bool is_in_range(TextPosition position) const {
+    return !options_.range || (position >= options_.range->first && position <= options_.range->second);
   }
 
   // Text beyond `max_bytes` is taken off, to follow as pieces.
@@ -134,24 +134,24 @@ class Pruner {
     return std::exchange(text, kept).substr(kept.size());
   }
 
-  void add_pieces(Spot& spot, std::string_view rest, std::uint32_t parent) {
+  void add_pieces(TextPosition& position, std::string_view rest, std::uint32_t parent) {
     while (!rest.empty()) {
       const std::string_view piece = head(rest, max_piece_bytes);
       rest.remove_prefix(piece.size());
-      spot.offset += static_cast<std::uint32_t>(piece.size());
-      if (!is_in_stretch(spot)) continue;
+      position.offset += static_cast<std::uint32_t>(piece.size());
+      if (!is_in_range(position)) continue;
       const auto end = static_cast<std::uint32_t>(items_.size() + 1);
-      items_.push_back({.spot = spot, .role = Role::text, .parent = parent, .end = end, .name = trim(piece)});
+      items_.push_back({.position = position, .role = Role::text, .parent = parent, .end = end, .name = trim(piece)});
     }
   }
 
   void add(NodeIndex at, bool joins) {
     const Node& node = tree_[at];
     const auto index = static_cast<std::uint32_t>(items_.size());
-    Item item{.spot = {at}, .role = node.role, .joins_previous = joins, .parent = open_.back(), .name = node.name};
+    Item item{.position = {at}, .role = node.role, .joins_previous = joins, .parent = open_.back(), .name = node.name};
     if (node.role != Role::option) item.value = node.value;
     item.name = without_icons(item.name);
-    const Node& outer = tree_[items_[open_.back()].spot.node];
+    const Node& outer = tree_[items_[open_.back()].position.node];
     item.name_repeats =
         node.role == Role::heading && is(outer.role, named_by_content) && contains(outer.name, node.name);
     item.wants_ref = (is_actionable(node) && is_shown_option(node)) || is(node.role, scope) || is_delegate(at);
@@ -159,17 +159,17 @@ class Pruner {
     item.is_cut = !more_name.empty() && !is_text(node);
     const std::string_view more_value = take_excess(item.value, max_label_bytes);
     std::uint32_t parent = item.parent;
-    if (is_in_stretch(item.spot)) {
+    if (is_in_range(item.position)) {
       item.end = index + 1;
       items_.push_back(item);
       if (!is_text(node)) open_.push_back(parent = index);
     }
-    add_pieces(item.spot, more_name, parent);
-    add_pieces(item.spot, more_value, parent);
+    add_pieces(item.position, more_name, parent);
+    add_pieces(item.position, more_value, parent);
   }
 
   void close_before(NodeIndex at) {
-    while (open_.size() > 1 && tree_[items_[open_.back()].spot.node].end <= at) {
+    while (open_.size() > 1 && tree_[items_[open_.back()].position.node].end <= at) {
       items_[open_.back()].end = static_cast<std::uint32_t>(items_.size());
       open_.pop_back();
     }
@@ -177,7 +177,7 @@ class Pruner {
 
   void emit() {
     items_.reserve(last() - options_.root + 1);
-    items_.push_back({.spot = {}, .role = tree_[0].role, .name = tree_[0].name});
+    items_.push_back({.position = {}, .role = tree_[0].role, .name = tree_[0].name});
     open_ = {0};
     bool unbroken = true;  // No dropped block lies between the last item and the next.
     for (NodeIndex at = first(); at < last(); ++at) {
@@ -212,7 +212,7 @@ std::vector<Item> prune(const Tree& tree, const OutlineOptions& options) { retur
 Outline make_outline(const Tree& tree, const OutlineOptions& options) {
   Outline outline{.tree = &tree, .items = prune(tree, options), .lines = {}};
   outline.lines = lay_out(tree, outline.items, options.one_level_per_line);
-  outline.is_cut_short = options.stretch && options.stretch->second.offset != Spot::end_of_text;
+  outline.is_cut_short = options.range && options.range->second.offset != TextPosition::end_of_text;
   return outline;
 }
 

@@ -1,7 +1,5 @@
 #include "model/query.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <ranges>
@@ -9,7 +7,7 @@
 #include "base/error.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
-#include "model/whereabouts.hpp"
+#include "model/locator_context.hpp"
 
 namespace handrail {
 namespace {
@@ -36,20 +34,20 @@ class Matcher {
 
 bool is_wrapper(const Node& node) { return node.role == Role::generic && node.name.empty() && !node.has(all_states); }
 
-// Text that only spells out the name of an element is found as that element.
+// Text that only repeats an element's name is found as that element.
 bool is_echo(const Tree& tree, NodeIndex at) {
   if (tree[at].role != Role::text) return false;
   for (NodeIndex outer = tree[at].parent; outer != 0; outer = tree[outer].parent) {
     if (!tree[outer].name.empty())
       return is(tree[outer].role, named_by_content) && contains(tree[outer].name, tree[at].name);
   }
-  return tree[at].has(labelling);
+  return tree[at].has(label_text);
 }
 
 bool is_disclosure_word(std::string_view word) { return word == "disclosure triangle" || word == "disclosure"; }
 
-// What macOS and its tools call things.
-std::optional<Role> role_in_other_words(std::string_view word) {
+// The role names that macOS and its tools use.
+std::optional<Role> role_by_alias(std::string_view word) {
   static constexpr auto words = std::to_array<std::pair<std::string_view, Role>>({{"textfield", Role::textbox},
                                                                                   {"text field", Role::textbox},
                                                                                   {"textarea", Role::textbox},
@@ -69,22 +67,22 @@ bool has_role(const Node& node, const std::string& wanted, std::optional<Role> r
   if (wanted.empty() || node.role == role) return true;
   if (is_disclosure_word(wanted))
     return node.has(expanded | collapsed) && (node.role == Role::button || is(node.role, record));
-  if (role == Role::row && node.role == Role::treeitem) return node.has(invokable);
-  // An HTML tag that is spelt like a role does not have it.
-  if (role && (!node.has(invokable) || role == Role::text)) return false;
-  // Android's classes also go by their last part.
+  if (role == Role::row && node.role == Role::treeitem) return node.has(has_native_actions);
+  // An HTML tag that is spelt like a role does not imply that role.
+  if (role && (!node.has(has_native_actions) || role == Role::text)) return false;
+  // An Android class also matches by its last part.
   const std::string native = ascii_lower(node.native_role);
   return native == wanted || (!role && native.ends_with("." + wanted));
 }
 
 std::vector<NodeIndex> with_role(const Tree& tree, NodeIndex root, const std::string& role_text) {
   const std::string wanted = ascii_lower(role_text);
-  const std::optional<Role> role = role_named(wanted) ? role_named(wanted) : role_in_other_words(wanted);
+  const std::optional<Role> role = role_named(wanted) ? role_named(wanted) : role_by_alias(wanted);
   std::vector<NodeIndex> found;
   for (NodeIndex at = std::max<NodeIndex>(root, 1); at < tree[root].end; ++at) {
     const Node& node = tree[at];
     if (has_role(node, wanted, role) && !is_wrapper(node) &&
-        !(wanted.empty() && (is_echo(tree, at) || node.has(labelling))))
+        !(wanted.empty() && (is_echo(tree, at) || node.has(label_text))))
       found.push_back(at);
   }
   return found;
@@ -161,7 +159,7 @@ void take_texts(std::string_view& rest, std::string_view whole, std::string_view
 // Whether `text` has these words, and they do not run on into a longer one: "Ada" is not "Adam", nor "Production"
 // "Production-old", nor "1.2" "1.2.3". With `at_start`, only marks and numbers may stand before them.
 bool has_words(std::string_view text, std::string_view words, bool at_start) {
-  const auto is_wordy = [](std::string_view rest) {
+  const auto is_word_byte = [](std::string_view rest) {
     const char32_t c = rest.empty() ? 0 : take_character(rest);
     return is_letter(c) || is_digit(c);
   };
@@ -169,15 +167,15 @@ bool has_words(std::string_view text, std::string_view words, bool at_start) {
     if (at_start && has_letter(text.substr(0, at))) break;
     const std::string_view rest = text.substr(at + words.size());
     const bool runs_on =
-        is_wordy(rest) || (!rest.empty() && contains("-_./@'", rest.substr(0, 1)) && is_wordy(rest.substr(1)));
+        is_word_byte(rest) || (!rest.empty() && contains("-_./@'", rest.substr(0, 1)) && is_word_byte(rest.substr(1)));
     if (!runs_on && (at == 0 || contains(" #(\"", text.substr(at - 1, 1)))) return true;
   }
   return false;
 }
 
-// A box goes by any words of its name or its first text, and by the start of its other texts. A row that says "invited
-// by Grace" is not hers.
-bool goes_by(const Tree& tree, NodeIndex box, const std::string& words) {
+// A box matches any words of its name or its first text, and the start of its other texts. So "Grace" does not match a
+// row that says "invited by Grace".
+bool is_named_by(const Tree& tree, NodeIndex box, const std::string& words) {
   const Node& outer = tree[box];
   if (!outer.name.empty() && !is(outer.role, record)) return has_words(comparable(outer.name), words, false);
   if (has_words(comparable(outer.name), words, outer.end > box + 1) ||
@@ -205,8 +203,8 @@ std::vector<NodeIndex> locate_step(const Tree& tree, NodeIndex root, const Locat
     if (!named.empty()) return named;
   }
   if (!is_last) {
-    std::erase_if(nodes, [&, wanted = comparable(*step.name)](NodeIndex at) { return !goes_by(tree, at, wanted); });
-    // One that has it as a whole text is meant before one whose text only starts with it.
+    std::erase_if(nodes, [&, wanted = comparable(*step.name)](NodeIndex at) { return !is_named_by(tree, at, wanted); });
+    // A whole-text match is preferred to a prefix match.
     std::vector<NodeIndex> whole = nodes;
     const Matcher matches(*step.name, Match::whole);
     std::erase_if(whole, [&](NodeIndex at) {
@@ -293,7 +291,7 @@ std::vector<NodeIndex> locate(const Tree& tree, const Locator& locator) {
     std::ranges::sort(found);
     found.erase(std::unique(found.begin(), found.end()), found.end());
     if (!step.in.empty() || !step.under.empty()) {
-      Whereabouts whereabouts(tree);
+      LocatorContext whereabouts(tree);
       std::erase_if(found, [&](NodeIndex at) { return !whereabouts.fits(at, step); });
     }
     roots = std::move(found);

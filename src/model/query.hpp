@@ -17,7 +17,7 @@ struct Query {
 // In document order.
 std::vector<NodeIndex> find_nodes(const Tree& tree, const Query& query);
 
-// One past what a heading heads: up to the next heading that is not below it, within its landmark or record.
+// The end of a heading's section: the next heading of the same or a higher level, within its landmark or record.
 NodeIndex section_end(const Tree& tree, NodeIndex heading);
 
 // The nodes most like one that is missing, best first.
@@ -25,7 +25,7 @@ std::vector<NodeIndex> nearest_nodes(const Tree& tree, std::optional<Role> role,
                                      std::size_t count);
 
 // `button "Save"`, `"Save"` or `button`; with `>>` between them, each is sought inside the one before.
-// A step may end in `in "Ada" "admin"` and `under "Users"`: see model/whereabouts.hpp.
+// A step may end in `in "Ada" "admin"` and `under "Users"`: see model/locator_context.hpp.
 struct Locator {
   struct Step {
     std::string role;

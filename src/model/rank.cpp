@@ -15,7 +15,7 @@ constexpr NodeIndex catalogue_options = 30;
 constexpr NodeIndex max_ranked_card_nodes = 60;
 
 // What a line inherits from the lines around it.
-struct Setting {
+struct Inherited {
   bool in_dialog = false;
   bool in_navigation = false;
   bool in_page_frame = false;
@@ -23,7 +23,7 @@ struct Setting {
   bool in_catalogue = false;
 };
 
-// Lines of one shape are like siblings. Prose has none: paragraphs are not interchangeable.
+// Lines of the same shape count as repeats. Prose has no shape: paragraphs are not interchangeable.
 std::uint32_t shape_of(const Outline& outline, const Line& line) {
   const auto items = outline.items_of(line);
   const Role role = items.front().role;
@@ -33,7 +33,7 @@ std::uint32_t shape_of(const Outline& outline, const Line& line) {
   return 1U + static_cast<std::uint32_t>(role);
 }
 
-void mark_runs(const Outline& outline, std::uint32_t parent, std::vector<Setting>& settings) {
+void mark_runs(const Outline& outline, std::uint32_t parent, std::vector<Inherited>& settings) {
   std::vector<std::uint32_t> run;
   const auto end_run = [&] {
     const bool are_links = std::ranges::all_of(run, [&](std::uint32_t at) {
@@ -78,7 +78,7 @@ std::vector<bool> repeated_nodes(const Tree& tree) {
   return repeated;
 }
 
-Rank rank_item(const Node& node, const Setting& setting, bool in_view, Rank otherwise) {
+Rank rank_item(const Node& node, const Inherited& setting, bool in_view, Rank otherwise) {
   if (node.has(unread)) return Rank::catalogue;
   if (node.has(focused) || is(node.role, dialog_box) || node.role == Role::alert) return Rank::urgent;
   if (setting.in_catalogue) return Rank::catalogue;
@@ -97,21 +97,21 @@ Rank rank_item(const Node& node, const Setting& setting, bool in_view, Rank othe
 std::vector<Rank> rank_lines(const Outline& outline) {
   const std::vector<bool> in_view = outline.tree->in_view();
   const std::vector<bool> repeated = repeated_nodes(*outline.tree);
-  std::vector<Setting> settings(outline.lines.size());
+  std::vector<Inherited> settings(outline.lines.size());
   std::vector<Rank> ranks(outline.lines.size(), Rank::catalogue);
   mark_runs(outline, 0, settings);
   for (std::uint32_t at = 1; at < outline.lines.size(); ++at) {
-    Setting& setting = settings[at];
+    Inherited& setting = settings[at];
     for (const Item& item : outline.items_of(outline.lines[at])) {
       const Node& node = outline.node_of(item);
-      setting.in_run |= repeated[item.spot.node];
+      setting.in_run |= repeated[item.position.node];
       const bool is_above = node.bounds && node.bounds->y < 0;
-      const Rank rank = rank_item(node, setting, in_view[item.spot.node], is_above ? Rank::above : Rank::below);
+      const Rank rank = rank_item(node, setting, in_view[item.position.node], is_above ? Rank::above : Rank::below);
       // Only the start of a long text is known to be where its box is.
-      ranks[at] = std::min(ranks[at], item.spot.offset > 4000 ? std::max(rank, Rank::below) : rank);
+      ranks[at] = std::min(ranks[at], item.position.offset > 4000 ? std::max(rank, Rank::below) : rank);
       setting.in_dialog |= is(item.role, dialog_box) || item.role == Role::alert;
       setting.in_catalogue |=
-          node.role == Role::combobox && node.has(native_choice) && node.end - item.spot.node > catalogue_options;
+          node.role == Role::combobox && node.has(native_choice) && node.end - item.position.node > catalogue_options;
       setting.in_navigation |= item.role == Role::navigation;
       setting.in_page_frame |= item.role == Role::banner || item.role == Role::contentinfo || item.role == Role::search;
     }

@@ -1,11 +1,11 @@
-// How much each line of an outline deserves a place in a budget.
+// Each line's priority when an outline is fitted to a budget.
 #pragma once
 
 #include "model/outline.hpp"
 
 namespace handrail {
 
-// Most deserving first.
+// Highest first.
 enum class Rank : std::uint8_t {
   urgent,  // An open dialog, an alert, the focus.
   landmark,
@@ -17,7 +17,7 @@ enum class Rank : std::uint8_t {
   subheading,
   below,
   above,
-  run,        // Deep in a long run of like siblings.
+  run,        // Far into a long run of similar siblings.
   catalogue,  // A very long run of links in a navigation, or of options in a closed list: folded whatever the budget.
 };
 

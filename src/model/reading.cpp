@@ -1,7 +1,5 @@
 #include "model/reading.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <ranges>
@@ -14,28 +12,28 @@ namespace {
 
 constexpr std::size_t max_speech_bytes = 2000;
 
-// It is read as one thing, with the plain content inside it.
+// A screen reader reads it as one stop, with its plain content.
 bool is_unit(const Tree& tree, NodeIndex at) {
   const Node& node = tree[at];
-  if (node.voice != Voice::plain) return node.voice == Voice::gathers;
+  if (node.reader_mode != ReaderMode::plain) return node.reader_mode == ReaderMode::merges_children;
   const auto stands_alone = [&](NodeIndex each) {
     return is(tree[each].role, control) || tree[each].role == Role::heading;
   };
   if (stands_alone(at)) return true;
   if (!node.has(clickable) || node.has(delegating)) return false;
   // A page's card is read part by part.
-  return node.has(invokable) || std::ranges::none_of(std::views::iota(at + 1, node.end), stands_alone);
+  return node.has(has_native_actions) || std::ranges::none_of(std::views::iota(at + 1, node.end), stands_alone);
 }
 
-// A legend or a caption, which has been read as the name of what it opens.
+// A legend or a caption, which has already been read as its container's name.
 bool is_read_caption(const Tree& tree, NodeIndex at) {
   const NodeIndex outer = tree[tree[at].parent].name.empty() ? tree[tree[at].parent].parent : tree[at].parent;
-  return tree[at].role == Role::text && !tree[at].has(invokable) && outer != 0 && at <= outer + 2 &&
+  return tree[at].role == Role::text && !tree[at].has(has_native_actions) && outer != 0 && at <= outer + 2 &&
          tree[outer].name == tree[at].name;
 }
 
 bool has_words(const Node& node) {
-  return node.voice != Voice::silent && !node.has(labelling) && (!node.name.empty() || !node.value.empty());
+  return node.reader_mode != ReaderMode::silent && !node.has(label_text) && (!node.name.empty() || !node.value.empty());
 }
 
 std::vector<bool> stops_in(const Tree& tree) {
@@ -108,7 +106,7 @@ class Arrangement {
     for (NodeIndex at = *other; at != 0; at = parents_[at]) {
       if (at == *node) return;
     }
-    // It joins the other's own turns, so that it goes along if that moves in its turn.
+    // It joins the other's reading group, so that it follows if that one moves too.
     std::erase(turns_[parents_[*node]], *node);
     std::vector<NodeIndex>& turns = turns_[parents_[*node] = *other];
     turns.insert(link.is_before ? std::ranges::find(turns, *other) : turns.end(), *node);
@@ -133,7 +131,7 @@ class Arrangement {
  private:
   const Tree& tree_;
   std::vector<bool> stops_;
-  std::vector<std::vector<NodeIndex>> turns_;  // For each node: itself, and those that are read with it.
+  std::vector<std::vector<NodeIndex>> turns_;  // For each node: itself, and the nodes that are read with it.
   std::vector<NodeIndex> parents_;
 };
 
@@ -188,9 +186,10 @@ std::string speech_of(const Tree& tree, NodeIndex node) {
     if (!is_unit(tree, at) && has_words(inner)) say(inner.name);
     at = is_unit(tree, at) || has_words(inner) ? inner.end : at + 1;
   }
-  if (parts.empty() && (self.value.empty() || (is(self.role, field) && !self.has(invokable)))) say("unlabelled");
+  if (parts.empty() && (self.value.empty() || (is(self.role, field) && !self.has(has_native_actions))))
+    say("unlabelled");
   say(role_speech(self));
-  if (self.role == Role::group && !self.name.empty() && !self.has(invokable)) say("group");
+  if (self.role == Role::group && !self.name.empty() && !self.has(has_native_actions)) say("group");
   if (const Role outer = tree[self.parent].role; outer == Role::deletion || outer == Role::insertion)
     say(outer == Role::deletion ? "deleted" : "inserted");
   if (self.role != Role::option) say(self.has(secure) ? "password" : self.value);

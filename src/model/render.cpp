@@ -1,7 +1,5 @@
 #include "model/render.hpp"
 
-#include <fmt/core.h>
-
 #include "base/text.hpp"
 #include "base/tokens.hpp"
 
@@ -56,10 +54,10 @@ void append_details(std::string& out, const Node& node, std::string_view value, 
 }
 
 void append_item(std::string& out, const Outline& outline, const Item& item, Ref ref, const Style& style) {
-  if (item.glue == Glue::chain) out += " >";
-  if (item.glue == Glue::column) out += " |";
+  if (item.separator == Separator::chain) out += " >";
+  if (item.separator == Separator::column) out += " |";
   if (!item.bare) {
-    if (item.glue != Glue::line) out += ' ';
+    if (item.separator != Separator::line) out += ' ';
     out += role_name(item.role);
   }
   if (!item.name.empty() && !item.name_repeats) {
@@ -67,7 +65,7 @@ void append_item(std::string& out, const Outline& outline, const Item& item, Ref
     append_quoted(out, item.name);
     if (item.is_cut) out.insert(out.size() - 1, "…");
   }
-  if (!item.bare && item.spot.offset == 0) append_details(out, outline.node_of(item), item.value, style);
+  if (!item.bare && item.position.offset == 0) append_details(out, outline.node_of(item), item.value, style);
   append_ref(out, ref);
 }
 
@@ -80,15 +78,15 @@ std::string label(const Tree& tree, NodeIndex index, std::size_t max_bytes) {
 }
 
 Ref fold_ref(const Outline& outline, const Entry& entry, const RefSource& refs) {
-  const auto [first, last] = outline.stretch_of(entry.line, entry.folded_end);
-  return refs.of_stretch(first, last);
+  const auto [first, last] = outline.range_of(entry.line, entry.folded_end);
+  return refs.of_range(first, last);
 }
 
 // The item of a line in which the lines below it are nested.
 const Item& holder_of(const Outline& outline, const Line& line) { return outline.items[line.last - 1]; }
 
 SnapshotNode item_data(const Outline& outline, const Item& item, Ref ref) {
-  if (item.spot.offset != 0) return {{"text", std::string(item.name)}};
+  if (item.position.offset != 0) return {{"text", std::string(item.name)}};
   SnapshotNode data{node_data(outline.node_of(item)), if_set(item.joins_previous), ref == 0 ? "" : ref_id(ref)};
   if (item.role == Role::text) data.name = item.name;
   return data;
@@ -105,7 +103,7 @@ void append_indent(std::string& out, std::uint32_t depth) {
 void append_line(std::string& out, const Outline& outline, const Line& line, const RefSource& refs,
                  const Style& style) {
   for (const Item& item : outline.items_of(line)) {
-    append_item(out, outline, item, item.wants_ref ? refs.of_node(item.spot.node) : 0, style);
+    append_item(out, outline, item, item.wants_ref ? refs.of_node(item.position.node) : 0, style);
   }
 }
 
@@ -132,7 +130,7 @@ std::string render_text(const Outline& outline, const Folding& folding, const Re
     const Line& line = outline.lines[entry.line];
     if (entry.is_whole_content) {
       const Item& holder = holder_of(outline, outline.lines[line.parent]);
-      if (!holder.wants_ref) append_ref(out, refs.of_node(holder.spot.node));
+      if (!holder.wants_ref) append_ref(out, refs.of_node(holder.position.node));
     } else {
       out += '\n';
       append_indent(out, line.depth - 1);
@@ -160,7 +158,7 @@ SnapshotNode render_data(const Outline& outline, const Folding& folding, const R
     const Line& line = outline.lines[entry.line];
     close_until(outline.items[line.first].parent);
     if (entry.is_whole_content) {
-      open.back().second->ref_id = ref_id(refs.of_node(outline.items[open.back().first].spot.node));
+      open.back().second->ref_id = ref_id(refs.of_node(outline.items[open.back().first].position.node));
       open.back().second->folded = summarize(outline, entry);
     } else if (entry.is_fold()) {
       open.back().second->children.push_back(
@@ -169,7 +167,7 @@ SnapshotNode render_data(const Outline& outline, const Folding& folding, const R
       for (std::uint32_t at = line.first; at < line.last; ++at) {
         const Item& item = outline.items[at];
         close_until(item.parent);
-        const Ref ref = item.wants_ref ? refs.of_node(item.spot.node) : 0;
+        const Ref ref = item.wants_ref ? refs.of_node(item.position.node) : 0;
         open.emplace_back(at, &open.back().second->children.emplace_back(item_data(outline, item, ref)));
       }
     }

@@ -15,7 +15,7 @@ std::string ref_id(Ref ref);  // "@e5"
 // Asked for refs in document order, and only for what is really shown.
 struct RefSource {
   std::function<Ref(NodeIndex)> of_node;
-  std::function<Ref(Spot first, Spot last)> of_stretch{};
+  std::function<Ref(TextPosition first, TextPosition last)> of_range{};
 };
 
 struct Style {

@@ -106,6 +106,7 @@ enum RoleKind : std::uint16_t {
   record = 1 << 6,  // One entry of a collection: the text in it says which.
   table_cell = 1 << 7,
   dialog_box = 1 << 8,
+  menu_command = 1 << 9,
 };
 
 std::string_view role_name(Role role);

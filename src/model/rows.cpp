@@ -51,9 +51,9 @@ void Rows::link_twins() {
   for (NodeIndex at = 1; at < tree_.size(); ++at) {
     const Node& node = tree_[at];
     const Hash own = mix(mix(node.handle.document, static_cast<Hash>(node.role)), hash_of(node.name));
-    const Hash kin = mix(scopes[node.parent], own);
-    scopes[at] = is(node.role, landmark | dialog_box) ? kin : scopes[node.parent];
-    const NodeIndex first = first_twin_[at] = firsts.try_emplace(kin, at).first->second;
+    const Hash group_key = mix(scopes[node.parent], own);
+    scopes[at] = is(node.role, landmark | dialog_box) ? group_key : scopes[node.parent];
+    const NodeIndex first = first_twin_[at] = firsts.try_emplace(group_key, at).first->second;
     previous_twin_[at] = std::exchange(last_twin_[first], at);
     if (at != first) next_twin_[previous_twin_[at]] = at;
   }

@@ -1,4 +1,4 @@
-// Which elements of a tree read alike, and the rows that tell such twins apart.
+// Twins, which are elements with the same role and name, and the rows that distinguish them.
 #pragma once
 
 #include <boost/unordered/unordered_flat_map.hpp>
@@ -13,7 +13,7 @@ constexpr NodeIndex max_row_nodes = 80;
 
 using Span = std::pair<NodeIndex, NodeIndex>;  // The nodes [first, second).
 
-// A landmark, a list or a scroller: it is what it is whatever it holds.
+// A landmark, a list or a scroller: its identity does not depend on its content.
 bool is_container(const Node& node);
 
 // Twins have the same role and name, in the same landmark or dialog. The tree must outlive this.
@@ -31,7 +31,7 @@ class Rows {
   bool is_in_row(NodeIndex node) const;
   // Its record, or as much of its branch as is small enough to be a row; else the node itself.
   NodeIndex row_of(NodeIndex node) const;
-  // Its row; or for a twin that has none, what lies between it and the next, on the side where their text is.
+  // Its row; or for a twin without one, the nodes up to the neighbouring twin, on the side that has their text.
   Span span_of(NodeIndex node) const;
   Span span_of_twins(NodeIndex node) const {
     return {span_of(first_twin_[node]).first, span_of(last_twin_[first_twin_[node]]).second};

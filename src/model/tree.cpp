@@ -1,7 +1,5 @@
 #include "model/tree.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <atomic>
@@ -67,7 +65,7 @@ bool Tree::has_document(std::uint32_t document) const {
   return std::ranges::any_of(nodes_, [&](const Node& node) { return node.handle.document == document; });
 }
 
-bool Tree::conceals(Handle handle) const { return std::ranges::binary_search(concealed_, handle.key()); }
+bool Tree::has_hidden(Handle handle) const { return std::ranges::binary_search(hidden_handles_, handle.key()); }
 
 std::string Tree::text_of(NodeIndex root, std::size_t max_bytes) const {
   std::string text;
@@ -130,7 +128,7 @@ void TreeBuilder::reserve(std::size_t more_nodes) {
 
 Tree TreeBuilder::finish() {
   while (!open_.empty()) close();
-  std::ranges::sort(tree_.concealed_);
+  std::ranges::sort(tree_.hidden_handles_);
   return std::move(tree_);
 }
 

@@ -45,16 +45,16 @@ enum Flag : std::uint32_t {
   checkable = 1U << 19,
   selectable = 1U << 20,
   editable = 1U << 21,
-  labelling = 1U << 22,          // Text that the name of some control repeats.
+  label_text = 1U << 22,         // Text that the name of some control repeats.
   description_shown = 1U << 23,  // The description is text that is on the screen anyway.
   live = 1U << 24,               // A live region.
   selector_match = 1U << 25,
-  delegating = 1U << 26,     // Clickable, but which part of it takes the click is unknown.
+  delegating = 1U << 26,     // Clickable by event delegation: which descendant handles the click is unknown.
   native_choice = 1U << 27,  // A list whose options are chosen without clicking them, or one of its options.
   file_input = 1U << 28,
-  invokable = 1U << 29,  // Is operated by accessibility actions, so a click's purpose matters more than its place.
-  offscreen = 1U << 30,  // Known to be out of view, without bounds to show it.
-  unread = 1U << 31,     // Left incomplete by a sketch, and so never shown.
+  has_native_actions = 1U << 29,  // Operated through accessibility actions rather than the pointer.
+  offscreen = 1U << 30,           // Known to be out of view, without bounds to show it.
+  unread = 1U << 31,              // Left incomplete by a viewport-only capture, and never shown.
 };
 
 constexpr std::uint32_t all_states = (focused << 1) - 1;
@@ -62,7 +62,7 @@ constexpr std::uint32_t all_states = (focused << 1) - 1;
 std::vector<std::string_view> state_names(std::uint32_t flags);
 std::optional<Flag> state_named(std::string_view name);
 
-// A back end's identity for an element. A document's number is never reused within a process.
+// A backend's identity for an element. A document's number is never reused within a process.
 struct Handle {
   std::uint32_t document = 0;
   std::uint32_t element = 0;
@@ -95,10 +95,10 @@ struct Rect {
 HANDRAIL_DATA(Rect, (), x, y, width, height)
 
 // How a screen reader treats a node, where the platform says more than its role does.
-enum class Voice : std::uint8_t {
+enum class ReaderMode : std::uint8_t {
   plain,
-  gathers,  // It is one stop, with all the plain content inside it.
-  silent,   // It is no stop, and says nothing itself.
+  merges_children,  // It is one stop, with all the plain content inside it.
+  silent,           // It is no stop, and says nothing itself.
 };
 
 // The value of a secure field that is not empty.
@@ -108,8 +108,8 @@ constexpr std::string_view secret_mask = "••••";
 struct Node {
   Role role = Role::generic;
   std::uint8_t level = 0;
-  Voice voice = Voice::plain;
-  bool is_hidden = false;  // Shut away, as the items of a closed menu are. Only a capture `with_hidden` has such nodes.
+  ReaderMode reader_mode = ReaderMode::plain;
+  bool is_hidden = false;  // Hidden, as the items of a closed menu are. Only a capture `with_hidden` has such nodes.
   std::uint32_t flags = 0;
   NodeIndex parent = 0;
   NodeIndex end = 0;  // One past the last descendant.
@@ -121,10 +121,10 @@ struct Node {
   std::string_view placeholder{};
   std::string_view url{};
   std::string_view native_role{};
-  std::string_view identifier{};  // The application's own, for its tests.
+  std::string_view identifier{};  // The application's test id.
   std::string_view format{};      // What a field takes, where that is not free text: "date", "color".
-  std::string_view position{};    // A range's number, when `value` is its wording; a numbered list item's.
-  std::string_view spans{};       // For a cell that takes more than one place: rows, an x, columns.
+  std::string_view position{};    // A range's number, when `value` is its text; or a list item's number.
+  std::string_view spans{};       // For a spanning cell: "ROWSxCOLUMNS".
   std::optional<Rect> bounds{};
 
   bool has(std::uint32_t any_of) const { return (flags & any_of) != 0; }
@@ -140,8 +140,8 @@ struct Reading {
   };
 
   std::vector<Link> links{};
-  std::optional<Handle> cursor{};  // The platform's own screen reader's.
-  bool by_place = false;           // Containers take their turn by where their content is on the screen.
+  std::optional<Handle> cursor{};  // The platform screen reader's cursor.
+  bool by_place = false;           // Containers are read in the order of their content on the screen.
   bool is_estimate = false;        // There may be links that are not known.
 };
 
@@ -167,7 +167,7 @@ class Tree {
   const std::vector<std::string>& notices() const { return notices_; }
 
   // Whether the element still exists, but is hidden or inert.
-  bool conceals(Handle handle) const;
+  bool has_hidden(Handle handle) const;
 
   // What a subtree reads as, cut off soon after `max_bytes`.
   std::string text_of(NodeIndex root, std::size_t max_bytes = std::string::npos) const;
@@ -180,7 +180,7 @@ class Tree {
 
   std::vector<Node> nodes_;
   std::deque<std::string> strings_;
-  std::vector<std::uint64_t> concealed_;  // Sorted.
+  std::vector<std::uint64_t> hidden_handles_;  // Sorted.
   Reading reading_;
   std::vector<std::string> notices_;
 };
@@ -193,7 +193,7 @@ class TreeBuilder {
   // Adds a node inside the one that is open, and opens it. The reference holds until the next node is added.
   Node& open(const Node& node);
   void close();
-  void conceal(Handle handle) { tree_.concealed_.push_back(handle.key()); }
+  void add_hidden(Handle handle) { tree_.hidden_handles_.push_back(handle.key()); }
   void add_notice(std::string_view text) { tree_.notices_.emplace_back(text); }
   void reserve(std::size_t more_nodes);
   Reading& reading() { return tree_.reading_; }

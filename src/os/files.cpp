@@ -1,7 +1,5 @@
 #include "os/files.hpp"
 
-#include <fmt/core.h>
-
 #include <chrono>
 #include <thread>
 
@@ -103,8 +101,18 @@ std::string absolute_path(std::string_view path, const std::string& base) {
 
 std::string relative_path(const std::string& path, const std::string& base) {
   const fs::path relative = to_native(path).lexically_relative(to_native(base));
-  // No way leads from one drive to another.
+  // There is no relative path between drives.
   return relative.empty() ? path : from_native(relative);
+}
+
+std::string file_url(const std::string& path) {
+  // The colon of a Windows drive stays.
+  return "file://" + percent_encoded(path_to_url(path), path.starts_with('/') ? "/" : "/:");
+}
+
+std::string path_of(const Url& url) {
+  const bool is_local = url.scheme == "file" && (url.host.empty() || url.host == "localhost");
+  return is_local ? path_from_url(percent_decoded(url.path)) : "";
 }
 
 std::string folder_of(const std::string& path) { return from_native(to_native(path).parent_path()); }

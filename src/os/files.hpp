@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/url.hpp"
+
 namespace handrail::os {
 
 constexpr std::size_t max_file_bytes = std::size_t{256} << 20;
@@ -44,5 +46,10 @@ void require_readable(const std::string& path);
 void write_file(const std::string& path, std::string_view bytes);
 // Moves a file into `folder` under `name`, or under a numbered variant of it. Returns the new path.
 std::string move_beside(const std::string& path, const std::string& folder, std::string_view name);
+
+// `path` is absolute.
+std::string file_url(const std::string& path);
+// Empty unless `url` names a file on this machine.
+std::string path_of(const Url& url);
 
 }  // namespace handrail::os

@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "base/noncopyable.hpp"
 #include "os/stream.hpp"
 
 namespace handrail::os {
@@ -49,12 +50,10 @@ struct Launch {
 };
 
 // A child in a process group of its own. Unless it is released, the group is killed with this object.
-class Process {
+class Process : Noncopyable {
  public:
   // Fails with Code::file_error if the program cannot be run.
   explicit Process(const Launch& launch);
-  Process(const Process&) = delete;
-  Process& operator=(const Process&) = delete;
   ~Process();
 
   bool await_exit(Deadline deadline) const;

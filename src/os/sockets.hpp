@@ -1,4 +1,4 @@
-// The systems' sockets behind one face. It is not for use outside src/os.
+// One interface for each system's sockets. It is not for use outside src/os.
 #pragma once
 
 #ifdef _WIN32

@@ -1,7 +1,5 @@
 #include "os/tcp.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cstring>
 #include <memory>

@@ -8,6 +8,8 @@
 #include <variant>
 #include <vector>
 
+#include "base/noncopyable.hpp"
+
 namespace handrail::os::uia {
 
 using Status = std::uint32_t;  // An HRESULT.
@@ -136,13 +138,8 @@ class Element;
 using ElementPtr = std::shared_ptr<Element>;
 
 // Any thread may use it.
-class Element {
+class Element : public Interface {
  public:
-  Element() = default;
-  Element(const Element&) = delete;
-  Element& operator=(const Element&) = delete;
-  virtual ~Element() = default;
-
   // These two stay in this process.
   virtual Value cached(Property property) const = 0;
   virtual std::vector<ElementPtr> cached_children() const = 0;
@@ -153,13 +150,8 @@ class Element {
   virtual Status call(const Call& call) const = 0;
 };
 
-class Client {
+class Client : public Interface {
  public:
-  Client() = default;
-  Client(const Client&) = delete;
-  Client& operator=(const Client&) = delete;
-  virtual ~Client() = default;
-
   virtual void set_timeouts(unsigned connection_ms, unsigned transaction_ms) = 0;
   virtual void set_auto_focus(bool is_on) = 0;
   virtual Status from_window(std::uint64_t window, const CacheRequest& request, ElementPtr& result) = 0;

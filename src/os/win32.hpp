@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "base/noncopyable.hpp"
+
 namespace handrail::os::win32 {
 
 using WindowHandle = std::uint64_t;
@@ -69,13 +71,8 @@ struct Input {
   int wheel = 0;
 };
 
-class System {
+class System : public Interface {
  public:
-  System() = default;
-  System(const System&) = delete;
-  System& operator=(const System&) = delete;
-  virtual ~System() = default;
-
   virtual void become_dpi_aware() = 0;
   // Front to back.
   virtual std::vector<TopWindow> top_windows() = 0;

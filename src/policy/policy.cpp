@@ -1,14 +1,11 @@
 #include "policy/policy.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <tuple>
 
 #include "base/text.hpp"
 #include "base/url.hpp"
-#include "os/file_url.hpp"
 #include "os/files.hpp"
 #include "os/paths.hpp"
 
@@ -23,8 +20,7 @@ bool is_inside(std::string_view path, std::string_view folder) {
          (path.size() == folder.size() || folder.ends_with('/') || path[folder.size()] == '/');
 }
 
-std::optional<Error> objection_to_platform(bool is_allowed, bool has_hosts, std::string_view name,
-                                           std::string_view option) {
+std::optional<Error> check_platform(bool is_allowed, bool has_hosts, std::string_view name, std::string_view option) {
   if (has_hosts) {
     return Error(
         Code::policy_denied,
@@ -63,7 +59,7 @@ bool HostPattern::matches(std::string_view host, int port) const {
 
 std::string HostPattern::text() const { return only_port == 0 ? name : fmt::format("{}:{}", name, only_port); }
 
-std::optional<Error> Policy::objection_to(unsigned permissions) const {
+std::optional<Error> Policy::check_permissions(unsigned permissions) const {
   constexpr auto by_owner = "Only the server's owner can do that, from the command line.";
   const auto rules = std::to_array<std::tuple<Permission, bool, const char*, const char*>>({
       {load_logins, read_only, "This server is read-only, and loads no other profile or state",
@@ -80,11 +76,11 @@ std::optional<Error> Policy::objection_to(unsigned permissions) const {
   for (const auto& [permission, is_withheld, message, suggestion] : rules) {
     if (is_withheld && (permissions & permission) != 0) return Error(Code::policy_denied, message, suggestion);
   }
-  if ((permissions & use_android) != 0) return objection_to_android();
-  return (permissions & use_apps) != 0 && objection_to_android() ? objection_to_desktop() : std::nullopt;
+  if ((permissions & use_android) != 0) return check_android();
+  return (permissions & use_apps) != 0 && check_android() ? check_desktop() : std::nullopt;
 }
 
-std::optional<Error> Policy::objection_to_path(const std::string& path) const {
+std::optional<Error> Policy::check_path(const std::string& path) const {
   // To follow such a path's links, Windows would log in to whatever machine it names.
   const bool is_foreign = os::names_machine(path) && std::ranges::none_of(folders, [&](const std::string& folder) {
                             return is_inside(path, folder);
@@ -113,15 +109,15 @@ std::optional<Error> Policy::objection_to_path(const std::string& path) const {
 
 bool Policy::reaches(std::string_view session) const { return own_session.empty() || is_inside(session, own_session); }
 
-std::optional<Error> Policy::objection_to_desktop() const {
-  return objection_to_platform(allows_desktop, !hosts.empty(), "the desktop", "--allow-desktop");
+std::optional<Error> Policy::check_desktop() const {
+  return check_platform(allows_desktop, !hosts.empty(), "the desktop", "--allow-desktop");
 }
 
-std::optional<Error> Policy::objection_to_android() const {
-  return objection_to_platform(allows_android, !hosts.empty(), "Android", "--allow-android");
+std::optional<Error> Policy::check_android() const {
+  return check_platform(allows_android, !hosts.empty(), "Android", "--allow-android");
 }
 
-std::optional<Error> Policy::objection_to_host(std::string_view text) const {
+std::optional<Error> Policy::check_host(std::string_view text) const {
   if (hosts.empty()) return std::nullopt;
   std::optional<Url> url = parse_url(text);
   if (url && (url->scheme == "blob" || url->scheme == "filesystem")) url = parse_url(url->path);
@@ -139,10 +135,10 @@ std::optional<Error> Policy::objection_to_host(std::string_view text) const {
       fmt::format("Stay on {}. Only the server's owner can allow more, with --allow-hosts.", join(names, ", ")));
 }
 
-std::optional<Error> Policy::objection_to_url(std::string_view text) const {
+std::optional<Error> Policy::check_url(std::string_view text) const {
   const Url url = parse_url(text).value_or(Url());
-  if (url.is_http()) return objection_to_host(text);
-  if (const std::string path = os::path_of(url); !path.empty()) return objection_to_path(path);
+  if (url.is_http()) return check_host(text);
+  if (const std::string path = os::path_of(url); !path.empty()) return check_path(path);
   // A data: address can carry a script.
   if (text == "about:blank" || (url.scheme == "data" && !read_only)) return std::nullopt;
   return Error(Code::policy_denied, fmt::format("This server does not open {}", quote_brief(text, 60)),

@@ -27,7 +27,7 @@ enum Permission : std::uint16_t {
   load_logins = 1 << 1,
   export_logins = 1 << 2,
   use_android = 1 << 3,
-  use_apps = 1 << 4,  // The desktop's or, with a device as the target, that one's.
+  use_apps = 1 << 4,  // The desktop's or, with an Android target, the device's.
   attach_browser = 1 << 5,
   run_program = 1 << 6,
   stop_daemon = 1 << 7,
@@ -39,7 +39,7 @@ struct Policy {
   bool read_only = false;
   bool allows_desktop = false;
   bool allows_android = false;
-  std::string server{};       // Tells it from other servers.
+  std::string server{};       // Distinguishes it from other servers.
   std::string own_session{};  // If set, clients reach only this session, and those named after it and a slash.
 
   // Whether more than files is restricted.
@@ -48,19 +48,19 @@ struct Policy {
   bool reaches(std::string_view session) const;
 
   // Each gives an error with Code::policy_denied, or nothing.
-  std::optional<Error> objection_to(unsigned permissions) const;
-  std::optional<Error> objection_to_path(const std::string& path) const;
-  std::optional<Error> objection_to_url(std::string_view url) const;
-  std::optional<Error> objection_to_desktop() const;
-  std::optional<Error> objection_to_android() const;
-  // Only for being on another host: what is not on the network passes.
-  std::optional<Error> objection_to_host(std::string_view url) const;
+  std::optional<Error> check_permissions(unsigned permissions) const;
+  std::optional<Error> check_path(const std::string& path) const;
+  std::optional<Error> check_url(std::string_view url) const;
+  std::optional<Error> check_desktop() const;
+  std::optional<Error> check_android() const;
+  // Checks only the host: URLs that are not http or https pass.
+  std::optional<Error> check_host(std::string_view url) const;
 
   bool operator==(const Policy&) const = default;
 };
 
-inline void refuse_on(const std::optional<Error>& objection) {
-  if (objection) throw Error(*objection);
+inline void throw_if(const std::optional<Error>& violation) {
+  if (violation) throw Error(*violation);
 }
 
 }  // namespace handrail

@@ -1,4 +1,4 @@
-// The contract of every back end, on the web and in the desktop's toolkits.
+// The contract of every backend, on the web and in the desktop's toolkits.
 import { contract, startPage } from '../contract.js';
 import { toolkits, useDesktop } from './support.js';
 

@@ -1,4 +1,4 @@
-// The back end of a fake screen.
+// The backend of a fake screen.
 #include <utility>
 
 #include "base/text.hpp"

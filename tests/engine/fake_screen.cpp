@@ -67,7 +67,7 @@ Widget widget_of(std::string_view line) {
 void add_to_tree(TreeBuilder& builder, const Widget& widget, std::string_view url, bool is_concealed) {
   is_concealed = is_concealed || widget.is_hidden;
   if (is_concealed) {
-    builder.conceal(widget.handle);
+    builder.add_hidden(widget.handle);
   } else {
     const bool is_masked = (widget.flags & secure) != 0 && !widget.value.empty();
     builder.open({.role = widget.role,

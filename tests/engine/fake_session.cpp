@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "base/text.hpp"
-#include "engine/handset.hpp"
+#include "engine/android.hpp"
 #include "frontends/cli/arguments.hpp"
 
 namespace handrail::fake {
@@ -15,13 +15,13 @@ class NoBackends : public Backends {
     refuse();
   }
   GridStatus grid(const std::string&, const Environment&, Deadline) override { refuse(); }
-  void wind_down(Deadline) override {}
+  void shut_down(Deadline) override {}
   std::unique_ptr<Desktop> desktop(const Environment&, Deadline) override { refuse(); }
   std::vector<DeviceInfo> devices(const Environment&, Deadline) override { refuse(); }
   std::unique_ptr<Backend> device(const std::string&, const Environment&, Deadline) override { refuse(); }
   std::unique_ptr<Desktop> tasks(const std::string&, const Environment&, Deadline) override { refuse(); }
   std::unique_ptr<Backend> saved_file(std::string_view, const std::string&) override { refuse(); }
-  std::vector<Check> diagnose(const Environment&, Deadline) override { refuse(); }
+  std::vector<Diagnostic> diagnose(const Environment&, Deadline) override { refuse(); }
 
  private:
   [[noreturn]] static void refuse() {
@@ -38,8 +38,8 @@ std::string new_folder() {
 
 FakeSession::FakeSession()
     : folder_(new_folder()), backends_(std::make_unique<NoBackends>()), host_(*backends_, false) {
-  host_.take_turn("default", Deadline(Millis(0)),
-                  [&](SessionState& state) { state.session.bind_other(make_backend(screen), 1); });
+  host_.acquire("default", Deadline(Millis(0)),
+                [&](SessionState& state) { state.session.bind_other(make_backend(screen), 1); });
 }
 
 FakeSession::~FakeSession() {

@@ -65,7 +65,7 @@ featherJob(
     await run('check', ref('checkbox "Hide search bar by default"'));
     await run('select', ref(/combobox "[^"]*"/, 'Tab position:'), 'South');
     await run('click', ref('button "Close"', 'tab "Syntax Colors"'));
-    await run('quit');
+    await run('quit', 'FeatherPad');
   },
   () =>
     assert.deepEqual(read('.config/featherpad/fp.conf').match(/^(hideSearchbar|tabPosition)=.*/gm), [

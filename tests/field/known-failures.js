@@ -15,6 +15,5 @@ export const knownFailures = {
 
   'Calc: change a cell far out of view': { awaits: desktop, fails: /Nothing matches cell "B250"/ },
   'Calc: clear one cell while a range is selected': { awaits: desktop, fails: /did not keep ""/ },
-  'FeatherPad: change two preferences': { awaits: desktop, fails: /belongs to a window that has closed/ },
   'Writer: find a code on the last page, and note it on the first': { awaits: desktop, fails: /text is not found/ },
 };

@@ -10,8 +10,8 @@
 #include "engine/snapshot.hpp"
 #include "frontends/cli/arguments.hpp"
 #include "frontends/daemon/wire.hpp"
+#include "model/locator_context.hpp"
 #include "model/query.hpp"
-#include "model/whereabouts.hpp"
 #include "os/process.hpp"
 #include "policy/policy.hpp"
 

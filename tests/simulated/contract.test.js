@@ -1,4 +1,4 @@
-// The contract of every back end, on simulations of Windows and macOS.
+// The contract of every backend, on simulations of Windows and macOS.
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { dirname, join } from 'node:path';

@@ -1,5 +1,4 @@
 // Takes the place of the real desktop at link time.
-#include "backends/native/system.hpp"
 
 #include "backends/ax/platform.hpp"
 #include "backends/native/desktop.hpp"
@@ -32,17 +31,10 @@ std::string& simulated::system_in_use() {
 
 std::string_view os::system_name() { return simulated::system_in_use(); }
 
-std::unique_ptr<Desktop> native::make_desktop(const Environment& environment, Deadline deadline) {
+std::shared_ptr<native::Platform> native::make_platform(const Environment& environment, Deadline deadline) {
   connect_witness(environment, deadline);
-  return native::make_desktop(os::system_name() == "macos"
-                                  ? ax::make_platform(simulated::mac_system())
-                                  : uia::make_platform(simulated::win32_system(), simulated::connect_uia),
-                              environment);
-}
-
-std::vector<Check> native::diagnose(const Environment& /*environment*/, Deadline deadline) {
-  return os::system_name() == "macos" ? ax::diagnose(simulated::mac_system(), deadline)
-                                      : uia::diagnose(simulated::win32_system(), simulated::connect_uia, deadline);
+  return os::system_name() == "macos" ? ax::make_platform(simulated::mac_system())
+                                      : uia::make_platform(simulated::win32_system(), simulated::connect_uia);
 }
 
 }  // namespace handrail

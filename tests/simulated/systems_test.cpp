@@ -3,7 +3,7 @@
 
 #include "api/host.hpp"
 #include "backends/all.hpp"
-#include "backends/native/system.hpp"
+#include "backends/native/desktop.hpp"
 #include "frontends/cli/arguments.hpp"
 #include "frontends/output.hpp"
 #include "handrail/handrail.hpp"
@@ -34,7 +34,8 @@ class Desk : public testing::Test {
       while (!all.programs.empty()) all.kill(all.programs.begin()->first);
     });
     // A call that was blocked ends on its own thread.
-    for (const Deadline patience(Millis(2000)); live_objects() != 0 && !patience.passed();) Deadline(Millis(5)).await();
+    for (const Deadline retry_time(Millis(2000)); live_objects() != 0 && !retry_time.passed();)
+      Deadline(Millis(5)).await();
     EXPECT_EQ(live_objects(), 0);
   }
 
@@ -57,8 +58,8 @@ class Desk : public testing::Test {
   std::string text(const std::string& line) {
     Request request = cli::parse_arguments(cli::split_words(line), {}).request;
     request.session = "default";
-    const Printout printout = print(host_.execute(request), Format::text);
-    return printout.out + printout.err;
+    const CliOutput output = print(host_.execute(request), Format::text);
+    return output.out + output.err;
   }
 
   int crossings_of(const std::string& line) {
@@ -162,7 +163,7 @@ TEST_F(Mac, SaysWhereToGrantEachPermission) {
   EXPECT_THAT(text("screenshot"), HasSubstr("Privacy & Security > Screen Recording"));
   set_fault("untrusted");
   EXPECT_THAT(text("snapshot"), HasSubstr("Privacy & Security > Accessibility"));
-  const Check check = native::diagnose({}, Deadline(Millis(1000))).front();
+  const Diagnostic check = native::diagnose({}, Deadline(Millis(1000))).front();
   EXPECT_EQ(check.code, Code::perm_denied);
   EXPECT_THAT(check.fix, HasSubstr("Privacy & Security > Accessibility"));
 }

@@ -4,8 +4,8 @@
 #include <set>
 
 #include "backends/android/adb.hpp"
+#include "backends/android/capture.hpp"
 #include "backends/android/dump.hpp"
-#include "backends/android/scene.hpp"
 #include "backends/android/tasks.hpp"
 #include "base/text.hpp"
 #include "model/reading.hpp"
@@ -54,9 +54,9 @@ Sample random_dump(std::uint32_t seed) {
 }
 
 Tree tree_of_dump(std::string_view xml, int connection = 0) {
-  android::Scene scene;
-  scene.screen = android::parse_dump(xml, "It", connection);
-  return scene.shape({});
+  android::Capture capture;
+  capture.screen = android::parse_dump(xml, "It", connection);
+  return capture.shape({});
 }
 
 RC_GTEST_PROP(Dumps, LoseNoTextAndShareNoHandle, (std::uint32_t seed, bool is_live)) {
@@ -115,7 +115,7 @@ RC_GTEST_PROP(Reading, StopsOnceOnEachControlWhateverTheLinks, (std::uint32_t se
   const std::set<NodeIndex> stops(order.begin(), order.end());
   RC_ASSERT(stops.size() == order.size());
   for (NodeIndex at = 1; at < tree.size(); ++at)
-    RC_ASSERT(!is(tree[at].role, control) || stops.contains(at) || tree[at].voice == Voice::silent);
+    RC_ASSERT(!is(tree[at].role, control) || stops.contains(at) || tree[at].reader_mode == ReaderMode::silent);
 }
 
 std::string heard(const Tree& tree) {

@@ -7,7 +7,7 @@
 #include "commands/flow/script.hpp"
 #include "model/audit/checks.hpp"
 #include "model/content/markdown.hpp"
-#include "model/whereabouts.hpp"
+#include "model/locator_context.hpp"
 #include "trees.hpp"
 
 namespace handrail {
@@ -67,7 +67,7 @@ RC_GTEST_PROP(Locator, HitsTheSameRowOrNone, ()) {
   const std::vector<int> after = *some;
   const Handle wanted{1, static_cast<std::uint32_t>(*rc::gen::elementOf(before))};
   const Tree shown = people(shape, before);
-  const std::optional<std::string> locator = Whereabouts(shown).locator_of(shown.find(wanted).value());
+  const std::optional<std::string> locator = LocatorContext(shown).locator_of(shown.find(wanted).value());
   RC_ASSERT(locator.has_value());
   const Tree later = people(shape, after);
   const std::vector<NodeIndex> found = locate(later, parse_locator(*locator));
@@ -85,7 +85,7 @@ RC_GTEST_PROP(Markdown, HasEveryTextOfAnyTree, (std::uint32_t seed)) {
 
 RC_GTEST_PROP(Audit, FindsNoNameMissingWhereAllHaveOne, (std::uint32_t seed)) {
   const Tree tree = random_tree(seed, 120);
-  for (const audit::Finding& finding : audit::check(tree, Clues(tree, {}))) {
+  for (const audit::Finding& finding : audit::check(tree, AuditFacts(tree, {}))) {
     RC_ASSERT(finding.node < tree.size());
     RC_ASSERT(!finding.rule->id.ends_with("-name") || tree[finding.node].role == Role::dialog);
   }

@@ -75,8 +75,8 @@ RC_GTEST_PROP(Fold, KeepsTheBudgetAndLosesNoLine, (std::uint32_t seed, bool in_o
   }
   RC_ASSERT(next == outline.lines.size());
   Ref refs = 0;
-  const std::string text =
-      render_text(outline, folding, {[&](NodeIndex) { return ++refs; }, [&](Spot, Spot) { return ++refs; }}, {});
+  const std::string text = render_text(
+      outline, folding, {[&](NodeIndex) { return ++refs; }, [&](TextPosition, TextPosition) { return ++refs; }}, {});
   RC_ASSERT(static_cast<int>(refs) <= budget.refs);
   RC_ASSERT(estimate_tokens(text) <= 1.15 * budget.tokens);
 }

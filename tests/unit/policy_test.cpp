@@ -17,16 +17,16 @@ TEST(Policy, MatchesHostsAsBrowsersReadThem) {
   for (const char* url :
        {"https://example.org", "HTTP://EXAMPLE.ORG.:81/x", "https://a.b.cdn.test/", "http://localhost:3000?x",
         "http://[::1]:9/", "https://other.test@example.org/", "https://shop.test/b"}) {
-    EXPECT_FALSE(policy.objection_to_url(url)) << url;
+    EXPECT_FALSE(policy.check_url(url)) << url;
   }
   for (const char* url :
        {"https://example.org.other.test", "https://example.org@other.test", "https://www.example.org",
         "https://other.test\\@example.org", "https://other.test#@example.org", "https://cdn.test", "https://xcdn.test",
         "http://localhost", "http://localhost:30001", "http:other.test", "ftp://example.org",
         "view-source:https://example.org", "chrome://version", "about:history"}) {
-    EXPECT_TRUE(policy.objection_to_url(url)) << url;
+    EXPECT_TRUE(policy.check_url(url)) << url;
   }
-  EXPECT_TRUE(policy.objection_to_host("blob:https://other.test/7"));
+  EXPECT_TRUE(policy.check_host("blob:https://other.test/7"));
 }
 
 TEST(Policy, RefusesWhatIsNotAHost) {
@@ -45,7 +45,7 @@ RC_GTEST_PROP(Policy, NoFileAddressLeavesItsFolder, ()) {
     depth += std::array{1, 1, 0, -1, -1, -1}.at(static_cast<std::size_t>(step));
     if (depth < 0) break;
   }
-  RC_ASSERT(policy.objection_to_url(url).has_value() == (depth < 0));
+  RC_ASSERT(policy.check_url(url).has_value() == (depth < 0));
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-// What a browser must do over WebDriver beyond the contract of every back end.
+// What a browser must do over WebDriver beyond the contract of every backend.
 import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';

@@ -1,7 +1,5 @@
 #include "backends/android/adb.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <charconv>
 
@@ -183,7 +181,7 @@ void Adb::start_server(Deadline deadline) const {
   const std::string log = os::private_folder("run") + "/adb.log";
   os::Process starter({{program, "start-server"}, environment_, log});
   const bool has_started = starter.await_exit(deadline) && !starter.has_failed();
-  // The server outlives handrail, as it does any other client.
+  // The adb server outlives handrail, as it does any client.
   starter.release();
   if (!has_started)
     throw Error(deadline.passed() ? Code::timeout : Code::platform_not_supported,
@@ -203,7 +201,7 @@ Channel Adb::connect(const std::string& peer, Deadline deadline) const {
   return {std::move(stream), peer};
 }
 
-void Adb::reject_stranger() const {
+void Adb::reject_foreign_server() const {
   throw Error(Code::platform_not_supported, fmt::format("What listens at {} is not an adb server", address()),
               "End it, or set ANDROID_ADB_SERVER_PORT to another port.");
 }
@@ -211,7 +209,7 @@ void Adb::reject_stranger() const {
 std::string Adb::take_counted(Channel& channel, Deadline deadline) const {
   const std::string digits = channel.take(4, deadline);
   std::size_t length = 0;
-  if (std::from_chars(digits.data(), digits.data() + 4, length, 16).ptr != digits.data() + 4) reject_stranger();
+  if (std::from_chars(digits.data(), digits.data() + 4, length, 16).ptr != digits.data() + 4) reject_foreign_server();
   return channel.take(length, deadline);
 }
 
@@ -219,13 +217,13 @@ std::optional<std::string> Adb::request(Channel& channel, std::string_view text,
   if (text.size() > 0xFFFF) return "the request is too long";
   channel.write(fmt::format("{:04x}{}", text.size(), text), deadline);
   const std::string status = channel.take(4, deadline);
-  if (status != "OKAY" && status != "FAIL") reject_stranger();
+  if (status != "OKAY" && status != "FAIL") reject_foreign_server();
   return status == "OKAY" ? std::nullopt : std::optional(take_counted(channel, deadline));
 }
 
 std::vector<DeviceInfo> Adb::devices(Deadline deadline) const {
   Channel channel = connect("The adb server", deadline);
-  if (request(channel, "host:devices-l", deadline)) reject_stranger();
+  if (request(channel, "host:devices-l", deadline)) reject_foreign_server();
   const std::string listing = take_counted(channel, deadline);
   std::vector<DeviceInfo> all;
   for (const std::string_view line : split(listing, '\n')) {

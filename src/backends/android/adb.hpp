@@ -1,7 +1,7 @@
 // A client of the adb server's socket.
 #pragma once
 
-#include "engine/handset.hpp"
+#include "engine/android.hpp"
 #include "os/stream.hpp"
 
 namespace handrail::android {
@@ -77,7 +77,7 @@ class Adb {
   // The reason, if the server refuses.
   std::optional<std::string> request(Channel& channel, std::string_view text, Deadline deadline) const;
   std::string take_counted(Channel& channel, Deadline deadline) const;
-  [[noreturn]] void reject_stranger() const;
+  [[noreturn]] void reject_foreign_server() const;
 
   Environment environment_;
   std::string host_ = "127.0.0.1";

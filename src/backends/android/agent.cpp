@@ -1,11 +1,9 @@
 #include "backends/android/agent.hpp"
 
-#include <fmt/core.h>
-
 #include <atomic>
 
-#include "backends/android/agent_jar.hpp"
 #include "backends/android/dump.hpp"
+#include "base/embedded.hpp"
 #include "base/text.hpp"
 #include "model/hash.hpp"
 
@@ -13,8 +11,8 @@ namespace handrail::android {
 namespace {
 
 constexpr std::string_view marker = "\nhandrail:";
-// Another activity takes a while to give its first sign. After that, views report at most every 100 ms.
-constexpr Millis first_sign_patience{500};
+// A new activity takes a while to send its first event. After that, views report at most every 100 ms.
+constexpr Millis first_sign_timeout{500};
 constexpr Millis quiet_time{150};
 constexpr Millis max_settling{2000};
 constexpr Millis answer_time{1000};
@@ -78,7 +76,7 @@ Json Agent::next_reply(Deadline deadline) {
 
 Json Agent::ask(const JsonObject& request, Deadline deadline) {
   try {
-    // Nothing is queued behind a request that is stuck, to land when nobody expects it any more.
+    // Nothing is queued behind a stuck request, where it could run long after its caller gave up.
     for (; unanswered_ > 0; --unanswered_) next_reply(deadline);
     shell_.write(to_json_text(request) + "\n", deadline);
     unanswered_ = 1;
@@ -140,16 +138,16 @@ void Agent::press(std::span<const Key> keys, Deadline deadline) {
 void Agent::type(std::string_view text, Deadline deadline) { inject({{"op", "type"}, {"text", text}}, deadline); }
 
 bool Agent::await_change(Deadline deadline) {
-  const Millis patience = std::min(deadline.left(), first_sign_patience);
-  const JsonObject request{{"op", "await"}, {"since", changes_at_read_}, {"ms", patience.count()}};
-  return flag_at(ask(request, Deadline(patience + answer_time)), "done");
+  const Millis timeout = std::min(deadline.left(), first_sign_timeout);
+  const JsonObject request{{"op", "await"}, {"since", changes_at_read_}, {"ms", timeout.count()}};
+  return flag_at(ask(request, Deadline(timeout + answer_time)), "done");
 }
 
 bool Agent::settle(Deadline deadline) {
   if (!await_change(deadline)) return true;
-  const Millis patience = std::min(deadline.left(), max_settling);
-  const JsonObject request{{"op", "settle"}, {"quiet", quiet_time.count()}, {"ms", patience.count()}};
-  return flag_at(ask(request, Deadline(patience + answer_time)), "done");
+  const Millis timeout = std::min(deadline.left(), max_settling);
+  const JsonObject request{{"op", "settle"}, {"quiet", quiet_time.count()}, {"ms", timeout.count()}};
+  return flag_at(ask(request, Deadline(timeout + answer_time)), "done");
 }
 
 }  // namespace handrail::android

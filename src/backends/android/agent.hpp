@@ -2,11 +2,11 @@
 #pragma once
 
 #include "backends/android/adb.hpp"
-#include "backends/android/link.hpp"
+#include "backends/android/transport.hpp"
 
 namespace handrail::android {
 
-class Agent : public Link {
+class Agent : public Transport {
  public:
   // Pushes and starts it. Fails with Code::action_not_supported if it cannot run on this device.
   Agent(const Adb& adb, const std::string& serial, Deadline deadline);
@@ -19,13 +19,12 @@ class Agent : public Link {
   bool await_change(Deadline deadline) override;
   Agent* agent() override { return this; }
 
-  // Whether the application says that it has done it. If `guard` no longer reads as it did, nothing is sent, and this
-  // throws Obstructed.
+  // Whether the application accepted it. If `guard`'s text has changed, sends nothing and throws Obstructed.
   bool act(const Widget& widget, Action action, const Widget* guard, Deadline deadline, JsonObject arguments = {});
   void explore_by_touch(bool is_on, Deadline deadline);
 
   // Toasts and announcements.
-  std::vector<std::string> take_said() { return std::exchange(said_, {}); }
+  std::vector<std::string> take_announcements() { return std::exchange(said_, {}); }
   int connection() const { return connection_; }
   bool has_ended() const { return shell_.has_ended(); }
 
@@ -37,7 +36,7 @@ class Agent : public Link {
   Shell shell_;
   int connection_;
   int unanswered_ = 0;
-  double changes_at_read_ = 0;  // The agent counts the signs of change.
+  double changes_at_read_ = 0;  // The agent's count of change events at the last read.
   std::vector<std::string> said_;
 };
 

@@ -1,4 +1,4 @@
-// Where a finger reaches a widget and nothing else.
+// Hit testing: where a touch reaches a widget and nothing else.
 #pragma once
 
 #include "backends/android/screen.hpp"

@@ -1,7 +1,5 @@
 #include "backends/android/apps.hpp"
 
-#include <fmt/core.h>
-
 #include "base/text.hpp"
 
 namespace handrail::android {

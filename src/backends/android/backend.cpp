@@ -1,49 +1,50 @@
 #include "backends/android/backend.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "backends/android/agent.hpp"
-#include "backends/android/agent_jar.hpp"
 #include "backends/android/apps.hpp"
-#include "backends/android/performer.hpp"
+#include "backends/android/executor.hpp"
 #include "backends/android/tasks.hpp"
 #include "backends/picture/canvas.hpp"
+#include "base/embedded.hpp"
 #include "base/text.hpp"
 #include "os/programs.hpp"
 
 namespace handrail::android {
 namespace {
 
-constexpr Millis launch_patience{4000};
+constexpr Millis launch_timeout{4000};
 
-class AndroidBackend : public Handset {
+class AndroidBackend : public AndroidDevice {
  public:
   AndroidBackend(std::shared_ptr<Device> device, std::string task)
       : device_(std::move(device)), task_(std::move(task)) {}
 
   Tree capture(const CaptureOptions& options, Deadline deadline) override {
-    return with_link(deadline, [&](Link& link) {
-      scene_.screen = link.read(deadline);
-      if (std::exchange(told_lack_, device_->lack()) != told_lack_ && !told_lack_.empty()) {
-        events_.push_back({"note", told_lack_ +
+    return with_transport(deadline, [&](Transport& transport) {
+      capture_.screen = transport.read(deadline);
+      if (std::exchange(reported_agent_error_, device_->agent_error()) != reported_agent_error_ &&
+          !reported_agent_error_.empty()) {
+        events_.push_back({"note", reported_agent_error_ +
                                        ". So this device is read by `uiautomator dump` and touched by `input`: "
                                        "slowly, with ASCII text only, and without TalkBack"});
       }
-      for (const std::string& words : link.agent() != nullptr ? link.agent()->take_said() : std::vector<std::string>())
+      for (const std::string& words :
+           transport.agent() != nullptr ? transport.agent()->take_announcements() : std::vector<std::string>())
         events_.push_back(announcement(words));
       if (!task_.empty()) keep_to_task(deadline);
-      return scene_.shape(options);
+      return capture_.shape(options);
     });
   }
 
   Outcome perform(const ActionTarget& target, const Primitive& primitive, Deadline deadline) override {
-    return with_link(deadline, [&](Link& link) -> Outcome {
-      // The numbers of another run of the agent mean other views.
-      if (scene_.screen.connection != (link.agent() != nullptr ? link.agent()->connection() : 0)) return {Obstacle()};
+    return with_transport(deadline, [&](Transport& transport) -> Outcome {
+      // View numbers from an earlier run of the agent are no longer valid.
+      if (capture_.screen.connection != (transport.agent() != nullptr ? transport.agent()->connection() : 0))
+        return {Obstacle()};
       try {
-        Outcome outcome = android::perform(link, scene_, target, primitive, events_, deadline);
+        Outcome outcome = android::perform(transport, capture_, target, primitive, events_, deadline);
         has_settled_ = std::holds_alternative<Scroll>(primitive) || std::holds_alternative<PlaceCursor>(primitive);
         return outcome;
       } catch (Error& error) {
@@ -54,11 +55,11 @@ class AndroidBackend : public Handset {
     });
   }
 
-  // What went wrong here shows again in the look that follows.
+  // The next capture reports whatever fails here.
   std::string settle(Deadline deadline) override {
     try {
-      const bool is_quiet =
-          std::exchange(has_settled_, false) || with_link(deadline, [&](Link& link) { return link.settle(deadline); });
+      const bool is_quiet = std::exchange(has_settled_, false) ||
+                            with_transport(deadline, [&](Transport& transport) { return transport.settle(deadline); });
       return is_quiet ? "" : "the screen keeps changing";
     } catch (const Error&) {
       return "";
@@ -67,18 +68,19 @@ class AndroidBackend : public Handset {
 
   bool await_change(Deadline deadline) override {
     try {
-      return !deadline.passed() && with_link(deadline, [&](Link& link) { return link.await_change(deadline); });
+      return !deadline.passed() &&
+             with_transport(deadline, [&](Transport& transport) { return transport.await_change(deadline); });
     } catch (const Error&) {
       return true;
     }
   }
 
   std::optional<bool> ask(Handle element, const Question& question, Deadline /*deadline*/) override {
-    const std::optional<NodeIndex> at = scene_.widget_of(element);
+    const std::optional<NodeIndex> at = capture_.widget_of(element);
     if (question.kind == Question::Kind::holds_text)
-      return at ? holds_by_length(scene_.screen[*at].secret_length, utf16_length(question.text)) : false;
+      return at ? holds_by_length(capture_.screen[*at].secret_length, utf16_length(question.text)) : false;
     if (question.kind != Question::Kind::has_menu) return std::nullopt;
-    return at && scene_.screen.is_live() && scene_.screen[*at].takes_long_clicks();
+    return at && capture_.screen.is_live() && capture_.screen[*at].takes_long_clicks();
   }
 
   std::string screenshot(const ScreenshotOptions& options, Deadline deadline) override {
@@ -94,7 +96,7 @@ class AndroidBackend : public Handset {
   }
 
   std::vector<Event> take_events() override { return std::exchange(events_, {}); }
-  std::optional<AndroidView> view_of(Handle element) const override { return scene_.native_of(element); }
+  std::optional<AndroidView> view_of(Handle element) const override { return capture_.native_of(element); }
 
   bool is(std::string_view serial, const Environment& environment) const override {
     return (serial == any_device || serial == device_->serial()) &&
@@ -109,13 +111,13 @@ class AndroidBackend : public Handset {
 
   void launch(const std::string& app, Deadline deadline) override {
     const std::string package = launch_app(*device_, app, deadline);
-    for (const Deadline patience = deadline.sparing(launch_patience).within(launch_patience);;
-         await_change(patience.within(poll_interval))) {
+    for (const Deadline limit = deadline.reserving(launch_timeout).within(launch_timeout);;
+         await_change(limit.within(poll_interval))) {
       capture({}, deadline);
-      const Screen& screen = scene_.screen;
+      const Screen& screen = capture_.screen;
       const auto package_of = [&](const Window& window) { return screen[window.root].package; };
       if (std::ranges::count(screen.windows, package, package_of) != 0) return;
-      if (!patience.passed()) continue;
+      if (!limit.passed()) continue;
       return events_.push_back(
           {"note",
            fmt::format(
@@ -125,19 +127,19 @@ class AndroidBackend : public Handset {
   }
 
  private:
-  // A window does not say which task it is in. So the tasks are listed whenever other windows show than before.
+  // A window does not report its task. So tasks are listed again whenever the set of windows changes.
   void keep_to_task(Deadline deadline) {
-    const Screen& screen = scene_.screen;
+    const Screen& screen = capture_.screen;
     std::vector<int> ids;
     std::ranges::transform(screen.windows, std::back_inserter(ids), &Window::id);
     if (screen.is_live() && ids == vetted_windows_) return;
     vetted_windows_.clear();
     const Task task = task_numbered(*device_, task_, deadline);
-    scene_.covers = [&screen, task](const Window& window) {
+    capture_.covers = [&screen, task](const Window& window) {
       const std::string_view package = screen[window.root].package;
       return window.kind != Window::Kind::keyboard && (package == task.package || package == task.top_package);
     };
-    if (!task.is_visible || std::ranges::none_of(screen.windows, scene_.covers)) {
+    if (!task.is_visible || std::ranges::none_of(screen.windows, capture_.covers)) {
       throw Error(
           Code::action_failed,
           fmt::format("{} is behind {}, and Android lets only what is on the screen be read", printable(task.package),
@@ -148,10 +150,10 @@ class AndroidBackend : public Handset {
   }
 
   template <class Work>
-  std::invoke_result_t<Work, Link&> with_link(Deadline deadline, Work work) {
-    const auto turn = device_->take_turn(deadline);
+  std::invoke_result_t<Work, Transport&> with_transport(Deadline deadline, Work work) {
+    const auto lock = device_->acquire(deadline);
     try {
-      return work(device_->link(deadline));
+      return work(device_->transport(deadline));
     } catch (const Error& error) {
       if (error.code == Code::target_gone || error.code == Code::device_not_found) device_->disconnect();
       throw;
@@ -161,9 +163,9 @@ class AndroidBackend : public Handset {
   std::shared_ptr<Device> device_;
   std::string task_;
   std::vector<int> vetted_windows_;
-  Scene scene_;
+  Capture capture_;
   std::vector<Event> events_;
-  std::string told_lack_;
+  std::string reported_agent_error_;
   bool has_settled_ = false;  // The primitive has waited for its own effect.
 };
 
@@ -181,17 +183,17 @@ std::unique_ptr<Backend> make_backend(std::shared_ptr<Device> device, std::strin
   return std::make_unique<AndroidBackend>(std::move(device), std::move(task));
 }
 
-std::vector<Check> diagnose(const Environment& environment) {
+std::vector<Diagnostic> diagnose(const Environment& environment) {
   const std::string adb = find_adb(environment);
   const bool has_agent = !agent_jar.empty();
   return {{"adb", !adb.empty(), adb.empty() ? "adb is not installed" : printable(adb),
            adb.empty() ? fmt::format("For Android, install adb ({}), or set ANDROID_HOME to Android's SDK.",
                                      os::how_to_install(os::Program::adb))
                        : "",
-           Code::platform_not_supported, true},
+           Code::platform_not_supported},
           {"Android agent", has_agent, has_agent ? "built in" : "this handrail was built without Java",
            has_agent ? "" : "Android works slowly, and without TalkBack's cursor. Install a JDK, and build again.",
-           Code::platform_not_supported, true}};
+           Code::platform_not_supported}};
 }
 
 }  // namespace handrail::android

@@ -1,9 +1,7 @@
 #include "backends/android/device.hpp"
 
-#include <fmt/core.h>
-
 #include "backends/android/agent.hpp"
-#include "backends/android/agent_jar.hpp"
+#include "base/embedded.hpp"
 #include "base/text.hpp"
 
 namespace handrail::android {
@@ -11,7 +9,7 @@ namespace {
 
 // Left for the first dump, should the agent stay silent.
 constexpr Millis fallback_reserve{3000};
-// With less, its silence says nothing about the agent.
+// With less time than this, a timeout does not show that the agent is unusable.
 constexpr Millis fair_start{3500};
 
 }  // namespace
@@ -42,37 +40,37 @@ std::string Device::output_of(std::string_view command, Deadline deadline) const
   return adb_.open(serial_, fmt::format("exec:{}", command), deadline).take_all(deadline);
 }
 
-std::unique_lock<std::timed_mutex> Device::take_turn(Deadline deadline) {
-  std::unique_lock turn(turn_, std::max(deadline.at(), Deadline(fallback_reserve).at()));
-  if (!turn)
+std::unique_lock<std::timed_mutex> Device::acquire(Deadline deadline) {
+  std::unique_lock lock(mutex_, std::max(deadline.at(), Deadline(fallback_reserve).at()));
+  if (!lock)
     throw Error(Code::timeout, fmt::format("Another session is busy with the device {}", printable(serial_)),
                 "Retry when it is done.");
-  return turn;
+  return lock;
 }
 
-Link& Device::link(Deadline deadline) {
-  if (link_ && (link_->agent() == nullptr || !link_->agent()->has_ended())) return *link_;
-  link_.reset();
+Transport& Device::transport(Deadline deadline) {
+  if (transport_ && (transport_->agent() == nullptr || !transport_->agent()->has_ended())) return *transport_;
+  transport_.reset();
   adb_.require(serial_, deadline);
-  lack_.clear();
+  agent_error_.clear();
   if (agent_jar.empty()) {
-    lack_ = "This handrail was built without Java, and so without its agent";
+    agent_error_ = "This handrail was built without Java, and so without its agent";
   } else if (!adb_.has_feature(serial_, "shell_v2", deadline)) {
-    lack_ = "The agent needs Android 7 or later";
+    agent_error_ = "The agent needs Android 7 or later";
   }
-  const Deadline patience = deadline.sparing(fallback_reserve);
-  const bool is_fair = patience.left() >= fair_start;
+  const Deadline limit = deadline.reserving(fallback_reserve);
+  const bool is_fair = limit.left() >= fair_start;
   try {
-    if (lack_.empty()) link_ = std::make_unique<Agent>(adb_, serial_, is_fair ? patience : deadline);
+    if (agent_error_.empty()) transport_ = std::make_unique<Agent>(adb_, serial_, is_fair ? limit : deadline);
   } catch (const Error& error) {
     const bool is_silent = error.code == Code::timeout && is_fair && !deadline.is_cancelled();
     if (!is_silent && error.code != Code::action_not_supported && error.code != Code::target_gone) throw;
-    // It may have been the device that went, and not the agent.
+    // The device may have disconnected, rather than the agent.
     adb_.require(serial_, deadline);
-    lack_ = is_silent ? "The agent did not start in time" : error.message;
+    agent_error_ = is_silent ? "The agent did not start in time" : error.message;
   }
-  if (!link_) link_ = make_fallback(*this);
-  return *link_;
+  if (!transport_) transport_ = make_fallback(*this);
+  return *transport_;
 }
 
 }  // namespace handrail::android

@@ -1,10 +1,10 @@
-// One Android device. Android admits one testing tool at a time, so all sessions share it, and take turns.
+// One Android device. Android allows one UI automation client at a time, so all sessions share it under a lock.
 #pragma once
 
 #include <mutex>
 
 #include "backends/android/adb.hpp"
-#include "backends/android/link.hpp"
+#include "backends/android/transport.hpp"
 
 namespace handrail::android {
 
@@ -26,23 +26,23 @@ class Device {
   // As run(), on a terminal that passes bytes as they are.
   std::string output_of(std::string_view command, Deadline deadline) const;
 
-  // The rest needs the turn.
-  std::unique_lock<std::timed_mutex> take_turn(Deadline deadline);
+  // The methods below need this lock.
+  std::unique_lock<std::timed_mutex> acquire(Deadline deadline);
   // Connects anew if the device has been away.
-  Link& link(Deadline deadline);
-  void disconnect() { link_.reset(); }
-  // Why the link is not the agent.
-  const std::string& lack() const { return lack_; }
+  Transport& transport(Deadline deadline);
+  void disconnect() { transport_.reset(); }
+  // Why the agent is not in use.
+  const std::string& agent_error() const { return agent_error_; }
 
  private:
   Adb adb_;
   std::string serial_;
-  std::timed_mutex turn_;
-  std::unique_ptr<Link> link_;
-  std::string lack_;
+  std::timed_mutex mutex_;
+  std::unique_ptr<Transport> transport_;
+  std::string agent_error_;
 };
 
-// `uiautomator dump` and `input`: a second or more for each look, and touches only.
-std::unique_ptr<Link> make_fallback(const Device& device);
+// `uiautomator dump` and `input`: a second or more for each capture, and no accessibility actions.
+std::unique_ptr<Transport> make_fallback(const Device& device);
 
 }  // namespace handrail::android

@@ -1,7 +1,5 @@
 #include "backends/android/dump.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <boost/unordered/unordered_flat_map.hpp>
@@ -76,7 +74,7 @@ std::optional<char32_t> take_reference(std::string_view& text) {
 }
 
 // Some writers give each half of a surrogate pair a reference of its own, which no XML parser joins.
-std::string mended(std::string_view text) {
+std::string repaired(std::string_view text) {
   std::string out;
   out.reserve(text.size());
   for (;;) {
@@ -182,7 +180,7 @@ Widget widget_of(const pugi::xml_node& element) {
   // Appium's tag is the class.
   if (widget.class_name.empty() && contains(element.name(), ".")) widget.class_name = element.name();
   if (widget.is(Trait::showing_hint) && widget.hint.empty()) widget.hint = widget.text;
-  // Unlike the agent, a dump has no other sign of that.
+  // Unlike the agent, a dump does not mark hint text.
   const bool is_guess = widget.number == 0 && widget.text == widget.hint && contains(widget.class_name, "EditText");
   if (widget.is(Trait::showing_hint) || is_guess) widget.text = {};
   return widget;
@@ -229,7 +227,7 @@ void add_widgets(Screen& screen, const pugi::xml_node& root, const std::string& 
   }
 }
 
-// Android has no word for a dialog or a popup: they are application windows like any other.
+// Android has no window type for dialogs and popups: they are ordinary application windows.
 bool floats(const Screen& screen, NodeIndex root) {
   const Rect box = screen[root].box.value_or(Rect());
   const auto widgets = std::span(screen.widgets).subspan(root, screen[root].end - root);
@@ -263,8 +261,7 @@ void add_windows(Screen& screen, const pugi::xml_node& hierarchy, const std::str
   }
 }
 
-// A dump does not say which view is which. Its place alone would pass for the same view on the next screen of a
-// wizard, so a view is also known by the words before it.
+// A dump has no view ids. Position alone would match a wizard's next screen, so the preceding text counts too.
 void number_by_place(Screen& screen) {
   std::vector<Hash> places(screen.widgets.size());
   std::vector<Hash> children(screen.widgets.size());
@@ -307,7 +304,7 @@ Screen parse_dump(std::string_view text, const std::string& subject, int connect
   if (end == none) reject(subject, fmt::format("is cut off: it ends before {}", closing));
 
   Screen screen{
-      {}, {}, std::make_unique<std::string>(mended(text.substr(start, end + closing.size() - start))), connection};
+      {}, {}, std::make_unique<std::string>(repaired(text.substr(start, end + closing.size() - start))), connection};
   pugi::xml_document document;
   const pugi::xml_parse_result result =
       document.load_buffer_inplace(screen.text->data(), screen.text->size(), pugi::parse_default, pugi::encoding_utf8);

@@ -1,5 +1,4 @@
-// A link through the programs that every Android has.
-#include <fmt/core.h>
+// A transport that uses only the programs that every Android has.
 
 #include "backends/android/device.hpp"
 #include "backends/android/dump.hpp"
@@ -13,7 +12,7 @@ constexpr int max_attempts = 3;
 // A command must fit one packet of an old adbd, with every character quoted.
 constexpr std::size_t max_typed_bytes = 500;
 
-class Fallback : public Link {
+class Fallback : public Transport {
  public:
   explicit Fallback(const Device& device) : device_(device) {}
 
@@ -107,6 +106,6 @@ class Fallback : public Link {
 
 }  // namespace
 
-std::unique_ptr<Link> make_fallback(const Device& device) { return std::make_unique<Fallback>(device); }
+std::unique_ptr<Transport> make_fallback(const Device& device) { return std::make_unique<Fallback>(device); }
 
 }  // namespace handrail::android

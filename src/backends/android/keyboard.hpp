@@ -3,7 +3,7 @@
 
 #include <variant>
 
-#include "backends/android/link.hpp"
+#include "backends/android/transport.hpp"
 #include "engine/backend.hpp"
 
 namespace handrail::android {

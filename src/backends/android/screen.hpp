@@ -74,7 +74,7 @@ struct Widget {
   std::string_view role_description{};
   std::string_view url{};
   std::string_view actions{};
-  std::string_view print{};  // The agent's hash of what it and all inside it say.
+  std::string_view print{};  // The agent's hash of its own and its descendants' text.
 
   bool is(Trait trait) const { return (traits >> static_cast<unsigned>(trait) & 1U) != 0; }
   void set(Trait trait) { traits |= 1U << static_cast<unsigned>(trait); }

@@ -29,7 +29,7 @@ std::optional<NodeIndex> scroller_for(const Screen& screen, std::optional<NodeIn
   std::optional<NodeIndex> best;
   const auto area = [&](NodeIndex each) {
     const Rect box = screen[each].box.value_or(Rect());
-    // What floats comes before what lies under it.
+    // Floating windows come before those under them.
     return std::pair(screen.windows[screen[each].window].kind == Window::Kind::floating, 1LL * box.width * box.height);
   };
   for (NodeIndex each = 0; each < screen.widgets.size(); ++each) {
@@ -44,7 +44,7 @@ std::optional<NodeIndex> scroller_for(const Screen& screen, std::optional<NodeIn
   return best;
 }
 
-// Where each thing that says something unique inside a scroller begins and ends.
+// The start and end of each view inside a scroller whose text is unique.
 std::map<Hash, std::optional<std::pair<int, int>>> marks_in(const Screen& screen, const Widget& scroller,
                                                             bool vertical) {
   std::map<Hash, std::optional<std::pair<int, int>>> marks;
@@ -59,7 +59,7 @@ std::map<Hash, std::optional<std::pair<int, int>>> marks_in(const Screen& screen
   return marks;
 }
 
-// Android does not say where a scroller stands, so this compares what it showed with what it shows.
+// Android reports no scroll position, so this compares the views before and after.
 int distance_between(const Screen& before, const Screen& after, const Widget& scroller, const Scroll& how) {
   const auto was = marks_in(before, scroller, how.vertical);
   const auto now = marks_in(after, scroller, how.vertical);
@@ -70,7 +70,7 @@ int distance_between(const Screen& before, const Screen& after, const Widget& sc
     if (found == now.end()) continue;
     ++kept;
     if (!edges || !found->second) continue;
-    // Boxes are cut off at the scroller's edge, so one of a box's own may seem to have moved less.
+    // Boxes are clipped at the scroller's edge, so one edge of a box may seem to have moved less.
     const int start = (edges->first - found->second->first) * how.sign;
     const int end = (edges->second - found->second->second) * how.sign;
     if (start == end) distance = std::max(distance, start);
@@ -80,7 +80,7 @@ int distance_between(const Screen& before, const Screen& after, const Widget& sc
   return distance == 0 && has_moved ? -1 : distance;
 }
 
-void swipe(Link& link, const Screen& screen, NodeIndex at, const Scroll& how, Deadline deadline) {
+void swipe(Transport& transport, const Screen& screen, NodeIndex at, const Scroll& how, Deadline deadline) {
   const Rect box = screen[at].box.value_or(Rect());
   // The edges belong to the system's own gestures.
   const int room = (how.vertical ? box.height : box.width) * 6 / 10;
@@ -94,12 +94,12 @@ void swipe(Link& link, const Screen& screen, NodeIndex at, const Scroll& how, De
   const std::optional<NodeIndex> cover = cover_at(screen, at, touch.from);
   if (cover && screen[*cover].window != screen[at].window)
     throw Obstructed(Obstacle::Kind::unreachable, "the keyboard or another window lies over it");
-  link.touch(touch, deadline);
+  transport.touch(touch, deadline);
 }
 
 }  // namespace
 
-ScrollPosition scroll(Link& link, const Screen& screen, std::optional<NodeIndex> at, const Scroll& how,
+ScrollPosition scroll(Transport& transport, const Screen& screen, std::optional<NodeIndex> at, const Scroll& how,
                       Deadline deadline) {
   const std::optional<NodeIndex> scroller = scroller_for(screen, at, how.vertical);
   if (!scroller) return {.extent = -1};
@@ -108,16 +108,16 @@ ScrollPosition scroll(Link& link, const Screen& screen, std::optional<NodeIndex>
   Action action = how.vertical ? (goes_on ? Action::scroll_down : Action::scroll_up)
                                : (goes_on ? Action::scroll_right : Action::scroll_left);
   if (!widget.offers(action)) action = goes_on ? Action::scroll_forward : Action::scroll_backward;
-  Agent* const agent = link.agent();
+  Agent* const agent = transport.agent();
   bool has_moved = false;
   if (agent != nullptr && !widget.offers(action)) return {.extent = -1};
   if (agent != nullptr && how.pixels == 0) {
-    has_moved = agent->act(widget, action, nullptr, deadline) && link.await_change(deadline);
+    has_moved = agent->act(widget, action, nullptr, deadline) && transport.await_change(deadline);
   } else {
-    swipe(link, screen, *scroller, how, deadline);
+    swipe(transport, screen, *scroller, how, deadline);
   }
-  link.settle(deadline.sparing(Millis(2000)));
-  const int distance = distance_between(screen, link.read(deadline), widget, how);
+  transport.settle(deadline.reserving(Millis(2000)));
+  const int distance = distance_between(screen, transport.read(deadline), widget, how);
   return {.moved = distance == 0 && has_moved ? -1 : distance, .extent = -1};
 }
 

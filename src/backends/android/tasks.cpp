@@ -1,7 +1,5 @@
 #include "backends/android/tasks.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 
@@ -13,7 +11,7 @@ namespace handrail::android {
 namespace {
 
 constexpr auto view_action = "android.intent.action.VIEW";
-constexpr Millis change_patience{4000};
+constexpr Millis change_timeout{4000};
 
 std::string_view between(std::string_view text, std::string_view lead, const char* ends) {
   if (!contains(text, lead)) return "";
@@ -74,7 +72,7 @@ class Tasks : public Desktop {
             .output;
     const std::string_view activity = trim(split(trim(output), '\n').back());
     const std::string package(activity.substr(0, activity.find('/')));
-    // The system's own is the list that asks which one to use.
+    // The system's own activity is the chooser that asks which browser to use.
     if (!contains(activity, "/") || package == "android")
       throw Error(Code::app_not_found, "The device has no default browser",
                   "Choose one in its settings, or name its package.");
@@ -138,11 +136,8 @@ class Tasks : public Desktop {
   }
 
   bool await(const std::function<bool(const Task&)>& fits, bool exists, Deadline deadline) {
-    for (const Deadline patience = deadline.sparing(change_patience).within(change_patience);;
-         patience.within(poll_interval).await()) {
-      if (std::ranges::any_of(tasks_of(*device_, deadline), fits) == exists) return true;
-      if (patience.passed()) return false;
-    }
+    const auto holds = [&] { return std::ranges::any_of(tasks_of(*device_, deadline), fits) == exists; };
+    return deadline.reserving(change_timeout).within(change_timeout).poll(poll_interval, holds);
   }
 
   std::shared_ptr<Device> device_;
@@ -178,7 +173,7 @@ std::vector<Task> parse_tasks(std::string_view listing) {
               box_in(line),
               contains(line, "visible=true"),
               is_pinned};
-    // Within a group they come from the back, and all say what is true of its last.
+    // A group lists its tasks from the back, and each line has the last one's values.
     if (group < std::ssize(tasks)) {
       Task& behind = tasks[static_cast<std::size_t>(group)];
       behind.top_package = behind.package;

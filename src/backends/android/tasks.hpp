@@ -13,7 +13,7 @@ struct Task {
   std::string top_package;  // Another application's activity may lie on top, such as a request for a permission.
   std::optional<Rect> box{};
   bool is_visible = false;
-  bool is_pinned = false;  // A picture in the picture.
+  bool is_pinned = false;  // In picture-in-picture mode.
 };
 
 // Of what `am stack list` prints, from the front.

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "backends/atspi/element.hpp"
-#include "backends/atspi/meaning.hpp"
+#include "backends/atspi/role_mapping.hpp"
 #include "backends/atspi/scrolling.hpp"
 #include "backends/native/input_fallback.hpp"
 #include "base/text.hpp"
@@ -12,8 +12,8 @@ namespace {
 
 using To = native::NativeAction::Kind;
 
-constexpr Millis popup_patience{1000};
-constexpr Millis focus_patience{400};
+constexpr Millis popup_timeout{1000};
+constexpr Millis focus_timeout{400};
 constexpr Millis wheel_time{250};
 constexpr int max_tabs = 150;
 
@@ -25,16 +25,17 @@ bool Element::press() {
   if (widget_.has(editable) ||
       (is_item && role != Role::tab && role != Role::columnheader && toolkit_ != Toolkit::chromium))
     return false;
-  // These say that they have pressed such an item when they have not.
+  // These toolkits report success for a hidden item without activating it.
   if (!node_.shows() && (toolkit_ == Toolkit::gtk4 || (toolkit_ == Toolkit::gtk3 && !node_.has(State::visible))))
     return false;
   if (role == Role::tab) return invoker_.set_selected(node_, true, false);
   if (application_.is_fragile() && takes_input()) return false;
   // Qt runs an item's action and leaves its menu open.
   if (toolkit_ == Toolkit::qt && node_.parent->role() == Role::menu && node_.shows() && takes_input()) return false;
-  const Raw* const button = role == Role::combobox && toolkit_ == Toolkit::gtk4
-                                ? first_in(node_, [](const Raw& inner) { return inner.role() == Role::button; })
-                                : nullptr;
+  const Accessible* const button =
+      role == Role::combobox && toolkit_ == Toolkit::gtk4
+          ? first_in(node_, [](const Accessible& inner) { return inner.role() == Role::button; })
+          : nullptr;
   // GTK 3's action for a table's check box opens the row instead.
   if (node_.native == Native::table_cell) return false;
   return invoker_.invoke(button != nullptr ? *button : node_, {"click", "press", "toggle", "activate", "jump", "check",
@@ -63,21 +64,21 @@ bool Element::set_text(const std::string& text) {
 
 bool Element::focus() {
   const bool has_keys = takes_input();
-  if (has_keys && first_in(node_, [](const Raw& each) { return each.has(State::focusable); }) == nullptr)
+  if (has_keys && first_in(node_, [](const Accessible& each) { return each.has(State::focusable); }) == nullptr)
     throw Obstructed(Obstacle::Kind::unfocusable);
   const bool was_taken = application_.command(node_.object, {interfaces::component, "GrabFocus"}, deadline_);
   if (!has_keys || node_.role() == Role::textbox || is(node_.role(), record | table_cell)) return was_taken;
-  if ((toolkit_ != Toolkit::gtk4 && toolkit_ != Toolkit::qt) || (was_taken && has_focus(focus_patience))) return true;
-  // So it is reached as a keyboard's user would. Tab alone is text to an editor.
-  const auto is_editor = [](const Raw& each) {
+  if ((toolkit_ != Toolkit::gtk4 && toolkit_ != Toolkit::qt) || (was_taken && gets_focus(focus_timeout))) return true;
+  // So it is focused with the keyboard. An editor would take a plain Tab as text.
+  const auto is_editor = [](const Accessible& each) {
     return each.role() == Role::textbox && each.has(State::editable) && each.has(State::multi_line);
   };
   if (toolkit_ == Toolkit::qt && first_in(window_of(node_), is_editor) != nullptr)
     throw Obstructed(Obstacle::Kind::unfocusable);
-  for (int count = 0; count < max_tabs && !deadline_.sparing(focus_patience).passed(); ++count) {
-    input()->press({{"Tab", toolkit_ == Toolkit::gtk4 ? unsigned{control_key} : 0U}}, deadline_);
+  for (int count = 0; count < max_tabs && !deadline_.reserving(focus_timeout).passed(); ++count) {
+    input().press({{"Tab", toolkit_ == Toolkit::gtk4 ? unsigned{control_key} : 0U}}, deadline_);
     application_.catch_up(deadline_);
-    if (has_focus(Millis(8))) return true;
+    if (gets_focus(Millis(8))) return true;
   }
   throw Obstructed(Obstacle::Kind::refused, "it did not take the focus");
 }
@@ -129,53 +130,49 @@ std::optional<bool> Element::ask(const Question& question) {
 }
 
 // Qt's list takes a choice only from the pointer or from keys, while it is open.
-void Element::choose_by_keys(const Raw& box, native::InputFallback& fallback) {
+void Element::choose_by_keys(const Accessible& box, native::InputFallback& fallback) {
   if (!is_open(box, toolkit_)) fallback.focus({&element_.tree->root, element_.tree});
-  const Raw& list = *node_.parent;
+  const Accessible& list = *node_.parent;
   if (!is_open(box, toolkit_)) invoker_.invoke(box, {"showmenu", "press"});
-  for (const Deadline patience = deadline_.within(popup_patience);; patience.within(Millis(10)).await()) {
-    if (has_state(application_.ask(list.object, {interfaces::accessible, "GetState"}, deadline_).bits(),
-                  State::showing))
-      break;
-    if (patience.passed()) throw Obstructed(Obstacle::Kind::refused, "its list did not open");
-  }
+  if (!deadline_.within(popup_timeout).poll(Millis(10), [&] {
+        return is_now(application_, list.object, State::showing, deadline_);
+      }))
+    throw Obstructed(Obstacle::Kind::refused, "its list did not open");
   std::vector<Chord> keys{{"Home"}};
-  for (const Raw* other : list.children) {
+  for (const Accessible* other : list.children) {
     if (other == &node_) break;
     if (other->has(State::selectable) && other->has(State::sensitive)) keys.push_back({"ArrowDown"});
   }
   keys.push_back({"Enter"});
-  input()->press(keys, deadline_);
+  input().press(keys, deadline_);
 }
 
-void Element::choose(native::InputFallback& fallback) {
-  const Raw& option = node_;
-  const Raw* box = &option;
+bool Element::choose(native::InputFallback& fallback) {
+  const Accessible* box = &node_;
   while (box->is_choice) box = box->parent;
-  if (toolkit_ == Toolkit::qt) return choose_by_keys(*box, fallback);
+  if (toolkit_ == Toolkit::qt) return choose_by_keys(*box, fallback), true;
   const auto index =
-      static_cast<int>(std::ranges::find(option.parent->children, &option) - option.parent->children.begin());
-  const bool is_direct = toolkit_ == Toolkit::gtk3 && option.parent->parent == box && !is_open(*box, toolkit_);
-  if (is_direct && application_.command(box->object, {interfaces::selection, "SelectChild", {index}}, deadline_))
-    return;
-  if (!invoker_.invoke(option, {"click", "select", "press", "dodefault"}))
-    throw Obstructed(Obstacle::Kind::refused, "the application did not take the choice");
+      static_cast<int>(std::ranges::find(node_.parent->children, &node_) - node_.parent->children.begin());
+  const bool is_direct = toolkit_ == Toolkit::gtk3 && node_.parent->parent == box && !is_open(*box, toolkit_);
+  return (is_direct && application_.command(box->object, {interfaces::selection, "SelectChild", {index}}, deadline_)) ||
+         invoker_.invoke(node_, {"click", "select", "press", "dodefault"});
 }
 
-// How far it went shows only in how far its content moved.
-ScrollPosition Element::scroll_by_wheel(const Raw& scroller, const Scroll& scroll, native::InputFallback& fallback) {
+// The distance can be measured only by how far the content moved.
+ScrollPosition Element::scroll_by_wheel(const Accessible& scroller, const Scroll& scroll,
+                                        native::InputFallback& fallback) {
   // A page does not say which of its boxes scroll, but the wheel finds the one around the element.
   const bool is_in_page = toolkit_ == Toolkit::chromium && node_.depth > scroller.depth;
   const native::Widget around{.native = as_native(scroller), .parent = &element_.tree->root};
   const Point over = fallback.ensure_hittable({is_in_page ? &widget_ : &around, element_.tree});
   const Rect view = place_of(scroller).visible;
-  const Raw* mark = first_in(scroller, [&](const Raw& inner) {
+  const Accessible* mark = first_in(scroller, [&](const Accessible& inner) {
     return &inner != &scroller && inner.children.empty() && inner.role() != Role::columnheader &&
            inner.role() != Role::button && inner.role() != Role::rowheader;
   });
   // A sheet has no boxes for cells out of view, so the one that is watched must stay in it.
-  const Raw* const table =
-      first_in(scroller, [](const Raw& inner) { return !inner.omitted.empty() && !inner.children.empty(); });
+  const Accessible* const table =
+      first_in(scroller, [](const Accessible& inner) { return !inner.omitted.empty() && !inner.children.empty(); });
   if (table != nullptr && scroll.sign > 0)
     mark = table->children[table->children.size() - std::min<std::size_t>(table->children.size(), table->columns + 2)];
   if (is_in_page) mark = &node_;
@@ -185,19 +182,19 @@ ScrollPosition Element::scroll_by_wheel(const Raw& scroller, const Scroll& scrol
   };
   const int before = place();
   const int pixels = scroll.pixels != 0 ? scroll.pixels : (scroll.vertical ? view.height : view.width) * 2 / 3;
-  input()->turn_wheel(over, scroll.vertical, scroll.sign * std::clamp(pixels / native::pixels_per_notch, 1, 2000));
+  input().turn_wheel(over, scroll.vertical, scroll.sign * std::clamp(pixels / native::pixels_per_notch, 1, 2000));
   // Scrolling may be animated, and Chromium tells of it late.
-  const Deadline patience = deadline_.within(toolkit_ == Toolkit::chromium ? 4 * wheel_time : wheel_time);
-  for (int last = before; !patience.passed();) {
-    patience.within(wheel_time / 3).await();
+  const Deadline limit = deadline_.within(toolkit_ == Toolkit::chromium ? 4 * wheel_time : wheel_time);
+  for (int last = before; !limit.passed();) {
+    limit.within(wheel_time / 3).await();
     if (const int now = place(); std::exchange(last, now) == now && now != before) break;
   }
   return {.moved = std::abs(place() - before), .extent = -1};
 }
 
-ScrollPosition Element::scroll(const Scroll& scroll, native::InputFallback& fallback) {
-  const Raw* const scroller = scroller_for(application_, node_, scroll.vertical, deadline_);
-  if (scroller == nullptr) return {};
+std::optional<ScrollPosition> Element::scroll(const Scroll& scroll, native::InputFallback& fallback) {
+  const Accessible* const scroller = scroller_for(application_, node_, scroll.vertical, deadline_);
+  if (scroller == nullptr) return ScrollPosition();
   if (scroller->role() != Role::document && scroll_bar_of(*scroller, scroll.vertical) != nullptr)
     return move_bar(application_, *scroller, scroll, deadline_);
   return scroller->native != Native::scroll_pane ? scroll_by_wheel(*scroller, scroll, fallback) : ScrollPosition();

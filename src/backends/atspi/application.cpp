@@ -1,17 +1,14 @@
 #include "backends/atspi/application.hpp"
 
-#include <fmt/core.h>
-
 #include "base/text.hpp"
-#include "model/hash.hpp"
 
 namespace handrail::atspi {
 namespace {
 
 constexpr Millis least_silence{3000};
-constexpr std::size_t max_strays = 500;
+constexpr std::size_t max_orphan_popups = 500;
 // How long a command has to be answered before the application is asked whether it is merely inside a dialog.
-constexpr Millis reply_patience{150};
+constexpr Millis reply_timeout{150};
 
 Millis silence_allowed(Deadline deadline) { return std::max(least_silence, deadline.left() * 2 / 5); }
 
@@ -28,7 +25,7 @@ Toolkit toolkit_named(std::string_view name) {
   return name == "Chromium" ? Toolkit::chromium : Toolkit::other;
 }
 
-// Progress bars, carets and animations never stop, and say nothing about whether an action has run its course.
+// Progress bars, carets and animations never stop, so their signals do not show that an action is still running.
 bool is_change(Message& signal) {
   const std::string_view kind = signal.member();
   if (kind == "PropertyChange") return signal.text() != "accessible-value";
@@ -82,7 +79,7 @@ Message Application::ask(const Object& object, const Method& method, Deadline de
 void Application::catch_up(Deadline deadline) {
   try {
     ask(root(), {interfaces::accessible, "GetRole"}, deadline);
-  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): input must be completed; the next look reports it.
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): input must be completed; the next capture reports it.
   }
 }
 
@@ -105,7 +102,7 @@ bool Application::command(const Object& object, Method method, Deadline deadline
   calls.add(bus, object, method, [&](Message& reply) {
     was_refused = reply.is_ok() ? reply.signature() == "b" && !reply.flag() : !says_peer_is_gone(reply);
   });
-  if (calls.await(deadline.within(reply_patience))) {
+  if (calls.await(deadline.within(reply_timeout))) {
     // The bridge never frees a connection, so one is used again where it can be. Only DoAction replies before it acts.
     if (own && std::string_view(method.member) != "DoAction") idle_ = own;
     return !was_refused;
@@ -124,7 +121,7 @@ std::unique_ptr<Signals> Application::watch() {
     const bool loses_menus = toolkit_ == Toolkit::qt || toolkit_ == Toolkit::gtk3;
     const std::string_view state = loses_menus && signal.member() == "StateChanged" ? signal.text() : "";
     const bool has_appeared = (state == "showing" || state == "focused") && signal.integer() == 1;
-    if (has_appeared && strays.size() < max_strays) strays.emplace(signal.path());
+    if (has_appeared && orphan_popups.size() < max_orphan_popups) orphan_popups.emplace(signal.path());
     return is_change(signal);
   });
 }

@@ -25,7 +25,7 @@ class Application {
   Toolkit toolkit() const { return toolkit_; }
   Object root() const { return {peer_, root_path}; }
 
-  // Reads. A handler runs only for a reply that is not an error, since any node may vanish at any time.
+  // Pipelined reads. A handler runs only for a successful reply, since any node may vanish at any time.
   class Batch {
    public:
     Batch(Application& application, Deadline deadline) : application_(application), deadline_(deadline) {}
@@ -46,16 +46,15 @@ class Application {
 
   // Sends something that has an effect. False if the application said that it did nothing.
   bool command(const Object& object, Method method, Deadline deadline);
-  // Whether a command that opens a dialog could hang it. So it is with GTK 3 in a sandbox, which hides its own socket.
+  // Whether a command that opens a dialog could hang it, as with a sandboxed GTK 3, whose direct socket is hidden.
   bool is_fragile() const { return toolkit_ == Toolkit::gtk3 && !direct_; }
 
   std::unique_ptr<Signals> watch();
 
-  // Of the last capture and those before, so that one can be asked about once its menu has closed.
+  // Checkable objects from all captures, so that one can be queried after its menu has closed.
   std::map<Hash, Object> checkables;
-  // Objects that were seen to appear. The context menus of Qt and GTK 3 are nobody's children, and can be found no
-  // other way.
-  std::set<std::string> strays;
+  // Objects seen in events. Qt's and GTK 3's context menus have no parent, and can be found no other way.
+  std::set<std::string> orphan_popups;
 
  private:
   Bus& bus_for(const Object& object) { return direct_ && object.peer == peer_ ? *direct_ : *bus_; }
@@ -70,5 +69,9 @@ class Application {
   std::shared_ptr<Bus> direct_;
   std::shared_ptr<Bus> idle_;  // For the next command.
 };
+
+inline bool is_now(Application& application, const Object& object, State state, Deadline deadline) {
+  return has_state(application.ask(object, {interfaces::accessible, "GetState"}, deadline).bits(), state);
+}
 
 }  // namespace handrail::atspi

@@ -1,6 +1,5 @@
 #include "backends/atspi/bus.hpp"
 
-#include <fmt/core.h>
 #include <systemd/sd-bus.h>
 
 #include <algorithm>
@@ -202,7 +201,7 @@ void Calls::send_some() {
 }
 
 bool Calls::await(Deadline deadline, Millis silence) {
-  for (Deadline patience = deadline.within(silence); handled_ < calls_.size();) {
+  for (Deadline limit = deadline.within(silence); handled_ < calls_.size();) {
     if (!answered_.empty()) {
       Call& call = *answered_.front();
       answered_.pop_front();
@@ -211,13 +210,13 @@ bool Calls::await(Deadline deadline, Millis silence) {
       reply.unwrap();
       std::exchange(call.handler, nullptr)(reply);
       send_some();
-      patience = deadline.within(silence);
-    } else if (patience.passed()) {
+      limit = deadline.within(silence);
+    } else if (limit.passed()) {
       return false;
     } else if (std::ranges::none_of(buses_, &Bus::process)) {
       std::vector<std::pair<int, int>> awaited;
       std::ranges::transform(buses_, std::back_inserter(awaited), &Bus::awaited);
-      os::await_any(awaited, patience);
+      os::await_any(awaited, limit);
     }
   }
   return true;

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/deadline.hpp"
+#include "base/noncopyable.hpp"
 
 struct sd_bus;
 struct sd_bus_message;
@@ -75,13 +76,11 @@ class Message {
   std::shared_ptr<sd_bus_message> message_;
 };
 
-class Bus {
+class Bus : Noncopyable {
  public:
   // Null if nobody listens there. `is_direct`: it leads to one peer, not to a bus daemon.
   static std::shared_ptr<Bus> open(const std::string& address, bool is_direct);
   Bus(sd_bus* bus, bool is_direct) : bus_(bus), is_direct_(is_direct) {}
-  Bus(const Bus&) = delete;
-  Bus& operator=(const Bus&) = delete;
   ~Bus();
 
   bool is_open();
@@ -97,15 +96,12 @@ class Bus {
   bool is_direct_;
 };
 
-// Calls on their way. Those that are unanswered when it goes are forgotten.
-class Calls {
+// Pending calls. Those still unanswered at destruction are dropped.
+class Calls : Noncopyable {
  public:
   // Runs for errors too, and may add calls.
   using Handler = std::function<void(Message&)>;
 
-  Calls() = default;
-  Calls(const Calls&) = delete;
-  Calls& operator=(const Calls&) = delete;
   ~Calls();
 
   void add(Bus& bus, const Object& object, const Method& method, Handler handler);
@@ -135,11 +131,9 @@ class Calls {
 Message call(Bus& bus, const Object& object, const Method& method, Deadline deadline);
 
 // A peer's signals, for as long as this lasts: unread ones would pile up in the bus daemon.
-class Signals {
+class Signals : Noncopyable {
  public:
   Signals(Bus& bus, const std::string& peer, std::function<bool(Message&)> matters);
-  Signals(const Signals&) = delete;
-  Signals& operator=(const Signals&) = delete;
   ~Signals();
 
   // Whether one that matters has come since the last time.

@@ -1,7 +1,5 @@
 #include "backends/atspi/cache.hpp"
 
-#include <algorithm>
-
 namespace handrail::atspi {
 
 void Cache::load(Message reply) {
@@ -32,7 +30,7 @@ void Cache::load(Message reply) {
   }
 }
 
-bool Cache::describe(Raw& node) const {
+bool Cache::describe(Accessible& node) const {
   const auto found = node.object.peer == peer_ ? items_.find(node.object.path) : items_.end();
   if (found == items_.end()) return false;
   const Item& item = found->second;
@@ -45,7 +43,7 @@ bool Cache::describe(Raw& node) const {
   return true;
 }
 
-std::optional<std::vector<Object>> Cache::children_of(const Raw& node) const {
+std::optional<std::vector<Object>> Cache::children_of(const Accessible& node) const {
   const auto found = node.object.peer == peer_ ? children_.find(node.object.path) : children_.end();
   if (found == children_.end() || std::ssize(found->second) != node.child_count) return std::nullopt;
   std::vector<Object> children(found->second.size());

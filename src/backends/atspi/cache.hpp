@@ -1,7 +1,7 @@
 // Cache.GetItems: the roles, names and states of most of an application's objects, as they are now, in one call.
 #pragma once
 
-#include "backends/atspi/raw.hpp"
+#include "backends/atspi/accessible.hpp"
 
 namespace handrail::atspi {
 
@@ -11,9 +11,9 @@ class Cache {
   void load(Message reply);
 
   // Fills in what it knows, and says whether it knows the object.
-  bool describe(Raw& node) const;
+  bool describe(Accessible& node) const;
   // Empty unless it has every one of them.
-  std::optional<std::vector<Object>> children_of(const Raw& node) const;
+  std::optional<std::vector<Object>> children_of(const Accessible& node) const;
 
  private:
   struct Item {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "backends/atspi/meaning.hpp"
 #include "backends/atspi/reader.hpp"
+#include "backends/atspi/role_mapping.hpp"
 #include "base/text.hpp"
 
 namespace handrail::atspi {
@@ -14,7 +14,7 @@ using native::Window;
 // How long an application must be silent to count as settled.
 constexpr Millis quiet_time{35};
 
-// A button that is pressed through its action first shows itself pressed, and only then does its work.
+// A button activated by its action first animates the press, and only then runs its handler.
 Millis press_time(Toolkit toolkit) {
   if (toolkit == Toolkit::gtk4) return Millis(270);
   return toolkit == Toolkit::qt ? Millis(120) : Millis(0);
@@ -30,7 +30,7 @@ class SignalWatch : public native::Watch {
   bool stays_quiet(Deadline deadline) override {
     deadline.within(std::exchange(delay_, Millis(0))).await();
     const bool is_quiet = !signals_->await(deadline.within(quiet_time));
-    // An application that is at work is silent too.
+    // A busy application sends no signals either.
     const Deadline prompt(quiet_time);
     application_->catch_up(deadline);
     return is_quiet && !prompt.passed() && !signals_->await(Deadline(Millis(0)));
@@ -43,9 +43,10 @@ class SignalWatch : public native::Watch {
 };
 
 // As the toolkit has them, in its order.
-std::vector<Window> windows_in(const std::shared_ptr<Application>& application, const std::shared_ptr<RawTree>& tree) {
+std::vector<Window> windows_in(const std::shared_ptr<Application>& application,
+                               const std::shared_ptr<AccessibleTree>& tree) {
   std::vector<Window> all;
-  for (const Raw* window : tree->root().children) {
+  for (const Accessible* window : tree->root().children) {
     if (!window->shows()) continue;
     all.push_back({.kind = window->is_popup() ? Window::Kind::popup : Window::Kind::normal,
                    .info = {native::window_id(key_of(window->object), application->pid()), window->name,
@@ -72,8 +73,8 @@ void mark_blocked(Display& display, std::vector<Window>& windows, Deadline deadl
   for (Window& window : windows) window.is_blocked = front != nullptr && &window != front;
 }
 
-void require_content(const Application& application, RawTree& tree) {
-  const auto is_content = [](const Raw& node) {
+void require_content(const Application& application, AccessibleTree& tree) {
+  const auto is_content = [](const Accessible& node) {
     return node.parent != nullptr && (is(node.role(), control) || node.role() == Role::document);
   };
   if (application.toolkit() != Toolkit::chromium || tree.root().children.empty() ||
@@ -85,19 +86,19 @@ void require_content(const Application& application, RawTree& tree) {
 }
 
 // Qt tells only the window manager.
-void find_modals(Display& display, Application& application, RawTree& tree, Deadline deadline) {
-  for (Raw* window : tree.root().children) {
+void find_modals(Display& display, Application& application, AccessibleTree& tree, Deadline deadline) {
+  for (Accessible* window : tree.root().children) {
     if (application.toolkit() != Toolkit::qt || window->native == Native::frame || window->is_popup()) continue;
     const std::optional<x11::Window> shown = display.find(application, *window, deadline);
     if (shown && display.screen()->has_state(shown->id, "_NET_WM_STATE_MODAL")) window->set(State::modal, true);
   }
 }
 
-// Qt 5 says that every combo box's list is showing. One that is has a popup window.
-void close_unmapped_lists(Display& display, Application& application, RawTree& tree, Deadline deadline) {
+// Qt 5 reports every combo box's list as showing. One that really is has a popup window.
+void close_unmapped_lists(Display& display, Application& application, AccessibleTree& tree, Deadline deadline) {
   if (application.toolkit() != Toolkit::qt) return;
   std::optional<bool> lacks_popup;
-  for (Raw& node : tree.nodes) {
+  for (Accessible& node : tree.nodes) {
     if (node.parent == nullptr || node.parent->role() != Role::combobox || popup_of(*node.parent) != &node ||
         !node.has(State::showing))
       continue;
@@ -112,12 +113,12 @@ void close_unmapped_lists(Display& display, Application& application, RawTree& t
 }
 
 void shape_windows(Display& display, native::Capture& capture, const CaptureOptions& options, Deadline deadline) {
-  std::map<const Raw*, Projection> projections;
+  std::map<const Accessible*, Projection> projections;
   for (native::WindowTree& each : capture.trees) {
     const WindowSource& source = source_of(each.window);
-    const Placer place = [&](const Raw& node, Rect box) {
-      const Raw* const window = window_of(node).is_popup() ? &front_window(*source.tree) : &window_of(node);
-      const Raw* const popover = popover_around(node);
+    const Placer place = [&](const Accessible& node, Rect box) {
+      const Accessible* const window = window_of(node).is_popup() ? &front_window(*source.tree) : &window_of(node);
+      const Accessible* const popover = popover_around(node);
       const auto [known, is_new] = projections.try_emplace(popover != nullptr ? popover : window);
       if (is_new) known->second = projection_of(display, *source.application, *window, popover, deadline);
       return known->second(box);
@@ -132,7 +133,7 @@ void shape_windows(Display& display, native::Capture& capture, const CaptureOpti
 std::vector<Window> list_windows(Display& display, const std::shared_ptr<Application>& application, bool is_all_x,
                                  Deadline deadline) {
   std::vector<Window> all =
-      windows_in(application, std::make_shared<RawTree>(read_windows(*application, "", deadline)));
+      windows_in(application, std::make_shared<AccessibleTree>(read_windows(*application, "", deadline)));
   for (Window& window : all) {
     const auto shown = window.kind == Window::Kind::normal
                            ? display.find(*application, *source_of(window).window, deadline)
@@ -150,7 +151,7 @@ std::vector<Window> list_windows(Display& display, const std::shared_ptr<Applica
 
 native::Capture capture(Display& display, const std::shared_ptr<Application>& application, const std::string& window,
                         const CaptureOptions& options, Deadline deadline) {
-  const auto tree = std::make_shared<RawTree>(read_tree(*application, window, options, deadline));
+  const auto tree = std::make_shared<AccessibleTree>(read_tree(*application, window, options, deadline));
   require_content(*application, *tree);
   read_details(*application, *tree, options, deadline);
   find_modals(display, *application, *tree, deadline);
@@ -167,8 +168,8 @@ native::Capture capture(Display& display, const std::shared_ptr<Application>& ap
   if (!options.only_for) return capture;
   capture.complete = [&display, &options, application, tree, deadline](
                          native::Capture& whole, const std::vector<const native::Widget*>& widgets) {
-    std::set<const Raw*> picked;
-    for (const native::Widget* widget : widgets) picked.insert(&raw_of(*widget));
+    std::set<const Accessible*> picked;
+    for (const native::Widget* widget : widgets) picked.insert(&accessible_of(*widget));
     read_picked(*application, *tree, picked, options, deadline);
     shape_windows(display, whole, options, deadline);
   };

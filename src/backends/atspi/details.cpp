@@ -9,8 +9,8 @@ namespace handrail::atspi {
 namespace {
 
 constexpr int max_characters = 1'000'000;
-// A sketch with more than this out of view leaves long runs of it unread.
-constexpr std::size_t max_sketched_away = 400;
+// With more than this out of view, a viewport-only capture leaves long runs unread.
+constexpr std::size_t max_offscreen_read = 400;
 constexpr std::size_t min_unread_run = 12;
 
 constexpr std::uint32_t labelled_by = 2;
@@ -18,7 +18,7 @@ constexpr std::uint32_t node_child_of = 7;
 
 constexpr std::uint32_t by_line = 3;  // ATSPI_TEXT_GRANULARITY_LINE.
 
-// GTK 4 gives an entry that hides its text the role of any other, and gives out the text. Only what it draws tells.
+// GTK 4 gives a password entry an ordinary role, and exposes its text. Only the drawn text shows that it is masked.
 bool is_drawn_hidden(std::string_view drawn) {
   constexpr std::u32string_view dots = U"•●∙✱✲✳✻✽*";
   const bool is_empty = drawn.empty();
@@ -28,28 +28,28 @@ bool is_drawn_hidden(std::string_view drawn) {
   return !is_empty;
 }
 
-// While it is empty, or shows its text for the moment.
-bool sounds_secret(const Raw& node) {
+// By its name, for a password entry that is empty or currently revealed.
+bool has_secret_name(const Accessible& node) {
   const std::string words = " " + comparable(node.name + " " + node.description) + " ";
   return std::ranges::any_of(std::array{"passw", "passphrase", "passcode", "secret", " pin ", " pin:"},
                              [&](const char* word) { return contains(words, word); });
 }
 
-bool is_qt_scroll_area(const Raw& node) {
-  return std::ranges::any_of(node.children, [](const Raw* child) {
+bool is_qt_scroll_area(const Accessible& node) {
+  return std::ranges::any_of(node.children, [](const Accessible* child) {
     return child->children.size() == 1 && child->children.front()->native == Native::scroll_bar;
   });
 }
 
 class Details {
  public:
-  Details(Application& application, RawTree& tree, const CaptureOptions& options, Deadline deadline)
+  Details(Application& application, AccessibleTree& tree, const CaptureOptions& options, Deadline deadline)
       : toolkit_(application.toolkit()), tree_(tree), options_(options), batch_(application, deadline) {}
 
   void read() {
-    if (options_.is_sketch || (options_.bounds && !options_.only_for)) find_what_is_away();
-    if (options_.is_sketch) skip_long_runs();
-    for (Raw& node : tree_.nodes) {
+    if (options_.viewport_only || (options_.bounds && !options_.only_for)) find_offscreen();
+    if (options_.viewport_only) skip_long_runs();
+    for (Accessible& node : tree_.nodes) {
       if (node.parent == nullptr) continue;
       node.is_unread = node.is_unread || node.parent->is_unread;
       if (node.is_read(options_.with_hidden)) ask_about(node);
@@ -57,35 +57,35 @@ class Details {
     batch_.await();
   }
 
-  void read_picked(const std::set<const Raw*>& picked) {
-    for (Raw& node : tree_.nodes) {
+  void read_picked(const std::set<const Accessible*>& picked) {
+    for (Accessible& node : tree_.nodes) {
       if (node.parent != nullptr && picked.contains(&node)) ask_place_and_identifier(node);
     }
     batch_.await();
   }
 
  private:
-  void ask_place_and_identifier(Raw& node) {
-    if (options_.bounds && node.sight == Sight::shown && !node.is_choice) ask_box(node);
+  void ask_place_and_identifier(Accessible& node) {
+    if (options_.bounds && node.visibility == Visibility::shown && !node.is_choice) ask_box(node);
     if (options_.identifiers) {
       batch_.ask(node.object, property(interfaces::accessible, "AccessibleId"),
                  [&node](Message& reply) { node.identifier = reply.text(); });
     }
   }
 
-  void ask_box(Raw& node) {
+  void ask_box(Accessible& node) {
     if (node.box) return;
     batch_.ask(node.object, extents_in(toolkit_), [&node](Message& reply) {
       node.box = read_box(reply);
-      if (!node.box && node.sight == Sight::shown) node.sight = Sight::scrolled_away;
+      if (!node.box && node.visibility == Visibility::shown) node.visibility = Visibility::scrolled_away;
     });
   }
 
   // GTK 3 tells by its states, except for a table's cells. GTK 4 and Qt tell only by their boxes.
-  void find_what_is_away() {
+  void find_offscreen() {
     const bool by_box = toolkit_ == Toolkit::gtk4 || toolkit_ == Toolkit::qt;
-    for (Raw& node : tree_.nodes) {
-      if (node.parent == nullptr || node.sight != Sight::shown || node.is_choice) continue;
+    for (Accessible& node : tree_.nodes) {
+      if (node.parent == nullptr || node.visibility != Visibility::shown || node.is_choice) continue;
       if (toolkit_ == Toolkit::qt && is_qt_scroll_area(*node.parent)) node.scroller = node.parent;
       if (node.scroller == nullptr) node.scroller = node.parent->scroller;
       // A popup is not cut off by the scroller that it hangs in.
@@ -97,29 +97,30 @@ class Details {
       if (by_box) ask_box(*node.scroller);
     }
     batch_.await();
-    for (Raw& node : tree_.nodes) {
-      if (node.parent == nullptr || node.sight != Sight::shown) continue;
+    for (Accessible& node : tree_.nodes) {
+      if (node.parent == nullptr || node.visibility != Visibility::shown) continue;
       const bool is_outside = by_box && node.box && node.scroller != nullptr && node.scroller->box &&
                               !node.box->empty() && node.box->clipped_to(*node.scroller->box).empty();
-      if (is_outside || node.parent->sight == Sight::scrolled_away) node.sight = Sight::scrolled_away;
+      if (is_outside || node.parent->visibility == Visibility::scrolled_away)
+        node.visibility = Visibility::scrolled_away;
     }
   }
 
   void skip_long_runs() {
-    const auto is_away = [](const Raw* node) { return node->sight == Sight::scrolled_away; };
-    const auto away = std::ranges::count_if(tree_.nodes, [&](const Raw& node) { return is_away(&node); });
-    const bool has_skipped = std::ranges::any_of(tree_.nodes, &Raw::is_unread);
-    if (std::cmp_less(away, max_sketched_away) && !has_skipped) return;
-    for (const Raw& node : tree_.nodes) {
+    const auto is_away = [](const Accessible* node) { return node->visibility == Visibility::scrolled_away; };
+    const auto away = std::ranges::count_if(tree_.nodes, [&](const Accessible& node) { return is_away(&node); });
+    const bool has_skipped = std::ranges::any_of(tree_.nodes, &Accessible::is_unread);
+    if (std::cmp_less(away, max_offscreen_read) && !has_skipped) return;
+    for (const Accessible& node : tree_.nodes) {
       if (node.offers_any(has_table) || std::cmp_less(std::ranges::count_if(node.children, is_away), min_unread_run))
         continue;
-      for (Raw* child : node.children) child->is_unread = is_away(child);
+      for (Accessible* child : node.children) child->is_unread = is_away(child);
     }
   }
 
-  void ask_text(Raw& node) {
+  void ask_text(Accessible& node) {
     const bool is_secret = node.native == Native::password_text ||
-                           (toolkit_ == Toolkit::gtk4 && node.has(State::editable) && sounds_secret(node));
+                           (toolkit_ == Toolkit::gtk4 && node.has(State::editable) && has_secret_name(node));
     node.is_secret = is_secret;
     const auto take = [&node](Message& reply) { node.text = reply.text(); };
     if (!is_secret && toolkit_ == Toolkit::gtk3 && !node.has(State::multi_line) && node.native != Native::terminal)
@@ -144,7 +145,7 @@ class Details {
     });
   }
 
-  void ask_range(Raw& node, bool with_ends) {
+  void ask_range(Accessible& node, bool with_ends) {
     const auto ask = [&](const char* name, double Range::* part) {
       batch_.ask(node.object, property(interfaces::value, name), [&node, part](Message& reply) {
         if (!node.range) node.range.emplace();
@@ -156,15 +157,15 @@ class Details {
     if (with_ends) ask("MaximumValue", &Range::most);
   }
 
-  Raw* node_at(const Object& object) {
+  Accessible* node_at(const Object& object) {
     if (by_path_.empty()) {
-      for (Raw& node : tree_.nodes) by_path_.emplace(node.object.path, &node);
+      for (Accessible& node : tree_.nodes) by_path_.emplace(node.object.path, &node);
     }
     const auto found = by_path_.find(object.path);
     return found != by_path_.end() && found->second->object == object ? found->second : nullptr;
   }
 
-  void ask_relations(Raw& node) {
+  void ask_relations(Accessible& node) {
     batch_.ask(node.object, {interfaces::accessible, "GetRelationSet"}, [this, &node](Message& reply) {
       for (reply.enter('a', "(ua(so))"); reply.enter('r', "ua(so)"); reply.leave()) {
         const std::uint32_t kind = reply.count();
@@ -177,7 +178,7 @@ class Details {
     });
   }
 
-  void ask_attributes(Raw& node) {
+  void ask_attributes(Accessible& node) {
     batch_.ask(node.object, {interfaces::accessible, "GetAttributes"}, [&node](Message& reply) {
       for (reply.enter('a', "{ss}"); reply.enter('e', "ss"); reply.leave()) {
         const std::string_view key = reply.text();
@@ -189,7 +190,7 @@ class Details {
     });
   }
 
-  void ask_content(Raw& node) {
+  void ask_content(Accessible& node) {
     const Role role = node.role();
     const bool is_field =
         role == Role::textbox || role == Role::spinbutton || (role == Role::combobox && node.has(State::editable));
@@ -208,7 +209,7 @@ class Details {
     }
   }
 
-  void ask_about(Raw& node) {
+  void ask_about(Accessible& node) {
     const Role role = node.role();
     if (!options_.only_for) ask_place_and_identifier(node);
     if (node.is_choice) return;
@@ -248,19 +249,19 @@ class Details {
   }
 
   Toolkit toolkit_;
-  RawTree& tree_;
+  AccessibleTree& tree_;
   const CaptureOptions& options_;
-  boost::unordered_flat_map<std::string_view, Raw*, std::hash<std::string_view>> by_path_;
+  boost::unordered_flat_map<std::string_view, Accessible*, std::hash<std::string_view>> by_path_;
   Application::Batch batch_;
 };
 
 }  // namespace
 
-void read_details(Application& application, RawTree& tree, const CaptureOptions& options, Deadline deadline) {
+void read_details(Application& application, AccessibleTree& tree, const CaptureOptions& options, Deadline deadline) {
   Details(application, tree, options, deadline).read();
 }
 
-void read_picked(Application& application, RawTree& tree, const std::set<const Raw*>& picked,
+void read_picked(Application& application, AccessibleTree& tree, const std::set<const Accessible*>& picked,
                  const CaptureOptions& options, Deadline deadline) {
   Details(application, tree, options, deadline).read_picked(picked);
 }

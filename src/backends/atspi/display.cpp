@@ -7,7 +7,7 @@
 
 namespace handrail::atspi {
 
-std::optional<Rect> box_of(Application& application, const Raw& node, Deadline deadline) {
+std::optional<Rect> box_of(Application& application, const Accessible& node, Deadline deadline) {
   Message reply = application.ask(node.object, extents_in(application.toolkit()), deadline);
   return read_box(reply);
 }
@@ -29,10 +29,10 @@ x11::Screen* Display::screen() {
   return screen_ ? &*screen_ : nullptr;
 }
 
-std::optional<x11::Window> Display::find(Application& application, const Raw& window, Deadline deadline) {
+std::optional<x11::Window> Display::find(Application& application, const Accessible& window, Deadline deadline) {
   if (screen() == nullptr) return std::nullopt;
   std::vector<x11::Window> all = screen_->windows();
-  // A sandboxed application has another process id in its own eyes.
+  // A sandboxed application reports the process id of its own namespace.
   const bool has_own = std::ranges::count(all, application.pid(), &x11::Window::pid) != 0;
   std::erase_if(all, [&](const x11::Window& each) {
     return each.is_popup != window.is_popup() ||
@@ -41,22 +41,23 @@ std::optional<x11::Window> Display::find(Application& application, const Raw& wi
   if (all.size() < 2) return all.empty() ? std::nullopt : std::optional(all.front());
   const Rect box = box_of(application, window, deadline).value_or(Rect());
   const xcb_window_t active = screen_->active();
-  const auto misfit = [&](const x11::Window& each) {
+  const auto mismatch = [&](const x11::Window& each) {
     const int by_size = std::abs(each.box.width - box.width) + std::abs(each.box.height - box.height);
     const int by_place =
         application.toolkit() == Toolkit::gtk4 ? 0 : std::abs(each.box.x - box.x) + std::abs(each.box.y - box.y);
     return std::tuple(each.title != window.name, by_size + by_place,
                       (each.frame == active) != window.has(State::active));
   };
-  std::ranges::sort(all, {}, misfit);
-  if (misfit(all[0]) == misfit(all[1])) {
-    // Input to the wrong one of two twins is worse than none.
+  std::ranges::sort(all, {}, mismatch);
+  if (mismatch(all[0]) == mismatch(all[1])) {
+    // Sending input to the wrong one of two identical windows is worse than sending none.
     return std::nullopt;
   }
   return all.front();
 }
 
-x11::Window Display::require(Application& application, const Raw& window, std::string_view what, Deadline deadline) {
+x11::Window Display::require(Application& application, const Accessible& window, std::string_view what,
+                             Deadline deadline) {
   if (std::optional<x11::Window> found = find(application, window, deadline)) return std::move(*found);
   constexpr auto still =
       "Reading works, and so do `click`, `fill`, `select`, `check` and `expand` where the element has an action of its "
@@ -75,8 +76,8 @@ x11::Window Display::require(Application& application, const Raw& window, std::s
       fmt::format("Check that DISPLAY is the application's, or resize one of two windows that look alike. {}", still));
 }
 
-Projection projection_of(Display& display, Application& application, const Raw& window, const Raw* popover,
-                         Deadline deadline) {
+Projection projection_of(Display& display, Application& application, const Accessible& window,
+                         const Accessible* popover, Deadline deadline) {
   const std::optional<x11::Window> shown = display.find(application, window, deadline);
   const std::optional<Rect> box = shown ? box_of(application, window, deadline) : std::nullopt;
   if (!box || box->empty()) return {};
@@ -92,10 +93,10 @@ Projection projection_of(Display& display, Application& application, const Raw& 
     const Rect anchor = box_of(application, *popover->parent, deadline).value_or(own);
     std::vector<x11::Window> surfaces = display.screen()->windows();
     std::erase_if(surfaces, [&](const x11::Window& each) { return !each.is_popup || each.pid != shown->pid; });
-    const auto misfit = [&](const x11::Window& each) {
+    const auto mismatch = [&](const x11::Window& each) {
       return std::abs(each.box.width - own.width * scale) + std::abs(each.box.height - own.height * scale);
     };
-    const auto surface = std::ranges::min_element(surfaces, {}, misfit);
+    const auto surface = std::ranges::min_element(surfaces, {}, mismatch);
     if (surface != surfaces.end())
       return {{surface->box.x - anchor.x * scale, surface->box.y - anchor.y * scale}, scale};
   }

@@ -1,7 +1,7 @@
 // The X server of a desktop session, if it has one. Reading and accessibility actions need none.
 #pragma once
 
-#include "backends/atspi/raw.hpp"
+#include "backends/atspi/accessible.hpp"
 #include "backends/x11/screen.hpp"
 
 namespace handrail::atspi {
@@ -13,9 +13,9 @@ class Display {
   // Null if there is none.
   x11::Screen* screen();
   // The X window that shows a window of the application.
-  std::optional<x11::Window> find(Application& application, const Raw& window, Deadline deadline);
+  std::optional<x11::Window> find(Application& application, const Accessible& window, Deadline deadline);
   // As find(), but fails with Code::action_not_supported, saying why `what` cannot be done.
-  x11::Window require(Application& application, const Raw& window, std::string_view what, Deadline deadline);
+  x11::Window require(Application& application, const Accessible& window, std::string_view what, Deadline deadline);
 
  private:
   Environment environment_;
@@ -32,10 +32,10 @@ struct Projection {
   }
 };
 
-Projection projection_of(Display& display, Application& application, const Raw& window, const Raw* popover,
-                         Deadline deadline);
+Projection projection_of(Display& display, Application& application, const Accessible& window,
+                         const Accessible* popover, Deadline deadline);
 
 // Asks for it now.
-std::optional<Rect> box_of(Application& application, const Raw& node, Deadline deadline);
+std::optional<Rect> box_of(Application& application, const Accessible& node, Deadline deadline);
 
 }  // namespace handrail::atspi

@@ -19,14 +19,14 @@ std::size_t count_characters(std::string_view text, bool in_utf16) {
 
 }  // namespace
 
-// Some toolkits log a call to an interface that an object lacks as a fault of their own.
-bool Invoker::offers(const Raw& node, unsigned bits) {
+// Some toolkits log an error when an object is called on an interface that it lacks.
+bool Invoker::offers(const Accessible& node, unsigned bits) {
   if (node.offers) return node.offers_any(bits);
   Message reply = ask(node, {interfaces::accessible, "GetInterfaces"});
   return (read_offers(reply) & bits) != 0;
 }
 
-std::optional<int> Invoker::action_of(const Raw& node, std::initializer_list<std::string_view> names) {
+std::optional<int> Invoker::action_of(const Accessible& node, std::initializer_list<std::string_view> names) {
   if (!offers(node, has_action)) return std::nullopt;
   std::vector<std::string> own(static_cast<std::size_t>(
       std::clamp(ask(node, property(interfaces::action, "NActions")).integer(), 0, max_actions)));
@@ -43,7 +43,7 @@ std::optional<int> Invoker::action_of(const Raw& node, std::initializer_list<std
   return std::nullopt;
 }
 
-std::optional<int> Invoker::menu_action_of(const Raw& node) {
+std::optional<int> Invoker::menu_action_of(const Accessible& node) {
   // Every label of GTK 4's has the action, but only one whose text can be selected has the menu.
   if (application_.toolkit() == Toolkit::gtk4 && node.role() == Role::text && !node.has(State::focusable))
     return std::nullopt;
@@ -51,21 +51,21 @@ std::optional<int> Invoker::menu_action_of(const Raw& node) {
   return action_of(node, {"showcontextmenu", "menu.popup", "showmenu"});
 }
 
-bool Invoker::run(const Raw& node, std::optional<int> action) {
+bool Invoker::run(const Accessible& node, std::optional<int> action) {
   return action && send(node, {interfaces::action, "DoAction", {*action}});
 }
 
-bool Invoker::invoke(const Raw& node, std::initializer_list<std::string_view> names) {
+bool Invoker::invoke(const Accessible& node, std::initializer_list<std::string_view> names) {
   return run(node, action_of(node, names));
 }
 
-bool Invoker::turn(const Raw& item, bool wanted) {
+bool Invoker::turn(const Accessible& item, bool wanted) {
   const Toolkit toolkit = application_.toolkit();
   if (toolkit == Toolkit::qt) return invoke(item, {"press", "toggle"});
   if (toolkit == Toolkit::chromium) return invoke(item, {"select", "click", "press", "dodefault"});
   if (item.native == Native::page_tab && invoke(item, {"click"})) return true;
-  const Raw& list = *item.parent;
-  const auto is_like_item = [&](const Raw* other) { return other->native == item.native; };
+  const Accessible& list = *item.parent;
+  const auto is_like_item = [&](const Accessible* other) { return other->native == item.native; };
   if (toolkit == Toolkit::gtk4 &&
       (list.children.size() > max_whole_list || !std::ranges::all_of(list.children, is_like_item)))
     return false;
@@ -93,29 +93,29 @@ bool Invoker::turn(const Raw& item, bool wanted) {
   return true;
 }
 
-bool Invoker::set_selected(const Raw& item, bool wanted, bool keeps_others) {
+bool Invoker::set_selected(const Accessible& item, bool wanted, bool keeps_others) {
   if (application_.toolkit() == Toolkit::chromium && (keeps_others || !wanted)) return false;
   if (!turn(item, wanted)) return false;
   if (keeps_others || item.native == Native::page_tab || application_.toolkit() == Toolkit::chromium) return true;
   // Where several can be selected, that has only added one.
-  std::vector<const Raw*> peers;
+  std::vector<const Accessible*> peers;
   std::ranges::copy_if(item.parent->children, std::back_inserter(peers),
-                       [&](const Raw* other) { return other->native == item.native; });
+                       [&](const Accessible* other) { return other->native == item.native; });
   const std::ptrdiff_t width = std::max(item.parent->columns, 1);
   const std::ptrdiff_t own_row = (std::ranges::find(peers, &item) - peers.begin()) / width;
   for (std::ptrdiff_t at = 0; at < std::ssize(peers); ++at) {
-    const Raw& other = *peers[static_cast<std::size_t>(at)];
+    const Accessible& other = *peers[static_cast<std::size_t>(at)];
     if (at / width == own_row || !other.has(State::selected)) continue;
     if (has_state(ask(other, {interfaces::accessible, "GetState"}).bits(), State::selected)) turn(other, false);
   }
   return true;
 }
 
-bool Invoker::set_text(const Raw& field, const std::string& text) {
+bool Invoker::set_text(const Accessible& field, const std::string& text) {
   return offers(field, has_editable) && send(field, {interfaces::editable, "SetTextContents", {text}});
 }
 
-bool Invoker::insert_text(const Raw& field, const std::string& text) {
+bool Invoker::insert_text(const Accessible& field, const std::string& text) {
   if (!offers(field, has_editable)) return false;
   const bool has_focus = field.has(State::focused) && window_of(field).has(State::active);
   // Typing replaces a selection.
@@ -130,13 +130,13 @@ bool Invoker::insert_text(const Raw& field, const std::string& text) {
   return true;
 }
 
-void Invoker::move_caret_to_end(const Raw& field) {
+void Invoker::move_caret_to_end(const Accessible& field) {
   if (!offers(field, has_text)) return;
   send(field,
        {interfaces::text, "SetCaretOffset", {ask(field, property(interfaces::text, "CharacterCount")).integer()}});
 }
 
-bool Invoker::set_number(const Raw& node, double number) {
+bool Invoker::set_number(const Accessible& node, double number) {
   if (!node.offers_any(has_value)) return false;
   send(node, assignment(interfaces::value, "CurrentValue", number));
   return true;

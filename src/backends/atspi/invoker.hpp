@@ -1,7 +1,7 @@
 // An object's own actions, and selection through its container. Each says whether it was taken.
 #pragma once
 
-#include "backends/atspi/raw.hpp"
+#include "backends/atspi/accessible.hpp"
 
 namespace handrail::atspi {
 
@@ -10,24 +10,26 @@ class Invoker {
   Invoker(Application& application, Deadline deadline) : application_(application), deadline_(deadline) {}
 
   // The first of these that the object has, in any case.
-  bool invoke(const Raw& node, std::initializer_list<std::string_view> names);
-  bool offers_menu(const Raw& node) { return menu_action_of(node).has_value(); }
-  bool show_menu(const Raw& node) { return run(node, menu_action_of(node)); }
-  bool set_selected(const Raw& item, bool wanted, bool keeps_others);
-  bool set_text(const Raw& field, const std::string& text);
+  bool invoke(const Accessible& node, std::initializer_list<std::string_view> names);
+  bool offers_menu(const Accessible& node) { return menu_action_of(node).has_value(); }
+  bool show_menu(const Accessible& node) { return run(node, menu_action_of(node)); }
+  bool set_selected(const Accessible& item, bool wanted, bool keeps_others);
+  bool set_text(const Accessible& field, const std::string& text);
   // At the caret if the field has the focus, else at the end.
-  bool insert_text(const Raw& field, const std::string& text);
-  bool set_number(const Raw& node, double number);
-  void move_caret_to_end(const Raw& field);
+  bool insert_text(const Accessible& field, const std::string& text);
+  bool set_number(const Accessible& node, double number);
+  void move_caret_to_end(const Accessible& field);
 
  private:
-  std::optional<int> action_of(const Raw& node, std::initializer_list<std::string_view> names);
-  std::optional<int> menu_action_of(const Raw& node);
-  bool run(const Raw& node, std::optional<int> action);
-  bool offers(const Raw& node, unsigned bits);
-  bool turn(const Raw& item, bool wanted);
-  Message ask(const Raw& node, const Method& method) { return application_.ask(node.object, method, deadline_); }
-  bool send(const Raw& node, const Method& method) { return application_.command(node.object, method, deadline_); }
+  std::optional<int> action_of(const Accessible& node, std::initializer_list<std::string_view> names);
+  std::optional<int> menu_action_of(const Accessible& node);
+  bool run(const Accessible& node, std::optional<int> action);
+  bool offers(const Accessible& node, unsigned bits);
+  bool turn(const Accessible& item, bool wanted);
+  Message ask(const Accessible& node, const Method& method) { return application_.ask(node.object, method, deadline_); }
+  bool send(const Accessible& node, const Method& method) {
+    return application_.command(node.object, method, deadline_);
+  }
 
   Application& application_;
   Deadline deadline_;

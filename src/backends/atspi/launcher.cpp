@@ -1,9 +1,6 @@
 #include "backends/atspi/launcher.hpp"
 
 #include <algorithm>
-#include <array>
-
-#include <fmt/core.h>
 
 #include "backends/atspi/menu.hpp"
 #include "base/text.hpp"
@@ -39,11 +36,9 @@ os::Launch launch_of(const Launching& launching) {
   return launch;
 }
 
-// It keeps running when this goes.
-struct Child {
+// The process keeps running when this is destroyed.
+struct Child : Noncopyable {
   explicit Child(os::Launch launch) : process((launch.log_path = log, launch)) {}
-  Child(const Child&) = delete;
-  Child& operator=(const Child&) = delete;
   ~Child() { process.release(); }
 
   bool has_ended() const { return process.await_exit(Deadline(Millis(0))); }

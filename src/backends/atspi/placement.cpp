@@ -2,18 +2,16 @@
 #include <algorithm>
 
 #include "backends/atspi/element.hpp"
-#include "backends/atspi/meaning.hpp"
+#include "backends/atspi/role_mapping.hpp"
 #include "backends/atspi/scrolling.hpp"
 #include "base/text.hpp"
 
 namespace handrail::atspi {
 namespace {
 
-constexpr Millis focus_poll{5};
-
-bool is_opened(const Raw& node, Toolkit toolkit) {
+bool is_opened(const Accessible& node, Toolkit toolkit) {
   if (node.is_popup())
-    return node.role() != Role::tooltip && first_in(node, [](const Raw& inner) {
+    return node.role() != Role::tooltip && first_in(node, [](const Accessible& inner) {
                                              return is(inner.role(), record | table_cell) ||
                                                     inner.parent->role() == Role::menu;
                                            }) != nullptr;
@@ -25,9 +23,9 @@ bool is_opened(const Raw& node, Toolkit toolkit) {
 
 }  // namespace
 
-const Raw& front_window(RawTree& tree) {
+const Accessible& front_window(AccessibleTree& tree) {
   if (tree.window != nullptr) return *tree.window;
-  const auto rank = [](const Raw* each) {
+  const auto rank = [](const Accessible* each) {
     return std::tuple(each->shows() && !each->is_popup(), each->has(State::modal), each->has(State::active));
   };
   const auto front = std::ranges::max_element(tree.root().children, {}, rank);
@@ -37,47 +35,50 @@ const Raw& front_window(RawTree& tree) {
   return **front;
 }
 
-std::unique_ptr<x11::Input> Element::input() {
-  const auto catch_up = [&application = application_, deadline = deadline_] {
-    application.catch_up(deadline.within(Millis(500)));
-  };
-  return std::make_unique<x11::Input>(display_.screen()->connection(), catch_up);
+x11::Input& Element::input() {
+  return input_.emplace(display_.screen()->connection(),
+                        [this] { application_.catch_up(deadline_.within(Millis(500))); });
 }
 
-const Raw* Element::open_popup() const {
-  return first_in(tree_.root(), [&](const Raw& node) { return node.parent != nullptr && is_opened(node, toolkit_); });
+const Accessible* Element::open_popup() const {
+  return first_in(tree_.root(),
+                  [&](const Accessible& node) { return node.parent != nullptr && is_opened(node, toolkit_); });
 }
 
 bool Element::is_in_popup() const {
-  for (const Raw* outer = node_.parent; outer != nullptr && outer->parent != nullptr; outer = outer->parent) {
+  for (const Accessible* outer = node_.parent; outer != nullptr && outer->parent != nullptr; outer = outer->parent) {
     if (is_opened(*outer, toolkit_)) return true;
   }
   return false;
 }
 
-native::Popup Element::popup_at() const {
+native::Popup Element::popup() {
   using native::Popup;
-  const Raw* const popup = open_popup();
+  const Accessible* const popup = open_popup();
   if (popup == nullptr || is_in_popup()) return popup == nullptr ? Popup::none : Popup::inside;
   // The pointer goes from one menu of a bar to the next.
   if (popup == &node_ || node_.parent->role() == Role::menubar) return Popup::opener;
-  const auto is_command = [](const Raw& inner) { return inner.role() == Role::menu || inner.role() == Role::menuitem; };
+  const auto is_command = [](const Accessible& inner) {
+    return inner.role() == Role::menu || inner.role() == Role::menuitem;
+  };
   return first_in(*popup, is_command) != nullptr ? Popup::beside_menu : Popup::beside_list;
 }
 
-const Raw& Element::host_window() const { return window_of(node_).is_popup() ? front_window(tree_) : window_of(node_); }
+const Accessible& Element::host_window() const {
+  return window_of(node_).is_popup() ? front_window(tree_) : window_of(node_);
+}
 
-native::Placement Element::place_of(const Raw& node) {
+native::Placement Element::place_of(const Accessible& node) {
   native::Placement place{box_now(node)};
   place.visible = place.box;
-  for (const Raw* outer = node.parent; outer != nullptr && outer->parent != nullptr; outer = outer->parent) {
+  for (const Accessible* outer = node.parent; outer != nullptr && outer->parent != nullptr; outer = outer->parent) {
     // A popup may reach beyond what it hangs from.
     if (is_opened(*outer, toolkit_)) break;
     if (!is_scroller(*outer) && !outer->is_window()) continue;
     Rect view = box_now(*outer);
     if (place.view.empty() && !outer->is_window()) place.view = view;
     const auto header = std::ranges::find_if(
-        outer->children, [](const Raw* each) { return each->role() == Role::columnheader && each->shows(); });
+        outer->children, [](const Accessible* each) { return each->role() == Role::columnheader && each->shows(); });
     if (header != outer->children.end() && node.role() != Role::columnheader) {
       const int height = box_now(**header).height;
       view = {view.x, view.y + height, view.width, view.height - height};
@@ -89,8 +90,9 @@ native::Placement Element::place_of(const Raw& node) {
 
 native::Placement Element::locate() {
   native::Placement place = place_of(node_);
-  if (const Raw* const opener = is(widget_.role, record) ? node_.opener : nullptr) {
-    const Raw* const button = first_in(*opener, [](const Raw& inner) { return inner.role() == Role::button; });
+  if (const Accessible* const opener = is(widget_.role, record) ? node_.opener : nullptr) {
+    const Accessible* const button =
+        first_in(*opener, [](const Accessible& inner) { return inner.role() == Role::button; });
     // From a row's first cell to the middle of its triangle. GTK 3 counts the triangle's width twice.
     const int offset = toolkit_ == Toolkit::gtk3 ? 30 : 10;
     if (button != nullptr && toolkit_ == Toolkit::gtk4) {
@@ -126,7 +128,7 @@ bool Element::require_input(bool for_pointer) {
       application_, host_window(), for_pointer ? "the pointer" : "keys, the pointer or raising a window", deadline_);
   // An open menu has grabbed the keyboard.
   if (open_popup() != nullptr) return true;
-  // So has one that is not in the tree. If it is the application's own, it may be meant to get keys.
+  // So has a menu that is not in the tree. If it is the application's own, the keys may be meant for it.
   x11::Screen& screen = *display_.screen();
   const auto may_grab = [&](const x11::Window& each) {
     return each.is_popup && (each.pid != own.pid || for_pointer) && each.box.clipped_to(screen.area()).width > 1;
@@ -136,18 +138,16 @@ bool Element::require_input(bool for_pointer) {
   return false;
 }
 
-bool Element::has_focus(Millis patience) {
-  std::vector<const Raw*> inner;
-  first_in(node_, [&](const Raw& each) { return inner.push_back(&each), inner.size() > 30; });
-  for (const Deadline limit = deadline_.within(patience);; limit.within(focus_poll).await()) {
-    bool is_focused = false;
-    Application::Batch batch(application_, deadline_);
-    for (const Raw* each : inner)
-      batch.ask(each->object, {interfaces::accessible, "GetState"},
-                [&](Message& reply) { is_focused = is_focused || has_state(reply.bits(), State::focused); });
-    batch.await();
-    if (is_focused || limit.passed()) return is_focused;
-  }
+bool Element::has_focus() {
+  std::vector<const Accessible*> inner;
+  first_in(node_, [&](const Accessible& each) { return inner.push_back(&each), inner.size() > 30; });
+  bool is_focused = false;
+  Application::Batch batch(application_, deadline_);
+  for (const Accessible* each : inner)
+    batch.ask(each->object, {interfaces::accessible, "GetState"},
+              [&](Message& reply) { is_focused = is_focused || has_state(reply.bits(), State::focused); });
+  batch.await();
+  return is_focused;
 }
 
 }  // namespace handrail::atspi

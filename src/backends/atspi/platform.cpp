@@ -1,7 +1,5 @@
 #include "backends/atspi/platform.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "backends/atspi/capture.hpp"
@@ -14,11 +12,10 @@
 namespace handrail::atspi {
 namespace {
 
-using native::NativeElement;
 using native::Window;
 
 constexpr Millis bus_call_time{3000};
-constexpr Millis activation_patience{400};
+constexpr Millis activation_timeout{400};
 constexpr Millis repaint_time{150};
 constexpr auto session_settings = std::to_array<const char*>(
     {"AT_SPI_BUS_ADDRESS", "DBUS_SESSION_BUS_ADDRESS", "DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "XDG_SESSION_TYPE"});
@@ -35,16 +32,37 @@ class LinuxPlatform : public native::Platform {
     return std::ranges::all_of(session_settings, is_same) && registry_.bus()->is_open();
   }
 
+  std::vector<Diagnostic> diagnose(std::size_t apps, Deadline deadline) override {
+    std::vector<Diagnostic> checks{{"desktop", true, "the accessibility bus has " + count_of(apps, "application")}};
+    if (registry_.is_switched_on(deadline) == false)
+      checks.push_back(
+          {"desktop accessibility", false, "it is switched off, so Qt applications and Firefox cannot be read",
+           "Run `gsettings set org.gnome.desktop.interface toolkit-accessibility true`, or start them with `launch`."});
+    if (!os::setting(environment_, "WAYLAND_DISPLAY").empty()) {
+      checks.push_back({"desktop input", false,
+                        "under Wayland, keys, the pointer and screenshots reach only applications that use XWayland",
+                        "Start an application with GDK_BACKEND=x11 QT_QPA_PLATFORM=xcb where you need them."});
+    } else if (display_.screen() == nullptr) {
+      checks.push_back({"desktop input", false,
+                        "no X server can be reached, so there are no keys, pointer or screenshots",
+                        "Set DISPLAY, and install libxcb1."});
+    } else {
+      checks.push_back(
+          {"desktop input", true, "the X server " + printable(os::setting(environment_, "DISPLAY")) + " answers"});
+    }
+    return checks;
+  }
+
   std::vector<AppInfo> apps(Deadline deadline) override {
     std::vector<AppInfo> all = registry_.list(deadline);
     std::erase_if(connected_,
                   [&](const auto& entry) { return std::ranges::count(all, entry.first, &AppInfo::id) == 0; });
-    // Later, a frozen X server would pass for frozen applications.
+    // Connect now: later, a frozen X server would look like frozen applications.
     display_.screen();
     return all;
   }
 
-  std::string program_called(const std::string& name, const std::vector<AppInfo>& all, Deadline /*deadline*/) override {
+  std::string program_called(const std::string& name, const std::vector<AppInfo>& all) override {
     const std::vector<std::string> command = command_in_menu(name, environment_);
     std::string program(command.empty() ? "" : base_name(command.front()));
     const std::string wanted = comparable(name);
@@ -52,9 +70,9 @@ class LinuxPlatform : public native::Platform {
          display_.screen() != nullptr ? display_.screen()->windows() : std::vector<x11::Window>()) {
       const std::string classes = comparable(replaced(
           display_.screen()->connection().text_property(window.id, "WM_CLASS"), std::string_view("\0", 1), "/"));
-      const bool is_meant = comparable(os::process_name(window.pid)) == wanted || std::to_string(window.pid) == name ||
+      const bool is_named = comparable(os::process_name(window.pid)) == wanted || std::to_string(window.pid) == name ||
                             contains("/" + classes, "/" + wanted + "/");
-      if (!is_meant || std::ranges::count(all, window.pid, &AppInfo::pid) != 0) continue;
+      if (!is_named || std::ranges::count(all, window.pid, &AppInfo::pid) != 0) continue;
       throw Error(Code::perm_denied,
                   quote_brief(name) + " is running, but with its accessibility switched off, or it has none",
                   "Quit it, and start it with `launch`, which switches it on. `doctor` checks the set-up.");
@@ -69,7 +87,7 @@ class LinuxPlatform : public native::Platform {
       const bool is_all_x = display_.screen() != nullptr && os::setting(environment_, "WAYLAND_DISPLAY").empty();
       return list_windows(display_, connect(app, deadline), is_all_x, deadline);
     } catch (const Error& error) {
-      if (!is_closure(error)) throw;
+      if (!is_target_closed(error)) throw;
       return {};
     }
   }
@@ -82,12 +100,11 @@ class LinuxPlatform : public native::Platform {
     const auto& [application, tree, raw] = source_of(window);
     const xcb_window_t id = display_.require(*application, *raw, "the window manager", deadline).id;
     display_.screen()->request(id, change);
-    // Until the toolkit has heard of it, it drops keys, and says that nothing has the focus.
-    for (const Deadline patience = deadline.within(activation_patience);
-         change.kind == WindowChange::Kind::focus && !patience.passed() &&
-         !has_state(application->ask(raw->object, {interfaces::accessible, "GetState"}, deadline).bits(),
-                    State::active);)
-      patience.within(Millis(5)).await();
+    // Until the toolkit has handled the activation, it drops keys and reports no focus.
+    if (change.kind == WindowChange::Kind::focus)
+      deadline.within(activation_timeout).poll(Millis(5), [&] {
+        return is_now(*application, raw->object, State::active, deadline);
+      });
   }
 
   void ask_to_quit(const AppInfo& app, bool by_force, Deadline deadline) override {
@@ -115,7 +132,7 @@ class LinuxPlatform : public native::Platform {
   // The X server also has the menus that are not in the tree.
   std::vector<native::Layer> layers(const native::Scope& scope, Deadline deadline) override {
     const std::shared_ptr<Application> application = connect(scope.app, deadline);
-    RawTree tree = read_windows(*application, scope.window, deadline);
+    AccessibleTree tree = read_windows(*application, scope.window, deadline);
     const x11::Window front = display_.require(*application, front_window(tree), "a picture of the screen", deadline);
     const auto repaint = [application, deadline] {
       deadline.within(repaint_time).await();
@@ -132,54 +149,20 @@ class LinuxPlatform : public native::Platform {
     return all;
   }
 
-  bool act(const NativeElement& element, const native::NativeAction& action, Deadline deadline) override {
-    return at(element, deadline).act(action);
+  std::unique_ptr<native::ElementDriver> driver(const native::NativeElement& element,
+                                                const native::Capture& /*capture*/, Deadline deadline) override {
+    return std::make_unique<Element>(display_, element, deadline);
   }
 
-  std::optional<bool> ask(const NativeElement& element, const Question& question, Deadline deadline) override {
-    if (question.kind != Question::Kind::is_checked) return at(element, deadline).ask(question);
-    Application& application = *source_of(element.tree->window).application;
-    const auto known = application.checkables.find(element.widget->key);
-    Message reply = known != application.checkables.end()
-                        ? application.ask(known->second, {interfaces::accessible, "GetState"}, deadline)
-                        : Message();
+  std::optional<bool> is_checked(const Window& window, Hash key, Deadline deadline) override {
+    Application& application = *source_of(window).application;
+    const auto known = application.checkables.find(key);
+    if (known == application.checkables.end()) return std::nullopt;
+    Message reply = application.ask(known->second, {interfaces::accessible, "GetState"}, deadline);
     return reply.is_ok() ? std::optional(has_state(reply.bits(), State::checked)) : std::nullopt;
   }
 
-  std::optional<ScrollPosition> scroll(const NativeElement& element, const Scroll& scroll, native::InputFallback& input,
-                                       Deadline deadline) override {
-    return at(element, deadline).scroll(scroll, input);
-  }
-  bool choose(const NativeElement& option, native::InputFallback& input, Deadline deadline) override {
-    return at(option, deadline).choose(input), true;
-  }
-  native::Placement locate(const NativeElement& element, Deadline deadline) override {
-    return at(element, deadline).locate();
-  }
-  bool has_focus(const NativeElement& element, Deadline deadline) override { return at(element, deadline).has_focus(); }
-  native::Popup popup_at(const NativeElement& element, const native::Capture& /*capture*/) override {
-    return at(element, Deadline(Millis(0))).popup_at();
-  }
-  bool takes_input(const NativeElement& element, Deadline deadline) override {
-    return at(element, deadline).takes_input();
-  }
-  bool require_input(const NativeElement& element, bool for_pointer, Deadline deadline) override {
-    return at(element, deadline).require_input(for_pointer);
-  }
-  std::optional<Obstacle> cover_at(const NativeElement& element, const native::Capture& /*capture*/, Point point,
-                                   Deadline deadline) override {
-    return at(element, deadline).cover_at(point);
-  }
-  Input& input(const NativeElement& element, Deadline deadline) override {
-    return *(input_ = at(element, deadline).input());
-  }
-  void turn_wheel(const NativeElement& element, Point point, bool vertical, int pixels, Deadline deadline) override {
-    at(element, deadline).input()->turn_wheel(point, vertical, pixels / native::pixels_per_notch);
-  }
-
  private:
-  Element at(const NativeElement& element, Deadline deadline) { return {display_, element, deadline}; }
-
   std::shared_ptr<Application> connect(const AppInfo& app, Deadline deadline) {
     if (const auto known = connected_.find(app.id); known != connected_.end()) return known->second;
     if (!is_running(app)) native::report_quit();
@@ -191,7 +174,6 @@ class LinuxPlatform : public native::Platform {
   Display display_;
   Registry registry_;
   std::map<std::string, std::shared_ptr<Application>> connected_;  // By peer.
-  std::unique_ptr<x11::Input> input_;
 };
 
 }  // namespace

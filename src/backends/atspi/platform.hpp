@@ -7,6 +7,5 @@ namespace handrail::atspi {
 
 // Fails with Code::platform_not_supported.
 std::shared_ptr<native::Platform> make_platform(const Environment& environment, Deadline deadline);
-std::vector<Check> diagnose(const Environment& environment, Deadline deadline);
 
 }  // namespace handrail::atspi

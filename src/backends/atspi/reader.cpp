@@ -7,18 +7,17 @@
 #include <algorithm>
 
 #include "backends/atspi/cache.hpp"
-#include "base/text.hpp"
 
 namespace handrail::atspi {
 namespace {
 
-using Nodes = std::vector<Raw*>;
+using Nodes = std::vector<Accessible*>;
 
-// Children of one table or list: beyond the first, only those in view are read. A sketch could not show the second.
+// Above this many children, only those in view are read. The second limit is for viewport-only captures.
 constexpr int max_cells = 4000;
-constexpr int max_sketched_cells = 400;
+constexpr int max_viewport_cells = 400;
 constexpr int max_list_items = 2000;
-constexpr std::size_t min_sketched_run = 40;
+constexpr std::size_t min_skipped_run = 40;
 constexpr int max_children = 20'000;
 
 bool is_leaf(Role role) {
@@ -26,12 +25,12 @@ bool is_leaf(Role role) {
          role == Role::meter;
 }
 
-bool scrolls_content(const Raw& node) {
+bool scrolls_content(const Accessible& node) {
   return node.native == Native::scroll_pane || node.role() == Role::document || node.has(State::manages_descendants);
 }
 
-// Whether a child that does not show is shut away rather than scrolled away.
-bool is_shut(const Raw& node) {
+// Whether a child that is not showing is hidden, rather than scrolled out of view.
+bool is_closed(const Accessible& node) {
   if (node.native == Native::page_tab) return !node.has(State::selected);
   return node.role() == Role::menu || (node.has(State::expandable) && !node.has(State::expanded));
 }
@@ -41,19 +40,19 @@ class Reader {
   Reader(Application& application, const CaptureOptions& options, Deadline deadline)
       : application_(application),
         toolkit_(application.toolkit()),
-        is_sketch_(options.is_sketch),
+        viewport_only_(options.viewport_only),
         with_hidden_(options.with_hidden),
         deadline_(deadline) {
     tree_.nodes.push_back({.object = application.root(), .name = application.name()});
   }
 
-  RawTree windows(const std::string& window) {
+  AccessibleTree windows(const std::string& window) {
     Nodes level = list_windows();
     if (!window.empty()) keep_to(window, level);
     return std::move(tree_);
   }
 
-  RawTree whole(const std::string& window) {
+  AccessibleTree whole(const std::string& window) {
     if (toolkit_ != Toolkit::qt) {
       const Object cache{application_.root().peer, "/org/a11y/atspi/cache"};
       batch_.ask(cache, {"org.a11y.atspi.Cache", "GetItems"}, [&](Message& reply) { cache_.load(reply); });
@@ -63,7 +62,7 @@ class Reader {
     while (!level.empty()) {
       level = children_of(level);
       identify(level);
-      judge_sight(level);
+      compute_visibility(level);
       describe(level);
     }
     return std::move(tree_);
@@ -74,14 +73,14 @@ class Reader {
     batch_.ask(application_.root(), {interfaces::accessible, "GetChildren"},
                [&](Message& reply) { adopt(tree_.root(), reply.objects()); });
     batch_.await();
-    adopt(tree_.root(), stray_menus());
+    adopt(tree_.root(), orphan_menus());
     Nodes windows = tree_.root().children;
     identify(windows);
-    for (Raw* window : windows) {
-      if (!window->has(State::visible) && !window->has(State::showing)) window->sight = Sight::hidden;
+    for (Accessible* window : windows) {
+      if (!window->has(State::visible) && !window->has(State::showing)) window->visibility = Visibility::hidden;
     }
     describe(windows);
-    for (Raw* window : windows) {
+    for (Accessible* window : windows) {
       // Chromium's menus are frames too, but have no title.
       if (toolkit_ == Toolkit::chromium && window->native == Native::frame && window->name.empty() &&
           window != windows.front())
@@ -90,62 +89,65 @@ class Reader {
     return windows;
   }
 
-  std::vector<Object> stray_menus() {
-    struct Stray {
+  std::vector<Object> orphan_menus() {
+    struct OrphanPopup {
       Object object;
       Native own = Native::invalid;
       Native parents = Native::invalid;
       bool shows = false;
     };
-    std::deque<Stray> strays;
+    std::deque<OrphanPopup> orphan_popups;
     const auto ask_role = [&](const Object& object, Native& role) {
       batch_.ask(object, {interfaces::accessible, "GetRole"}, [&role](Message& reply) { role = read_role(reply); });
     };
-    for (const std::string& path : std::exchange(application_.strays, {})) {
-      Stray& stray = strays.emplace_back(Object{application_.root().peer, path});
-      ask_role(stray.object, stray.own);
+    for (const std::string& path : std::exchange(application_.orphan_popups, {})) {
+      OrphanPopup& orphan = orphan_popups.emplace_back(Object{application_.root().peer, path});
+      ask_role(orphan.object, orphan.own);
     }
     batch_.await();
-    for (Stray& stray : strays) {
-      if (plain_role(stray.own) != Role::menu) continue;
-      batch_.ask(stray.object, {interfaces::accessible, "GetState"},
-                 [&](Message& reply) { stray.shows = has_state(reply.bits(), State::showing); });
-      batch_.ask(stray.object, property(interfaces::accessible, "Parent"),
-                 [&](Message& reply) { ask_role(reply.object(), stray.parents); });
+    for (OrphanPopup& orphan : orphan_popups) {
+      if (plain_role(orphan.own) != Role::menu) continue;
+      batch_.ask(orphan.object, {interfaces::accessible, "GetState"},
+                 [&](Message& reply) { orphan.shows = has_state(reply.bits(), State::showing); });
+      batch_.ask(orphan.object, property(interfaces::accessible, "Parent"),
+                 [&](Message& reply) { ask_role(reply.object(), orphan.parents); });
     }
     batch_.await();
     std::vector<Object> menus;
-    for (const Stray& stray : strays) {
-      const Role owner = plain_role(stray.parents);
+    for (const OrphanPopup& orphan : orphan_popups) {
+      const Role owner = plain_role(orphan.parents);
       const bool is_reached =
           toolkit_ == Toolkit::gtk3 && (owner == Role::menu || owner == Role::menubar || owner == Role::menuitem ||
-                                        owner == Role::combobox || stray.parents == Native::window);
-      if (!stray.shows || is_reached) continue;
-      menus.push_back(stray.object);
-      application_.strays.insert(stray.object.path);
+                                        owner == Role::combobox || orphan.parents == Native::window);
+      if (!orphan.shows || is_reached) continue;
+      menus.push_back(orphan.object);
+      application_.orphan_popups.insert(orphan.object.path);
     }
     return menus;
   }
 
   void keep_to(const std::string& id, Nodes& windows) {
-    const auto found = std::ranges::find(
-        windows, id, [&](const Raw* each) { return native::window_id(key_of(each->object), application_.pid()); });
+    const auto found = std::ranges::find(windows, id, [&](const Accessible* each) {
+      return native::window_id(key_of(each->object), application_.pid());
+    });
     if (found == windows.end()) native::report_closed();
     tree_.window = *found;
     // A popup belongs to the window that is in use.
-    const bool is_behind = std::ranges::any_of(windows, [&](const Raw* each) {
+    const bool is_behind = std::ranges::any_of(windows, [&](const Accessible* each) {
       return each != tree_.window && !each->is_popup() && each->has(State::active) && !tree_.window->has(State::active);
     });
-    std::erase_if(windows, [&](const Raw* each) { return each != tree_.window && (is_behind || !each->is_popup()); });
+    std::erase_if(windows,
+                  [&](const Accessible* each) { return each != tree_.window && (is_behind || !each->is_popup()); });
   }
 
-  void adopt(Raw& parent, std::vector<Object> objects) {
+  void adopt(Accessible& parent, std::vector<Object> objects) {
     for (Object& object : objects) {
       const auto [known, is_new] = seen_.try_emplace(mix(hash_of(object.peer), hash_of(object.path)));
       if (is_new) {
         known->second = &tree_.add(std::move(object), parent);
         fresh_.push_back(known->second);
-      } else if (Raw& popup = *known->second; window_of(popup).is_popup() && &window_of(popup) != &window_of(parent)) {
+      } else if (Accessible& popup = *known->second;
+                 window_of(popup).is_popup() && &window_of(popup) != &window_of(parent)) {
         // Qt lists an open menu as a window as well. It reads better under what opened it.
         std::erase(popup.parent->children, &popup);
         popup.parent = &parent;
@@ -156,17 +158,17 @@ class Reader {
 
   void identify(const Nodes& nodes) {
     Nodes unknown;
-    for (Raw* node : nodes) {
+    for (Accessible* node : nodes) {
       if (cache_.describe(*node)) continue;
       unknown.push_back(node);
       batch_.ask(node->object, {interfaces::accessible, "GetState"},
                  [node](Message& reply) { node->states = reply.bits(); });
     }
-    if (is_sketch_ && unknown.size() > min_sketched_run) {
+    if (viewport_only_ && unknown.size() > min_skipped_run) {
       batch_.await();
       skip_far_items(unknown);
     }
-    for (Raw* node : unknown) {
+    for (Accessible* node : unknown) {
       if (node->is_unread && node->native != Native::invalid) continue;
       batch_.ask(node->object, {interfaces::accessible, "GetRole"},
                  [node](Message& reply) { node->native = read_role(reply); });
@@ -174,33 +176,32 @@ class Reader {
     batch_.await();
   }
 
-  // Of a long list's items out of view, a sketch needs only the number. The ends of each run bound its fold.
+  // A viewport-only capture only counts a long list's items out of view. Each run's ends bound its fold.
   static void skip_far_items(const Nodes& nodes) {
-    const auto is_away = [](const Raw* node) { return node->has(State::visible) && !node->has(State::showing); };
+    const auto is_away = [](const Accessible* node) { return node->has(State::visible) && !node->has(State::showing); };
     for (std::size_t at = 1; at + 1 < nodes.size(); ++at) {
-      Raw& node = *nodes[at];
+      Accessible& node = *nodes[at];
       const bool is_list = node.parent->role() == Role::list || node.parent->role() == Role::listbox;
-      if (!is_list || node.parent->children.size() <= min_sketched_run ||
-          nodes[at - 1]->parent != nodes[at + 1]->parent)
+      if (!is_list || node.parent->children.size() <= min_skipped_run || nodes[at - 1]->parent != nodes[at + 1]->parent)
         continue;
       node.is_unread = is_away(nodes[at - 1]) && is_away(&node) && is_away(nodes[at + 1]);
       if (node.is_unread) node.native = Native::list_item;
     }
   }
 
-  Sight sight_of(const Raw& node) const {
-    const Raw& parent = *node.parent;
-    if (!node.exists() || !parent.shows()) return Sight::hidden;
-    if (toolkit_ == Toolkit::gtk4 || node.is_choice || node.has(State::showing)) return parent.sight;
+  Visibility visibility_of(const Accessible& node) const {
+    const Accessible& parent = *node.parent;
+    if (!node.exists() || !parent.shows()) return Visibility::hidden;
+    if (toolkit_ == Toolkit::gtk4 || node.is_choice || node.has(State::showing)) return parent.visibility;
     // GTK 3 takes a viewport that has been scrolled far for one that is out of view.
-    if (node.native == Native::viewport && node.has(State::visible)) return parent.sight;
+    if (node.native == Native::viewport && node.has(State::visible)) return parent.visibility;
     const bool may_be_away = node.has(State::visible) && node.scroller != nullptr && node.native != Native::scroll_bar;
-    return may_be_away && !is_shut(parent) ? Sight::scrolled_away : Sight::hidden;
+    return may_be_away && !is_closed(parent) ? Visibility::scrolled_away : Visibility::hidden;
   }
 
-  void judge_sight(const Nodes& nodes) {
-    for (Raw* node : nodes) {
-      Raw& parent = *node->parent;
+  void compute_visibility(const Nodes& nodes) {
+    for (Accessible* node : nodes) {
+      Accessible& parent = *node->parent;
       const bool is_list = node->role() == Role::menu || node->role() == Role::list;
       node->scroller =
           scrolls_content(parent) && (parent.scroller == nullptr || !parent.has(State::manages_descendants))
@@ -208,16 +209,16 @@ class Reader {
               : parent.scroller;
       node->is_choice =
           toolkit_ != Toolkit::gtk4 && (parent.is_choice || (parent.native == Native::combo_box && is_list));
-      node->sight = sight_of(*node);
+      node->visibility = visibility_of(*node);
       // GTK 4 leaves what is in a disabled box enabled, and Qt has the focus on a view's current item for good.
       if (toolkit_ == Toolkit::gtk4 && !parent.is_enabled()) node->set(State::sensitive, false);
       if (toolkit_ == Toolkit::qt && parent.offers_any(has_table)) {
         if (!parent.has(State::focused)) node->set(State::focused, false);
         if (node->has(State::multiselectable)) parent.set(State::multiselectable, true);
       }
-      if (parent.child_count > max_list_items && !parent.offers_any(has_table) && node->sight == Sight::scrolled_away &&
-          parent.has(State::manages_descendants)) {
-        node->sight = Sight::hidden;
+      if (parent.child_count > max_list_items && !parent.offers_any(has_table) &&
+          node->visibility == Visibility::scrolled_away && parent.has(State::manages_descendants)) {
+        node->visibility = Visibility::hidden;
         node->is_unread = true;
         parent.omitted = fmt::format("only those of its {} items that are in view are read; scroll for the rest",
                                      parent.child_count);
@@ -226,7 +227,7 @@ class Reader {
     toolkit_ == Toolkit::gtk4 ? hide_unmapped(nodes) : hide_undrawn(nodes);
   }
 
-  void ask_box(Raw& node) {
+  void ask_box(Accessible& node) {
     if (node.box) return;
     node.box = Rect();
     batch_.ask(node.object, extents_in(toolkit_), [&node](Message& reply) { node.box = read_box(reply); });
@@ -235,14 +236,15 @@ class Reader {
   // A child that does not show although all of its parent is in view has not been scrolled away.
   void hide_undrawn(const Nodes& nodes) {
     Nodes suspects;
-    for (Raw* node : nodes) {
+    for (Accessible* node : nodes) {
       // LibreOffice has a second menu bar, of no height.
       if (node->role() == Role::menubar && node->has(State::focusable) && toolkit_ == Toolkit::gtk3) {
         batch_.ask(node->object, extents_in(toolkit_), [node](Message& reply) {
-          if (read_box(reply).value_or(Rect()).empty()) node->sight = Sight::hidden;
+          if (read_box(reply).value_or(Rect()).empty()) node->visibility = Visibility::hidden;
         });
       }
-      if (node->sight != Sight::scrolled_away || node->parent->sight != Sight::shown || toolkit_ != Toolkit::gtk3)
+      if (node->visibility != Visibility::scrolled_away || node->parent->visibility != Visibility::shown ||
+          toolkit_ != Toolkit::gtk3)
         continue;
       if (node->parent->offers_any(has_table) || node->parent->native == Native::table_cell ||
           node->scroller->native != Native::scroll_pane)
@@ -252,19 +254,19 @@ class Reader {
       ask_box(*node->scroller);
     }
     batch_.await();
-    for (Raw* node : suspects) {
+    for (Accessible* node : suspects) {
       const std::optional<Rect>& box = node->parent->box;
       // An icon view scrolls its own content.
       const bool has_viewport = node->parent->parent != node->scroller || node->parent->native == Native::viewport;
       if (has_viewport && box && node->scroller->box && box->clipped_to(*node->scroller->box) == *box)
-        node->sight = Sight::hidden;
+        node->visibility = Visibility::hidden;
     }
   }
 
   // GTK 4 lists the pages of a stack that are not in front, with their last boxes. Only a widget that is drawn
   // contains its own centre.
   void hide_unmapped(const Nodes& nodes) {
-    for (Raw* node : nodes) {
+    for (Accessible* node : nodes) {
       const bool is_page = node->parent->role() == Role::generic && node->parent->children.size() > 1;
       const bool is_box = node->role() == Role::generic || node->native == Native::list_item;
       if (!node->shows() || node->parent->native == Native::scroll_bar ||
@@ -272,11 +274,11 @@ class Reader {
         continue;
       batch_.ask(node->object, extents_in(toolkit_), [this, node](Message& reply) {
         const Rect box = *(node->box = read_box(reply).value_or(Rect()));
-        if (box.empty()) node->sight = Sight::hidden;
+        if (box.empty()) node->visibility = Visibility::hidden;
         if (box.empty()) return;
         batch_.ask(node->object, {interfaces::component, "Contains", {box.centre().x, box.centre().y, 1U}},
                    [node](Message& inside) {
-                     if (!inside.flag()) node->sight = Sight::hidden;
+                     if (!inside.flag()) node->visibility = Visibility::hidden;
                    });
       });
     }
@@ -284,8 +286,8 @@ class Reader {
   }
 
   void describe(Nodes& nodes) {
-    std::erase_if(nodes, [&](const Raw* node) { return !node->is_read(with_hidden_); });
-    for (Raw* node : nodes) {
+    std::erase_if(nodes, [&](const Accessible* node) { return !node->is_read(with_hidden_); });
+    for (Accessible* node : nodes) {
       if (node->offers) continue;
       const Role role = node->role();
       batch_.ask(node->object, property(interfaces::accessible, "Name"),
@@ -305,7 +307,7 @@ class Reader {
     batch_.await();
   }
 
-  void ask_children(Raw& node) {
+  void ask_children(Accessible& node) {
     batch_.ask(node.object, {interfaces::accessible, "GetChildren"},
                [this, &node](Message& reply) { adopt(node, reply.objects()); });
   }
@@ -313,7 +315,7 @@ class Reader {
   Nodes children_of(const Nodes& parents) {
     fresh_.clear();
     Nodes huge;
-    for (Raw* node : parents) {
+    for (Accessible* node : parents) {
       const Role role = node->role();
       const bool is_qt_leaf = toolkit_ == Toolkit::qt && (role == Role::cell || role == Role::text ||
                                                           role == Role::listitem || role == Role::checkbox);
@@ -326,7 +328,7 @@ class Reader {
           node->child_count = reply.integer();
           const int most = node->is_choice || !node->offers_any(has_table)
                                ? max_children
-                               : (is_sketch_ ? max_sketched_cells : max_cells);
+                               : (viewport_only_ ? max_viewport_cells : max_cells);
           node->child_count > most || node->child_count < 0 ? huge.push_back(node) : ask_children(*node);
         });
         if (!node->offers_any(has_table)) continue;
@@ -339,10 +341,10 @@ class Reader {
       }
     }
     batch_.await();
-    for (Raw* node : huge) {
+    for (Accessible* node : huge) {
       if (!node->shows()) continue;
       read_visible_cells(application_, tree_, *node,
-                         is_sketch_ && node->child_count <= max_cells && node->child_count > 0, deadline_);
+                         viewport_only_ && node->child_count <= max_cells && node->child_count > 0, deadline_);
       fresh_.insert(fresh_.end(), node->children.begin(), node->children.end());
     }
     return std::move(fresh_);
@@ -350,24 +352,24 @@ class Reader {
 
   Application& application_;
   Toolkit toolkit_;
-  bool is_sketch_;
+  bool viewport_only_;
   bool with_hidden_;
   Deadline deadline_;
-  RawTree tree_;
+  AccessibleTree tree_;
   Cache cache_;
-  boost::unordered_flat_map<Hash, Raw*> seen_;
+  boost::unordered_flat_map<Hash, Accessible*> seen_;
   Nodes fresh_;
   Application::Batch batch_{application_, deadline_};
 };
 
 }  // namespace
 
-RawTree read_windows(Application& application, const std::string& window, Deadline deadline) {
+AccessibleTree read_windows(Application& application, const std::string& window, Deadline deadline) {
   return Reader(application, {}, deadline).windows(window);
 }
 
-RawTree read_tree(Application& application, const std::string& window, const CaptureOptions& options,
-                  Deadline deadline) {
+AccessibleTree read_tree(Application& application, const std::string& window, const CaptureOptions& options,
+                         Deadline deadline) {
   return Reader(application, options, deadline).whole(window);
 }
 

@@ -1,25 +1,26 @@
 // Reads an application's objects. The number of round trips grows with the tree's depth, not with its size.
 #pragma once
 
-#include "backends/atspi/raw.hpp"
+#include "backends/atspi/accessible.hpp"
 
 namespace handrail::atspi {
 
 // The application and its windows, without what is in them.
-RawTree read_windows(Application& application, const std::string& window, Deadline deadline);
+AccessibleTree read_windows(Application& application, const std::string& window, Deadline deadline);
 
 // With a `window`, only that and the application's popups are read in full. Fails with Code::window_not_found.
-RawTree read_tree(Application& application, const std::string& window, const CaptureOptions& options,
-                  Deadline deadline);
+AccessibleTree read_tree(Application& application, const std::string& window, const CaptureOptions& options,
+                         Deadline deadline);
 
 // Values, labels and boxes, for the tree that read_tree() has walked.
-void read_details(Application& application, RawTree& tree, const CaptureOptions& options, Deadline deadline);
+void read_details(Application& application, AccessibleTree& tree, const CaptureOptions& options, Deadline deadline);
 
 // The boxes and identifiers that read_details() has left for `only_for`.
-void read_picked(Application& application, RawTree& tree, const std::set<const Raw*>& picked,
+void read_picked(Application& application, AccessibleTree& tree, const std::set<const Accessible*>& picked,
                  const CaptureOptions& options, Deadline deadline);
 
 // Adds the cells of a table that are in view, and says what was left out.
-void read_visible_cells(Application& application, RawTree& tree, Raw& table, bool is_sketch, Deadline deadline);
+void read_visible_cells(Application& application, AccessibleTree& tree, Accessible& table, bool viewport_only,
+                        Deadline deadline);
 
 }  // namespace handrail::atspi

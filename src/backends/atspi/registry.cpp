@@ -7,8 +7,8 @@
 namespace handrail::atspi {
 namespace {
 
-constexpr Millis bus_patience{3000};
-constexpr Millis listing_patience{800};
+constexpr Millis bus_timeout{3000};
+constexpr Millis listing_timeout{800};
 
 Object launcher() { return {"org.a11y.Bus", "/org/a11y/bus"}; }
 Object daemon() { return {"org.freedesktop.DBus", "/org/freedesktop/DBus"}; }
@@ -26,7 +26,7 @@ Registry::Registry(const Environment& environment, Display& display, Deadline de
       bus_(Bus::open(os::setting(environment, "AT_SPI_BUS_ADDRESS"), false)) {
   if (!bus_ && session_)
     bus_ = Bus::open(
-        std::string(call(*session_, launcher(), {"org.a11y.Bus", "GetAddress"}, deadline.within(bus_patience)).text()),
+        std::string(call(*session_, launcher(), {"org.a11y.Bus", "GetAddress"}, deadline.within(bus_timeout)).text()),
         false);
   if (x11::Screen* const screen = bus_ ? nullptr : display.screen())
     bus_ = Bus::open(screen->connection().text_property(screen->connection().root(), "AT_SPI_BUS"), false);
@@ -43,7 +43,7 @@ Registry::Registry(const Environment& environment, Display& display, Deadline de
 
 std::vector<AppInfo> Registry::list(Deadline deadline) {
   Message reply =
-      call(*bus_, {registry_name, root_path}, {interfaces::accessible, "GetChildren"}, deadline.within(bus_patience));
+      call(*bus_, {registry_name, root_path}, {interfaces::accessible, "GetChildren"}, deadline.within(bus_timeout));
   if (!reply.is_ok()) {
     throw Error(Code::platform_not_supported, "The accessibility bus has no registry that answers",
                 "Check that at-spi2-core is installed and the desktop session still runs. `doctor` checks the set-up.");
@@ -62,7 +62,7 @@ std::vector<AppInfo> Registry::list(Deadline deadline) {
       info.windows = count.is_ok() ? count.integer() : 0;
     });
   }
-  calls.await(deadline.within(listing_patience));
+  calls.await(deadline.within(listing_timeout));
   std::erase_if(all, [](const AppInfo& each) { return each.pid < 0; });
   for (AppInfo& each : all) {
     each.program = os::process_name(each.pid);
@@ -74,12 +74,12 @@ std::vector<AppInfo> Registry::list(Deadline deadline) {
 }
 
 bool Registry::has(const std::string& peer, Deadline deadline) {
-  return call(*bus_, daemon(), {"org.freedesktop.DBus", "NameHasOwner", {peer}}, deadline.within(bus_patience)).flag();
+  return call(*bus_, daemon(), {"org.freedesktop.DBus", "NameHasOwner", {peer}}, deadline.within(bus_timeout)).flag();
 }
 
 std::optional<bool> Registry::is_switched_on(Deadline deadline) {
   Message reply =
-      session_ ? call(*session_, launcher(), property("org.a11y.Status", "IsEnabled"), deadline.within(bus_patience))
+      session_ ? call(*session_, launcher(), property("org.a11y.Status", "IsEnabled"), deadline.within(bus_timeout))
                : Message();
   return reply.is_ok() ? std::optional(reply.flag()) : std::nullopt;
 }
@@ -92,7 +92,7 @@ void Registry::ask_for_events(Deadline deadline) {
     calls.add(*bus_, {registry_name, "/org/a11y/atspi/registry"},
               {registry_name, "RegisterEvent", {event, NoStrings(), ""}}, [](Message&) {});
   }
-  calls.await(deadline.within(bus_patience));
+  calls.await(deadline.within(bus_timeout));
 }
 
 }  // namespace handrail::atspi

@@ -17,7 +17,7 @@ constexpr Millis frame_time{40};
 
 int whole(double number) { return static_cast<int>(std::lround(std::clamp(number, -2e9, 2e9))); }
 
-double set_bar(Application& application, const Raw& bar, double value, Deadline deadline) {
+double set_bar(Application& application, const Accessible& bar, double value, Deadline deadline) {
   application.command(
       bar.object, assignment(interfaces::value, "CurrentValue", std::clamp(value, bar.range->least, bar.range->most)),
       deadline);
@@ -28,13 +28,13 @@ double set_bar(Application& application, const Raw& bar, double value, Deadline 
 int length_of(Rect box, bool vertical) { return vertical ? box.height : box.width; }
 
 struct Axis {
-  const Raw* bar = nullptr;
+  const Accessible* bar = nullptr;
   double value = 0;
   std::vector<double> stops{0};  // Where it is, then every screenful.
 };
 
-Axis axis_of(const Raw& scroller, Rect view, bool vertical) {
-  const Raw* const bar = scroll_bar_of(scroller, vertical);
+Axis axis_of(const Accessible& scroller, Rect view, bool vertical) {
+  const Accessible* const bar = scroll_bar_of(scroller, vertical);
   if (bar == nullptr) return {};
   Axis axis{bar, bar->range->now, {bar->range->now}};
   const double step = std::max(1.0, length_of(view, vertical) * screenful);
@@ -44,7 +44,7 @@ Axis axis_of(const Raw& scroller, Rect view, bool vertical) {
 }
 
 // False if `scroller` has no bars, or the node was not found in it.
-bool bring_into(Application& application, const Raw& node, const Raw& scroller, Deadline deadline) {
+bool bring_into(Application& application, const Accessible& node, const Accessible& scroller, Deadline deadline) {
   if (scroll_bar_of(scroller, true) == nullptr && scroll_bar_of(scroller, false) == nullptr) return false;
   const Rect view = box_of(application, scroller, deadline).value_or(Rect());
   Axis across = axis_of(scroller, view, false);
@@ -72,15 +72,15 @@ bool bring_into(Application& application, const Raw& node, const Raw& scroller, 
 
 }  // namespace
 
-bool is_scroller(const Raw& node) {
+bool is_scroller(const Accessible& node) {
   return node.native == Native::scroll_pane || node.role() == Role::document ||
          (node.offers_any(has_table) && node.columns > 0) || scroll_bar_of(node, true) != nullptr ||
          scroll_bar_of(node, false) != nullptr;
 }
 
-const Raw* scroller_for(Application& application, const Raw& node, bool vertical, Deadline deadline) {
-  const Raw* by_wheel = nullptr;
-  for (const Raw* at = &node; at != nullptr; at = at->parent) {
+const Accessible* scroller_for(Application& application, const Accessible& node, bool vertical, Deadline deadline) {
+  const Accessible* by_wheel = nullptr;
+  for (const Accessible* at = &node; at != nullptr; at = at->parent) {
     // LibreOffice's bars count in units of their own.
     if (at->role() == Role::document) return by_wheel != nullptr ? by_wheel : at;
     if (scroll_bar_of(*at, vertical) != nullptr) return at;
@@ -89,9 +89,9 @@ const Raw* scroller_for(Application& application, const Raw& node, bool vertical
     if (by_wheel != nullptr && application.toolkit() == Toolkit::qt) break;
   }
   if (by_wheel != nullptr) return by_wheel;
-  const Raw* largest = nullptr;
+  const Accessible* largest = nullptr;
   std::pair<bool, long long> best{};
-  first_in(node, [&](const Raw& inner) {
+  first_in(node, [&](const Accessible& inner) {
     if (!is_scroller(inner)) return false;
     const Rect box = box_of(application, inner, deadline).value_or(Rect());
     const std::pair rank(inner.role() == Role::document || scroll_bar_of(inner, vertical) != nullptr,
@@ -100,14 +100,14 @@ const Raw* scroller_for(Application& application, const Raw& node, bool vertical
     best = std::max(best, rank);
     return false;
   });
-  const Raw* const document = largest != nullptr
-                                  ? first_in(*largest, [](const Raw& inner) { return inner.role() == Role::document; })
-                                  : nullptr;
+  const Accessible* const document =
+      largest != nullptr ? first_in(*largest, [](const Accessible& inner) { return inner.role() == Role::document; })
+                         : nullptr;
   return document != nullptr ? document : largest;
 }
 
-ScrollPosition move_bar(Application& application, const Raw& scroller, const Scroll& scroll, Deadline deadline) {
-  const Raw& bar = *scroll_bar_of(scroller, scroll.vertical);
+ScrollPosition move_bar(Application& application, const Accessible& scroller, const Scroll& scroll, Deadline deadline) {
+  const Accessible& bar = *scroll_bar_of(scroller, scroll.vertical);
   const auto [before, least, most] = *bar.range;
   const int view = length_of(box_of(application, scroller, deadline).value_or(Rect()), scroll.vertical);
   const double now = set_bar(application, bar,
@@ -115,17 +115,14 @@ ScrollPosition move_bar(Application& application, const Raw& scroller, const Scr
   return {whole(std::abs(now - before)), whole(now - least), whole(most - least)};
 }
 
-bool scroll_into_view(Application& application, const Raw& node, const std::function<bool()>& is_in_view,
+bool scroll_into_view(Application& application, const Accessible& node, const std::function<bool()>& is_in_view,
                       Deadline deadline) {
   constexpr std::uint32_t anywhere = 6;
   if (application.toolkit() != Toolkit::qt &&
       application.command(node.object, {interfaces::component, "ScrollTo", {anywhere}}, deadline)) {
-    for (const Deadline patience = deadline.within(10 * frame_time); !patience.passed();
-         patience.within(frame_time).await()) {
-      if (is_in_view()) return true;
-    }
+    if (deadline.within(10 * frame_time).poll(frame_time, is_in_view)) return true;
   }
-  for (const Raw* outer = node.parent; outer != nullptr; outer = outer->parent) {
+  for (const Accessible* outer = node.parent; outer != nullptr; outer = outer->parent) {
     if (bring_into(application, node, *outer, deadline) && is_in_view()) return true;
   }
   return false;

@@ -35,9 +35,9 @@ std::vector<Point> probes_in(Rect view) {
   return points;
 }
 
-class Surveyor {
+class CellFinder {
  public:
-  Surveyor(Application& application, const Raw& table, Deadline deadline)
+  CellFinder(Application& application, const Accessible& table, Deadline deadline)
       : table_(table), batch_(application, deadline) {}
 
   std::vector<Place> places_in(Rect view) {
@@ -66,7 +66,7 @@ class Surveyor {
                [&place](Message& reply) { place.column = reply.integer(); });
   }
 
-  const Raw& table_;
+  const Accessible& table_;
   std::vector<Object> cells_;
   std::deque<Place> places_;
   Application::Batch batch_;
@@ -74,18 +74,19 @@ class Surveyor {
 
 }  // namespace
 
-void read_visible_cells(Application& application, RawTree& tree, Raw& table, bool is_sketch, Deadline deadline) {
+void read_visible_cells(Application& application, AccessibleTree& tree, Accessible& table, bool viewport_only,
+                        Deadline deadline) {
   table.omitted = "its content is too large to read";
   if (!table.offers_any(has_table)) return;
   const int rows = application.ask(table.object, property(interfaces::table, "NRows"), deadline).integer();
-  const auto box_of = [&](const Raw& node) {
+  const auto box_of = [&](const Accessible& node) {
     Message reply = application.ask(node.object, extents_in(application.toolkit()), deadline);
     return read_box(reply).value_or(Rect());
   };
   Rect view = box_of(table);
   if (table.scroller != nullptr) view = view.clipped_to(box_of(*table.scroller));
   std::vector<Place> places =
-      view.empty() ? std::vector<Place>() : Surveyor(application, table, deadline).places_in(view);
+      view.empty() ? std::vector<Place>() : CellFinder(application, table, deadline).places_in(view);
   if (places.empty()) places = {{0, 0}, {max_rows / 4, max_columns}};
   const auto [top, bottom] = std::ranges::minmax(places, {}, &Place::row);
   const auto [left, right] = std::ranges::minmax(places, {}, &Place::column);
@@ -114,8 +115,8 @@ void read_visible_cells(Application& application, RawTree& tree, Raw& table, boo
   const std::string across =
       is_narrow ? "" : fmt::format(", columns {}-{} of {}", first_column + 1, last_column + 1, table.columns);
   table.omitted =
-      fmt::format("only what is in view is {}: rows {}-{} of {}{}; {} for the rest", is_sketch ? "shown" : "read",
-                  top.row + 1, last_row + 1, rows, across, is_sketch ? "find, --root or scroll" : "scroll");
+      fmt::format("only what is in view is {}: rows {}-{} of {}{}; {} for the rest", viewport_only ? "shown" : "read",
+                  top.row + 1, last_row + 1, rows, across, viewport_only ? "find, --root or scroll" : "scroll");
   table.columns = last_column + 1 - first_column;
 }
 

@@ -15,7 +15,7 @@ using To = native::NativeAction::Kind;
 namespace status = os::ax::status;
 
 // An action does not return while the menu or the dialog that it opened is up.
-constexpr float return_patience_seconds = 0.5F;
+constexpr float return_timeout_seconds = 0.5F;
 
 bool was_sent(Status result) {
   if (result == status::ok || result == status::cannot_complete) return true;
@@ -35,9 +35,9 @@ class Actor {
   explicit Actor(const Widget& widget)
       : widget_(widget), element_(element_of(widget.native)), system_(element_.system()) {}
 
-  bool act(const native::NativeAction& deed) {
+  bool act(const native::NativeAction& action) {
     require_unchanged();
-    switch (deed.kind) {
+    switch (action.kind) {
       case To::press:
       case To::toggle:
         return perform(element_, "AXPress") || perform(element_, "AXOpen") || perform(element_, "AXConfirm");
@@ -47,10 +47,10 @@ class Actor {
         return select();
       case To::add_to_selection:
       case To::remove_from_selection:
-        return change_selection(deed.kind == To::add_to_selection, true);
+        return change_selection(action.kind == To::add_to_selection, true);
       case To::expand:
       case To::collapse:
-        return set_open(deed.kind == To::expand);
+        return set_open(action.kind == To::expand);
       case To::focus:
         return assign(element_, "AXFocused", Object::of_truth(system_, true));
       case To::reveal:
@@ -58,14 +58,14 @@ class Actor {
       case To::show_menu:
         return perform(element_, "AXShowMenu");
       case To::set_text:
-        return heeds_value() && assign(element_, "AXValue", Object::of_text(system_, deed.text));
+        return applies_value() && assign(element_, "AXValue", Object::of_text(system_, action.text));
       case To::set_number:
-        return assign(element_, "AXValue", Object::of_number(system_, deed.number));
+        return assign(element_, "AXValue", Object::of_number(system_, action.number));
       case To::scroll_down_to:
       case To::scroll_across_to: {
         const Object bar =
-            element_.attribute(deed.kind == To::scroll_down_to ? "AXVerticalScrollBar" : "AXHorizontalScrollBar");
-        return bar.is_element() && assign(bar, "AXValue", Object::of_number(system_, deed.number));
+            element_.attribute(action.kind == To::scroll_down_to ? "AXVerticalScrollBar" : "AXHorizontalScrollBar");
+        return bar.is_element() && assign(bar, "AXValue", Object::of_number(system_, action.number));
       }
       case To::move_caret_to_end: {
         const os::ax::Span end{element_.attribute("AXValue").text_length().value_or(0), 0};
@@ -77,7 +77,7 @@ class Actor {
   }
 
  private:
-  // Afterwards, an application that is frozen could not be told from one that is showing a menu.
+  // Checked beforehand: afterwards, a frozen application looks the same as one that is showing a menu.
   void require_unchanged() const {
     static constexpr std::array names{"AXRole"};
     std::vector<Object> values;
@@ -86,8 +86,8 @@ class Actor {
       throw Obstructed();
   }
 
-  // AppKit's fields would show the text and read it back, while their application keeps the old.
-  bool heeds_value() const {
+  // AppKit's fields would display and return the new text while the application keeps the old.
+  bool applies_value() const {
     const Widget* outer = widget_.parent;
     while (outer != nullptr && outer->role != Role::document) outer = outer->parent;
     return outer != nullptr || widget_.role == Role::searchbox;
@@ -142,10 +142,10 @@ class Actor {
 
 bool perform(const Object& element, std::string_view action) {
   if (!element.offers(action)) return false;
-  element.system().AXUIElementSetMessagingTimeout(element.ref(), return_patience_seconds);
+  element.system().AXUIElementSetMessagingTimeout(element.ref(), return_timeout_seconds);
   const Status result = element.perform(action);
   element.system().AXUIElementSetMessagingTimeout(element.ref(), 0);
-  // AppKit gives these also for actions that it has offered and done.
+  // AppKit also returns these errors for actions that it has performed.
   return result == status::failure || result == status::action_unsupported || result == status::attribute_unsupported ||
          was_sent(result);
 }
@@ -155,6 +155,6 @@ bool assign(const Object& element, const char* attribute, const Object& value) {
   return element.is_settable(attribute) && was_sent(element.set(attribute, value));
 }
 
-bool act(const Widget& widget, const native::NativeAction& deed) { return Actor(widget).act(deed); }
+bool act(const Widget& widget, const native::NativeAction& action) { return Actor(widget).act(action); }
 
 }  // namespace handrail::ax

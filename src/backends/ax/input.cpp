@@ -4,6 +4,7 @@
 #include <array>
 
 #include "backends/ax/object.hpp"
+#include "backends/key_codes.hpp"
 #include "base/text.hpp"
 
 namespace handrail::ax {
@@ -18,17 +19,6 @@ constexpr std::uint32_t in_pixels = 0;
 constexpr std::uint16_t last_character_key = 0x32;
 // What is on each of them on a US keyboard, where that is a letter.
 constexpr std::string_view us_letters = "asdfhgzxcv bqweryt             ou ip lj k    nm";
-
-using Named = std::pair<std::string_view, std::uint16_t>;
-constexpr auto named_keys = std::to_array<Named>(
-    {{"Enter", 0x24},       {"Tab", 0x30},      {" ", 0x31},         {"Backspace", 0x33},  {"Escape", 0x35},
-     {"Meta", 0x37},        {"Shift", 0x38},    {"CapsLock", 0x39},  {"Alt", 0x3A},        {"Control", 0x3B},
-     {"ContextMenu", 0x6E}, {"Insert", 0x72},   {"Home", 0x73},      {"PageUp", 0x74},     {"Delete", 0x75},
-     {"End", 0x77},         {"PageDown", 0x79}, {"ArrowLeft", 0x7B}, {"ArrowRight", 0x7C}, {"ArrowDown", 0x7D},
-     {"ArrowUp", 0x7E}});
-constexpr auto function_keys =
-    std::to_array<std::uint16_t>({0x7A, 0x78, 0x63, 0x76, 0x60, 0x61, 0x62, 0x64, 0x65, 0x6D,
-                                  0x67, 0x6F, 0x69, 0x6B, 0x71, 0x6A, 0x40, 0x4F, 0x50, 0x5A});
 
 struct Stroke {
   std::uint16_t code = 0;
@@ -49,7 +39,7 @@ std::uint64_t own_flags(std::uint16_t code) {
   constexpr std::uint64_t function = 0x800000;
   constexpr std::uint64_t number_pad = 0x200000;
   if (code >= 0x7B && code <= 0x7E) return function | number_pad;
-  return (code >= 0x72 && code <= 0x79) || std::ranges::count(function_keys, code) != 0 ? function : 0;
+  return code >= 0x40 && code != 0x6E ? function : 0;
 }
 
 void post(const Object& event, unsigned modifiers, std::uint64_t flags = 0) {
@@ -57,7 +47,7 @@ void post(const Object& event, unsigned modifiers, std::uint64_t flags = 0) {
     throw Error(Code::action_failed, "macOS made no input event",
                 "Run handrail in a session that is logged in at the screen.");
   for (const ModifierKey& key : modifier_keys) flags |= (modifiers & key.modifier) != 0 ? key.flag : 0;
-  // Also when there are none, or it would take those that are held on the real keyboard.
+  // Set even when empty, or the event would take the modifiers held on the real keyboard.
   event.system().CGEventSetFlags(event.ref(), flags);
   event.system().CGEventPost(hardware_tap, event.ref());
 }
@@ -95,12 +85,9 @@ std::uint16_t key_with(const System& system, std::string_view key) {
 }
 
 Stroke stroke_of(const System& system, const Chord& chord) {
-  if (const auto found = std::ranges::find(named_keys, chord.key, &Named::first); found != named_keys.end())
-    return {found->second, chord.modifiers};
-  if (const auto number = chord.key.starts_with('F') ? parse_integer(chord.key.substr(1)) : std::nullopt) {
-    if (*number > std::ssize(function_keys))
-      throw Error(Code::action_not_supported, "A Mac has no key " + chord.key, "Its function keys end at F20.");
-    return {function_keys[static_cast<std::size_t>(*number - 1)], chord.modifiers};
+  if (const std::optional<KeyCodes> named = named_key(chord.key)) {
+    if (named->mac == 0) reject_key("A Mac", chord.key);
+    return {named->mac, chord.modifiers};
   }
   if (chord.modifiers != 0) return {key_with(system, ascii_lower(chord.key)), chord.modifiers};
   return {0, 0, to_utf16(chord.key)};
@@ -137,7 +124,7 @@ void post_pointer(const System& system, const PointerEvent& pointer) {
   if (phase == PointerEvent::Phase::move)
     return post(mouse_event(system, is_drag ? left_dragged : mouse_moved, at, 0), 0);
   const bool is_down = phase == PointerEvent::Phase::down;
-  // For left, middle and right: the type of its press, which that of its release follows, and its number.
+  // For left, middle and right: the event type of the press (the release is the next), and the button's number.
   constexpr std::array<std::pair<std::uint32_t, std::uint32_t>, 3> buttons{{{1, 0}, {25, 2}, {3, 1}}};
   const auto [type, number] = buttons[static_cast<std::size_t>(click.button)];
   const Object event = mouse_event(system, type + (is_down ? 0 : 1), at, number);

@@ -1,7 +1,5 @@
 #include "backends/ax/platform.hpp"
 
-#include <fmt/core.h>
-
 #include <array>
 #include <set>
 
@@ -22,7 +20,7 @@ using native::Widget;
 using native::Window;
 
 constexpr float messaging_seconds = 2;
-constexpr Millis web_patience{2000};
+constexpr Millis web_timeout{2000};
 constexpr std::uint32_t without_desktop_elements = 1U << 4;
 constexpr auto finder = "/System/Library/CoreServices/Finder.app";
 constexpr auto recording_advice =
@@ -48,8 +46,18 @@ class MacPlatform : public native::PolledPlatform {
  public:
   explicit MacPlatform(const System& system)
       : system_(system), everything_(Object::adopt(system, system.AXUIElementCreateSystemWide())) {
-    // On this element, it holds for the whole process.
+    // Set on the system-wide element, the timeout applies to the whole process.
     system_.AXUIElementSetMessagingTimeout(everything_.ref(), messaging_seconds);
+  }
+
+  std::vector<Diagnostic> diagnose(std::size_t apps, Deadline /*deadline*/) override {
+    const Diagnostic desktop{"desktop", true, "accessibility is allowed, and has " + count_of(apps, "application")};
+    if (system_.CGPreflightScreenCaptureAccess())
+      return {desktop, {"desktop pictures", true, "screen recording is allowed"}};
+    return {desktop,
+            {"desktop pictures", false,
+             "screen recording is not allowed, so there are no screenshots, and a new macOS may show empty windows",
+             recording_advice, Code::perm_denied}};
   }
 
   std::vector<AppInfo> apps(Deadline /*deadline*/) override {
@@ -71,7 +79,7 @@ class MacPlatform : public native::PolledPlatform {
     static constexpr std::array of_window{"AXRole",      "AXTitle", "AXPosition",  "AXSize",
                                           "AXMinimized", "AXModal", "AXFullScreen"};
     std::vector<Object> told;
-    // One that has quit does not answer either.
+    // An application that has quit does not answer either.
     if (!is_running(app) || !has_answered(application(app.pid).read(Object::of_names(system_, of_app), told), app.name))
       return {};
     std::vector<Object> elements = told[1].items();
@@ -178,7 +186,7 @@ class MacPlatform : public native::PolledPlatform {
     if (by_force) return system_.kill(app.pid);
     const Object bar = application(app.pid).attribute("AXMenuBar");
     const std::vector<Object> titles = bar.is_element() ? bar.attribute("AXChildren").items() : std::vector<Object>();
-    // Its own menu follows Apple's. In every language, Quit has Command+Q and no other modifier.
+    // The application's menu follows the Apple menu. In every language, Quit is Command+Q with no other modifier.
     for (const Object& menu : titles.size() > 1 ? titles[1].attribute("AXChildren").items() : std::vector<Object>()) {
       for (const Object& item : menu.attribute("AXChildren").items()) {
         if (item.attribute("AXMenuItemCmdChar").text() != "Q" || item.attribute("AXMenuItemCmdModifiers").is_true())
@@ -191,16 +199,17 @@ class MacPlatform : public native::PolledPlatform {
 
   std::optional<Widget> read(const Window& window, bool with_hidden, Deadline deadline) override {
     const bool is_waking = window.kind == Window::Kind::normal && wake(window.info);
-    for (const Deadline patience = deadline.sparing(web_patience).within(web_patience);;
-         patience.within(poll_interval).await()) {
-      std::optional<Widget> root = read_window(keys_, window, with_hidden, deadline);
-      const auto is_page = [](const Widget& each) { return each.role == Role::document; };
-      if (!is_waking || !root || patience.passed() || native::first_in(*root, is_page) != nullptr) return root;
-    }
+    const auto is_page = [](const Widget& each) { return each.role == Role::document; };
+    std::optional<Widget> root;
+    deadline.reserving(web_timeout).within(web_timeout).poll(poll_interval, [&] {
+      root = read_window(keys_, window, with_hidden, deadline);
+      return !is_waking || !root || native::first_in(*root, is_page) != nullptr;
+    });
+    return root;
   }
 
-  bool act_on(const Widget& widget, const native::NativeAction& deed, Deadline /*deadline*/) override {
-    return ax::act(widget, deed);
+  bool act_on(const Widget& widget, const native::NativeAction& action, Deadline /*deadline*/) override {
+    return ax::act(widget, action);
   }
 
   // The window server's list would not do: the Dock has a window over the whole screen that takes no clicks.
@@ -222,10 +231,7 @@ class MacPlatform : public native::PolledPlatform {
     for (const PointerEvent& event : events) post_pointer(system_, event);
     return true;
   }
-  void turn_wheel(const native::NativeElement& /*element*/, Point at, bool vertical, int pixels,
-                  Deadline /*deadline*/) override {
-    post_wheel(system_, at, vertical, pixels);
-  }
+  void turn_wheel(Point at, bool vertical, int pixels) override { post_wheel(system_, at, vertical, pixels); }
   void press(const std::vector<Chord>& keys, Deadline /*deadline*/) override { post_keys(system_, keys); }
   Modifier shortcut_modifier() const override { return meta_key; }
 
@@ -311,25 +317,6 @@ class MacPlatform : public native::PolledPlatform {
 std::shared_ptr<native::Platform> make_platform(const System& system) {
   if (system.AXIsProcessTrusted() == 0) report_untrusted();
   return std::make_shared<MacPlatform>(system);
-}
-
-std::vector<Check> diagnose(const System& system, Deadline deadline) {
-  std::vector<Check> checks;
-  try {
-    checks.push_back(
-        {"desktop", true,
-         "accessibility is allowed, and has " + count_of(make_platform(system)->apps(deadline).size(), "application")});
-  } catch (const Error& error) {
-    checks.push_back({"desktop", false, error.message, error.suggestion, error.code});
-  }
-  const bool sees = system.CGPreflightScreenCaptureAccess();
-  checks.push_back(
-      {"desktop pictures", sees,
-       sees ? "screen recording is allowed"
-            : "screen recording is not allowed, so there are no screenshots, and a new macOS may show empty windows",
-       sees ? "" : recording_advice, Code::perm_denied});
-  for (Check& check : checks) check.optional = true;
-  return checks;
 }
 
 }  // namespace handrail::ax

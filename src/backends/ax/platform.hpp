@@ -8,6 +8,5 @@ namespace handrail::ax {
 
 // `system` must outlive it. Fails with Code::perm_denied.
 std::shared_ptr<native::Platform> make_platform(const os::ax::System& system);
-std::vector<Check> diagnose(const os::ax::System& system, Deadline deadline);
 
 }  // namespace handrail::ax

@@ -1,7 +1,5 @@
 #include "backends/ax/reader.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <set>
 
@@ -39,12 +37,13 @@ void take_triangle(Widget& row) {
     }
     row.flags = (row.flags & ~(expanded | collapsed)) | (triangle->flags & (expanded | collapsed));
     row.opener = triangle->box;
-    triangle->role = Role::scrollbar;  // Which no tree shows. The row stands for it.
+    // Trees leave scroll bars out, so this hides the triangle. The row takes its state.
+    triangle->role = Role::scrollbar;
     return;
   }
 }
 
-// A bar's value is a share of the way, and the way is as long as the content is larger.
+// A scroll bar's value is a fraction of the distance by which the content exceeds the view.
 void measure_scrolling(Widget& area, const std::vector<bool>& is_vertical) {
   Rect content = area.box;
   for (const Widget& child : area.children) {
@@ -86,7 +85,7 @@ class Walk {
     const Widget* outer = nullptr;
     int depth = 0;
     std::optional<Rect> view{};  // Of the scroll area around it.
-    bool is_shut = false;        // A menu here is closed.
+    bool is_closed = false;      // A menu here is closed.
   };
   struct Reading {
     std::optional<Widget> widget{};
@@ -114,7 +113,7 @@ class Walk {
     if (widget.native_role == "AXColumn") return {};
     widget.key = key;
     widget.native = std::move(held);
-    widget.is_hidden = widget.native_role == "AXMenu" && place.is_shut;
+    widget.is_hidden = widget.native_role == "AXMenu" && place.is_closed;
     if (place.view && widget.box.clipped_to(*place.view).empty()) widget.flags |= offscreen;
     if (widget.role == Role::text) texts_[key] = widget.name;
     if (attributes[Attribute::TitleUIElement].is_element()) labels_[key] = attributes[Attribute::TitleUIElement];

@@ -3,12 +3,11 @@
 
 #include <unordered_map>
 
-#include "backends/ax/meaning.hpp"
+#include "backends/ax/role_mapping.hpp"
 
 namespace handrail::ax {
 
-// The system can say that two elements are the same, but has no name for one. So an element has its key for as long as
-// some widget holds it.
+// macOS can compare two elements, but gives them no ids. So an element keeps its key only while a widget holds it.
 class Keys {
  public:
   std::pair<Hash, std::shared_ptr<Object>> of(const Object& element);

@@ -1,7 +1,5 @@
 #include "backends/cdp/browser.hpp"
 
-#include <fmt/core.h>
-
 #include "backends/web/driver.hpp"
 #include "base/text.hpp"
 #include "os/files.hpp"
@@ -10,7 +8,7 @@
 namespace handrail::cdp {
 namespace {
 
-// No page can hold up the browser itself for so long.
+// No page can block the browser process for this long.
 constexpr Millis frozen_after{5000};
 
 Json result_of(const std::string& reply) {
@@ -37,12 +35,12 @@ Browser::Browser(const BrowserOptions& options, const Environment& environment, 
   if (!is_attached()) {
     targets_.viewport = {1280, 720};
     targets_.download_folder = os::private_folder("downloads");
-    if (policy && !policy->hosts.empty()) targets_.fence.set_lasting(policy);
+    if (policy && !policy->hosts.empty()) targets_.request_filter.set_launch_policy(policy);
   }
   connection_.start(
       [this](auto method, const auto& params, auto session) { targets_.handle(method, params, session); });
   try {
-    greet(deadline.firm());
+    greet(deadline.uncancellable());
     confine(policy, deadline);
   } catch (const Error&) {
     connection_.close();
@@ -93,7 +91,7 @@ TabPtr Browser::new_tab(Deadline deadline) {
     // A load that overtook the set-up would send no events.
     responds(*made, deadline);
     held.lock();
-    // The spare process that it was given may have been killed together with others, and the set-up is then lost.
+    // The spare renderer that it got may have been killed with others, which loses the set-up.
     if (!made->crashed || --attempts == 0) return made;
     connection_.post("", "Target.closeTarget", {{"targetId", made->target}});
   }
@@ -101,13 +99,13 @@ TabPtr Browser::new_tab(Deadline deadline) {
 
 void Browser::confine(const PolicyPtr& policy, Deadline deadline) {
   auto held = lock();
-  if (!targets_.fence.set(policy)) return;
+  if (!targets_.request_filter.set(policy)) return;
   for (const auto& [session, tab] : targets_.sessions) {
-    if (tab->is_set_up) targets_.fence.apply(session);
+    if (tab->is_set_up) targets_.request_filter.apply(session);
   }
-  const Call call = targets_.fence.apply("");
+  const Call call = targets_.request_filter.apply("");
   held.unlock();
-  if (connection_.await(deadline.firm(), [&] { return call.is_answered(); })) result_of(call.take());
+  if (connection_.await(deadline.uncancellable(), [&] { return call.is_answered(); })) result_of(call.take());
 }
 
 void Browser::explain_silence(const std::string& session, OnLeaving on_leaving) {
@@ -161,11 +159,11 @@ Json Browser::call(std::string_view session, std::string_view method, JsonObject
 }
 
 Json Browser::call_directly(std::string_view session, std::string_view method, JsonObject params, Deadline deadline) {
-  const Deadline patience(frozen_after);
+  const Deadline limit(frozen_after);
   const Call call = connection_.send(session, method, std::move(params));
   if (connection_.await(deadline, [&] { return call.is_answered(); })) return result_of(call.take());
   if (connection_.is_closed()) tab();
-  if (launched_ && session.empty() && patience.passed()) {
+  if (launched_ && session.empty() && limit.passed()) {
     connection_.close();
     throw Error(Code::timeout, "The browser is frozen, and has been given up", "Run `open URL` to start another.");
   }

@@ -1,23 +1,22 @@
-// One browser, launched or attached to, and calls into its current tab that cannot hang.
+// One browser, launched or attached to, and calls into its current tab that never outlast their deadline.
 #pragma once
 
 #include "backends/cdp/launcher.hpp"
 #include "backends/cdp/targets.hpp"
+#include "base/noncopyable.hpp"
 
 namespace handrail::cdp {
 
-// The browser answered a command with an error of its own.
+// The browser answered a command with a protocol error.
 struct Refusal : Error {
   explicit Refusal(std::string_view message);
 };
 
-class Browser {
+class Browser : Noncopyable {
  public:
   using Call = Connection::Call;
 
   Browser(const BrowserOptions& options, const Environment& environment, const PolicyPtr& policy, Deadline deadline);
-  Browser(const Browser&) = delete;
-  Browser& operator=(const Browser&) = delete;
   ~Browser();
 
   // Fails with Code::target_gone if there is none.
@@ -26,7 +25,7 @@ class Browser {
   TabPtr new_tab(Deadline deadline);
   void confine(const PolicyPtr& policy, Deadline deadline);
 
-  // What a wait does when the tab starts for another document, which holds back the reply until it arrives.
+  // What a wait does when the tab starts to navigate, which delays the reply until the new document commits.
   enum class OnLeaving : std::uint8_t { wait, give_up };
 
   // A call into a page goes unanswered while a dialog is open or after a crash, so these race against both.

@@ -1,7 +1,5 @@
 #include "backends/cdp/cdp_driver.hpp"
 
-#include <fmt/core.h>
-
 #include "backends/cdp/evaluate.hpp"
 #include "backends/cdp/input.hpp"
 #include "backends/cdp/native_tree.hpp"
@@ -16,7 +14,7 @@ namespace {
 
 using web::FrameId;
 
-class CdpDriver : public web::Driver {
+class CdpDriver : public web::Driver, public DevTools {
  public:
   CdpDriver(const BrowserOptions& options, const Environment& environment, const PolicyPtr& policy, Deadline deadline)
       : browser_(options, environment, policy, deadline) {}
@@ -33,7 +31,7 @@ class CdpDriver : public web::Driver {
   void close_tab(int number, Deadline deadline) override { navigator_.close_tab(number, deadline); }
   std::string answer_dialog(bool accept, const std::optional<std::string>& text, Deadline deadline) override {
     std::string wording = navigator_.answer_dialog(accept, text, deadline);
-    call_off_drag(deadline);
+    cancel_drag(deadline);
     return wording;
   }
 
@@ -50,7 +48,7 @@ class CdpDriver : public web::Driver {
     cdp::import_storage(browser_, storage, deadline);
   }
 
-  // Switching these on replays what the page has logged. They stay off otherwise, since pages can tell.
+  // Enabling these domains replays the page's log. They stay off otherwise, since pages can detect them.
   std::vector<ConsoleMessage> take_console(Deadline deadline) override {
     for (const char* method : {"Console.enable", "Log.enable", "Runtime.discardConsoleEntries", "Log.clear",
                                "Console.disable", "Log.disable"})
@@ -82,8 +80,8 @@ class CdpDriver : public web::Driver {
   FrameId top_frame() override {
     const auto held = browser_.lock();
     const TabPtr tab = browser_.tab();
-    // A page can be there without a request: from before the policy, or out of the back-forward cache.
-    refuse_on(browser_.targets().fence.objection_to_host(tab->url));
+    // A page can appear without a request: loaded before the policy was set, or from the back-forward cache.
+    throw_if(browser_.targets().request_filter.check_host(tab->url));
     return tab->target;
   }
   std::optional<FrameId> frame_in(const FrameId& parent, std::uint32_t element, Deadline deadline) override {
@@ -202,7 +200,7 @@ std::unique_ptr<web::Driver> make_driver(const BrowserOptions& options, const En
   return std::make_unique<CdpDriver>(options, environment, policy, deadline);
 }
 
-std::vector<Check> diagnose(const Environment& environment, Deadline deadline) {
+std::vector<Diagnostic> diagnose(const Environment& environment, Deadline deadline) {
   try {
     const std::string path = find_browser("", environment);
     auto driver = std::make_unique<CdpDriver>(BrowserOptions(), environment, nullptr, deadline);

@@ -9,6 +9,6 @@ std::unique_ptr<web::Driver> make_driver(const BrowserOptions& options, const En
                                          const PolicyPtr& policy, Deadline deadline);
 
 // Finds a browser, starts it and reads a page with it.
-std::vector<Check> diagnose(const Environment& environment, Deadline deadline);
+std::vector<Diagnostic> diagnose(const Environment& environment, Deadline deadline);
 
 }  // namespace handrail::cdp

@@ -37,7 +37,7 @@ void Connection::close() {
 }
 
 void Connection::receive(std::string message) {
-  // Replies can be megabytes, and some are only searched, so they are left for whoever waits to parse.
+  // Replies can be megabytes, and some are only searched, so the waiting caller parses them.
   constexpr std::string_view reply_start = R"({"id":)";
   std::optional<long long> id;
   if (message.starts_with(reply_start)) {

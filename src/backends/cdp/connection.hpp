@@ -1,5 +1,4 @@
-// Commands and events of the Chrome DevTools Protocol. A thread of its own reads, so that new frames and popups are
-// set going even between commands.
+// CDP commands and events. A reader thread resumes new frames and popups even between commands.
 #pragma once
 
 #include <condition_variable>
@@ -9,16 +8,17 @@
 
 #include "backends/cdp/transport.hpp"
 #include "base/json.hpp"
+#include "base/noncopyable.hpp"
 
 namespace handrail::cdp {
 
-class Connection {
+class Connection : Noncopyable {
  public:
   using Lock = std::unique_lock<std::recursive_mutex>;
   // Runs on the reading thread, with the lock held.
   using Listener = std::function<void(std::string_view method, const Json& params, std::string_view session)>;
 
-  // A command on its way. Its reply is dropped if this goes first.
+  // A pending command. Its reply is dropped if this is destroyed first.
   class Call {
    public:
     Call(Connection& connection, long long id, std::string session)
@@ -41,8 +41,6 @@ class Connection {
   };
 
   explicit Connection(std::unique_ptr<Transport> transport) : transport_(std::move(transport)) {}
-  Connection(const Connection&) = delete;
-  Connection& operator=(const Connection&) = delete;
   ~Connection() { close(); }
 
   void start(Listener listener);

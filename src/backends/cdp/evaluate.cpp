@@ -1,7 +1,5 @@
 #include "backends/cdp/evaluate.hpp"
 
-#include <fmt/core.h>
-
 #include "backends/web/driver.hpp"
 #include "base/text.hpp"
 
@@ -105,7 +103,7 @@ Json evaluate(Browser& browser, const Realm& realm, const std::string& script, D
                 "If it navigates, run `snapshot` to see where it led.");
   } catch (const Error& error) {
     if (error.code != Code::timeout) throw;
-    // Sent to a page that is idle, this would stop the next script instead.
+    // Sent to an idle page, this would terminate the next script instead.
     if (browser.responds(*tab, Deadline(Millis(300)))) {
       throw Error(Code::timeout, "The script's promise did not settle in time", "Allow more time with --timeout.");
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "backends/key_codes.hpp"
 #include "base/text.hpp"
 
 namespace handrail::cdp {
@@ -11,33 +12,10 @@ namespace {
 using Phase = PointerEvent::Phase;
 
 struct Key {
-  std::string_view name;  // For a character key, the character and then its shifted one.
+  std::string_view name;  // The character, then its shifted one.
   std::string_view code;
   int number;  // Windows's virtual-key code, which pages read as `keyCode`.
 };
-
-constexpr auto named_keys = std::to_array<Key>({
-    {"Backspace", "Backspace", 8},
-    {"Tab", "Tab", 9},
-    {"Enter", "Enter", 13},
-    {"Shift", "ShiftLeft", 16},
-    {"Control", "ControlLeft", 17},
-    {"Alt", "AltLeft", 18},
-    {"CapsLock", "CapsLock", 20},
-    {"Escape", "Escape", 27},
-    {"PageUp", "PageUp", 33},
-    {"PageDown", "PageDown", 34},
-    {"End", "End", 35},
-    {"Home", "Home", 36},
-    {"ArrowLeft", "ArrowLeft", 37},
-    {"ArrowUp", "ArrowUp", 38},
-    {"ArrowRight", "ArrowRight", 39},
-    {"ArrowDown", "ArrowDown", 40},
-    {"Insert", "Insert", 45},
-    {"Delete", "Delete", 46},
-    {"Meta", "MetaLeft", 91},
-    {"ContextMenu", "ContextMenu", 93},
-});
 
 // The US layout, apart from its letters.
 constexpr auto character_keys = std::to_array<Key>({
@@ -57,15 +35,13 @@ JsonObject key_event(const std::string& name, unsigned modifiers, bool is_down) 
   const char first = name.front();
   const auto* character =
       std::ranges::find_if(character_keys, [&](const Key& each) { return contains(each.name, {&first, 1}); });
-  if (const auto* named = std::ranges::find(named_keys, name, &Key::name); named != named_keys.end()) {
-    code = named->code;
-    number = named->number;
+  if (const std::optional<KeyCodes> named = name == " " ? std::nullopt : named_key(name)) {
+    if (named->windows == 0) reject_key("A browser", name);
+    code = name +
+           (std::ranges::any_of(modifier_keys, [&](const auto& each) { return name == each.second; }) ? "Left" : "");
+    number = named->windows;
     // Without its text, Enter submits no form.
     text = name == "Enter" ? "\r" : "";
-  } else if (const auto function = first == 'F' ? parse_integer(name.substr(1)) : std::nullopt) {
-    code = name;
-    number = 111 + static_cast<int>(*function);
-    text.clear();
   } else if (name.size() == 1 && is_letter(first)) {
     number = first & ~0x20;
     code = std::string("Key") + static_cast<char>(number);
@@ -151,7 +127,7 @@ bool Input::dispatch_drag(std::initializer_list<const char*> types, Point at, De
   return true;
 }
 
-// An HTML5 drag would pass to the window system, which no command reaches; intercepted, it is carried on by events.
+// An HTML5 drag would pass to the window system, beyond the protocol. So it is intercepted, and driven by events.
 void Input::carry(const PointerEvent& event, Deadline deadline) {
   const Point at = event.at;
   if (event.phase == Phase::down) {
@@ -184,7 +160,7 @@ void Input::press(const std::vector<Chord>& keys, Deadline deadline) {
       if ((chord.modifiers & bit) != 0) events.push_back(key_event(name, held &= ~bit, false));
     }
     const bool is_last = &chord == &keys.back();
-    // A run of one arrow goes at once, as if it were held down.
+    // Repeats of one arrow key are sent in one batch, as if it were held down.
     if (!is_last && chord.key.starts_with("Arrow") && *(&chord + 1) == chord) continue;
     if (dispatch("Input.dispatchKeyEvent", std::exchange(events, {}), deadline) || is_last) continue;
     throw Error(Code::action_failed, "The keys were cut short by a dialog or by the end of the tab",

@@ -15,7 +15,7 @@ class Input : public handrail::Input {
   void insert(const std::string& text, Deadline deadline) override;
 
  private:
-  // Sends the events at once, and waits for the last. False if something now stands in the way of more.
+  // Sends the events at once, and waits for the last. False if a dialog or a closed tab now blocks further input.
   bool dispatch(std::string_view method, std::vector<JsonObject> events, Deadline deadline);
   void carry(const PointerEvent& event, Deadline deadline);
   bool dispatch_drag(std::initializer_list<const char*> types, Point at, Deadline deadline);

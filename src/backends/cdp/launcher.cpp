@@ -1,11 +1,9 @@
 #include "backends/cdp/launcher.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 
-#include "backends/cdp/fence.hpp"
+#include "backends/cdp/request_filter.hpp"
 #include "backends/web/flags.hpp"
 #include "base/text.hpp"
 #include "os/files.hpp"
@@ -37,7 +35,7 @@ std::vector<std::string> command_line(const std::string& program, const std::str
                                       const Environment& environment, const PolicyPtr& policy) {
   std::vector<std::string> command{program, "--user-data-dir=" + os::with_own_separators(profile),
                                    "--remote-debugging-pipe"};
-  // The user's own proxy is their only way out, and stays.
+  // A proxy that the user has set may be their only route to the network, so it is kept.
   if (policy && !names_proxy(environment)) std::ranges::copy(confining_flags(*policy), std::back_inserter(command));
   std::ranges::move(os::unattended_browser_flags(), std::back_inserter(command));
   std::ranges::move(web::chromium_flags(headed, os::is_root(), environment), std::back_inserter(command));
@@ -73,7 +71,7 @@ LaunchedBrowser::LaunchedBrowser(const BrowserOptions& options, const Environmen
       keeps_profile_(!options.profile.empty()) {
   if (options.headed) web::require_display(environment);
   auto [ours, theirs] = os::stream_pair();
-  // A browser without a window would still join the desktop's applications, and keep a second tree for them.
+  // A headless browser would still register on the accessibility bus, and maintain a second tree for it.
   Environment own = environment;
   if (!options.headed) own["NO_AT_BRIDGE"] = "1";
   try {
@@ -91,7 +89,7 @@ LaunchedBrowser::~LaunchedBrowser() {
   // It needs a moment to write a profile that is kept, and to remove its files in the system's temporary folder.
   if (process_) process_->await_exit(Deadline(Millis(keeps_profile_ ? 5000 : 1500)));
   process_.reset();
-  // One that was killed has left its socket there.
+  // A killed browser leaves its singleton socket there.
   const std::string socket_folder = os::folder_of(os::real_path(scratch_.path() + "/profile/SingletonSocket"));
   const std::string name = socket_folder.substr(socket_folder.rfind('/') + 1);
   if (contains(name, "org.chromium.") || contains(name, "com.google.Chrome.")) os::remove_folder(socket_folder);

@@ -12,12 +12,10 @@ namespace handrail::cdp {
 // Fails with Code::browser_not_found.
 std::string find_browser(const std::string& wanted, const Environment& environment);
 
-// A browser that ends with this object, and takes its temporary profile along.
-class LaunchedBrowser {
+// A browser process. Destroying this ends it and removes its temporary profile.
+class LaunchedBrowser : Noncopyable {
  public:
   LaunchedBrowser(const BrowserOptions& options, const Environment& environment, const PolicyPtr& policy);
-  LaunchedBrowser(const LaunchedBrowser&) = delete;
-  LaunchedBrowser& operator=(const LaunchedBrowser&) = delete;
   ~LaunchedBrowser();
 
   // May be taken once. The browser quits when it closes, so none outlives a daemon that is killed.

@@ -90,7 +90,7 @@ JsonArray native_nodes(Browser& browser, Worlds& worlds, const web::Selected& ro
   } else {
     JsonObject params{{"backendNodeId", id.node}};
     if (!query.name.empty()) params["accessibleName"] = query.name;
-    // Chrome knows only the newer of ARIA's two words.
+    // Chrome knows only "image", the newer of ARIA's two names for the role.
     if (!query.role.empty()) params["role"] = query.role == "img" ? "image" : query.role;
     nodes = reader.ask("Accessibility.queryAXTree", std::move(params));
   }

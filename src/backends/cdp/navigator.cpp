@@ -1,7 +1,5 @@
 #include "backends/cdp/navigator.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "base/text.hpp"
@@ -9,19 +7,17 @@
 namespace handrail::cdp {
 namespace {
 
-constexpr Millis liveness_patience{1000};
-// Kept back from a load for the snapshot that follows it.
+constexpr Millis liveness_timeout{1000};
+// Time reserved from a load for the snapshot that follows it.
 constexpr Millis reading_reserve{2000};
 
 using web::fail_load;
 
-// While a command navigates, the navigation is no news, and a page's plea to stay is answered at once.
-class Commanded {
+// While a command navigates, the navigation is not reported as an event, and beforeunload prompts are answered at once.
+class CommandedNavigation : Noncopyable {
  public:
-  explicit Commanded(Browser& browser) : browser_(browser) { set(true); }
-  Commanded(const Commanded&) = delete;
-  Commanded& operator=(const Commanded&) = delete;
-  ~Commanded() { set(false); }
+  explicit CommandedNavigation(Browser& browser) : browser_(browser) { set(true); }
+  ~CommandedNavigation() { set(false); }
 
  private:
   void set(bool value) {
@@ -42,8 +38,8 @@ void Navigator::make_current(const TabPtr& tab) {
 
 // The current tab, freed of its dialog or pending load; or, if it is stuck or has crashed, a new one in its place.
 TabPtr Navigator::usable_tab(Deadline deadline) {
-  // A tab that is given no time to answer would pass for stuck.
-  deadline = deadline.firm();
+  // With no time to answer, a tab would seem frozen.
+  deadline = deadline.uncancellable();
   Connection& connection = browser_.connection();
   auto held = browser_.lock();
   TabPtr old = browser_.targets().current;
@@ -53,9 +49,9 @@ TabPtr Navigator::usable_tab(Deadline deadline) {
   if (old && old->load.awaits_response) connection.post(old->session, "Page.stopLoading");
   const bool is_fresh = old && old->load.commits == 0 && old->url == "about:blank" && !old->dialog && !old->crashed;
   held.unlock();
-  if (old) connection.await(deadline.within(liveness_patience), [&] { return !old->dialog; });
+  if (old) connection.await(deadline.within(liveness_timeout), [&] { return !old->dialog; });
   // A browser that is still starting is slow to answer, not stuck.
-  if (old && browser_.responds(*old, deadline.within(is_fresh ? 5 * liveness_patience : liveness_patience))) return old;
+  if (old && browser_.responds(*old, deadline.within(is_fresh ? 5 * liveness_timeout : liveness_timeout))) return old;
   TabPtr tab = browser_.new_tab(deadline);
   make_current(tab);
   if (!old) return tab;
@@ -65,18 +61,18 @@ TabPtr Navigator::usable_tab(Deadline deadline) {
   browser_.targets().events.add({"note", "the tab did not respond and was replaced"});
   held.unlock();
   // While the stuck process lives, a page of the same site might be put into it.
-  connection.await(deadline.within(2 * liveness_patience), [&] { return old->closed; });
+  connection.await(deadline.within(2 * liveness_timeout), [&] { return old->closed; });
   return tab;
 }
 
 void Navigator::load(const TabPtr& tab, std::string_view method, JsonObject params, const std::string& address,
                      Deadline deadline) {
-  const Commanded commanded(browser_);
+  const CommandedNavigation commanded(browser_);
   Connection& connection = browser_.connection();
-  const Deadline patience = deadline.sparing(reading_reserve);
+  const Deadline limit = deadline.reserving(reading_reserve);
   auto held = browser_.lock();
-  refuse_on(browser_.targets().fence.objection_to(address));
-  if (address.starts_with("file:")) browser_.targets().fence.watch_files(tab->session);
+  throw_if(browser_.targets().request_filter.check_permissions(address));
+  if (address.starts_with("file:")) browser_.targets().request_filter.watch_files(tab->session);
   const std::string url = browser_.targets().events.shown(address);
   const int commits = tab->load.commits;
   tab->load.failure.clear();
@@ -89,21 +85,20 @@ void Navigator::load(const TabPtr& tab, std::string_view method, JsonObject para
     return tab->load.commits != commits || tab->closed || tab->dialog || tab->load.blocked || tab->has_refused_to_leave;
   };
   Json reply;
-  if (connection.await(patience, [&] { return call.is_answered(); })) {
+  if (connection.await(limit, [&] { return call.is_answered(); })) {
     try {
-      reply = browser_.await(call, patience);
+      reply = browser_.await(call, limit);
     } catch (const Refusal& refusal) {
       fail_load(url, refusal.message);
     }
   }
   if (flag_at(reply, "isDownload")) {
-    connection.await(patience.within(liveness_patience / 4), [&] { return !browser_.targets().downloads.empty(); });
-    settler_.settle(patience);
+    connection.await(limit.within(liveness_timeout / 4), [&] { return !browser_.targets().downloads.empty(); });
+    settler_.settle(limit);
     return;
   }
   const std::string_view failure = string_at(reply, "errorText");
-  if (!connection.await(failure.empty() ? patience : patience.within(liveness_patience / 2), has_ended) &&
-      failure.empty()) {
+  if (!connection.await(failure.empty() ? limit : limit.within(liveness_timeout / 2), has_ended) && failure.empty()) {
     browser_.tab();
     connection.post(tab->session, "Page.stopLoading");
     throw Error(Code::timeout, fmt::format("{} did not answer in time", url),
@@ -116,7 +111,7 @@ void Navigator::load(const TabPtr& tab, std::string_view method, JsonObject para
     throw LeaveQuestion();
   }
   held.unlock();
-  const std::string busy = failure.empty() ? settler_.await_load(tab, patience) : "";
+  const std::string busy = failure.empty() ? settler_.await_load(tab, limit) : "";
   held.lock();
   if (const auto& blocked = tab->load.blocked)
     throw Error(blocked->code, fmt::format("{} leads elsewhere: {}", url, blocked->message), blocked->suggestion);
@@ -125,7 +120,7 @@ void Navigator::load(const TabPtr& tab, std::string_view method, JsonObject para
   if (!busy.empty()) browser_.targets().events.add({"busy", "still busy: " + busy});
 }
 
-// The browser lists its tabs in no order, so each is asked whether it shows. Several windows each show one.
+// The browser lists tabs in no order, so each is asked whether it is visible. Each window has one that is.
 TabPtr Navigator::front_tab(Deadline deadline) {
   Connection& connection = browser_.connection();
   auto held = browser_.lock();
@@ -137,12 +132,12 @@ TabPtr Navigator::front_tab(Deadline deadline) {
   std::vector<Connection::Call> calls;
   calls.reserve(tabs.size());
   for (const TabPtr& tab : tabs) calls.push_back(connection.send(tab->session, "Runtime.evaluate", question));
-  connection.await(deadline.within(liveness_patience),
+  connection.await(deadline.within(liveness_timeout),
                    [&] { return std::ranges::all_of(calls, &Connection::Call::is_answered); });
   std::vector<double> ranks;
   for (const Connection::Call& call : calls) {
     const Json reply = call.is_answered() ? parse_json(call.take()).value_or(Json()) : Json();
-    // One that is silent may be in front with a dialog open.
+    // A tab that does not answer may be in front with a dialog open.
     ranks.push_back(reply.is_null() ? 3 : number_at(member(member(reply, "result"), "result"), "value"));
   }
   return tabs.empty() ? nullptr : tabs[static_cast<std::size_t>(std::ranges::max_element(ranks) - ranks.begin())];
@@ -172,7 +167,7 @@ void Navigator::traverse_history(int steps, Deadline deadline) {
   const Json history = browser_.call_directly(tab->session, "Page.getNavigationHistory", {}, deadline);
   const JsonArray& entries = array_at(history, "entries");
   const int index = int_at(history, "currentIndex") + steps;
-  // The blank page that a tab starts with is not one that the caller has been to.
+  // A tab's initial about:blank is not a page that the caller visited.
   const int first = !entries.empty() && string_at(entries.front(), "url") == "about:blank" ? 1 : 0;
   if (index < first || index >= std::ssize(entries)) web::reject_history(steps);
   const Json& entry = entries[static_cast<std::size_t>(index)];
@@ -219,7 +214,7 @@ void Navigator::open_tab(Deadline deadline) { make_current(browser_.new_tab(dead
 void Navigator::switch_tab(int number, Deadline deadline) {
   const TabPtr tab = numbered(number);
   make_current(tab);
-  settler_.await_load(tab, deadline.sparing(reading_reserve));
+  settler_.await_load(tab, deadline.reserving(reading_reserve));
 }
 
 void Navigator::close_tab(int number, Deadline deadline) {
@@ -233,9 +228,9 @@ void Navigator::close_tab(int number, Deadline deadline) {
   held.unlock();
   // A browser ends with its last window.
   const TabPtr spare = is_last ? browser_.new_tab(deadline) : nullptr;
-  const Commanded commanded(browser_);
+  const CommandedNavigation commanded(browser_);
   Connection& connection = browser_.connection();
-  if (may_ask && browser_.responds(*tab, deadline.within(liveness_patience))) {
+  if (may_ask && browser_.responds(*tab, deadline.within(liveness_timeout))) {
     connection.post(tab->session, "Page.close");
   } else {
     browser_.call_directly("", "Target.closeTarget", {{"targetId", tab->target}}, deadline);

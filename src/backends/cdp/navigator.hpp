@@ -5,7 +5,7 @@
 
 namespace handrail::cdp {
 
-// See Browsing for each function's contract.
+// engine/browsing.hpp has each function's contract.
 class Navigator {
  public:
   Navigator(Browser& browser, Settler& settler) : browser_(browser), settler_(settler) {}

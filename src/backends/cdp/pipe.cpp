@@ -6,7 +6,7 @@ namespace handrail::cdp {
 namespace {
 
 // The browser reads on a thread of its own, so a write that waits this long means that all of it is frozen.
-constexpr Millis write_patience{5000};
+constexpr Millis write_timeout{5000};
 
 class Pipe : public Transport {
  public:
@@ -28,7 +28,7 @@ class Pipe : public Transport {
   void send(std::string message) override {
     message += '\0';
     const std::scoped_lock lock(writing_);
-    if (stream_.write(message, Deadline(write_patience)) != os::Transfer::done) close();
+    if (stream_.write(message, Deadline(write_timeout)) != os::Transfer::done) close();
   }
 
   void close() override { stream_.shut_down(); }

@@ -4,24 +4,23 @@
 
 #include <algorithm>
 
-#include "backends/web/scripts.hpp"
-#include "base/text.hpp"
+#include "base/embedded.hpp"
 
 namespace handrail::cdp {
 namespace {
 
-constexpr std::string_view watcher = "window[Symbol.for('handrail')]";
+constexpr std::string_view timer_tracker = "window[Symbol.for('handrail')]";
 
-constexpr Millis consequence_patience{1500};
-constexpr Millis timer_patience{600};
-constexpr Millis animation_patience{600};
+constexpr Millis consequence_timeout{1500};
+constexpr Millis timer_timeout{600};
+constexpr Millis animation_timeout{600};
 // A response whose body nobody reads, or that streams, never finishes.
-constexpr Millis body_patience{300};
+constexpr Millis body_timeout{300};
 // A page may ask for a navigation or a window and never get it.
-constexpr Millis start_patience{500};
-// Once a page has its content, and before, how long images and slow scripts are waited for.
-constexpr Millis load_patience{1500};
-constexpr Millis content_patience{5000};
+constexpr Millis start_timeout{500};
+// How long to wait for images and slow scripts: after DOMContentLoaded, and before it.
+constexpr Millis load_timeout{1500};
+constexpr Millis content_timeout{5000};
 constexpr int max_rounds = 3;
 
 Deadline after(Clock::time_point start, Millis length, Deadline limit) {
@@ -30,7 +29,7 @@ Deadline after(Clock::time_point start, Millis length, Deadline limit) {
 
 }  // namespace
 
-Json Settler::call_watcher(std::string_view expression, Deadline deadline) {
+Json Settler::call_timer_tracker(std::string_view expression, Deadline deadline) {
   const std::string& session = watched_->session;
   browser_.require_ready(session, Browser::OnLeaving::give_up);
   const auto call = browser_.connection().send(
@@ -59,20 +58,20 @@ void Settler::resume_action() {
 void Settler::begin_action(Deadline deadline) {
   resume_action();
   try {
-    call_watcher(fmt::format("{0}?.stop(), void ({0} = {1})", watcher, web::watcher_script), deadline);
+    call_timer_tracker(fmt::format("{0}?.stop(), void ({0} = {1})", timer_tracker, timer_tracker_script), deadline);
   } catch (const Error& error) {
-    // The guard will find that the document is another.
+    // The guard will notice that the document was replaced.
     if (error.code == Code::timeout || error.code == Code::dialog_open) throw;
   }
 }
 
 void Settler::end_action(bool collects_errors) {
   if (!watched_) return;
-  const std::string stop = fmt::format("[{0}?.stop(), delete {0}][0]", watcher);
+  const std::string stop = fmt::format("[{0}?.stop(), delete {0}][0]", timer_tracker);
   intercept_choosers(false);
   Json ending;
   try {
-    if (collects_errors) ending = call_watcher(stop, Deadline(start_patience));
+    if (collects_errors) ending = call_timer_tracker(stop, Deadline(start_timeout));
   } catch (const Error& error) {
     collects_errors = error.code == Code::dialog_open;
   }
@@ -90,7 +89,7 @@ std::string Settler::await_load(const TabPtr& tab, Deadline deadline) {
   const Load& load = tab->load;
   const auto is_stopped = [&] { return tab->dialog || tab->closed || tab->crashed; };
   for (;;) {
-    connection.await(deadline.within(start_patience), [&] { return !load.requested || is_stopped(); });
+    connection.await(deadline.within(start_timeout), [&] { return !load.requested || is_stopped(); });
     connection.await(deadline, [&] { return !load.awaits_response || is_stopped(); });
     auto held = browser_.lock();
     tab->load.requested.reset();
@@ -99,18 +98,18 @@ std::string Settler::await_load(const TabPtr& tab, Deadline deadline) {
     const Clock::time_point committed = load.committed;
     held.unlock();
     const auto has_moved_on = [&] { return is_stopped() || load.awaits_response || load.committed != committed; };
-    connection.await(after(committed, content_patience, deadline),
+    connection.await(after(committed, content_timeout, deadline),
                      [&] { return load.has_content || !load.in_progress || has_moved_on(); });
-    connection.await(after(committed, content_patience, deadline.within(load_patience)),
+    connection.await(after(committed, content_timeout, deadline.within(load_timeout)),
                      [&] { return !load.in_progress || has_moved_on(); });
     // Applications fetch their content after the load, and some go straight on to another page.
-    for (int round = 0; round < max_rounds && browser_.responds(*tab, deadline.within(start_patience)); ++round) {
+    for (int round = 0; round < max_rounds && browser_.responds(*tab, deadline.within(start_timeout)); ++round) {
       held.lock();
       const bool is_fetching = !load.in_progress && !tab->requests.empty() && !has_moved_on();
       held.unlock();
       if (!is_fetching ||
           !await_requests(tab, committed,
-                          after(committed, load_patience + consequence_patience, deadline.within(consequence_patience)))
+                          after(committed, load_timeout + consequence_timeout, deadline.within(consequence_timeout)))
                .empty())
         break;
       try_next_frame(deadline);
@@ -123,7 +122,7 @@ std::string Settler::await_load(const TabPtr& tab, Deadline deadline) {
 
 std::string Settler::await_any_load(Deadline deadline) {
   const TabPtr tab = browser_.tab();
-  // A form that a script has just sent starts on its way in a later task.
+  // A form submitted by a script starts to navigate in a later task.
   try_next_frame(deadline);
   for (;;) {
     std::string busy = await_load(tab, deadline);
@@ -135,13 +134,13 @@ std::string Settler::await_any_load(Deadline deadline) {
 
 void Settler::try_next_frame(Deadline deadline) {
   try {
-    worlds_.call(browser_.tab()->target, "nextFrame", {}, deadline.within(start_patience));
+    worlds_.call(browser_.tab()->target, "nextFrame", {}, deadline.within(start_timeout));
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): whatever it was, the next capture reports it.
   }
 }
 
 std::string Settler::await_requests(const TabPtr& tab, Clock::time_point since, Deadline deadline) {
-  // Only those under way now: a page that polls always has another.
+  // Only requests that are pending now: a page that polls always has another.
   const Clock::time_point until = Clock::now();
   const auto find_open = [&](bool counts_bodies) {
     return std::ranges::find_if(tab->requests, [&](const auto& entry) {
@@ -153,37 +152,37 @@ std::string Settler::await_requests(const TabPtr& tab, Clock::time_point since, 
     return find_open(counts_bodies) == tab->requests.end() || tab->dialog || tab->closed;
   };
   browser_.connection().await(deadline, [&] { return is_done(false); });
-  browser_.connection().await(deadline.within(body_patience), [&] { return is_done(true); });
+  browser_.connection().await(deadline.within(body_timeout), [&] { return is_done(true); });
   const auto held = browser_.lock();
   if (is_done(false)) return "";
   return "waiting for " + browser_.targets().events.shown(find_open(false)->second.url);
 }
 
 bool Settler::await_timers(Deadline deadline) {
-  const Millis limit = std::min(timer_patience, deadline.left());
-  return call_watcher(fmt::format("{}?.idle({})", watcher, limit.count()),
-                      Deadline(deadline.left() + start_patience)) == Json(true);
+  const Millis limit = std::min(timer_timeout, deadline.left());
+  return call_timer_tracker(fmt::format("{}?.idle({})", timer_tracker, limit.count()),
+                            Deadline(deadline.left() + start_timeout)) == Json(true);
 }
 
 std::string Settler::follow_consequences(const TabPtr& tab, Deadline deadline) {
-  const Deadline patience = deadline.within(consequence_patience);
+  const Deadline limit = deadline.within(consequence_timeout);
   Clock::time_point seen_until = began_;
   for (int round = 0; round < max_rounds; ++round) {
-    const bool has_timers = await_timers(patience);
+    const bool has_timers = await_timers(limit);
     auto held = browser_.lock();
     if (tab->load.requested || tab->load.awaits_response) return "";
     const Clock::time_point since = std::exchange(seen_until, Clock::now());
     const bool has_fetched = tab->last_request >= since;
     held.unlock();
     if (has_fetched) {
-      if (std::string busy = await_requests(tab, since, patience); !busy.empty()) return busy;
+      if (std::string busy = await_requests(tab, since, limit); !busy.empty()) return busy;
       // The response still has to be parsed and rendered.
       try_next_frame(deadline);
-    } else if (worlds_.call(tab->target, "untilAnimationsEnd", {animation_patience.count()}, deadline) != Json(true) &&
+    } else if (worlds_.call(tab->target, "untilAnimationsEnd", {animation_timeout.count()}, deadline) != Json(true) &&
                !has_timers) {
       return "";
     }
-    if (patience.passed()) return has_timers ? "its timers are still running" : "";
+    if (limit.passed()) return has_timers ? "its timers are still running" : "";
   }
   return "";
 }
@@ -191,13 +190,13 @@ std::string Settler::follow_consequences(const TabPtr& tab, Deadline deadline) {
 void Settler::await_tabs_and_downloads(Deadline deadline) {
   Targets& targets = browser_.targets();
   Connection& connection = browser_.connection();
-  connection.await(deadline.within(start_patience), [&] { return !targets.tab_requested; });
+  connection.await(deadline.within(start_timeout), [&] { return !targets.tab_requested; });
   const auto has_address = [](const TabPtr& tab) {
     return tab->is_announced || ((tab->load.commits > 0 || tab->url.starts_with("http")) && !tab->load.in_progress) ||
            tab->dialog;
   };
   const auto is_known = [](const auto& download) { return download.second.is_announced; };
-  connection.await(deadline.within(consequence_patience), [&] {
+  connection.await(deadline.within(consequence_timeout), [&] {
     return std::ranges::all_of(targets.tabs, has_address) && std::ranges::all_of(targets.downloads, is_known);
   });
   const auto held = browser_.lock();

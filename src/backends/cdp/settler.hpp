@@ -1,5 +1,5 @@
-// Waits for what an action or a load set off: timers, requests, navigations, new tabs, downloads and animations.
-// It waits for those things themselves, so an action that sets off none of them costs no wait.
+// Waits for the effects of an action or a load: timers, requests, navigations, new tabs, downloads and animations. An
+// action with none of these costs no wait.
 #pragma once
 
 #include "backends/cdp/worlds.hpp"
@@ -11,11 +11,11 @@ class Settler {
   Settler(Browser& browser, Worlds& worlds) : browser_(browser), worlds_(worlds) {}
 
   void begin_action(Deadline deadline);
-  // For the rest of a script that a dialog interrupted: the watcher from then is still in place.
+  // For the rest of a script that a dialog interrupted. Its timer tracker is still installed.
   void resume_action();
   void end_action(bool collects_errors);
 
-  // Each returns what is still going on, or nothing.
+  // Each returns what is still pending, or nothing.
   std::string settle(Deadline deadline);
   std::string await_load(const TabPtr& tab, Deadline deadline);
   // Of the current tab, for as long as the deadline allows.
@@ -30,7 +30,7 @@ class Settler {
   void await_tabs_and_downloads(Deadline deadline);
   void try_next_frame(Deadline deadline);
   void intercept_choosers(bool intercepts);
-  Json call_watcher(std::string_view expression, Deadline deadline);
+  Json call_timer_tracker(std::string_view expression, Deadline deadline);
 
   Browser& browser_;
   Worlds& worlds_;

@@ -1,7 +1,5 @@
 #include "backends/cdp/storage.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "base/text.hpp"
@@ -32,14 +30,12 @@ Json run_isolated(Browser& browser, const Tab& tab, std::string_view script, Dea
   return member(member(reply, "result"), "value");
 }
 
-// An origin's storage is reached only from one of its pages. A tab of its own is given an empty one, so that no
-// request leaves the browser. The current tab serves where it can, since session storage belongs to a tab.
-class Visitor {
+// An origin's storage is reachable only from one of its pages. A helper tab loads a stubbed one, so that no request
+// leaves the browser. The current tab is used where possible, since session storage belongs to a tab.
+class Visitor : Noncopyable {
  public:
   Visitor(Browser& browser, Deadline deadline)
-      : browser_(browser), deadline_(deadline.firm()), current_(browser.tab()) {}
-  Visitor(const Visitor&) = delete;
-  Visitor& operator=(const Visitor&) = delete;
+      : browser_(browser), deadline_(deadline.uncancellable()), current_(browser.tab()) {}
 
   ~Visitor() {
     if (!spare_) return;
@@ -76,7 +72,7 @@ class Visitor {
  private:
   void stub(const std::string& session) {
     const auto held = browser_.lock();
-    browser_.targets().fence.stub(session);
+    browser_.targets().request_filter.stub(session);
   }
 
   bool load(const std::string& url) {

@@ -1,11 +1,9 @@
 #include "backends/cdp/targets.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <random>
 
-#include "backends/web/scripts.hpp"
+#include "base/embedded.hpp"
 #include "base/text.hpp"
 #include "os/files.hpp"
 
@@ -34,12 +32,12 @@ std::string Dialog::wording() const {
 
 Targets::Targets(Connection& connection, bool owns_browser)
     : walker_name(fmt::format("handrail{:x}{:x}", std::random_device()(), std::random_device()())),
-      fence(connection),
+      request_filter(connection),
       connection_(connection),
       owns_browser_(owns_browser) {}
 
 std::string Targets::walker_installer() const {
-  return fmt::format("void (globalThis.{} ||= {})", walker_name, web::walker_script);
+  return fmt::format("void (globalThis.{} ||= {})", walker_name, walker_script);
 }
 
 TabPtr Targets::tab_of_target(std::string_view target) const {
@@ -47,7 +45,7 @@ TabPtr Targets::tab_of_target(std::string_view target) const {
   return found == tabs.end() ? nullptr : *found;
 }
 
-// A page keeps a note of every request for us, until it navigates or we stop listening.
+// The browser keeps a record of every request until the page navigates or the Network domain is disabled.
 void Targets::drop_request_notes() {
   for (const TabPtr& tab : tabs) {
     if (tab->noted_requests < max_noted_requests || tab->load.in_progress || tab->dialog) continue;
@@ -85,7 +83,7 @@ void Targets::set_up_session(const std::string& session) {
   post("Emulation.setFocusEmulationEnabled", {{"enabled", true}});
   post("Target.setAutoAttach", {{"autoAttach", true}, {"waitForDebuggerOnStart", true}, {"flatten", true}});
   if (intercepts_choosers) post("Page.setInterceptFileChooserDialog", {{"enabled", true}});
-  if (fence.is_up()) fence.apply(session);
+  if (request_filter.is_up()) request_filter.apply(session);
 }
 
 void Targets::apply_viewport(const Tab& tab) {
@@ -156,18 +154,18 @@ void Targets::on_detached(std::string_view session) {
 void Targets::on_paused(const Json& params, std::string_view session) {
   const TabPtr tab = tab_of_target(string_at(params, "frameId"));
   const bool is_ours = owns_browser_ || !session.empty() || (tab && tab->is_set_up);
-  const std::optional<Error> objection = fence.answer(params, session, is_ours);
-  if (!objection) return;
+  const std::optional<Error> violation = request_filter.answer(params, session, is_ours);
+  if (!violation) return;
   if (tab && string_at(params, "resourceType") == "Document") {
-    tab->load.blocked = objection;
+    tab->load.blocked = violation;
     if (is_navigating_by_command && tab == current) return;
     events.add({.type = "blocked",
-                .text = fmt::format("tab {} was kept from leaving: {}", tab->number, objection->message),
-                .failure = objection->message});
+                .text = fmt::format("tab {} was kept from leaving: {}", tab->number, violation->message),
+                .failure = violation->message});
     return;
   }
-  // A page may ask a hundred hosts, which must not crowd out what matters.
-  const std::string text = "a request was blocked: " + objection->message;
+  // A page may contact a hundred hosts, which must not crowd other events out of the reply.
+  const std::string text = "a request was blocked: " + violation->message;
   if (std::ranges::count(events.pending(), text, &Event::text) == 0 &&
       std::ranges::count(events.pending(), "blocked", &Event::type) < 3)
     events.add({"blocked", text});
@@ -278,7 +276,7 @@ void Targets::on_network(std::string_view method, const Json& params, Tab& tab) 
   } else if (method == "Network.loadingFinished" || method == "Network.loadingFailed") {
     if (type == "Document" && tab.load.awaits_response) tab.load.failure = string_at(params, "errorText");
     const std::string_view failure = string_at(params, "errorText");
-    // What the policy has blocked is told as that.
+    // A request that the policy blocked is reported as blocked, not as failed.
     if (is_news && !request->answered && !failure.empty() && !flag_at(params, "canceled") &&
         !contains(failure, "BLOCKED_BY_CLIENT"))
       events.request_failed(request->method, request->url, 0, failure);
@@ -315,7 +313,7 @@ void Targets::handle(std::string_view method, const Json& params, std::string_vi
   if (method == "Target.attachedToTarget") return on_attached(params, session);
   if (method == "Target.detachedFromTarget") return on_detached(string_at(params, "sessionId"));
   if (method == "Target.targetInfoChanged") {
-    // A tab that the browser opens by itself is on its way before it can be listened to.
+    // A tab that the browser opens itself starts to load before its events are enabled.
     const TabPtr tab = tab_of_target(string_at(member(params, "targetInfo"), "targetId"));
     if (tab && tab->load.commits == 0) tab->url = string_at(member(params, "targetInfo"), "url");
   }

@@ -1,10 +1,10 @@
-// What the browser's events say about its tabs and frames. Read and changed only with the connection's lock held.
+// The state of tabs and frames, kept from the browser's events. Use it only with the connection's lock held.
 #pragma once
 
 #include <map>
 #include <set>
 
-#include "backends/cdp/fence.hpp"
+#include "backends/cdp/request_filter.hpp"
 #include "backends/web/events.hpp"
 #include "engine/backend.hpp"
 #include "engine/browsing.hpp"
@@ -28,9 +28,9 @@ struct FileChooser {
   bool takes_many = false;
 };
 
-// The main frame's way from one document to the next.
+// A navigation of the main frame.
 struct Load {
-  std::optional<Clock::time_point> requested{};  // By the page, and not yet begun.
+  std::optional<Clock::time_point> requested{};  // When the page requested it, if it has not begun yet.
   bool in_progress = false;
   bool awaits_response = false;  // Until then the browser holds back every call into the page.
   bool has_content = false;
@@ -46,7 +46,7 @@ struct Request {
   std::string url;
   Clock::time_point started;
   std::optional<Clock::time_point> answered{};
-  std::string method{};  // Only for one that an action has set off, whose failure is news.
+  std::string method{};  // Set only for a request that an action caused, whose failure is reported.
 };
 
 struct Tab {
@@ -87,7 +87,7 @@ class Targets {
   void apply_viewport(const Tab& tab);
   TabPtr tab_of_target(std::string_view target) const;
   std::vector<Event> take_events();
-  // Only between actions, since a request that starts meanwhile is not seen.
+  // Call it only between actions: a request that starts meanwhile is missed.
   void drop_request_notes();
 
   // The isolated world's global that holds the walker. A page cannot guess it.
@@ -103,7 +103,7 @@ class Targets {
   std::set<std::string, std::less<>> origins;
   std::map<std::string, Download, std::less<>> downloads;
   web::Events events;
-  Fence fence;
+  RequestFilter request_filter;
   std::string download_folder;
   std::optional<Clock::time_point> tab_requested;
   std::optional<std::pair<int, int>> viewport;
@@ -111,7 +111,7 @@ class Targets {
   bool intercepts_choosers = false;
   bool is_acting = false;
   bool is_navigating_by_command = false;
-  bool discards = false;  // The answer that such a command gives to a page that asks whether to leave.
+  bool discards = false;  // How a navigating command answers a beforeunload prompt.
 
  private:
   void set_up_session(const std::string& session);

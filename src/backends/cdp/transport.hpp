@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 
+#include "base/noncopyable.hpp"
 #include "os/stream.hpp"
 
 namespace handrail::cdp {
@@ -11,14 +12,9 @@ namespace handrail::cdp {
 // A page's walk or screenshot that is larger than this ends the connection.
 constexpr std::size_t max_message_bytes = std::size_t{512} << 20;
 
-class Transport {
+class Transport : public Interface {
  public:
   using Receiver = std::function<void(std::string)>;
-
-  Transport() = default;
-  Transport(const Transport&) = delete;
-  Transport& operator=(const Transport&) = delete;
-  virtual ~Transport() = default;
 
   // Delivers messages on the calling thread until the connection ends.
   virtual void run(const Receiver& receive) = 0;

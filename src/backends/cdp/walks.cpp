@@ -1,5 +1,4 @@
 // A walk of one frame, with what a script cannot find by itself: listeners, closed roots and foreign style sheets.
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
@@ -64,8 +63,8 @@ std::vector<int> Worlds::closed_roots(const World& world, Deadline deadline) {
   return roots;
 }
 
-// A node that is resolved into a world keeps that world's frame for good, so other frames' nodes must stay out.
-// Left to itself the browser resolves a node in its own frame, and an object's id ends in its context and a serial.
+// A node resolved into a world stays bound to that world's frame, so other frames' nodes must be kept out. By default
+// the browser resolves a node in its own frame, and an object's id ends in its context and a serial.
 std::vector<int> Worlds::own_nodes(const World& world, const std::vector<int>& nodes, Deadline deadline) {
   const auto context_of = [](std::string_view object) { return object.substr(0, object.rfind('.')); };
   const std::vector<std::string> objects = resolve(world, nodes, false, deadline);
@@ -123,7 +122,7 @@ std::vector<int> Worlds::new_listeners(World& world, const Json& listed) {
 bool Worlds::adopt_listeners(World& world, const Json& listed, Deadline deadline) {
   std::vector<int> fresh = new_listeners(world, listed);
   if (fresh.empty()) return false;
-  // Should this be cut short, all of them are handed over again.
+  // If this is interrupted, all listeners are handed over again next time.
   std::unordered_set<int> adopted = std::exchange(world.adopted, {});
   const Json frames = browser_.call(world.session, "Page.getFrameTree", {}, deadline);
   if (!array_at(member(frames, "frameTree"), "childFrames").empty()) fresh = own_nodes(world, fresh, deadline);
@@ -132,7 +131,7 @@ bool Worlds::adopt_listeners(World& world, const Json& listed, Deadline deadline
   return true;
 }
 
-// How often the browser has restyled or laid out. This call overtakes any that are under way, so none may be.
+// The browser's count of style recalculations and layouts. This call overtakes pending ones, so none may be pending.
 std::optional<double> Worlds::work_done(const World& world, Deadline deadline) {
   const Json reply = browser_.call(world.session, "Performance.getMetrics", {}, deadline);
   double work = 0;
@@ -177,7 +176,7 @@ Json Worlds::walk_and_probe(const web::FrameId& frame, JsonObject options, Deadl
     work = work_done(world, deadline);
     adopt_listeners(world, browser_.await(listeners, deadline), deadline);
   }
-  // A new closed root that shows would have made work too.
+  // A new, visible closed root would have caused a layout too.
   const bool is_unchanged = work && work == earlier_work;
   const bool counts = !is_unchanged && !world.is_small && world.can_count;
   options["unchanged"] = is_unchanged;

@@ -1,5 +1,4 @@
 // Beast is slow to compile, so it stays out of the header.
-#include <fmt/core.h>
 
 #include <boost/asio/connect.hpp>
 #include <boost/asio/ip/tcp.hpp>
@@ -106,8 +105,8 @@ class WebSocket : public Transport {
     beast::flat_buffer buffer;
     beast::http::response<beast::http::string_body> response;
     await([&](const Done& done) { beast::http::async_read(socket, buffer, response, done); });
-    // Only the path is taken: behind a tunnel the host that the browser names is not the one to use. A browser
-    // whose user switched debugging on has no such page.
+    // Only the path is used: behind a tunnel, the browser reports the wrong host. A browser whose user switched
+    // debugging on has no /json/version.
     const Json version = parse_json(response.body()).value_or(nullptr);
     const std::string path = parse_url(string_at(version, "webSocketDebuggerUrl")).value_or(Url()).path;
     address_.path = path.empty() ? "/devtools/browser" : path;

@@ -1,7 +1,5 @@
 #include "backends/cdp/worlds.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "base/text.hpp"
@@ -67,7 +65,7 @@ Worlds::World& Worlds::world_in(const web::FrameId& frame, Deadline deadline) {
 
 Browser::Call Worlds::evaluate(const World& world, std::string_view function, const JsonArray& arguments,
                                bool by_value) {
-  // Context ids repeat from one process to the next, so the walker's absence means that the document is another.
+  // Context ids repeat across processes, so a missing walker means that the document was replaced.
   const std::string declaration =
       fmt::format("(name, values) => globalThis.{0} ? {0}[name](...values) : Symbol()", browser_.targets().walker_name);
   JsonObject params{{"functionDeclaration", declaration},
@@ -121,7 +119,8 @@ Worlds::NodeId Worlds::identify(const web::FrameId& frame, std::string_view func
 
 Realm Worlds::realm_of(const web::FrameId& frame, Deadline deadline) {
   const World& world = world_in(frame, deadline);
-  // Only Runtime.enable would announce it, which pages can detect. An object's id is "isolate.context.serial".
+  // Only Runtime.enable would report the context's id, and pages can detect that. An object's id is
+  // "isolate.context.serial".
   const std::vector<std::string_view> parts = split(world.document, '.');
   const auto context = parts.size() == 3 ? parse_integer(parts[1]) : std::nullopt;
   if (!context) throw web::DocumentGone();

@@ -26,7 +26,7 @@ class Worlds {
   struct NodeId {
     std::string session;
     int node = 0;
-    std::string frame;  // The one that it holds, if any.
+    std::string frame;  // The frame that it owns, if any.
   };
   // The protocol's id of the node that a function of the walker returns.
   NodeId identify(const web::FrameId& frame, std::string_view function, std::uint32_t element, Deadline deadline);
@@ -45,8 +45,8 @@ class Worlds {
     int unexplained_roots = 0;  // Mentions of closed roots that turned out to be only text, or another frame's.
     std::map<std::uint32_t, web::FrameId> frames;
     bool is_small = false;  // Round trips then cost more than reading does.
-    bool can_count = true;  // Its nodes are all that its session has, so that one more would be in a closed root.
-    std::optional<double> read_at_work{};  // The browser's count of its own work, before the last walk.
+    bool can_count = true;  // Its session has no other frames, so an extra node in the count must be in a closed root.
+    std::optional<double> read_at_work{};  // The browser's count of recalculations and layouts before the last walk.
   };
 
   World& world_in(const web::FrameId& frame, Deadline deadline);

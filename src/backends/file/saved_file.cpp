@@ -1,10 +1,7 @@
 #include "backends/file/saved_file.hpp"
 
-#include <fmt/core.h>
-
+#include "backends/android/capture.hpp"
 #include "backends/android/dump.hpp"
-#include "backends/android/scene.hpp"
-#include "backends/file/saved_snapshot.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
 
@@ -13,13 +10,13 @@ namespace {
 
 class SavedDump : public Backend, public AndroidViews {
  public:
-  explicit SavedDump(android::Screen screen) { scene_.screen = std::move(screen); }
+  explicit SavedDump(android::Screen screen) { capture_.screen = std::move(screen); }
 
-  Tree capture(const CaptureOptions& options, Deadline /*deadline*/) override { return scene_.shape(options); }
-  std::optional<AndroidView> view_of(Handle element) const override { return scene_.native_of(element); }
+  Tree capture(const CaptureOptions& options, Deadline /*deadline*/) override { return capture_.shape(options); }
+  std::optional<AndroidView> view_of(Handle element) const override { return capture_.native_of(element); }
 
  private:
-  android::Scene scene_;
+  android::Capture capture_;
 };
 
 }  // namespace

@@ -1,6 +1,4 @@
-#include "backends/file/saved_snapshot.hpp"
-
-#include <fmt/core.h>
+// A snapshot that was saved with --json, read with no browser.
 
 #include <algorithm>
 

@@ -1,5 +1,4 @@
-// The back end of a desktop application or window, on any platform.
-#include <fmt/core.h>
+// The backend of a desktop application or window, on any platform.
 
 #include <algorithm>
 #include <set>
@@ -23,7 +22,7 @@ class NativeBackend : public DesktopApp {
                   "Use --root with a ref or a locator.");
     watch_.reset();
     target_.elements.clear();
-    // The earlier capture lasts until this one is made, which is how macOS tells that two elements are the same.
+    // The previous capture must outlive this call: macOS identifies elements by comparing them with those still held.
     Capture& capture = target_.capture = platform_.capture(target_.scope, options, deadline);
     note_windows();
     if (capture.complete) capture.complete(capture, picked_by(options));
@@ -44,8 +43,7 @@ class NativeBackend : public DesktopApp {
   std::string settle(Deadline deadline) override {
     const std::unique_ptr<Watch> watch =
         watch_ ? std::move(watch_) : platform_.watch(target_.scope, target_.capture, false);
-    for (const Deadline patience = deadline.within(max_settling);
-         !watch->stays_quiet(patience) && !patience.passed();) {
+    for (const Deadline limit = deadline.within(max_settling); !watch->stays_quiet(limit) && !limit.passed();) {
     }
     return "";
   }
@@ -57,11 +55,10 @@ class NativeBackend : public DesktopApp {
   std::optional<bool> ask(Handle element, const Question& question, Deadline deadline) override {
     if (question.kind == Question::Kind::is_invisible) return std::nullopt;
     if (question.kind != Question::Kind::is_checked)
-      return platform_.ask(target_.element_of(element), question, deadline);
-    const Widget concealed{target_.ids->key_of(element).value_or(0)};
-    return target_.capture.trees.empty()
-               ? std::nullopt
-               : platform_.ask({&concealed, &target_.capture.trees.front()}, question, deadline);
+      return target_.driver(target_.element_of(element), deadline)->ask(question);
+    if (target_.capture.trees.empty()) return std::nullopt;
+    return platform_.is_checked(target_.capture.trees.front().window, target_.ids->key_of(element).value_or(0),
+                                deadline);
   }
 
   std::string screenshot(const ScreenshotOptions& options, Deadline deadline) override {

@@ -1,8 +1,6 @@
 // A desktop's applications and windows, on any platform: which one a caller means, and starting and ending them.
 #include "backends/native/desktop.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <set>
 
@@ -13,11 +11,11 @@
 namespace handrail::native {
 namespace {
 
-constexpr Millis window_patience{1500};
+constexpr Millis window_timeout{1500};
 constexpr Millis launch_poll{50};
-// How long a new window is waited for before an instance that was already running is taken for the answer.
-constexpr Millis handover_patience{2000};
-constexpr Millis quit_patience{3000};
+// How long to wait for a new window before assuming that a running instance took over.
+constexpr Millis handover_timeout{2000};
+constexpr Millis quit_timeout{3000};
 
 // "notepad" of C:\Windows\notepad.exe, and "textedit" of TextEdit.app.
 std::string stem_of(std::string_view program) {
@@ -26,7 +24,7 @@ std::string stem_of(std::string_view program) {
   return stem;
 }
 
-// Those that fit best: by the first of the tests that any passes.
+// The items that pass the first test that any item passes.
 template <typename Each>
 std::vector<Each> best_of(const std::vector<Each>& all, std::initializer_list<std::function<bool(const Each&)>> tests) {
   std::vector<Each> fitting;
@@ -82,12 +80,12 @@ class NativeDesktop : public Desktop {
     if (!app.empty()) return windows_of(app_named(app, deadline), deadline);
     std::vector<WindowInfo> found;
     for (const AppInfo& each : apps(deadline)) {
-      // One that is frozen must not hide the others.
+      // A frozen application must not hide the others.
       try {
         if (each.responds || each.windows != 0)
-          std::ranges::move(windows_of(each, deadline.within(window_patience)), std::back_inserter(found));
+          std::ranges::move(windows_of(each, deadline.within(window_timeout)), std::back_inserter(found));
       } catch (const Error& error) {
-        if (error.code != Code::timeout && !is_closure(error)) throw;
+        if (error.code != Code::timeout && !is_target_closed(error)) throw;
       }
     }
     return found;
@@ -116,12 +114,12 @@ class NativeDesktop : public Desktop {
     const auto is_own = [&](const WindowInfo& each) {
       return started.owns(each.pid) || each.app_id == earlier || stem_of(each.app) == stem_of(launching.program);
     };
-    const Deadline patience = deadline.sparing(Millis(2500));
-    const Deadline handover(handover_patience);
-    for (std::optional<Deadline> overdue; !patience.passed(); patience.within(launch_poll).await()) {
+    const Deadline limit = deadline.reserving(Millis(2500));
+    const Deadline handover(handover_timeout);
+    for (std::optional<Deadline> overdue; !limit.passed(); limit.within(launch_poll).await()) {
       // A launcher often starts another process and ends, or hands its work to one that is running.
       const bool has_handed_over = handover.passed() && started.has_ended();
-      if (has_handed_over && !overdue) overdue.emplace(handover_patience);
+      if (has_handed_over && !overdue) overdue.emplace(handover_timeout);
       const std::vector<WindowInfo> fitting = best_of<WindowInfo>(
           windows("", deadline), {[&](const WindowInfo& each) { return is_new(each) && is_own(each); },
                                   [&](const WindowInfo& each) { return has_handed_over && is_own(each); },
@@ -151,12 +149,9 @@ class NativeDesktop : public Desktop {
   AppInfo quit(const std::string& name, bool by_force, Deadline deadline) override {
     AppInfo app = app_named(name, deadline);
     platform_->ask_to_quit(app, by_force, deadline);
-    for (const Deadline patience = deadline.within(quit_patience); platform_->is_running(app);
-         patience.within(launch_poll).await()) {
-      if (patience.passed())
-        throw Error(Code::action_failed,
-                    quote_brief(app.name) + " was asked to close its windows, and is still running",
-                    "It may be asking a question: `snapshot --app` shows it. --force ends it without saving.");
+    if (!deadline.within(quit_timeout).poll(launch_poll, [&] { return !platform_->is_running(app); })) {
+      throw Error(Code::action_failed, quote_brief(app.name) + " was asked to close its windows, and is still running",
+                  "It may be asking a question: `snapshot --app` shows it. --force ends it without saving.");
     }
     return app;
   }
@@ -170,7 +165,7 @@ class NativeDesktop : public Desktop {
     return found;
   }
 
-  // A name keeps meaning the application that it first meant, for as long as that runs.
+  // A name keeps referring to the application that it first matched, for as long as that runs.
   AppInfo app_named(const std::string& name, Deadline deadline) {
     if (const auto known = named_.find(name); known != named_.end() && platform_->is_running(known->second))
       return known->second;
@@ -185,8 +180,7 @@ class NativeDesktop : public Desktop {
                 return comparable(each.program) == wanted || comparable(each.name) == stem_of(name);
               }});
     if (fitting.empty() && name.starts_with(':')) report_quit();
-    if (const std::string program = fitting.empty() ? platform_->program_called(name, all, deadline) : "";
-        !program.empty())
+    if (const std::string program = fitting.empty() ? platform_->program_called(name, all) : ""; !program.empty())
       fitting =
           best_of<AppInfo>(all, {[&](const AppInfo& each) { return each.program == program || each.name == program; }});
     fitting = best_of<AppInfo>(fitting, {[](const AppInfo& each) { return each.windows > 0 || !each.responds; },
@@ -213,8 +207,17 @@ class NativeDesktop : public Desktop {
 
 }  // namespace
 
-std::unique_ptr<Desktop> make_desktop(std::shared_ptr<Platform> platform, const Environment& environment) {
-  return std::make_unique<NativeDesktop>(std::move(platform), environment);
+std::unique_ptr<Desktop> make_desktop(const Environment& environment, Deadline deadline) {
+  return std::make_unique<NativeDesktop>(make_platform(environment, deadline), environment);
+}
+
+std::vector<Diagnostic> diagnose(const Environment& environment, Deadline deadline) {
+  try {
+    const std::shared_ptr<Platform> platform = make_platform(environment, deadline);
+    return platform->diagnose(platform->apps(deadline).size(), deadline);
+  } catch (const Error& error) {
+    return {{"desktop", false, error.message, error.suggestion, error.code}};
+  }
 }
 
 }  // namespace handrail::native

@@ -34,7 +34,7 @@ void ElementIds::Document::finish(TreeBuilder& builder, bool is_complete) {
       outer = found == known_.end() ? nullptr : &found->second;
     }
     if (outer != nullptr && outer->is_hidden) {
-      for (std::uint32_t part = 0; part < parts; ++part) builder.conceal({number_, parts * known.number + part});
+      for (std::uint32_t part = 0; part < parts; ++part) builder.add_hidden({number_, parts * known.number + part});
     } else if (known.parts_seen == 0 && is_complete) {
       gone.push_back(key);
     }

@@ -13,7 +13,7 @@ class ElementIds {
   class Document {
    public:
     Handle handle_of(const Widget& widget);
-    // For an element that exists but does not show. All that was in it is concealed with it.
+    // For an element that exists but is hidden. Its former descendants count as hidden too.
     void hide(const Widget& widget);
     // Ends a capture. After a complete one, elements that are gone are forgotten, since their keys may be reused.
     void finish(TreeBuilder& builder, bool is_complete);

@@ -1,5 +1,4 @@
-// Delivers primitives: by an accessibility action where the element has one that means it, else by keys or the pointer.
-#include <fmt/core.h>
+// Performs primitives: by an accessibility action if the element has a matching one, else by keys or the pointer.
 
 #include <algorithm>
 
@@ -20,7 +19,7 @@ constexpr Millis drag_pause{15};
               fmt::format("Answer it first: `snapshot --window {}` shows it.", id));
 }
 
-// An accessibility action would go through where the user's own click cannot.
+// An accessibility action would bypass a modal dialog that blocks the user's own click.
 void refuse_if_blocked(const Capture& capture, const NativeElement& element) {
   const Window& own = element.tree->window;
   if (own.kind != Window::Kind::normal) return;
@@ -31,8 +30,8 @@ void refuse_if_blocked(const Capture& capture, const NativeElement& element) {
   const Widget* const sheet = first_in(element.tree->root, [](const Widget& each) {
     return each.parent != nullptr && !each.is_final && each.has(modal) && !each.is_hidden;
   });
-  const auto is_meant = [&](const Widget& each) { return &each == element.widget; };
-  if (sheet != nullptr && element.widget->parent != nullptr && first_in(*sheet, is_meant) == nullptr)
+  const auto is_selected = [&](const Widget& each) { return &each == element.widget; };
+  if (sheet != nullptr && element.widget->parent != nullptr && first_in(*sheet, is_selected) == nullptr)
     report_modal(sheet->name, own.info.id);
 }
 
@@ -44,6 +43,7 @@ class Executor {
         element_(target.element_of(element.element)),
         widget_(*element_.widget),
         deadline_(deadline),
+        driver_(target.driver(element_, deadline)),
         fallback_(target, element.row != Handle(), deadline) {}
 
   Outcome run(const Primitive& primitive) {
@@ -57,24 +57,22 @@ class Executor {
   }
 
  private:
-  bool act(To kind, std::string text = "", double number = 0) {
-    return platform_.act(element_, {kind, std::move(text), number}, deadline_);
-  }
-  bool act_as_click(To kind) { return platform_.act(element_, {.kind = kind, .is_click = true}, deadline_); }
-  Input& input() { return platform_.input(element_, deadline_); }
+  bool act(To kind, std::string text = "", double number = 0) { return driver_->act({kind, std::move(text), number}); }
+  bool act_as_click(To kind) { return driver_->act({.kind = kind, .is_click = true}); }
+  Input& input() { return driver_->input(); }
   bool has_keys() const { return widget_.has(focused) && element_.tree->window.info.focused; }
 
   void set_open(const Click& click) {
     const bool opens = click.purpose == Purpose::expand;
     if (!click.by_input && act(opens ? To::expand : To::collapse)) return;
     const bool is_row = is(widget_.role, record);
-    const bool has_popup = fallback_.popup_at(element_) != Popup::none;
+    const bool has_popup = driver_->popup() != Popup::none;
     if (!opens && !is_row && (has_popup || widget_.role == Role::combobox)) {
       fallback_.focus(has_popup ? NativeElement{&element_.tree->root, element_.tree} : element_);
       return input().press({{"Escape"}}, deadline_);
     }
     if (is_row) fallback_.ensure_hittable(element_);
-    if (!is_row || !platform_.locate(element_, deadline_).opener.empty()) return fallback_.click(element_, {}, true);
+    if (!is_row || !driver_->locate().opener.empty()) return fallback_.click(element_, {}, true);
     fallback_.focus(element_);
     input().press({{opens ? "ArrowRight" : "ArrowLeft"}}, deadline_);
   }
@@ -93,15 +91,13 @@ class Executor {
   }
 
   void perform(const Click& click) {
-    const bool is_command =
-        widget_.role == Role::menuitem || widget_.role == Role::menuitemcheckbox || widget_.role == Role::menuitemradio;
-    // Toolkits say that they have pressed a hidden button when they have not. Only closed menus are meant to be used
-    // so.
+    const bool is_command = is(widget_.role, menu_command);
+    // Toolkits report success for a hidden button without pressing it. Only menu items work while hidden.
     if (!is_command) require_shown(widget_);
-    // Its commands go to the application's active window, and there is none while another application is in front.
+    // A menu bar's commands go to the active window, and a background application has none.
     const WindowTree* const front = target_.capture.front();
-    if (element_.tree->window.kind == Window::Kind::menu_bar && fallback_.popup_at(element_) == Popup::none &&
-        front != nullptr && front->window.info.is_shown)
+    if (element_.tree->window.kind == Window::Kind::menu_bar && driver_->popup() == Popup::none && front != nullptr &&
+        front->window.info.is_shown)
       fallback_.raise(element_);
     if (click.is_pointerless) return act(To::show_menu) ? void() : reject_pointerless_menu();
     if (click.purpose == Purpose::expand || click.purpose == Purpose::collapse) return set_open(click);
@@ -118,8 +114,7 @@ class Executor {
   }
 
   void perform(const Focus& /*focus*/) {
-    if (widget_.parent == nullptr || platform_.takes_input(element_, deadline_) || !act(To::focus))
-      fallback_.focus(element_);
+    if (widget_.parent == nullptr || driver_->takes_input() || !act(To::focus)) fallback_.focus(element_);
   }
 
   void perform(const Reveal& /*reveal*/) { fallback_.reveal(element_); }
@@ -131,8 +126,8 @@ class Executor {
   }
 
   void perform(const Choose& choose) {
-    if (!platform_.choose(target_.element_of(choose.options.front()), fallback_, deadline_))
-      throw Error(Code::action_not_supported, "This list takes a choice only while it is open",
+    if (!target_.driver(target_.element_of(choose.options.front()), deadline_)->choose(fallback_))
+      throw Error(Code::action_not_supported, "This list takes no choice while it is closed",
                   "`expand` it, then `click` the option.");
   }
 
@@ -141,7 +136,7 @@ class Executor {
     const NativeElement onto = target_.element_of(drag.onto.element);
     const Point seen = fallback_.ensure_hittable(onto);
     const Point from = fallback_.ensure_hittable(element_);
-    if (!platform_.locate(onto, deadline_).visible.holds(seen))
+    if (!target_.driver(onto, deadline_)->locate().visible.holds(seen))
       throw Obstructed(Obstacle::Kind::unreachable, "it and the place to drop it are not in view together");
     const Point to = fallback_.point_of(onto);
     Input& pointer = input();
@@ -178,7 +173,7 @@ class Executor {
     if (widget_.role == Role::spinbutton && !number && parse_number(trim(widget_.value))) refuse("it takes a number");
     if (!act(To::set_text, text)) {
       replace_by_keys(text);
-    } else if (has_keys() && fallback_.popup_at(element_) == Popup::none) {
+    } else if (has_keys() && driver_->popup() == Popup::none) {
       move_caret_to_end();
     }
     if (widget_.has(secure)) target_.written_secrets[widget_.key] = !text.empty();
@@ -189,7 +184,7 @@ class Executor {
     if (text.find_first_of(widget_.is_multiline && !is_cell ? "\t" : "\t\r\n") != std::string::npos)
       refuse("it takes only keys, and a tab or a line break would leave it");
     std::vector<Chord> keys = text.empty() ? std::vector<Chord>{{"Delete"}} : keys_for(text);
-    // A sheet offers to complete the text, and takes it only once the cell is left.
+    // A spreadsheet autocompletes the text, and commits it only when the cell is left.
     if (is_cell && !text.empty()) keys.insert(keys.end(), {{"Delete"}, {"Enter"}});
     perform(SendKeys{.keys = std::move(keys), .replaces_text = !is_cell});
   }
@@ -220,7 +215,7 @@ class Executor {
   }
 
   void perform(const Scroll& scroll) {
-    if (const std::optional<ScrollPosition> position = platform_.scroll(element_, scroll, fallback_, deadline_)) {
+    if (const std::optional<ScrollPosition> position = driver_->scroll(scroll, fallback_)) {
       outcome_.scroll = *position;
       return;
     }
@@ -228,8 +223,7 @@ class Executor {
     const int pixels =
         scroll.pixels != 0 ? scroll.pixels : static_cast<int>(screenful * (scroll.vertical ? box.height : box.width));
     const std::unique_ptr<Watch> watch = platform_.watch(target_.scope, target_.capture, false);
-    platform_.turn_wheel(element_, fallback_.ensure_hittable(element_), scroll.vertical, scroll.sign * pixels,
-                         deadline_);
+    driver_->turn_wheel(fallback_.ensure_hittable(element_), scroll.vertical, scroll.sign * pixels);
     deadline_.within(poll_interval).await();
     outcome_.scroll = {watch->await_change(deadline_.within(poll_interval)) ? -1 : 0, 0, -1};
   }
@@ -239,6 +233,7 @@ class Executor {
   NativeElement element_;
   const Widget& widget_;
   Deadline deadline_;
+  std::unique_ptr<ElementDriver> driver_;
   InputFallback fallback_;
   Outcome outcome_;
 };

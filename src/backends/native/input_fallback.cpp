@@ -7,7 +7,7 @@ namespace {
 
 using Kind = Obstacle::Kind;
 
-constexpr Millis state_patience{500};
+constexpr Millis state_timeout{500};
 constexpr Millis state_poll{10};
 constexpr Millis wheel_pause{30};
 constexpr int min_shown_side = 12;
@@ -15,10 +15,7 @@ constexpr int min_shown_side = 12;
 bool is_beside(Popup popup) { return popup == Popup::beside_list || popup == Popup::beside_menu; }
 
 bool comes_true(Deadline deadline, const std::function<bool()>& holds) {
-  for (const Deadline patience = deadline.within(state_patience); !holds(); patience.within(state_poll).await()) {
-    if (patience.passed()) return false;
-  }
-  return true;
+  return deadline.within(state_timeout).poll(state_poll, holds);
 }
 
 }  // namespace
@@ -48,10 +45,10 @@ void InputFallback::raise(const NativeElement& element) {
 }
 
 void InputFallback::require_clear(const NativeElement& element, Point point) {
-  const auto cover = [&] { return platform_.cover_at(element, target_.capture, point, deadline_); };
+  const auto cover = [&] { return driver(element)->cover_at(point); };
   std::optional<Obstacle> obstacle = cover();
   // The active window need not be on top. But raising it would close its menu.
-  if (obstacle && obstacle->kind == Kind::covered && popup_at(element) == Popup::none)
+  if (obstacle && obstacle->kind == Kind::covered && driver(element)->popup() == Popup::none)
     platform_.request(host_of(element), {WindowChange::Kind::focus}, deadline_);
   if (obstacle && !comes_true(deadline_, [&] { return !(obstacle = cover()); }))
     throw Obstructed(obstacle->kind, obstacle->detail);
@@ -60,9 +57,9 @@ void InputFallback::require_clear(const NativeElement& element, Point point) {
 bool InputFallback::reveal(const NativeElement& element) {
   require_shown(*element.widget);
   Placement place;
-  const auto has_arrived = [&] { return is_in_view(place = platform_.locate(element, deadline_)); };
+  const auto has_arrived = [&] { return is_in_view(place = driver(element)->locate()); };
   if (has_arrived()) return false;
-  if (platform_.act(element, {NativeAction::Kind::reveal}, deadline_)) comes_true(deadline_, has_arrived);
+  if (driver(element)->act({NativeAction::Kind::reveal})) comes_true(deadline_, has_arrived);
   // Some views, such as Qt's lists, have no scroll bars to set.
   for (Rect last; !has_arrived(); deadline_.within(wheel_pause).await()) {
     const auto& [box, visible, view, opener] = place;
@@ -70,15 +67,14 @@ bool InputFallback::reveal(const NativeElement& element) {
       throw Obstructed(Kind::unreachable, "it cannot be scrolled into view");
     const bool is_aside = box.x >= view.x + view.width - min_shown_side || box.x + box.width <= view.x + min_shown_side;
     const int distance = is_aside ? box.centre().x - view.centre().x : box.centre().y - view.centre().y;
-    platform_.require_input(element, true, deadline_);
+    driver(element)->require_input(true);
     require_clear(element, view.centre());
     // A notch moves about three rows.
     const int notches = std::clamp(std::abs(distance) / (3 * std::max(box.height, 20)), 1, 60);
-    platform_.turn_wheel(element, view.centre(), !is_aside, (distance > 0 ? notches : -notches) * pixels_per_notch,
-                         deadline_);
+    driver(element)->turn_wheel(view.centre(), !is_aside, (distance > 0 ? notches : -notches) * pixels_per_notch);
   }
   // Scrolling may be animated, and a click at a box that still moves would reach a neighbour.
-  for (Rect last; std::exchange(last, place.box) != place.box; place = platform_.locate(element, deadline_)) {
+  for (Rect last; std::exchange(last, place.box) != place.box; place = driver(element)->locate()) {
     if (deadline_.passed()) throw Obstructed(Kind::unreachable, "it keeps moving");
     deadline_.within(wheel_pause).await();
   }
@@ -87,7 +83,7 @@ bool InputFallback::reveal(const NativeElement& element) {
 
 Point InputFallback::point_of(const NativeElement& element, bool at_opener) {
   const Widget& widget = *element.widget;
-  const Placement place = platform_.locate(element, deadline_);
+  const Placement place = driver(element)->locate();
   const Rect box = at_opener && !place.opener.empty() ? place.opener : place.visible;
   if (box.empty()) throw Obstructed(Kind::unreachable, "it is out of view");
   Point point = box.centre();
@@ -100,8 +96,8 @@ Point InputFallback::point_of(const NativeElement& element, bool at_opener) {
 
 Point InputFallback::ensure_hittable(const NativeElement& element, bool at_opener) {
   require_shown(*element.widget);
-  platform_.require_input(element, true, deadline_);
-  const Popup popup = popup_at(element);
+  driver(element)->require_input(true);
+  const Popup popup = driver(element)->popup();
   // A click beside an open menu only closes it.
   if (is_beside(popup)) throw Obstructed(Kind::covered, "an open menu");
   if (popup == Popup::none) raise(element);
@@ -111,16 +107,16 @@ Point InputFallback::ensure_hittable(const NativeElement& element, bool at_opene
 
 void InputFallback::click(const NativeElement& element, const Click& click, bool at_opener) {
   const Point point = ensure_hittable(element, at_opener);
-  platform_.input(element, deadline_).click(point, click, {}, deadline_);
+  driver(element)->input().click(point, click, {}, deadline_);
 }
 
 void InputFallback::focus(const NativeElement& element) {
   const Widget& widget = *element.widget;
   require_shown(widget);
-  const bool has_keys = platform_.require_input(element, false, deadline_);
-  const Popup popup = popup_at(element);
+  const bool has_keys = driver(element)->require_input(false);
+  const Popup popup = driver(element)->popup();
   const bool is_window = widget.parent == nullptr;
-  const auto has_focus = [&] { return platform_.has_focus(element, deadline_); };
+  const auto has_focus = [&] { return driver(element)->has_focus(); };
   // A field's own list of suggestions passes keys on to it. A menu does not.
   if (!is_window && is_beside(popup) && (popup == Popup::beside_menu || !has_focus()))
     throw Obstructed(Kind::covered, "an open menu");
@@ -130,9 +126,9 @@ void InputFallback::focus(const NativeElement& element) {
       (!has_keys && std::ranges::none_of(platform_.windows(target_.scope.app, deadline_), is_in_front)))
     raise(element);
   if (is_window || popup == Popup::opener || has_focus()) return;
-  const bool was_asked = platform_.act(element, {NativeAction::Kind::focus}, deadline_);
+  const bool was_asked = driver(element)->act({NativeAction::Kind::focus});
   if (was_asked && comes_true(deadline_, has_focus)) return;
-  // A click does no more than that to a field or a row.
+  // Clicking a field or a row only focuses it; clicking anything else could activate it.
   if (!(widget.has(editable) && !widget.range) && !is(widget.role, record | table_cell))
     throw Obstructed(was_asked ? Kind::refused : Kind::unfocusable, "it did not take the focus");
   click(element);

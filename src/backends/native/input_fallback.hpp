@@ -5,14 +5,14 @@
 
 namespace handrail::native {
 
-// Fails with Code::action_failed. What is hidden may still claim the box that it last had, where something else is now.
+// Fails with Code::action_failed. A hidden element may still report its last box, where something else now is.
 void require_shown(const Widget& widget);
 
 bool is_in_view(const Placement& place);
 
 class InputFallback {
  public:
-  // Scrolling may hand a widget to another row. If the element `has_row`, the engine must look again after it.
+  // Scrolling may recycle a widget for another row. If the element `has_row`, the engine must capture again after it.
   InputFallback(const NativeTarget& target, bool has_row, Deadline deadline)
       : target_(target), platform_(*target.platform), has_row_(has_row), deadline_(deadline) {}
 
@@ -26,9 +26,9 @@ class InputFallback {
   // Makes it the one that gets keys.
   void focus(const NativeElement& element);
   void raise(const NativeElement& element);
-  Popup popup_at(const NativeElement& element) const { return platform_.popup_at(element, target_.capture); }
 
  private:
+  auto driver(const NativeElement& element) const { return target_.driver(element, deadline_); }
   const Window& host_of(const NativeElement& element) const;
   void require_clear(const NativeElement& element, Point point);
 

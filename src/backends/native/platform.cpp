@@ -1,7 +1,5 @@
 #include "backends/native/platform.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "base/text.hpp"
@@ -9,7 +7,7 @@
 namespace handrail::native {
 namespace {
 
-constexpr Millis manager_patience{1500};
+constexpr Millis manager_timeout{1500};
 constexpr Millis manager_poll{10};
 
 bool is_done(const Window* now, const WindowChange& change) {
@@ -34,10 +32,7 @@ bool change_window(Platform& platform, const AppInfo& app, const Window& window,
   };
   if (holds()) return true;
   platform.request(window, change, deadline);
-  for (const Deadline patience = deadline.within(manager_patience); !holds(); patience.within(manager_poll).await()) {
-    if (patience.passed()) return false;
-  }
-  return true;
+  return deadline.within(manager_timeout).poll(manager_poll, holds);
 }
 
 void report_frozen(std::string_view app) {

@@ -37,31 +37,26 @@ struct NativeAction {
   Kind kind = Kind::press;
   std::string text{};
   double number = 0;
-  bool is_click = false;  // It stands in for a click that could be sent instead, so it must do just what that would.
+  bool is_click = false;  // It replaces a click that could be sent instead, so it must have exactly that effect.
 };
 
 // Where an element is now, on the screen.
 struct Placement {
   Rect box{};
-  Rect visible{};  // What its scrollers and its window leave of that.
+  Rect visible{};  // The part that its scrollers and its window do not clip.
   Rect view{};     // The nearest scroller's box.
   Rect opener{};   // Where a click expands it, if that is not its own box.
 };
 
-// Where an element is from the menu or list that is open, and so takes all input.
+// An element's relation to the open menu or list, which takes all input.
 enum class Popup : std::uint8_t { none, inside, opener, beside_list, beside_menu };
 
 // Notices an application's changes.
-class Watch {
+class Watch : public Interface {
  public:
-  Watch() = default;
-  Watch(const Watch&) = delete;
-  Watch& operator=(const Watch&) = delete;
-  virtual ~Watch() = default;
-
   // Since the latest capture.
   virtual bool await_change(Deadline deadline) = 0;
-  // Whether nothing has happened since the last call, nor does for a moment.
+  // Whether nothing has changed since the last call, nor changes during a short wait.
   virtual bool stays_quiet(Deadline deadline) = 0;
 };
 
@@ -78,23 +73,42 @@ struct Started {
   std::function<void(bool is_overdue)> check = [](bool) {};
 };
 
-class Platform {
+// The platform's calls on one element of the latest capture.
+class ElementDriver : public Interface {
  public:
-  Platform() = default;
-  Platform(const Platform&) = delete;
-  Platform& operator=(const Platform&) = delete;
-  virtual ~Platform() = default;
+  // False if the element has no such action. Throws Obstructed if it has, but it could not be sent.
+  virtual bool act(const NativeAction& action) = 0;
+  virtual std::optional<bool> ask(const Question& question) = 0;
+  // Empty if only the wheel can scroll there.
+  virtual std::optional<ScrollPosition> scroll(const Scroll& scroll, InputFallback& fallback) = 0;
+  // Chooses this option of a list that is closed, if the platform can.
+  virtual bool choose(InputFallback& /*fallback*/) { return false; }
+  // These two read the element anew. They throw Obstructed if it is gone.
+  virtual Placement locate() = 0;
+  virtual bool has_focus() = 0;
+  virtual Popup popup() = 0;
 
-  // Whether it still runs, and is the desktop that a caller with that environment means.
+  // Whether keys and the pointer can reach its window at all.
+  virtual bool takes_input() { return true; }
+  // Fails unless they can now. Returns whether keys will go to the application even if it is not in front.
+  virtual bool require_input(bool /*for_pointer*/) { return false; }
+  // What the pointer would reach there instead of the element's window.
+  virtual std::optional<Obstacle> cover_at(Point point) = 0;
+  virtual Input& input() = 0;
+  virtual void turn_wheel(Point at, bool vertical, int pixels) = 0;
+};
+
+class Platform : public Interface {
+ public:
+  // Whether it is still running, and is the desktop that the environment names.
   virtual bool serves(const Environment& /*environment*/) { return true; }
+  // What `doctor` says, given the number of applications.
+  virtual std::vector<Diagnostic> diagnose(std::size_t apps, Deadline deadline) = 0;
   // Their ids begin with a colon.
   virtual std::vector<AppInfo> apps(Deadline deadline) = 0;
-  // For a name that none of them has. Gives the program that the desktop's menu calls so, if that runs. Fails if it
-  // knows why there is none.
-  virtual std::string program_called(const std::string& /*name*/, const std::vector<AppInfo>& /*apps*/,
-                                     Deadline /*deadline*/) {
-    return "";
-  }
+  // For a name that no running application has: the running program that the desktop's menu lists under it, if any.
+  // Throws if it can explain why there is none.
+  virtual std::string program_called(const std::string& /*name*/, const std::vector<AppInfo>& /*apps*/) { return ""; }
   virtual bool is_running(const AppInfo& app) = 0;
   // Front to back.
   virtual std::vector<Window> windows(const AppInfo& app, Deadline deadline) = 0;
@@ -113,38 +127,15 @@ class Platform {
   // From back to front.
   virtual std::vector<Layer> layers(const Scope& scope, Deadline deadline) = 0;
 
-  // False if the element has no such action, and nothing was sent. Throws Obstructed if nothing has landed either.
-  virtual bool act(const NativeElement& element, const NativeAction& action, Deadline deadline) = 0;
-  // For a concealed element, `element` has only a widget with its key. Empty if the system does not tell.
-  virtual std::optional<bool> ask(const NativeElement& element, const Question& question, Deadline deadline) = 0;
-  // Empty if only the wheel can scroll there.
-  virtual std::optional<ScrollPosition> scroll(const NativeElement& element, const Scroll& scroll, InputFallback& input,
-                                               Deadline deadline) = 0;
-  // Chooses an option of a list that is closed, if the platform can.
-  virtual bool choose(const NativeElement& /*option*/, InputFallback& /*input*/, Deadline /*deadline*/) {
-    return false;
-  }
-  // These two read the element anew. They throw Obstructed if it is gone.
-  virtual Placement locate(const NativeElement& element, Deadline deadline) = 0;
-  virtual bool has_focus(const NativeElement& element, Deadline deadline) = 0;
-  virtual Popup popup_at(const NativeElement& element, const Capture& capture) = 0;
-
-  // Whether keys and the pointer can reach its window at all.
-  virtual bool takes_input(const NativeElement& /*element*/, Deadline /*deadline*/) { return true; }
-  // Fails unless they can now. Says whether keys will go to the application even if it is not in front.
-  virtual bool require_input(const NativeElement& /*element*/, bool /*for_pointer*/, Deadline /*deadline*/) {
-    return false;
-  }
-  // What the pointer would reach there instead of the element's window.
-  virtual std::optional<Obstacle> cover_at(const NativeElement& element, const Capture& capture, Point point,
-                                           Deadline deadline) = 0;
-  virtual Input& input(const NativeElement& element, Deadline deadline) = 0;
-  virtual void turn_wheel(const NativeElement& element, Point at, bool vertical, int pixels, Deadline deadline) = 0;
+  virtual std::unique_ptr<ElementDriver> driver(const NativeElement& element, const Capture& capture,
+                                                Deadline deadline) = 0;
+  // Of a hidden element of the window's application, by its key. Empty if the platform cannot answer.
+  virtual std::optional<bool> is_checked(const Window& /*window*/, Hash /*key*/, Deadline /*deadline*/) { return {}; }
   // The modifier of "select all", and of a click that adds to a selection.
   virtual Modifier shortcut_modifier() const { return control_key; }
 };
 
-// Asks, and waits to see it done.
+// Requests the change, and waits until it has happened.
 bool change_window(Platform& platform, const AppInfo& app, const Window& window, const WindowChange& change,
                    Deadline deadline);
 

@@ -96,21 +96,6 @@ NativeAction scrolling(const Widget& view, bool vertical, int pixels) {
 
 }  // namespace
 
-template <class Use>
-auto PolledPlatform::again(const NativeElement& element, Deadline deadline, Use use) {
-  Capture now;
-  if (std::optional<Widget> root = read(element.tree->window, false, deadline))
-    now.trees.push_back({element.tree->window, std::move(*root)});
-  link_parents(now);
-  const Widget& was = *element.widget;
-  const Widget* const found =
-      now.trees.empty() ? nullptr
-                        : first_in(now.trees.front().root, [&](const Widget& each) { return each.key == was.key; });
-  if (found == nullptr || found->role != was.role || (found->name != was.name && found->parent != nullptr))
-    throw Obstructed();
-  return use(*found);
-}
-
 Started PolledPlatform::start(const Launching& launching, Deadline deadline) {
   const std::vector<InstalledApp> all = installed(launching.environment);
   const auto listed = std::ranges::find_if(all, [&](const InstalledApp& each) {
@@ -156,88 +141,121 @@ std::vector<Layer> PolledPlatform::layers(const Scope& scope, Deadline deadline)
   return all;
 }
 
-bool PolledPlatform::act(const NativeElement& element, const NativeAction& action, Deadline deadline) {
-  if (action.kind == NativeAction::Kind::insert_text) return false;
-  if (action.kind != NativeAction::Kind::reveal) return act_on(*element.widget, action, deadline);
-  return again(element, deadline, [&](const Widget& widget) {
-    if (act_on(widget, action, deadline)) return true;
-    bool has_scrolled = false;
-    for (const Widget* outer = widget.parent; outer != nullptr && !widget.box.empty(); outer = outer->parent) {
-      const Point off{widget.box.centre().x - outer->box.centre().x, widget.box.centre().y - outer->box.centre().y};
-      for (const bool vertical : {true, false}) {
-        if (axis_of(*outer, vertical).extent > 0 &&
-            act_on(*outer, scrolling(*outer, vertical, vertical ? off.y : off.x), deadline))
-          has_scrolled = true;
-      }
-      if (outer->has(scrollable)) break;
-    }
-    return has_scrolled;
-  });
-}
-
-std::optional<bool> PolledPlatform::ask(const NativeElement& element, const Question& question, Deadline /*deadline*/) {
-  const std::optional<int> length = element.widget->secret_length;
-  return question.kind == Question::Kind::holds_text && length ? holds_by_length(*length, utf16_length(question.text))
-                                                               : std::nullopt;
-}
-
-std::optional<ScrollPosition> PolledPlatform::scroll(const NativeElement& element, const Scroll& scroll,
-                                                     InputFallback& /*input*/, Deadline deadline) {
-  const Widget* const view = scroller_for(*element.widget, scroll.vertical);
-  if (view == nullptr) return std::nullopt;
-  const int pixels = scroll.pixels != 0
-                         ? scroll.pixels
-                         : static_cast<int>(screenful * (scroll.vertical ? view->box.height : view->box.width));
-  if (!act_on(*view, scrolling(*view, scroll.vertical, scroll.sign * pixels), deadline)) return std::nullopt;
-  const auto position = [](Axis axis) { return static_cast<int>(std::lround(axis.share * axis.extent)); };
-  try {
-    const Axis now =
-        again({view, element.tree}, deadline, [&](const Widget& each) { return axis_of(each, scroll.vertical); });
-    return ScrollPosition{std::abs(position(now) - position(axis_of(*view, scroll.vertical))), position(now),
-                          now.extent};
-  } catch (const Obstructed&) {
-    // It has landed, so this is no obstacle to try again after.
-    throw Error(Code::action_failed, "It was scrolled, and is gone", "Run `snapshot` to see what is there.");
+class PolledPlatform::Driver : public ElementDriver {
+  // Calls `use` with the widget as it is now. Throws Obstructed if it is gone, or its role or name has changed.
+  template <class Use>
+  auto again(const Widget& was, Use use) {
+    Capture now;
+    if (std::optional<Widget> root = platform_.read(element_.tree->window, false, deadline_))
+      now.trees.push_back({element_.tree->window, std::move(*root)});
+    link_parents(now);
+    const Widget* const found =
+        now.trees.empty() ? nullptr
+                          : first_in(now.trees.front().root, [&](const Widget& each) { return each.key == was.key; });
+    if (found == nullptr || found->role != was.role || (found->name != was.name && found->parent != nullptr))
+      throw Obstructed();
+    return use(*found);
   }
-}
 
-Placement PolledPlatform::locate(const NativeElement& element, Deadline deadline) {
-  return again(element, deadline, [](const Widget& widget) {
-    const Widget* view = widget.parent;
-    while (view != nullptr && !view->has(scrollable)) view = view->parent;
-    return Placement{widget.box, visible_part(widget, widget.box), view != nullptr ? view->box : Rect(),
-                     visible_part(widget, widget.opener)};
-  });
-}
+ public:
+  Driver(PolledPlatform& platform, const NativeElement& element, const Capture& capture, Deadline deadline)
+      : platform_(platform), element_(element), capture_(capture), deadline_(deadline) {}
 
-// A row that has been clicked may say only that it is selected.
-bool PolledPlatform::has_focus(const NativeElement& element, Deadline deadline) {
-  return again(element, deadline, [&](const Widget& widget) {
-    return first_in(widget, [](const Widget& each) { return each.has(focused); }) != nullptr ||
-           (widget.has(selected) && !element.widget->has(selected));
-  });
-}
+  bool act(const NativeAction& action) override {
+    if (action.kind == NativeAction::Kind::insert_text) return false;
+    if (action.kind != NativeAction::Kind::reveal) return platform_.act_on(*element_.widget, action, deadline_);
+    return again(*element_.widget, [&](const Widget& widget) {
+      if (platform_.act_on(widget, action, deadline_)) return true;
+      bool has_scrolled = false;
+      for (const Widget* outer = widget.parent; outer != nullptr && !widget.box.empty(); outer = outer->parent) {
+        const Point off{widget.box.centre().x - outer->box.centre().x, widget.box.centre().y - outer->box.centre().y};
+        for (const bool vertical : {true, false}) {
+          if (axis_of(*outer, vertical).extent > 0 &&
+              platform_.act_on(*outer, scrolling(*outer, vertical, vertical ? off.y : off.x), deadline_))
+            has_scrolled = true;
+        }
+        if (outer->has(scrollable)) break;
+      }
+      return has_scrolled;
+    });
+  }
 
-Popup PolledPlatform::popup_at(const NativeElement& element, const Capture& capture) {
-  const Widget* menu = nullptr;
-  for (const WindowTree& tree : capture.trees) menu = menu != nullptr ? menu : first_in(tree.root, is_menu);
-  if (menu == nullptr) return Popup::none;
-  const Widget* outer = element.widget;
-  while (outer != nullptr && !is_menu(*outer)) outer = outer->parent;
-  if (outer != nullptr || element.tree->window.kind != Window::Kind::normal) return Popup::inside;
-  if (menu->parent == element.widget) return Popup::opener;
-  return menu->role == Role::menu ? Popup::beside_menu : Popup::beside_list;
-}
+  std::optional<bool> ask(const Question& question) override {
+    const std::optional<int> length = element_.widget->secret_length;
+    return question.kind == Question::Kind::holds_text && length ? holds_by_length(*length, utf16_length(question.text))
+                                                                 : std::nullopt;
+  }
 
-std::optional<Obstacle> PolledPlatform::cover_at(const NativeElement& element, const Capture& capture, Point point,
-                                                 Deadline /*deadline*/) {
-  const auto is_popup_there = [&](const Window& window) {
-    return window.kind == Window::Kind::popup && is_clear(window, point);
-  };
-  if (is_clear(element.tree->window, point) ||
-      (popup_at(element, capture) == Popup::inside && std::ranges::any_of(capture.windows, is_popup_there)))
-    return std::nullopt;
-  return Obstacle{Obstacle::Kind::covered, "another window"};
+  std::optional<ScrollPosition> scroll(const Scroll& scroll, InputFallback& /*input*/) override {
+    const Widget* const view = scroller_for(*element_.widget, scroll.vertical);
+    if (view == nullptr) return std::nullopt;
+    const int pixels = scroll.pixels != 0
+                           ? scroll.pixels
+                           : static_cast<int>(screenful * (scroll.vertical ? view->box.height : view->box.width));
+    if (!platform_.act_on(*view, scrolling(*view, scroll.vertical, scroll.sign * pixels), deadline_))
+      return std::nullopt;
+    const auto position = [](Axis axis) { return static_cast<int>(std::lround(axis.share * axis.extent)); };
+    try {
+      const Axis now = again(*view, [&](const Widget& each) { return axis_of(each, scroll.vertical); });
+      return ScrollPosition{std::abs(position(now) - position(axis_of(*view, scroll.vertical))), position(now),
+                            now.extent};
+    } catch (const Obstructed&) {
+      // The scroll was delivered, so this must not be retried.
+      throw Error(Code::action_failed, "It was scrolled, and is gone", "Run `snapshot` to see what is there.");
+    }
+  }
+
+  Placement locate() override {
+    return again(*element_.widget, [](const Widget& widget) {
+      const Widget* view = widget.parent;
+      while (view != nullptr && !view->has(scrollable)) view = view->parent;
+      return Placement{widget.box, visible_part(widget, widget.box), view != nullptr ? view->box : Rect(),
+                       visible_part(widget, widget.opener)};
+    });
+  }
+
+  // A row that has been clicked may say only that it is selected.
+  bool has_focus() override {
+    return again(*element_.widget, [&](const Widget& widget) {
+      return first_in(widget, [](const Widget& each) { return each.has(focused); }) != nullptr ||
+             (widget.has(selected) && !element_.widget->has(selected));
+    });
+  }
+
+  Popup popup() override {
+    const Widget* menu = nullptr;
+    for (const WindowTree& tree : capture_.trees) menu = menu != nullptr ? menu : first_in(tree.root, is_menu);
+    if (menu == nullptr) return Popup::none;
+    const Widget* outer = element_.widget;
+    while (outer != nullptr && !is_menu(*outer)) outer = outer->parent;
+    if (outer != nullptr || element_.tree->window.kind != Window::Kind::normal) return Popup::inside;
+    if (menu->parent == element_.widget) return Popup::opener;
+    return menu->role == Role::menu ? Popup::beside_menu : Popup::beside_list;
+  }
+
+  std::optional<Obstacle> cover_at(Point point) override {
+    const auto is_popup_there = [&](const Window& window) {
+      return window.kind == Window::Kind::popup && platform_.is_clear(window, point);
+    };
+    if (platform_.is_clear(element_.tree->window, point) ||
+        (popup() == Popup::inside && std::ranges::any_of(capture_.windows, is_popup_there)))
+      return std::nullopt;
+    return Obstacle{Obstacle::Kind::covered, "another window"};
+  }
+
+  Input& input() override { return platform_; }
+  void turn_wheel(Point at, bool vertical, int pixels) override { platform_.turn_wheel(at, vertical, pixels); }
+
+ private:
+  PolledPlatform& platform_;
+  NativeElement element_;
+  const Capture& capture_;
+  Deadline deadline_;
+};
+
+std::unique_ptr<ElementDriver> PolledPlatform::driver(const NativeElement& element, const Capture& capture,
+                                                      Deadline deadline) {
+  return std::make_unique<Driver>(*this, element, capture, deadline);
 }
 
 }  // namespace handrail::native

@@ -9,6 +9,9 @@ namespace handrail::native {
 struct NativeTarget {
   // Of the latest tree. An application stands for its front window. Fails with Code::stale_ref.
   NativeElement element_of(Handle handle) const;
+  auto driver(const NativeElement& element, Deadline deadline) const {
+    return platform->driver(element, capture, deadline);
+  }
 
   std::shared_ptr<Platform> platform;
   Scope scope;

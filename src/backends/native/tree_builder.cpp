@@ -1,5 +1,4 @@
 // Builds the common tree from a capture's widgets.
-#include <algorithm>
 
 #include "backends/native/target.hpp"
 #include "base/text.hpp"
@@ -24,7 +23,7 @@ std::string words_in(const Widget& root) {
     const std::string& said = widget.role == Role::textbox ? widget.value : widget.name;
     if (!said.empty() && widget.role != Role::img && !widget.has(secure)) {
       bytes += words.emplace_back(said).size();
-      // A tree's row goes by its first column.
+      // A tree row is named by its first column.
       if (root.role == Role::treeitem) break;
       continue;
     }
@@ -43,14 +42,14 @@ class Builder {
     target_.ids->keep_only(target_.capture.windows);
     if (target_.scope.window.empty())
       builder_.open({.role = Role::application,
-                     .flags = invokable,
+                     .flags = has_native_actions,
                      .handle = target_.ids->root,
                      .name = builder_.keep(target_.scope.app.name)});
     for (const WindowTree& tree : target_.capture.trees) {
       tree_ = &tree;
       ids_ = &target_.ids->document(tree.window);
       add_window(tree);
-      ids_->finish(builder_, !options_.is_sketch || !tree.root.is_final);
+      ids_->finish(builder_, !options_.viewport_only || !tree.root.is_final);
     }
     return builder_.finish();
   }
@@ -75,20 +74,20 @@ class Builder {
     const bool holds_secret =
         widget.secret_length ? *widget.secret_length > 0
                              : target_.written_secrets.contains(widget.key) && target_.written_secrets.at(widget.key);
-    Node node{
-        .role = widget.role,
-        .level = static_cast<std::uint8_t>(widget.level),
-        .is_hidden = widget.is_hidden,
-        .flags = invokable | (widget.is_hidden ? (widget.flags & ~(focused | modal | live)) | offscreen : widget.flags),
-        .handle = ids_->handle_of(widget),
-        .name = builder_.keep(takes_words ? words_in(widget) : widget.name),
-        .value = widget.has(secure) ? (holds_secret ? secret_mask : "") : builder_.keep(widget.value),
-        .description = builder_.keep(widget.description == widget.name ? "" : widget.description),
-        .placeholder = builder_.keep(widget.placeholder),
-        .url = options_.urls ? builder_.keep(widget.url) : "",
-        .native_role = builder_.keep(widget.native_role),
-        .identifier = options_.identifiers ? builder_.keep(widget.identifier) : ""};
-    // A window behind others keeps a focus of its own, and a container claims that of what is in it.
+    Node node{.role = widget.role,
+              .level = static_cast<std::uint8_t>(widget.level),
+              .is_hidden = widget.is_hidden,
+              .flags = has_native_actions |
+                       (widget.is_hidden ? (widget.flags & ~(focused | modal | live)) | offscreen : widget.flags),
+              .handle = ids_->handle_of(widget),
+              .name = builder_.keep(takes_words ? words_in(widget) : widget.name),
+              .value = widget.has(secure) ? (holds_secret ? secret_mask : "") : builder_.keep(widget.value),
+              .description = builder_.keep(widget.description == widget.name ? "" : widget.description),
+              .placeholder = builder_.keep(widget.placeholder),
+              .url = options_.urls ? builder_.keep(widget.url) : "",
+              .native_role = builder_.keep(widget.native_role),
+              .identifier = options_.identifiers ? builder_.keep(widget.identifier) : ""};
+    // A background window keeps its own focus, and a container reports its descendant's.
     const bool is_active = tree_->window.info.focused || tree_->window.kind != Window::Kind::normal;
     const auto is_inner_focus = [&](const Widget& each) {
       return &each != &widget && each.has(focused) && (each.is_final || is_operable(each));
@@ -96,7 +95,8 @@ class Builder {
     if (node.has(focused) &&
         (!is_active || (!is(widget.role, record | table_cell) && first_in(widget, is_inner_focus) != nullptr)))
       node.flags &= ~focused;
-    if ((options_.bounds || options_.is_sketch) && !widget.box.empty() && !widget.is_hidden) node.bounds = widget.box;
+    if ((options_.bounds || options_.viewport_only) && !widget.box.empty() && !widget.is_hidden)
+      node.bounds = widget.box;
     target_.elements[node.handle.key()] = {&widget, tree_};
     return builder_.open(node);
   }
@@ -145,7 +145,7 @@ class Builder {
     const bool is_whole = role == Role::textbox || role == Role::searchbox || role == Role::slider ||
                           role == Role::spinbutton || role == Role::progressbar;
     for (const Widget& child : widget.children) {
-      // A combo box's own button and text are the box again.
+      // A combo box's own button and text only repeat it.
       const bool is_part = role == Role::combobox && (child.role == Role::button || child.role == Role::text);
       if (widget.is_final || ((!is_whole || child.role == Role::menu) && !is_part))
         add(child, !widget.is_final && is(role, named_by_content | table_cell) ? name : "");

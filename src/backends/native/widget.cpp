@@ -1,7 +1,5 @@
 #include "backends/native/widget.hpp"
 
-#include <fmt/core.h>
-
 #include "base/text.hpp"
 
 namespace handrail::native {

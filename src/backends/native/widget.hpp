@@ -27,7 +27,7 @@ struct Widget {
   Hash holder = 0;          // The key of the element that it is in, where that is not its parent here.
   std::uint8_t part = 0;    // One element can be several widgets: a cell and its row, a tab and its page.
   bool is_final = false;    // The platform has given it and its children ARIA's structure.
-  bool is_wrapper = false;  // It gets no node, but what is in it must be known to lie there.
+  bool is_wrapper = false;  // It gets no node, but its descendants must be recorded as inside it.
   Role role = Role::generic;
   std::uint32_t flags = 0;
   int level = 0;
@@ -77,7 +77,7 @@ struct NativeElement {
   const WindowTree* tree = nullptr;
 };
 
-// What a session looks at.
+// The application or window that a session is bound to.
 struct Scope {
   AppInfo app;
   std::string window{};  // Empty for all of the application.

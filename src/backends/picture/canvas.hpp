@@ -1,4 +1,4 @@
-// A picture in memory, for back ends that get pixels rather than a PNG.
+// A picture in memory, for backends that get pixels rather than a PNG.
 #pragma once
 
 #include <array>

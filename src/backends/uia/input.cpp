@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "backends/key_codes.hpp"
 #include "base/text.hpp"
 
 namespace handrail::uia {
@@ -13,42 +14,18 @@ using os::win32::System;
 namespace input = os::win32::input;
 
 constexpr int wheel_notch = 120;
-// Windows 11's Notepad takes the latest character for each of those that are waiting.
+// Windows 11's Notepad repeats the latest character for every queued key.
 constexpr Millis key_pause{25};
-constexpr std::uint16_t first_function_key = 0x70;
 
 struct Key {
-  std::string_view name;
   std::uint16_t code = 0;
   bool is_extended = false;  // Without that, it is the one on the number pad.
 };
 
-constexpr auto named_keys = std::to_array<Key>({{"Backspace", 0x08},
-                                                {"Tab", 0x09},
-                                                {"Enter", 0x0D},
-                                                {"Shift", 0x10},
-                                                {"Control", 0x11},
-                                                {"Alt", 0x12},
-                                                {"CapsLock", 0x14},
-                                                {"Escape", 0x1B},
-                                                {" ", 0x20},
-                                                {"PageUp", 0x21, true},
-                                                {"PageDown", 0x22, true},
-                                                {"End", 0x23, true},
-                                                {"Home", 0x24, true},
-                                                {"ArrowLeft", 0x25, true},
-                                                {"ArrowUp", 0x26, true},
-                                                {"ArrowRight", 0x27, true},
-                                                {"ArrowDown", 0x28, true},
-                                                {"Insert", 0x2D, true},
-                                                {"Delete", 0x2E, true},
-                                                {"Meta", 0x5B, true},
-                                                {"ContextMenu", 0x5D, true}});
-
 std::optional<Key> key_named(std::string_view name) {
-  if (const auto found = std::ranges::find(named_keys, name, &Key::name); found != named_keys.end()) return *found;
-  const auto number = name.starts_with('F') ? parse_integer(name.substr(1)) : std::nullopt;
-  return number ? std::optional(Key{name, static_cast<std::uint16_t>(first_function_key + *number - 1)}) : std::nullopt;
+  const std::optional<KeyCodes> named = named_key(name);
+  if (named && named->windows == 0) reject_key("Windows", name);
+  return named ? std::optional(Key{named->windows, named->windows >= 0x21 && named->windows <= 0x5D}) : std::nullopt;
 }
 
 Input stroke(const Key& key, bool is_down) {
@@ -83,7 +60,7 @@ void add_chord(std::vector<Input>& inputs, System& system, const Chord& chord) {
     if (scan == -1)
       throw Error(Code::action_failed, "The keyboard's layout has no key " + quote(chord.key),
                   "Use another shortcut, or the menu.");
-    key = {"", static_cast<std::uint16_t>(scan & 0xFF)};
+    key = Key{static_cast<std::uint16_t>(scan & 0xFF)};
     modifiers |= ((scan & 0x100) != 0 ? unsigned{shift_key} : 0U) | ((scan & 0x200) != 0 ? unsigned{control_key} : 0U) |
                  ((scan & 0x400) != 0 ? unsigned{alt_key} : 0U);
   }

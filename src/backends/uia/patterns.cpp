@@ -1,7 +1,5 @@
 #include "backends/uia/patterns.hpp"
 
-#include <fmt/core.h>
-
 #include <array>
 #include <future>
 #include <thread>
@@ -20,7 +18,7 @@ using To = native::NativeAction::Kind;
 namespace status = os::uia::status;
 
 // An action may not return while the dialog or the menu that it opened is up.
-constexpr Millis return_patience{500};
+constexpr Millis return_timeout{500};
 constexpr unsigned check_time_ms = 1500;
 constexpr double no_scroll = -1;
 
@@ -31,7 +29,7 @@ ElementPtr element_of(const Widget& widget) { return std::static_pointer_cast<El
               "Run `snapshot` to see whether it took effect. It is not repeated.");
 }
 
-// Afterwards, "not available" cannot be told from Qt's answer to an action that has worked. So it is asked before.
+// Checked beforehand: afterwards, "not available" looks the same as Qt's reply to an action that worked.
 void require_unchanged(os::uia::Client& client, const Widget& widget) {
   static constexpr std::array wanted{Property::Name};
   client.set_timeouts(check_time_ms, check_time_ms);
@@ -49,7 +47,7 @@ bool call(const Widget& widget, Call request, Deadline deadline) {
       [element = element_of(widget), request = std::move(request)] { return element->call(request); });
   std::future<Status> answer = task.get_future();
   std::thread(std::move(task)).detach();
-  if (answer.wait_for(deadline.within(return_patience).left()) != std::future_status::ready) return true;
+  if (answer.wait_for(deadline.within(return_timeout).left()) != std::future_status::ready) return true;
   const Status result = answer.get();
   if (result == status::no_pattern || result == status::not_supported || result == status::not_implemented)
     return false;
@@ -80,7 +78,7 @@ bool select(const Widget& widget, Deadline deadline) {
   try {
     if (box != nullptr && box->has(expanded)) call(*box, {Method::Collapse}, deadline);
   } catch (const Obstructed&) {
-    return true;  // The choice has landed, and must not be sent again.
+    return true;  // The choice was made, and must not be sent again.
   }
   return true;
 }

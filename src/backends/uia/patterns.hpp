@@ -1,7 +1,7 @@
-// Does a action through the element's control patterns.
+// Performs a native action through the element's control patterns.
 #pragma once
 
-#include "backends/uia/meaning.hpp"
+#include "backends/uia/role_mapping.hpp"
 
 namespace handrail::uia {
 

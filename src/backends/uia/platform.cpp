@@ -1,7 +1,5 @@
 #include "backends/uia/platform.hpp"
 
-#include <fmt/core.h>
-
 #include <array>
 
 #include "backends/native/polled_platform.hpp"
@@ -50,6 +48,15 @@ class WindowsPlatform : public native::PolledPlatform {
  public:
   WindowsPlatform(std::shared_ptr<os::win32::System> system, std::shared_ptr<os::uia::Client> client)
       : system_(std::move(system)), client_(std::move(client)) {}
+
+  std::vector<Diagnostic> diagnose(std::size_t apps, Deadline /*deadline*/) override {
+    std::vector<Diagnostic> checks{{"desktop", true, "UI Automation has " + count_of(apps, "application")}};
+    if (system_->foreground() == 0)
+      checks.push_back({"desktop input", false,
+                        "no window is in front, so the screen is locked or this session has no desktop",
+                        "Unlock it, and do not run handrail as a service."});
+    return checks;
+  }
 
   std::vector<AppInfo> apps(Deadline /*deadline*/) override {
     std::vector<AppInfo> found;
@@ -110,7 +117,7 @@ class WindowsPlatform : public native::PolledPlatform {
         if (depth < max_menu_depth && os::is_folder(path)) folders.emplace_back(path, depth + 1);
       }
     }
-    // Store applications have no shortcut there. Their ids alone have this mark.
+    // Store applications have no shortcut there. Only their ids contain this character.
     for (const auto& [name, id] : system_->apps_folder()) {
       if (contains(id, "!")) found.push_back({name, std::string(apps_folder) + id});
     }
@@ -182,10 +189,7 @@ class WindowsPlatform : public native::PolledPlatform {
     return send_pointer(*system_, events), true;
   }
   void press(const std::vector<Chord>& keys, Deadline deadline) override { send_keys(*system_, keys, deadline); }
-  void turn_wheel(const native::NativeElement& /*element*/, Point at, bool vertical, int pixels,
-                  Deadline /*deadline*/) override {
-    send_wheel(*system_, at, vertical, pixels);
-  }
+  void turn_wheel(Point at, bool vertical, int pixels) override { send_wheel(*system_, at, vertical, pixels); }
 
   native::Pixels picture(const Window& window, Deadline /*deadline*/) override {
     // The window draws it itself, so a frozen one would never return.
@@ -242,24 +246,6 @@ std::shared_ptr<native::Platform> make_platform(std::shared_ptr<os::win32::Syste
   // Actions are to work on a window that is behind others, and to leave it there.
   client->set_auto_focus(false);
   return std::make_shared<WindowsPlatform>(std::move(system), std::move(client));
-}
-
-std::vector<Check> diagnose(const std::shared_ptr<os::win32::System>& system, const Connect& connect,
-                            Deadline deadline) {
-  std::vector<Check> checks;
-  try {
-    checks.push_back(
-        {"desktop", true,
-         "UI Automation has " + count_of(make_platform(system, connect)->apps(deadline).size(), "application")});
-    if (system->foreground() == 0)
-      checks.push_back({"desktop input", false,
-                        "no window is in front, so the screen is locked or this session has no desktop",
-                        "Unlock it, and do not run handrail as a service."});
-  } catch (const Error& error) {
-    checks.push_back({"desktop", false, error.message, error.suggestion, error.code});
-  }
-  for (Check& check : checks) check.optional = true;
-  return checks;
 }
 
 }  // namespace handrail::uia

@@ -11,7 +11,5 @@ using Connect = std::function<os::uia::Status(std::shared_ptr<os::uia::Client>&)
 
 // Fails with Code::platform_not_supported.
 std::shared_ptr<native::Platform> make_platform(std::shared_ptr<os::win32::System> system, const Connect& connect);
-std::vector<Check> diagnose(const std::shared_ptr<os::win32::System>& system, const Connect& connect,
-                            Deadline deadline);
 
 }  // namespace handrail::uia

@@ -1,7 +1,5 @@
 #include "backends/uia/reader.hpp"
 
-#include <fmt/core.h>
-
 #include "base/text.hpp"
 
 namespace handrail::uia {
@@ -40,11 +38,11 @@ class Walk {
  private:
   template <class Request>
   Status ask(Millis time, Request request) {
-    for (const Deadline patience = deadline_.within(time);; patience.within(busy_pause).await()) {
-      const Millis left = std::max(patience.left(), min_call_time);
+    for (const Deadline limit = deadline_.within(time);; limit.within(busy_pause).await()) {
+      const Millis left = std::max(limit.left(), min_call_time);
       client_.set_timeouts(static_cast<unsigned>(std::min(left, max_connection_time).count()),
                            static_cast<unsigned>(left.count()));
-      if (const Status result = request(); !is_busy(result) || patience.passed()) return result;
+      if (const Status result = request(); !is_busy(result) || limit.passed()) return result;
     }
   }
 
@@ -75,7 +73,7 @@ class Walk {
     return updated ? updated->cached_children() : std::vector<ElementPtr>();
   }
 
-  // An editor need not have a value. Its text then costs a crossing of its own.
+  // An editor may have no value pattern. Its text then costs one more cross-process call.
   static void read_bare_text(const Element& element, Widget& widget) {
     const bool is_editor =
         widget.role == Role::textbox ||
@@ -96,7 +94,7 @@ class Walk {
   // NOLINTNEXTLINE(misc-no-recursion): as deep as `max_widget_depth`.
   Widget widget(const ElementPtr& element, const Widget* outer, int depth, bool is_in_scroller) {
     Widget made = widget_of(element, outer);
-    // Being off the screen is all that is said both of what is hidden, and of what is scrolled away or minimized.
+    // IsOffscreen is true both for hidden elements and for those that are scrolled away or minimized.
     const bool is_shut_in =
         outer != nullptr && outer->has(collapsed) &&
         (is(made.role, record) || made.role == Role::listbox || made.role == Role::list || made.role == Role::option ||

@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "backends/uia/meaning.hpp"
+#include "backends/uia/role_mapping.hpp"
 
 namespace handrail::uia {
 
@@ -11,7 +11,7 @@ namespace handrail::uia {
 std::optional<native::Widget> read_window(os::uia::Client& client, const native::Window& window,
                                           const std::set<std::uint64_t>& others, Deadline deadline);
 
-// The application has turned the call away unread.
+// The application rejected the call without handling it.
 bool is_busy(os::uia::Status result);
 [[noreturn]] void report_elevated(std::string_view app);
 

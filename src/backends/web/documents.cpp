@@ -1,7 +1,5 @@
 #include "backends/web/documents.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "backends/web/rows.hpp"
@@ -11,9 +9,9 @@ namespace handrail::web {
 namespace {
 
 // One stuck advertisement must not cost the whole snapshot.
-constexpr Millis frame_patience{2000};
-constexpr Millis min_frame_patience{150};
-constexpr Millis focus_patience{600};
+constexpr Millis frame_timeout{2000};
+constexpr Millis min_frame_timeout{150};
+constexpr Millis focus_timeout{600};
 constexpr std::size_t max_remembered_documents = 4000;
 
 }  // namespace
@@ -25,7 +23,7 @@ struct Documents::Capture {
   TreeBuilder builder{};
   bool has_match = false;
   bool has_hidden_match = false;
-  Millis patience = frame_patience;
+  Millis timeout = frame_timeout;
 };
 
 const Document& Documents::holding(Handle handle) const {
@@ -35,8 +33,8 @@ const Document& Documents::holding(Handle handle) const {
 }
 
 std::optional<Handle> Documents::focused_element(Deadline deadline) {
-  // On its way from one process to another, the focus is nowhere, or on the frame that it is leaving.
-  for (const Deadline patience = deadline.within(focus_patience);; patience.within(Millis(10)).await()) {
+  // While the focus moves between processes, it is nowhere, or still on the frame that it is leaving.
+  for (const Deadline timeout = deadline.within(focus_timeout);; timeout.within(Millis(10)).await()) {
     Handle found;
     bool is_between = false;
     while (!is_between) {
@@ -46,7 +44,7 @@ std::optional<Handle> Documents::focused_element(Deadline deadline) {
       is_between = !id.is_number();
       if (!is_between) found = {inner->first, static_cast<std::uint32_t>(number_of(id))};
     }
-    if (documents_.size() == 1 || patience.passed()) return found == Handle() ? std::nullopt : std::optional(found);
+    if (documents_.size() == 1 || timeout.passed()) return found == Handle() ? std::nullopt : std::optional(found);
   }
 }
 
@@ -62,7 +60,7 @@ std::uint32_t Documents::number_for(const std::string& token) {
 Json Documents::walk(const FrameId& frame, const Capture& capture, Deadline deadline) {
   const CaptureOptions& options = capture.options;
   const bool seeks = !capture.has_match && capture.selectors_in.value_or(frame) == frame;
-  const JsonObject request{{"bounds", options.bounds || options.is_sketch},
+  const JsonObject request{{"bounds", options.bounds || options.viewport_only},
                            {"urls", options.urls},
                            {"identifiers", options.identifiers},
                            {"prose", options.is_prose},
@@ -90,8 +88,8 @@ void Documents::read(const FrameId& frame, const Placement& placement, Capture& 
   capture.has_match = capture.has_match || flag_at(result, "matched");
   capture.has_hidden_match = capture.has_hidden_match || flag_at(result, "matchedHidden");
   TreeBuilder& builder = capture.builder;
-  for (const Json& element : array_at(result, "concealed")) {
-    builder.conceal({document, static_cast<std::uint32_t>(number_of(element))});
+  for (const Json& element : array_at(result, "hiddenIds")) {
+    builder.add_hidden({document, static_cast<std::uint32_t>(number_of(element))});
   }
   for (const Json& notice : array_at(result, "notices")) builder.add_notice(string_of(notice));
   const auto complete = [&](Node& node) {
@@ -111,7 +109,7 @@ void Documents::read(const FrameId& frame, const Placement& placement, Capture& 
 
 void Documents::read_inner(const FrameId& parent, const Node& owner, Capture& capture) {
   const Rect box = owner.bounds.value_or(Rect());
-  const Deadline deadline = capture.deadline.within(capture.patience);
+  const Deadline deadline = capture.deadline.within(capture.timeout);
   // The focus is in the frame's document, not on its owner.
   capture.builder.innermost().flags &= ~focused;
   try {
@@ -120,8 +118,8 @@ void Documents::read_inner(const FrameId& parent, const Node& owner, Capture& ca
     }
   } catch (const Error& error) {
     if (error.code != Code::timeout && error.code != Code::stale_ref && error.code != Code::target_gone) throw;
-    // Frames of one site are stuck together.
-    if (error.code == Code::timeout) capture.patience = std::max(capture.patience / 3, min_frame_patience);
+    // Frames of one site share a process, so the next may be frozen too.
+    if (error.code == Code::timeout) capture.timeout = std::max(capture.timeout / 3, min_frame_timeout);
     Node& frame = capture.builder.innermost();
     frame.flags |= busy;
     frame.description = error.code == Code::stale_ref ? "not read: it is loading" : "not read: it does not respond";

@@ -2,11 +2,11 @@
 
 namespace handrail::web {
 
-void Driver::call_off_drag(Deadline deadline) {
+void Driver::cancel_drag(Deadline deadline) {
   const std::optional<Point> origin = std::exchange(drag_origin, std::nullopt);
   if (!origin) return;
   try {
-    // A drag whose start a dialog has held up begins only now.
+    // A drag whose start was blocked by a dialog begins only now.
     call(top_frame(), "nextFrame", {}, deadline);
   } catch (const Error& error) {
     if (error.code == Code::dialog_open) drag_origin = origin;

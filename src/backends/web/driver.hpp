@@ -1,4 +1,4 @@
-// What the web back end needs of a browser protocol. Everything refers to the current tab.
+// What the web backend needs of a browser protocol. Everything refers to the current tab.
 #pragma once
 
 #include "backends/input.hpp"
@@ -49,15 +49,15 @@ class Driver : public Browsing {
   // The types of event that the element itself listens for.
   virtual std::vector<std::string> listeners_of(const FrameId& frame, std::uint32_t element, Deadline deadline) = 0;
 
-  // Starts noting what the coming input sets off. settle() waits for that, and stops noting.
+  // Starts tracking the effects of the coming input. settle() waits for them, and stops tracking.
   virtual void begin_action(Deadline deadline) = 0;
   virtual std::string settle(Deadline deadline) = 0;
   virtual void abandon_action() = 0;
-  bool has_long_timer = false;  // The last action set one that settle() did not wait for.
+  bool has_long_timer = false;  // The last action set a timer that settle() did not wait for.
 
   virtual Input& input() = 0;
-  // Lets go, without a drop, of a drag that is under way. If a dialog is in the way, its answer must call this again.
-  void call_off_drag(Deadline deadline);
+  // Cancels a drag in progress without dropping. If a dialog blocks that, call it again after answering the dialog.
+  void cancel_drag(Deadline deadline);
   std::optional<Point> drag_origin;  // Set while a drag is under way.
 
   // With element 0, answers the file chooser that is open.
@@ -70,7 +70,7 @@ class Driver : public Browsing {
   virtual std::vector<Event> take_events() = 0;
   virtual bool is_alive() = 0;
 
-  // Every address that leaves the back end passes through this.
+  // Every address that leaves the backend passes through this.
   virtual std::string masked(std::string_view address) = 0;
   virtual void remember_secret(std::string_view secret) = 0;
 

@@ -1,7 +1,5 @@
 #include "backends/web/events.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "base/error.hpp"

@@ -1,4 +1,4 @@
-// What happens in a browser outside its trees, in the same words over every protocol.
+// Browser events, worded the same for every protocol.
 #pragma once
 
 #include "backends/web/secrets.hpp"

@@ -1,7 +1,5 @@
 #include "backends/web/flags.hpp"
 
-#include <fmt/core.h>
-
 #include <array>
 
 #include "base/text.hpp"
@@ -12,7 +10,7 @@ namespace handrail::web {
 namespace {
 
 constexpr auto flags = std::to_array<const char*>({
-    // Together these leave no request that the page did not make.
+    // Together these stop every request that the page did not make.
     "--no-first-run",
     "--no-default-browser-check",
     "--disable-background-networking",
@@ -48,7 +46,7 @@ constexpr std::string_view features_flag = "--disable-features=";
 constexpr std::string_view disabled_features =
     "OptimizationHints,MediaRouter,Translate,AutofillServerCommunication,NetworkTimeServiceQuerying,"
     "AimEnabled,AimServerEligibilityEnabled,"
-    // Each holds a page back until its next frame: from taking input after a load, and from its tasks after input.
+    // Each delays a page until its next frame: the first its input after a load, the second its tasks after input.
     "PaintHolding,DeferRendererTasksAfterInput";
 
 // Split at spaces that precede a flag, so that a value may hold spaces without quoting.

@@ -8,8 +8,8 @@
 namespace handrail::web {
 
 struct RowHandlers {
-  std::function<void(Node&)> complete;     // Before it is added. Its handle has no document yet.
-  std::function<void(const Node&)> enter;  // While it is open.
+  std::function<void(Node&)> complete;     // Called before a node is added. Its handle has no document yet.
+  std::function<void(const Node&)> enter;  // Called while the node is open.
 };
 
 // Adds a document's rows to the builder. Those of a frame hang directly from the node that is open.

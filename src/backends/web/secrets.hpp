@@ -1,4 +1,4 @@
-// A form that is sent with GET puts its password in the address. This keeps it out of what the caller is told.
+// A form that is sent with GET puts its password in the URL. This masks it in replies.
 #pragma once
 
 #include <string>
@@ -11,8 +11,7 @@ namespace handrail::web {
 class Secrets {
  public:
   void remember(std::string_view secret);
-  // Masks each value of a query in `text` that is a remembered secret or is named like one, and each password before a
-  // host.
+  // Masks each query value that is a remembered secret or is named like one, and each password before a host.
   std::string mask(std::string_view text) const;
 
  private:

@@ -1,5 +1,4 @@
 // What a driver does with CSS selectors, outside the tree.
-#include <fmt/core.h>
 
 #include "backends/web/driver.hpp"
 #include "base/text.hpp"

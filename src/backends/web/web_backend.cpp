@@ -1,9 +1,9 @@
-// The web back end, over any driver.
+// The web backend, over any driver.
 #include <algorithm>
 #include <utility>
 
-#include "backends/web/clues.hpp"
-#include "backends/web/performer.hpp"
+#include "backends/web/audit_facts.hpp"
+#include "backends/web/executor.hpp"
 
 namespace handrail::web {
 namespace {
@@ -23,7 +23,7 @@ class WebBackend : public WebPage {
   }
 
   std::string settle(Deadline deadline) override {
-    // Timers are watched in the top document alone; an inner one gets a frame's time, and its messages a task's.
+    // Timers are tracked only in the top document. An inner one gets an animation frame and a task.
     if (const FrameId frame = std::exchange(acted_in_, ""); !frame.empty()) try_call(frame, "nextFrame", {}, deadline);
     return driver_->settle(deadline);
   }
@@ -75,8 +75,8 @@ class WebBackend : public WebPage {
 
   bool may_yet_react() override { return driver_->has_long_timer; }
 
-  std::vector<Clue> clues(const Tree& tree, Deadline deadline) override {
-    return clues_of(*driver_, documents_, tree, deadline);
+  std::vector<AuditFact> facts(const Tree& tree, Deadline deadline) override {
+    return facts_of(*driver_, documents_, tree, deadline);
   }
 
   std::vector<std::string> selectors_of(std::span<const Handle> elements, Deadline deadline) override {
@@ -118,7 +118,7 @@ class WebBackend : public WebPage {
   Browsing& browser() override { return *driver_; }
 
  private:
-  // For waits and tidying: whatever stops them will be met, and reported, by the next capture.
+  // For waits and clean-up. The next capture reports whatever made them fail.
   Json try_call(const FrameId& frame, std::string_view function, const JsonArray& arguments, Deadline deadline) {
     try {
       return driver_->call(frame, function, arguments, deadline);

@@ -23,13 +23,13 @@ void merge_into(Json& ours, const Json& theirs) {
   }
 }
 
-JsonObject firefox_options(const BrowserOptions& options, const Site& site) {
+JsonObject firefox_options(const BrowserOptions& options, const BrowserHost& site) {
   JsonArray arguments;
   if (!options.headed) arguments.emplace_back("-headless");
   if (!options.profile.empty())
     arguments.insert(arguments.end(), {"-profile", Json(os::with_own_separators(options.profile))});
   JsonObject preferences{{"general.smoothScroll", false},
-                         // With these, it asks the network for nothing that the page did not.
+                         // These stop every request that the page did not make.
                          {"network.captive-portal-service.enabled", false},
                          {"network.connectivity-service.enabled", false},
                          {"browser.region.network.url", ""},
@@ -48,7 +48,8 @@ JsonObject firefox_options(const BrowserOptions& options, const Site& site) {
   return all;
 }
 
-Json choice_of(std::string name, const BrowserOptions& options, const Site& site, const Environment& environment) {
+Json choice_of(std::string name, const BrowserOptions& options, const BrowserHost& site,
+               const Environment& environment) {
   if (name == "chromium") name = "chrome";
   if (name == "edge") name = "MicrosoftEdge";
   if (is_firefox(name)) name = "firefox";
@@ -74,7 +75,7 @@ bool is_firefox(std::string_view browser) {
   return contains(ascii_lower(browser.substr(browser.rfind('/') + 1)), "firefox");
 }
 
-Json capabilities_for(const BrowserOptions& options, const Site& site, const Environment& environment) {
+Json capabilities_for(const BrowserOptions& options, const BrowserHost& site, const Environment& environment) {
   Json given = given_in(options);
   const std::string name = options.browser.empty() ? text_at(given, "browserName") : options.browser;
   given.as_object().erase("browserName");

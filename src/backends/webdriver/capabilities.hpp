@@ -1,4 +1,4 @@
-// What is asked of a new session.
+// The capabilities of a new session.
 #pragma once
 
 #include "engine/browsing.hpp"
@@ -6,13 +6,13 @@
 namespace handrail::webdriver {
 
 // Where the browser will run.
-struct Site {
+struct BrowserHost {
   bool is_this_machine = false;
   std::string program{};  // Of a browser that handrail starts itself.
 };
 
 // The `capabilities` of New Session. The caller's own win over handrail's, and lists of arguments are joined.
-Json capabilities_for(const BrowserOptions& options, const Site& site, const Environment& environment);
+Json capabilities_for(const BrowserOptions& options, const BrowserHost& site, const Environment& environment);
 
 // The values among the caller's capabilities that look like credentials.
 std::vector<std::string> secrets_in(const BrowserOptions& options);

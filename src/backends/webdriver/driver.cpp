@@ -1,7 +1,5 @@
 #include "backends/webdriver/driver.hpp"
 
-#include <fmt/core.h>
-
 #include <set>
 
 #include "backends/webdriver/capabilities.hpp"
@@ -19,11 +17,7 @@ namespace {
 
 using web::FrameId;
 
-constexpr Millis liveness_patience{1500};
-
-[[noreturn]] void refuse(std::string_view what, std::string_view instead = "Use Chromium without --webdriver.") {
-  throw Error(Code::action_not_supported, fmt::format("WebDriver cannot {}", what), std::string(instead));
-}
+constexpr Millis liveness_timeout{1500};
 
 void require_unconfined(const PolicyPtr& policy) {
   if (!policy || policy->hosts.empty()) return;
@@ -82,7 +76,7 @@ class WebDriver : public web::Driver {
   void switch_tab(int number, Deadline deadline) override {
     tabs_.refresh(deadline);
     tabs_.use(std::to_string(number));
-    loads_.await_load(deadline.within(liveness_patience));
+    loads_.await_load(deadline.within(liveness_timeout));
     if (!sized_.contains(tabs_.current()) && !frames_.dialog(deadline)) apply_viewport(deadline);
   }
 
@@ -122,19 +116,14 @@ class WebDriver : public web::Driver {
     }
     remote_.post(accept ? "/alert/accept" : "/alert/dismiss", {}, deadline);
     frames_.forget_dialog();
-    call_off_drag(deadline);
+    cancel_drag(deadline);
     input_.release(deadline);
     return dialog_wording(*asked);
   }
 
-  JsonArray native_nodes(const NativeQuery& /*query*/, Deadline /*deadline*/) override {
-    refuse("read the browser's own tree");
-  }
-  JsonObject export_storage(Deadline /*deadline*/) override { refuse_storage(); }
-  void import_storage(const Json& /*storage*/, Deadline /*deadline*/) override { refuse_storage(); }
-
   std::vector<ConsoleMessage> take_console(Deadline deadline) override {
-    if (!remote_.is_chromium()) refuse("read this browser's console");
+    if (!remote_.is_chromium())
+      throw Error(Code::action_not_supported, "WebDriver cannot read this browser's console", "Use Chromium.");
     const Json entries = remote_.post("/se/log", JsonObject{{"type", "browser"}}, deadline);
     std::vector<ConsoleMessage> messages;
     for (const Json& entry : array_of(entries)) {
@@ -231,9 +220,9 @@ class WebDriver : public web::Driver {
   // The protocol cannot close a tab that is stuck, so the whole browser counts as lost then.
   bool is_alive() override {
     try {
-      const Deadline deadline(liveness_patience);
+      const Deadline deadline(liveness_timeout);
       tabs_.refresh(deadline);
-      if (remote_.has_timed_out()) frames_.call(tabs_.current(), "whereabouts", {}, deadline);
+      if (remote_.has_timed_out()) frames_.call(tabs_.current(), "loadState", {}, deadline);
       return true;
     } catch (const Error& error) {
       return !remote_.is_lost() && error.code != Code::timeout && error.code != Code::target_gone;
@@ -241,17 +230,12 @@ class WebDriver : public web::Driver {
   }
 
  private:
-  // A driver answers the page's question by itself, and always leaves.
+  // Drivers accept a beforeunload prompt by themselves, so it must be detected beforehand.
   void require_leave(Deadline deadline) {
     if (discards_ || !has_navigated_) return;
     tabs_.refresh(deadline);
     if (warns_before_leaving(deadline)) throw LeaveQuestion();
     if (const auto dialog = frames_.dialog(deadline)) web::reject_to_dismiss("dialog " + quote_brief(*dialog));
-  }
-
-  [[noreturn]] static void refuse_storage() {
-    refuse("reach the cookies and storage of other sites than the open one",
-           "Keep a login with --profile, or use Chromium without --webdriver.");
   }
 
   // Nothing could keep such a page from framing any other file.
@@ -269,7 +253,7 @@ class WebDriver : public web::Driver {
                                        height)});
   }
 
-  // What the driver compiles is not bound by the page's policy.
+  // Code that the driver compiles is exempt from the page's content security policy.
   Json run_as_body(const FrameId& frame, const std::string& script, Deadline deadline) {
     for (const bool is_expression : {true, false}) {
       try {
@@ -302,7 +286,7 @@ std::string browser_in(const BrowserOptions& options, const Environment& environ
 
 }  // namespace
 
-bool is_meant(const BrowserOptions& options, const Environment& environment) {
+bool is_selected(const BrowserOptions& options, const Environment& environment) {
   const std::string browser = browser_in(options, environment);
   return options.cdp.empty() && (!options.webdriver.empty() || is_firefox(browser) || browser == "safari");
 }
@@ -329,14 +313,13 @@ GridStatus grid_status(const std::string& url, const Environment& environment, D
   }
 }
 
-std::vector<Check> diagnose(const Environment& environment) {
+std::vector<Diagnostic> diagnose(const Environment& environment) {
   try {
     const auto [firefox, driver] = find_gecko("firefox", environment);
     const Endpoint needs_curl("localhost", environment);
-    return {{"Firefox", true, fmt::format("{}, through {}", printable(firefox), printable(driver)), "", Code::internal,
-             true}};
+    return {{"Firefox", true, fmt::format("{}, through {}", printable(firefox), printable(driver))}};
   } catch (const Error& error) {
-    return {{"Firefox", false, error.message, error.suggestion, error.code, true}};
+    return {{"Firefox", false, error.message, error.suggestion, error.code}};
   }
 }
 

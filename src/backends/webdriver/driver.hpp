@@ -5,11 +5,11 @@
 
 namespace handrail::webdriver {
 
-// Whether these options, or HANDRAIL_BROWSER, mean such a browser.
-bool is_meant(const BrowserOptions& options, const Environment& environment);
+// Whether these options, or HANDRAIL_BROWSER, select a WebDriver browser.
+bool is_selected(const BrowserOptions& options, const Environment& environment);
 std::unique_ptr<web::Driver> make_driver(BrowserOptions options, const Environment& environment,
                                          const PolicyPtr& policy, Deadline deadline);
 GridStatus grid_status(const std::string& url, const Environment& environment, Deadline deadline);
-std::vector<Check> diagnose(const Environment& environment);
+std::vector<Diagnostic> diagnose(const Environment& environment);
 
 }  // namespace handrail::webdriver

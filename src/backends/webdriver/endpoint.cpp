@@ -1,7 +1,6 @@
 #include "backends/webdriver/endpoint.hpp"
 
 #include <curl/curl.h>
-#include <fmt/core.h>
 
 #include <array>
 
@@ -50,7 +49,7 @@ std::string either_case(const Environment& environment, const std::string& upper
 
 }  // namespace
 
-class Endpoint::Transfer {
+class Endpoint::Transfer : Noncopyable {
  public:
   explicit Transfer(const Endpoint& endpoint)
       : lines_{"Content-Type: application/json; charset=utf-8", "Expect:", endpoint.authorization_} {
@@ -66,8 +65,6 @@ class Endpoint::Transfer {
     set(CURLOPT_WRITEFUNCTION, &Transfer::receive);
     set(CURLOPT_WRITEDATA, &reply);
   }
-  Transfer(const Transfer&) = delete;
-  Transfer& operator=(const Transfer&) = delete;
   ~Transfer() {
     curl().curl_easy_cleanup(easy_);
     curl().curl_multi_cleanup(multi_);

@@ -8,7 +8,7 @@
 
 namespace handrail::webdriver {
 
-// The server's own "no". `kind` is the protocol's word for it, such as "no such frame".
+// An error from the server. `kind` is the protocol's error code, such as "no such frame".
 struct Refusal : Error {
   Refusal(std::string kind, std::string detail);
 
@@ -16,12 +16,10 @@ struct Refusal : Error {
   std::string detail;  // Safe to print.
 };
 
-class Endpoint {
+class Endpoint : Noncopyable {
  public:
   // Fails with Code::invalid_args, or with Code::platform_not_supported if libcurl is missing.
   Endpoint(std::string_view url, const Environment& environment);
-  Endpoint(const Endpoint&) = delete;
-  Endpoint& operator=(const Endpoint&) = delete;
   ~Endpoint();
 
   // The reply's `value`. Throws Refusal; or Code::timeout, Code::perm_denied, or Code::browser_failed if it is not

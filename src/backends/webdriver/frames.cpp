@@ -1,11 +1,8 @@
 #include "backends/webdriver/frames.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <array>
 
-#include "backends/web/scripts.hpp"
+#include "base/embedded.hpp"
 #include "base/text.hpp"
 
 namespace handrail::webdriver {
@@ -14,7 +11,7 @@ namespace {
 using web::FrameId;
 
 // Not on globalThis, which in Firefox is gone by the next call.
-constexpr std::string_view resident = "window[Symbol.for('handrail.resident')]";
+constexpr std::string_view bridge = "window[Symbol.for('handrail.bridge')]";
 
 bool is_any_of(std::string_view text, std::initializer_list<std::string_view> signs) {
   return std::ranges::any_of(signs, [&](std::string_view sign) { return contains(text, sign); });
@@ -54,9 +51,9 @@ void Frames::forget_dialog() {
   events_.withdraw("dialog");
 }
 
-void Frames::lose_place(bool keeps_window) {
+void Frames::forget_context(bool keeps_window) {
   place_.reset();
-  evades_driver_ = false;
+  bypasses_driver_ = false;
   if (!keeps_window) window_.clear();
 }
 
@@ -66,13 +63,13 @@ void Frames::explain(const Refusal& refusal, Deadline deadline) {
     if (const std::optional<std::string> text = dialog(deadline)) web::reject_dialog(dialog_wording(*text));
     throw web::DocumentGone();
   }
-  // Each driver has its own words for a document that went while a script ran in it.
+  // Each driver has its own message for a document that unloaded while a script ran in it.
   const bool has_left = is_any_of(kind, {"no such frame", "no such element", "stale element", "aborted by navigation",
                                          "no such execution"}) ||
                         is_any_of(ascii_lower(refusal.detail), {"unloaded", "navigat", "execution context", "detached",
                                                                 "destroyed", "cannot find context", "loading status"});
   if (kind != "no such window" && !has_left) return;
-  lose_place(kind != "no such window");
+  forget_context(kind != "no such window");
   if (kind == "no such window") throw WindowGone();
   throw web::DocumentGone();
 }
@@ -108,7 +105,7 @@ void Frames::enter(const FrameId& frame, Deadline deadline) {
   }
 }
 
-// chromedriver relies on the page's JSON.stringify. This way does not, but cannot name elements.
+// chromedriver relies on the page's JSON.stringify. This way does not, but cannot return elements.
 Json Frames::run_by_devtools(const std::string& script, const JsonArray& arguments, Deadline deadline) {
   const std::string expression = fmt::format("(function () {{{}}}).apply(null, {})", script, to_json_text(arguments));
   const Json reply = remote_.devtools(
@@ -123,28 +120,29 @@ Answer Frames::run(const FrameId& frame, const std::string& call, const JsonArra
   Json reply;
   try {
     const auto execute = [&](const std::string& script) {
-      const bool can_evade = remote_.is_chromium() && parent_of(frame) == frame;
-      if (can_evade && evades_driver_) return run_by_devtools(script, arguments, deadline);
+      const bool can_bypass_driver = remote_.is_chromium() && parent_of(frame) == frame;
+      if (can_bypass_driver && bypasses_driver_) return run_by_devtools(script, arguments, deadline);
       try {
         return remote_.post("/execute/sync", {{"script", script}, {"args", arguments}}, deadline);
       } catch (const Refusal& refusal) {
         if (!contains(refusal.detail, "deserialized")) throw;
       }
       // The script has run, so only one that changes nothing is sent again.
-      evades_driver_ = can_evade;
-      if (!can_evade || !is_any_of(string_of(arguments[0]), {"walk", "untilLoaded", "whereabouts"})) reject_page();
+      bypasses_driver_ = can_bypass_driver;
+      if (!can_bypass_driver || !is_any_of(string_of(arguments[0]), {"walk", "untilLoaded", "loadState"}))
+        reject_page();
       return run_by_devtools(script, arguments, deadline);
     };
-    reply = execute(fmt::format("return {0} ? {0}({1}) : false", resident, call));
+    reply = execute(fmt::format("return {0} ? {0}({1}) : false", bridge, call));
     if (reply == Json(false)) {
-      reply = execute(fmt::format("return ({} = {}(() => {}, () => {}))({})", resident, web::resident_script,
-                                  web::walker_script, web::watcher_script, call));
+      reply = execute(fmt::format("return ({} = {}(() => {}, () => {}))({})", bridge, webdriver_bridge_script,
+                                  walker_script, timer_tracker_script, call));
     }
   } catch (const Refusal& refusal) {
     explain(refusal, deadline);
     throw;
   }
-  // So ends a script during which a dialog opens.
+  // A script returns null if a dialog opens while it runs.
   if (reply.is_null()) explain({"unexpected alert open", ""}, deadline);
   has_announced_dialog_ = false;
   std::optional<Json> answer = parse_json(reply.is_string() ? string_of(reply) : string_at(reply, "text"));
@@ -154,7 +152,7 @@ Answer Frames::run(const FrameId& frame, const std::string& call, const JsonArra
 
 Answer Frames::call(const FrameId& frame, std::string_view function, const JsonArray& arguments, Deadline deadline,
                     const Json& first) {
-  // As one string, which neither a driver nor a page takes apart.
+  // Sent as one string, which neither the driver nor the page will transform.
   JsonArray all{function, to_json_text(arguments)};
   if (!first.is_null()) all.push_back(first);
   try {

@@ -1,4 +1,4 @@
-// Calls into page/resident.ts. The current window and frame are state of the session, so each call goes there first.
+// Calls into page/webdriver_bridge.ts. Each call first switches the session to its window and frame.
 #pragma once
 
 #include "backends/web/driver.hpp"
@@ -30,16 +30,16 @@ class Frames {
   std::optional<web::FrameId> frame_in(const web::FrameId& parent, std::uint32_t element, Deadline deadline);
 
   void enter(const web::FrameId& frame, Deadline deadline);
-  // After anything that may have moved the session elsewhere.
-  void lose_place(bool keeps_window = true);
-  // Turns the refusals that any command can meet into handrail's own errors. Returns on any other.
+  // Call it after anything that may have switched the session's window or frame.
+  void forget_context(bool keeps_window = true);
+  // Throws handrail's error for the protocol errors that any command can meet. Returns for any other.
   void explain(const Refusal& refusal, Deadline deadline);
 
-  // What the dialog that is open says. Announces it, once.
+  // The open dialog's text. It is reported as an event once.
   std::optional<std::string> dialog(Deadline deadline);
   void forget_dialog();
   // Whether the page has broken the driver's own scripts.
-  bool evades_driver() const { return evades_driver_; }
+  bool bypasses_driver() const { return bypasses_driver_; }
 
   // The frame that was last read with the focus in it, or that has since been given it.
   web::FrameId focus;
@@ -54,10 +54,10 @@ class Frames {
   std::optional<web::FrameId> place_;
   std::map<web::FrameId, Json> owners_;  // The <iframe> of each inner frame.
   bool has_announced_dialog_ = false;
-  bool evades_driver_ = false;
+  bool bypasses_driver_ = false;
 };
 
-// WebDriver does not say of which kind it is.
+// WebDriver does not report a dialog's type.
 std::string dialog_wording(std::string_view text);
 
 }  // namespace handrail::webdriver

@@ -1,7 +1,5 @@
 #include "backends/webdriver/gecko.hpp"
 
-#include <fmt/core.h>
-
 #include "backends/web/flags.hpp"
 #include "base/text.hpp"
 #include "os/files.hpp"

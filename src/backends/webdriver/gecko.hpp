@@ -14,12 +14,12 @@ struct GeckoPrograms {
 // `wanted` is "firefox", or a program's name or path. Fails with Code::browser_not_found.
 GeckoPrograms find_gecko(const std::string& wanted, const Environment& environment);
 
-// It ends with this object, or with this process, and takes the browser and its temporary profile along.
+// Destroying this, or the end of this process, ends the driver and the browser, and removes the temporary profile.
 class Gecko {
  public:
   Gecko(const BrowserOptions& options, const Environment& environment, Deadline deadline);
 
-  // While it has a session, it admits no other and obeys only who knows that one's id. Without one it obeys anyone.
+  // With a session, geckodriver obeys only requests with that session's id. Without one, it obeys any local user.
   void stop() { process_.reset(); }
 
   const std::string& address() const { return address_; }

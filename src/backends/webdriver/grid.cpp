@@ -1,7 +1,5 @@
 #include "backends/webdriver/grid.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <atomic>
 #include <future>
@@ -15,8 +13,8 @@ namespace {
 
 // Longer than any Grid keeps a request.
 constexpr Millis longest_queue{3'600'000};
-constexpr Millis status_patience{2000};
-constexpr Millis late_release_patience{30'000};
+constexpr Millis status_timeout{2000};
+constexpr Millis late_release_timeout{30'000};
 
 std::atomic<int> requests_under_way = 0;
 
@@ -35,7 +33,7 @@ GridNode node_of(const Json& json) {
 [[noreturn]] void explain(Endpoint& endpoint, const Json& capabilities, const std::optional<Refusal>& refusal) {
   GridStatus status;
   try {
-    status = status_of(endpoint, false, Deadline(status_patience));
+    status = status_of(endpoint, false, Deadline(status_timeout));
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a status is only for the hint.
   }
   std::set<std::string> offered;
@@ -84,11 +82,11 @@ GridStatus status_of(Endpoint& endpoint, bool counts_queue, Deadline deadline) {
 }
 
 Json request_session(const std::shared_ptr<Endpoint>& endpoint, const Json& capabilities, Deadline deadline) {
-  struct Order {
+  struct PendingSession {
     std::promise<Json> reply;
-    std::atomic<bool> is_decided = false;  // By whichever comes first: the reply, or the caller's giving up.
+    std::atomic<bool> is_decided = false;  // Set by whichever comes first: the reply, or the caller's timeout.
   };
-  const auto order = std::make_shared<Order>();
+  const auto order = std::make_shared<PendingSession>();
   std::future<Json> reply = order->reply.get_future();
   ++requests_under_way;
   std::thread([endpoint, capabilities, order] {
@@ -97,7 +95,7 @@ Json request_session(const std::shared_ptr<Endpoint>& endpoint, const Json& capa
           endpoint->request("POST", "/session", JsonObject{{"capabilities", capabilities}}, Deadline(longest_queue));
       if (order->is_decided.exchange(true))
         endpoint->request("DELETE", "/session/" + text_at(session, "sessionId"), nullptr,
-                          Deadline(late_release_patience));
+                          Deadline(late_release_timeout));
       order->reply.set_value(std::move(session));
     } catch (const std::exception&) {
       order->reply.set_exception(std::current_exception());
@@ -105,9 +103,9 @@ Json request_session(const std::shared_ptr<Endpoint>& endpoint, const Json& capa
     --requests_under_way;
   }).detach();
 
-  const Deadline patience = deadline.sparing(status_patience / 4);
-  while (reply.wait_for(patience.within(poll_interval).left()) != std::future_status::ready) {
-    if (!patience.passed() || order->is_decided.exchange(true)) continue;
+  const Deadline limit = deadline.reserving(status_timeout / 4);
+  while (reply.wait_for(limit.within(poll_interval).left()) != std::future_status::ready) {
+    if (!limit.passed() || order->is_decided.exchange(true)) continue;
     if (deadline.is_cancelled()) throw Error(Code::timeout, "The command was cancelled", "Send it again.");
     explain(*endpoint, capabilities, std::nullopt);
   }

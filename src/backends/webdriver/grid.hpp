@@ -7,11 +7,11 @@ namespace handrail::webdriver {
 
 GridStatus status_of(Endpoint& endpoint, bool counts_queue, Deadline deadline);
 
-// The reply to New Session. A Grid's queue cannot be left, so a session that comes after the deadline is given back.
-// Fails with Code::timeout, Code::browser_not_found or Code::browser_failed, saying what the server has.
+// The reply to New Session. A queued request cannot be withdrawn, so a session that arrives after the deadline is
+// deleted. Fails with Code::timeout, Code::browser_not_found or Code::browser_failed, listing the server's browsers.
 Json request_session(const std::shared_ptr<Endpoint>& endpoint, const Json& capabilities, Deadline deadline);
 
-// Waits a little for those that are still to be given back.
+// Waits briefly for such late sessions to be deleted.
 void await_abandoned(Deadline deadline);
 
 }  // namespace handrail::webdriver

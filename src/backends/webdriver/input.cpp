@@ -1,10 +1,9 @@
 #include "backends/webdriver/input.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 
+#include "backends/key_codes.hpp"
 #include "base/text.hpp"
 
 namespace handrail::webdriver {
@@ -12,45 +11,19 @@ namespace {
 
 using Phase = PointerEvent::Phase;
 
-// https://w3c.github.io/webdriver/#keyboard-actions: keys that type nothing are characters of the private use area.
-using Named = std::pair<std::string_view, char32_t>;
-constexpr auto named_keys = std::to_array<Named>({
-    {"Backspace", 0xE003},
-    {"Tab", 0xE004},
-    {"Enter", 0xE006},
-    {"Shift", 0xE008},
-    {"Control", 0xE009},
-    {"Alt", 0xE00A},
-    {"Escape", 0xE00C},
-    {"PageUp", 0xE00E},
-    {"PageDown", 0xE00F},
-    {"End", 0xE010},
-    {"Home", 0xE011},
-    {"ArrowLeft", 0xE012},
-    {"ArrowUp", 0xE013},
-    {"ArrowRight", 0xE014},
-    {"ArrowDown", 0xE015},
-    {"Insert", 0xE016},
-    {"Delete", 0xE017},
-    {"Meta", 0xE03D},
-});
-constexpr char32_t function_one = 0xE031;
 // Each key costs the driver a few milliseconds.
 constexpr std::size_t max_typed_bytes = 100;
 
+// Keys that type nothing are characters of the private use area.
 bool is_reserved(char32_t character) { return character >= 0xE000 && character <= 0xE05D; }
 
 std::string value_of(const std::string& key) {
   std::string_view rest = key;
-  char32_t character = take_character(rest);
-  if (rest.empty() && !is_reserved(character)) return key;
-  const auto* const named = std::ranges::find(named_keys, key, &Named::first);
-  const long long number = key.starts_with('F') ? parse_integer(rest).value_or(0) : 0;
-  if (named == named_keys.end() && (number < 1 || number > 12))
-    throw Error(Code::action_not_supported, fmt::format("WebDriver has no key {}", quote(key)),
-                "Use `fill` for text, and `menu` for a context menu.");
+  if (!is_reserved(take_character(rest)) && rest.empty()) return key;
+  const std::optional<KeyCodes> named = named_key(key);
+  if (!named || named->webdriver == 0) reject_key("WebDriver", key);
   std::string value;
-  append_character(value, named != named_keys.end() ? named->second : function_one + static_cast<char32_t>(number) - 1);
+  append_character(value, named->webdriver);
   return value;
 }
 
@@ -81,7 +54,7 @@ void Input::send(const web::FrameId& frame, JsonObject source, Deadline deadline
       throw;
     }
   } catch (const Error& error) {
-    // The guard knows whether it has landed.
+    // The guard knows whether the input arrived.
     was_interrupted_ = true;
     if (error.code != Code::dialog_open && error.code != Code::stale_ref) throw;
   }
@@ -115,7 +88,7 @@ JsonObject Input::move_action(Point to) const {
 }
 
 // Firefox sends keys to the session's frame, whichever has the focus.
-void Input::strike(JsonArray actions, Deadline deadline) {
+void Input::send_keys(JsonArray actions, Deadline deadline) {
   const bool is_here = frames_.focus.starts_with(tabs_.current());
   send(is_here ? frames_.focus : tabs_.current(), {{"type", "key"}, {"id", "keys"}, {"actions", std::move(actions)}},
        deadline);
@@ -139,11 +112,11 @@ bool Input::point(const std::vector<PointerEvent>& events, Deadline deadline) {
   const auto hold = [&](bool is_down) {
     JsonArray keys;
     add_modifiers(keys, last.click.modifiers, is_down);
-    strike(std::move(keys), deadline);
+    send_keys(std::move(keys), deadline);
   };
-  // No driver carries a drag and drop through. Chrome's own commands do; elsewhere page/dragging.ts stands in.
+  // No driver completes an HTML5 drag and drop. Chrome's DevTools commands do; elsewhere page/dragging.ts simulates it.
   if (last.is_drag ? last.phase == Phase::move && remote_.is_chromium()
-                   : last.phase != Phase::move && last.click.modifiers == 0 && frames_.evades_driver()) {
+                   : last.phase != Phase::move && last.click.modifiers == 0 && frames_.bypasses_driver()) {
     for (const PointerEvent& event : events) point_by_devtools(event, deadline);
     return true;
   }
@@ -169,10 +142,10 @@ void Input::press(const std::vector<Chord>& keys, Deadline deadline) {
     actions.insert(actions.end(), {key_action(true, chord.key), key_action(false, chord.key)});
     add_modifiers(actions, chord.modifiers, false);
   }
-  strike(std::move(actions), deadline);
+  send_keys(std::move(actions), deadline);
 }
 
-// The protocol has only keys, and a line end as a key would send what has been written.
+// WebDriver can only type keys, and a line end typed as Enter would submit the text.
 void Input::insert(const std::string& text, Deadline deadline) {
   bool is_typable = text.size() <= max_typed_bytes;
   for (std::string_view rest = text; is_typable && !rest.empty();) {

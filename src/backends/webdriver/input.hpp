@@ -17,7 +17,7 @@ class Input : public handrail::Input {
   void press(const std::vector<Chord>& keys, Deadline deadline) override;
   void insert(const std::string& text, Deadline deadline) override;
   bool is_slow() const override { return true; }
-  // Lets go of what a dialog has left held down.
+  // Releases the buttons and keys that a dialog left held down.
   void release(Deadline deadline);
 
  private:
@@ -31,7 +31,7 @@ class Input : public handrail::Input {
   web::FrameId pointer_frame() const;
   JsonObject move_action(Point to) const;
   void point_by_devtools(const PointerEvent& event, Deadline deadline);
-  void strike(JsonArray actions, Deadline deadline);
+  void send_keys(JsonArray actions, Deadline deadline);
   void send(const web::FrameId& frame, JsonObject source, Deadline deadline);
 
   Remote& remote_;

@@ -1,18 +1,16 @@
 #include "backends/webdriver/loads.hpp"
 
-#include <fmt/core.h>
-
 #include "base/text.hpp"
 
 namespace handrail::webdriver {
 namespace {
 
-constexpr Millis consequence_patience{1500};
-constexpr Millis load_patience{1500};
+constexpr Millis consequence_timeout{1500};
+constexpr Millis load_timeout{1500};
 // A download, or a status of 204, looks like a page that is about to be left.
-constexpr Millis leaving_patience{3000};
-constexpr Millis window_patience{1000};
-// Kept back from a load for the snapshot that follows it.
+constexpr Millis leaving_timeout{3000};
+constexpr Millis window_timeout{1000};
+// Time reserved from a load for the snapshot that follows it.
 constexpr Millis reading_reserve{2000};
 constexpr auto still_loading = "the page has not finished loading";
 
@@ -47,10 +45,10 @@ Json Loads::until_loaded(Millis limit, Deadline deadline) {
 }
 
 Json Loads::load(std::string_view path, JsonObject body, const std::string& url, Deadline deadline) {
-  const Deadline patience = deadline.sparing(reading_reserve);
+  const Deadline limit = deadline.reserving(reading_reserve);
   try {
-    remote_.limit_waits(patience);
-    frames_.lose_place();
+    remote_.limit_waits(limit);
+    frames_.forget_context();
     frames_.enter(tabs_.current(), deadline);
     remote_.post(path, std::move(body), deadline);
   } catch (const Refusal& refusal) {
@@ -60,17 +58,17 @@ Json Loads::load(std::string_view path, JsonObject body, const std::string& url,
     throw Error(Code::timeout, fmt::format("{} did not answer in time", events_.shown(url)),
                 "Check that the server is running, or allow more time with --timeout.");
   }
-  const Json page = until_loaded(load_patience, deadline);
+  const Json page = until_loaded(load_timeout, deadline);
   if (int_at(page, "status") >= 400) web::fail_load(events_.shown(url), fmt::format("HTTP {}", int_at(page, "status")));
   if (!string_at(page, "failure").empty()) web::fail_load(events_.shown(url), string_at(page, "failure"));
   if (flag_at(page, "isLoading")) events_.add({"busy", fmt::format("still busy: {}", still_loading)});
   return page;
 }
 
-// Empty if it cannot be asked, which must not keep it from being left.
+// Empty if the page does not answer, which must not prevent leaving it.
 std::string Loads::token_of_page(Deadline deadline) {
   try {
-    return text_at(frames_.call(tabs_.current(), "whereabouts", {}, deadline.within(load_patience)).data, "token");
+    return text_at(frames_.call(tabs_.current(), "loadState", {}, deadline.within(load_timeout)).data, "token");
   } catch (const Error& error) {
     if (error.code == Code::target_gone) throw;
     return "";
@@ -85,18 +83,18 @@ void Loads::navigate(const std::string& url, Deadline deadline) {
   frames_.forget_dialog();
   const std::string token = token_of_page(deadline);
   const Json page = load("/url", JsonObject{{"url", url}}, url, deadline);
-  // The driver says that all is well, and the old page stays.
+  // The driver reports success, but the old page is still there.
   if (!token.empty() && string_at(page, "token") == token && !contains(url, "#") && url != "about:blank")
     web::fail_load(events_.shown(url), "it is a download or an empty reply, not a page");
 }
 
-// At either end of the history the command does nothing, and says that all is well.
+// At either end of the history the command does nothing, and reports success.
 void Loads::traverse(int steps, Deadline deadline) {
-  const Json before = frames_.call(tabs_.current(), "whereabouts", {}, deadline).data;
+  const Json before = frames_.call(tabs_.current(), "loadState", {}, deadline).data;
   const Json after =
       load(steps == 0 ? "/refresh" : (steps < 0 ? "/back" : "/forward"), {}, text_at(before, "url"), deadline);
   if (steps == 0) return;
-  // The blank page that a tab starts with is not one that the caller has been to.
+  // A tab's initial about:blank is not a page that the caller visited.
   const bool is_start = steps < 0 && (string_at(after, "url") == "about:blank" || string_at(after, "url") == "data:,");
   const bool has_stayed =
       member(after, "token") == member(before, "token") && member(after, "url") == member(before, "url");
@@ -105,7 +103,7 @@ void Loads::traverse(int steps, Deadline deadline) {
 }
 
 std::string Loads::await_load(Deadline deadline) {
-  while (flag_at(until_loaded(load_patience, Deadline(deadline.left() + load_patience)), "isLoading")) {
+  while (flag_at(until_loaded(load_timeout, Deadline(deadline.left() + load_timeout)), "isLoading")) {
     if (deadline.passed()) return still_loading;
   }
   return "";
@@ -122,15 +120,15 @@ void Loads::begin_action(Deadline deadline) {
 void Loads::abandon_action() {
   if (std::exchange(start_, nullptr).is_null()) return;
   try {
-    frames_.call(tabs_.current(), "endAction", {}, Deadline(window_patience));
+    frames_.call(tabs_.current(), "endAction", {}, Deadline(window_timeout));
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the next action ends it too.
   }
 }
 
 // Null if the old one is still there.
 Json Loads::await_next_document(Deadline deadline) {
-  for (const Deadline patience = deadline.within(leaving_patience); !patience.passed();
-       patience.within(poll_interval / 4).await()) {
+  for (const Deadline limit = deadline.within(leaving_timeout); !limit.passed();
+       limit.within(poll_interval / 4).await()) {
     Json page = until_loaded(Millis(0), deadline);
     if (member(page, "token") != member(start_, "token")) return page;
   }
@@ -141,7 +139,7 @@ std::string Loads::follow_page(Deadline deadline) {
   Json page;
   try {
     page =
-        frames_.call(tabs_.current(), "settle", {std::min(consequence_patience, deadline.left() / 2).count()}, deadline)
+        frames_.call(tabs_.current(), "settle", {std::min(consequence_timeout, deadline.left() / 2).count()}, deadline)
             .data;
   } catch (const web::DocumentGone&) {
     page = until_loaded(Millis(0), deadline);
@@ -160,7 +158,7 @@ std::string Loads::follow_page(Deadline deadline) {
     if (!flag_at(page, "isLeaving")) return flag_at(page, "hasTimers") ? "its timers are still running" : "";
     if (await_next_document(deadline).is_null()) return "it asked for a page or a download, and no page has come yet";
   }
-  page = until_loaded(load_patience, deadline);
+  page = until_loaded(load_timeout, deadline);
   if (!page.is_null()) events_.navigated(string_at(page, "url"), int_at(page, "status"), string_at(page, "failure"));
   return flag_at(page, "isLoading") ? still_loading : "";
 }
@@ -169,8 +167,8 @@ std::string Loads::settle(Deadline deadline) {
   std::string busy;
   try {
     busy = follow_page(deadline);
-    const Deadline patience = deadline.within(std::exchange(expects_window_, false) ? window_patience : Millis(0));
-    while (!tabs_.refresh(deadline) && !patience.passed()) patience.within(poll_interval / 2).await();
+    const Deadline limit = deadline.within(std::exchange(expects_window_, false) ? window_timeout : Millis(0));
+    while (!tabs_.refresh(deadline) && !limit.passed()) limit.within(poll_interval / 2).await();
   } catch (const Error& error) {
     // Whatever else it was, the next capture reports it.
     if (error.code == Code::timeout) busy = "the page is loading another, or running a long script";

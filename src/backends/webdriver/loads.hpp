@@ -1,4 +1,4 @@
-// Going to pages, and waiting for what an action sets off.
+// Navigation, and waiting for an action's effects.
 #pragma once
 
 #include "backends/webdriver/tabs.hpp"
@@ -13,7 +13,7 @@ class Loads {
   void navigate(const std::string& url, Deadline deadline);
   // 0 steps reload.
   void traverse(int steps, Deadline deadline);
-  // Each returns what is still going on, or nothing.
+  // Each returns what is still pending, or nothing.
   std::string await_load(Deadline deadline);
   std::string settle(Deadline deadline);
 

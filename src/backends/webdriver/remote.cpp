@@ -1,7 +1,5 @@
 #include "backends/webdriver/remote.hpp"
 
-#include <fmt/core.h>
-
 #include "backends/webdriver/capabilities.hpp"
 #include "backends/webdriver/grid.hpp"
 #include "base/text.hpp"
@@ -11,8 +9,8 @@ namespace {
 
 // Hosted grids end a session after a minute or so of silence.
 constexpr Millis longest_silence{20'000};
-constexpr Millis probe_patience{3000};
-constexpr Millis release_patience{5000};
+constexpr Millis probe_timeout{3000};
+constexpr Millis release_timeout{5000};
 
 }  // namespace
 
@@ -20,7 +18,7 @@ Remote::Remote(const BrowserOptions& options, const Environment& environment, De
     : gecko_(options.webdriver.empty() ? std::make_unique<Gecko>(options, environment, deadline) : nullptr),
       endpoint_(std::make_shared<Endpoint>(gecko_ ? gecko_->address() : options.webdriver, environment)) {
   for (std::string& secret : secrets_in(options)) endpoint_->keep_secret(std::move(secret));
-  const Site site{endpoint_->is_local(), gecko_ ? gecko_->firefox() : ""};
+  const BrowserHost site{endpoint_->is_local(), gecko_ ? gecko_->firefox() : ""};
   const Json session = request_session(endpoint_, capabilities_for(options, site, environment), deadline);
   const Json& granted = member(session, "capabilities");
   if (string_at(session, "sessionId").empty())
@@ -30,15 +28,15 @@ Remote::Remote(const BrowserOptions& options, const Environment& environment, De
   browser_ = ascii_lower(string_at(granted, "browserName"));
   if (browser_.starts_with("chrom")) vendor_ = "goog";
   if (contains(browser_, "edge")) vendor_ = "ms";
-  if (!gecko_) keeper_ = std::jthread([this](const std::stop_token& stop) { keep_alive(stop); });
+  if (!gecko_) keep_alive_ = std::jthread([this](const std::stop_token& stop) { keep_alive(stop); });
 }
 
 Remote::~Remote() {
-  keeper_ = {};
-  // A browser of our own that is stuck is ended sooner by other means.
+  keep_alive_ = {};
+  // A frozen browser that handrail launched is killed instead, which is quicker.
   if (gecko_ && (has_timed_out_ || is_lost_)) return;
   try {
-    endpoint_->request("DELETE", path_, nullptr, Deadline(is_lost_ ? probe_patience / 3 : release_patience));
+    endpoint_->request("DELETE", path_, nullptr, Deadline(is_lost_ ? probe_timeout / 3 : release_timeout));
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the server's own time-out is all that is left.
   }
 }
@@ -46,7 +44,7 @@ Remote::~Remote() {
 void Remote::keep_alive(const std::stop_token& stop) {
   Millis silence = longest_silence;
   try {
-    const GridStatus status = status_of(*endpoint_, false, Deadline(probe_patience, &stop));
+    const GridStatus status = status_of(*endpoint_, false, Deadline(probe_timeout, &stop));
     is_on_grid_ = !status.nodes.empty();
     if (status.idle_limit_ms > 0) silence = std::min(silence, Millis(status.idle_limit_ms / 3));
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): not every server has a status.
@@ -57,7 +55,7 @@ void Remote::keep_alive(const std::stop_token& stop) {
     if (stop.stop_requested() || Clock::now() < last_use_.load() + silence) continue;
     last_use_ = Clock::now();
     try {
-      // Unlike most, this neither touches the page nor minds a dialog.
+      // Unlike most commands, this neither touches the page nor fails on a dialog.
       endpoint_->request("GET", path_ + "/timeouts", nullptr, Deadline(silence, &stop));
     } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the next command meets it too, and has someone to tell.
     }
@@ -66,7 +64,7 @@ void Remote::keep_alive(const std::stop_token& stop) {
 
 bool Remote::is_gone() {
   try {
-    endpoint_->request("GET", path_ + "/window/handles", nullptr, Deadline(probe_patience));
+    endpoint_->request("GET", path_ + "/window/handles", nullptr, Deadline(probe_timeout));
     return false;
   } catch (const Error& error) {
     return error.code != Code::timeout;
@@ -94,7 +92,7 @@ Json Remote::command(const char* method, std::string_view path, const Json& body
   } catch (const Refusal& refusal) {
     const std::string& kind = refusal.kind;
     if (kind == "invalid session id" || contains(refusal.detail, "tab crashed")) report_loss(refusal.detail);
-    // A hub that cannot reach a node, and a driver whose browser has died, have no word of their own for it.
+    // An unreachable node and a crashed browser have no error code of their own.
     if ((kind == "unknown error" || kind == "unknown command") && is_gone()) report_loss(refusal.detail);
     if (kind != "timeout" && kind != "script timeout") throw;
   } catch (const Error& error) {
@@ -110,7 +108,7 @@ Json Remote::devtools(std::string_view method, JsonObject params, Deadline deadl
 }
 
 void Remote::limit_waits(Deadline deadline) {
-  // In whole seconds, so that like commands need not say it again.
+  // Rounded to whole seconds, so that similar commands need not set it again.
   const Millis limit = std::max<Millis>(std::chrono::floor<std::chrono::seconds>(deadline.left()), Millis(1000));
   if (limit == wait_limit_) return;
   post("/timeouts", {{"script", limit.count()}, {"pageLoad", limit.count()}}, deadline);

@@ -1,4 +1,4 @@
-// One WebDriver session. It is kept alive while this object lives, and given back when it goes.
+// One WebDriver session. It is kept alive while this object lives, and deleted with it.
 #pragma once
 
 #include <atomic>
@@ -6,17 +6,16 @@
 
 #include "backends/webdriver/endpoint.hpp"
 #include "backends/webdriver/gecko.hpp"
+#include "base/noncopyable.hpp"
 
 namespace handrail::webdriver {
 
 // How the protocol names an element, as an argument or a result.
 constexpr std::string_view element_key = "element-6066-11e4-a52e-4f735466cecf";
 
-class Remote {
+class Remote : Noncopyable {
  public:
   Remote(const BrowserOptions& options, const Environment& environment, Deadline deadline);
-  Remote(const Remote&) = delete;
-  Remote& operator=(const Remote&) = delete;
   ~Remote();
 
   // `path` follows the session's own. These throw Refusal, or fail with Code::timeout, or with Code::target_gone once
@@ -29,7 +28,7 @@ class Remote {
   // One of Chrome's own commands. Only for a browser that is_chromium().
   Json devtools(std::string_view method, JsonObject params, Deadline deadline);
 
-  // Has the browser itself give up a load or a script by then. Until it does, it answers nothing else.
+  // Sets the browser's own load and script timeouts. Until one expires, it answers no other command.
   void limit_waits(Deadline deadline);
 
   bool is_lost() const { return is_lost_; }
@@ -55,7 +54,7 @@ class Remote {
   bool has_timed_out_ = false;
   std::atomic<bool> is_on_grid_ = false;
   std::atomic<Clock::time_point> last_use_ = Clock::now();
-  std::jthread keeper_;
+  std::jthread keep_alive_;
 };
 
 }  // namespace handrail::webdriver

@@ -8,7 +8,7 @@ namespace handrail::webdriver {
 namespace {
 
 // A new tab is blank until its server answers.
-constexpr Millis address_patience{1500};
+constexpr Millis address_timeout{1500};
 
 }  // namespace
 
@@ -24,7 +24,7 @@ TabInfo& Tabs::find(const std::string& id) {
   return *found;
 }
 
-// A tab that is busy keeps what it last said.
+// A busy tab keeps its last known URL and title.
 void Tabs::read_address(TabInfo& tab, Deadline deadline) {
   try {
     frames_.enter(tab.id, deadline);
@@ -46,10 +46,10 @@ bool Tabs::refresh(Deadline deadline) {
     TabInfo& tab = tabs_.emplace_back(++last_number_, std::string(string_of(handle)), "", "");
     if (is_first) continue;
     has_opened = true;
-    for (const Deadline patience = deadline.sparing(address_patience).within(address_patience);;
-         patience.within(poll_interval / 2).await()) {
+    for (const Deadline limit = deadline.reserving(address_timeout).within(address_timeout);;
+         limit.within(poll_interval / 2).await()) {
       read_address(tab, deadline);
-      if ((!tab.url.empty() && tab.url != "about:blank") || patience.passed()) break;
+      if ((!tab.url.empty() && tab.url != "about:blank") || limit.passed()) break;
     }
     events_.tab_opened(tab.tab, tab.url);
   }
@@ -62,7 +62,7 @@ bool Tabs::refresh(Deadline deadline) {
 std::vector<TabInfo> Tabs::list(Deadline deadline) {
   refresh(deadline);
   events_.withdraw("tab");
-  // Going to another tab would dismiss it.
+  // Switching tabs would dismiss the dialog.
   const bool has_dialog = frames_.dialog(deadline).has_value();
   for (TabInfo& tab : tabs_) {
     if (!has_dialog) read_address(tab, deadline);
@@ -87,7 +87,7 @@ void Tabs::close(int number, Deadline deadline) {
   // A session ends with its last window.
   if (tabs_.size() == 1) open(deadline);
   frames_.enter(handle, deadline);
-  frames_.lose_place(false);
+  frames_.forget_context(false);
   remote_.remove("/window", deadline);
   refresh(deadline);
 }

@@ -11,7 +11,7 @@ class Tabs {
 
   // Its handle. Fails with Code::target_gone if none is open.
   const std::string& current() const;
-  // Announces what has opened or closed since the last time. Says whether anything has opened.
+  // Reports the tabs that opened or closed since the last call. Returns whether any opened.
   bool refresh(Deadline deadline);
 
   std::vector<TabInfo> list(Deadline deadline);

@@ -84,9 +84,9 @@ void* Connection::await(unsigned sequence) const {
   void* reply = nullptr;
   xcb().xcb_flush(connection_);
   const std::array socket{std::pair(xcb().xcb_get_file_descriptor(connection_), readable)};
-  for (const Deadline patience(frozen_after); xcb().xcb_poll_for_reply(connection_, sequence, &reply, &error) == 0;
-       os::await_any(socket, patience)) {
-    if (!patience.passed()) continue;
+  for (const Deadline limit(frozen_after); xcb().xcb_poll_for_reply(connection_, sequence, &reply, &error) == 0;
+       os::await_any(socket, limit)) {
+    if (!limit.passed()) continue;
     xcb().xcb_discard_reply(connection_, sequence);
     reject_frozen();
   }

@@ -10,6 +10,7 @@
 #include <span>
 
 #include "base/deadline.hpp"
+#include "base/noncopyable.hpp"
 #include "os/library.hpp"
 #include "os/process.hpp"
 
@@ -71,13 +72,11 @@ class Reply {
 };
 
 // Whatever waits for the server fails with Code::timeout once it has been silent for a few seconds.
-class Connection {
+class Connection : Noncopyable {
  public:
   // Null if DISPLAY is not set, or its server does not let us in.
   static std::unique_ptr<Connection> open(const os::Environment& environment);
   explicit Connection(xcb_connection_t* connection);
-  Connection(const Connection&) = delete;
-  Connection& operator=(const Connection&) = delete;
   ~Connection() { xcb().xcb_disconnect(connection_); }
 
   xcb_connection_t* get() const { return connection_; }

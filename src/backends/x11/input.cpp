@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 
+#include "backends/key_codes.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
 
@@ -16,22 +17,11 @@ xcb_extension_t xtest{"XTEST", 0};
 
 constexpr unsigned group_bits = 3U << 13U;
 
-constexpr auto named_keys = std::to_array<std::pair<std::string_view, xcb_keysym_t>>({
-    {"Enter", XK_Return},        {"Tab", XK_Tab},          {"Escape", XK_Escape},
-    {"Backspace", XK_BackSpace}, {"Delete", XK_Delete},    {"Insert", XK_Insert},
-    {"Home", XK_Home},           {"End", XK_End},          {"PageUp", XK_Page_Up},
-    {"PageDown", XK_Page_Down},  {"ArrowUp", XK_Up},       {"ArrowDown", XK_Down},
-    {"ArrowLeft", XK_Left},      {"ArrowRight", XK_Right}, {"ContextMenu", XK_Menu},
-    {"CapsLock", XK_Caps_Lock},  {"Alt", XK_Alt_L},        {"Control", XK_Control_L},
-    {"Meta", XK_Super_L},        {"Shift", XK_Shift_L},
-});
-
 xcb_keysym_t symbol_of(std::string_view key) {
-  for (const auto& [name, symbol] : named_keys) {
-    if (name == key) return symbol;
+  if (const std::optional<KeyCodes> named = named_key(key)) {
+    if (named->x11 == 0) reject_key("A desktop", key);
+    return named->x11;
   }
-  if (const auto number = key.starts_with('F') ? parse_integer(key.substr(1)) : std::nullopt)
-    return XK_F1 + static_cast<xcb_keysym_t>(*number) - 1;
   constexpr xcb_keysym_t unicode = 0x1000000;
   const char32_t character = take_character(key);
   return character < 0x100 ? character : unicode + character;

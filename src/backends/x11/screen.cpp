@@ -22,16 +22,16 @@ Rect Screen::area() {
 
 std::optional<Window> Screen::describe(xcb_window_t id) {
   xcb_connection_t* const c = x_->get();
-  const auto look = x_->reply<xcb_get_window_attributes_reply_t>(xcb().xcb_get_window_attributes(c, id));
+  const auto attributes = x_->reply<xcb_get_window_attributes_reply_t>(xcb().xcb_get_window_attributes(c, id));
   const auto size = x_->reply<xcb_get_geometry_reply_t>(xcb().xcb_get_geometry(c, id));
   const auto corner =
       x_->reply<xcb_translate_coordinates_reply_t>(xcb().xcb_translate_coordinates(c, id, x_->root(), 0, 0));
-  if (!look || !size || !corner) return std::nullopt;
+  if (!attributes || !size || !corner) return std::nullopt;
   Window window{.id = id,
                 .title = x_->text_property(id, "_NET_WM_NAME"),
                 .box = {corner->dst_x, corner->dst_y, size->width, size->height},
-                .is_viewable = look->map_state == XCB_MAP_STATE_VIEWABLE,
-                .is_popup = look->override_redirect != 0};
+                .is_viewable = attributes->map_state == XCB_MAP_STATE_VIEWABLE,
+                .is_popup = attributes->override_redirect != 0};
   if (const auto pid = x_->number_property(id, "_NET_WM_PID"); !pid.empty()) window.pid = static_cast<int>(pid[0]);
   for (xcb_window_t at = id; at != x_->root() && at != 0;) {
     const auto family = x_->reply<xcb_query_tree_reply_t>(xcb().xcb_query_tree(c, window.frame = at));
@@ -47,14 +47,15 @@ std::vector<Window> Screen::windows() {
   }
   const auto family = x_->reply<xcb_query_tree_reply_t>(xcb().xcb_query_tree(x_->get(), x_->root()));
   const auto frames = family.tail<xcb_window_t>();
-  std::vector<xcb_get_window_attributes_cookie_t> looks;
-  for (const xcb_window_t frame : frames) looks.push_back(xcb().xcb_get_window_attributes(x_->get(), frame));
+  std::vector<xcb_get_window_attributes_cookie_t> cookies;
+  for (const xcb_window_t frame : frames) cookies.push_back(xcb().xcb_get_window_attributes(x_->get(), frame));
   std::vector<Window> all;
   for (std::size_t at = 0; at < frames.size(); ++at) {
-    const auto look = x_->reply<xcb_get_window_attributes_reply_t>(looks[at]);
+    const auto attributes = x_->reply<xcb_get_window_attributes_reply_t>(cookies[at]);
     if (const auto client = std::ranges::find(managed, frames[at], &Window::frame); client != managed.end()) {
       all.push_back(*client);
-    } else if (look && look->map_state == XCB_MAP_STATE_VIEWABLE && look->_class == XCB_WINDOW_CLASS_INPUT_OUTPUT) {
+    } else if (attributes && attributes->map_state == XCB_MAP_STATE_VIEWABLE &&
+               attributes->_class == XCB_WINDOW_CLASS_INPUT_OUTPUT) {
       if (auto window = describe(frames[at])) all.push_back(std::move(*window));
     }
   }

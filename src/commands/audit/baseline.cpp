@@ -29,7 +29,7 @@ bool names_a_thing(std::string_view before, std::string_view digits, std::string
     return text.size() > 1 && contains(marks, text.substr(mark, 1)) && is_digit(text[digit]);
   };
   const bool follows_colon = is_linked(":", before, before.size() - 1, before.size() - 2);
-  // Dates and times of day name things. A time with seconds is a clock that runs.
+  // Dates and times of day identify things. A time with seconds is a running clock.
   const bool has_seconds =
       (after.size() > 4 && after[0] == ':' && after[3] == ':') ||
       (follows_colon && (after.starts_with(':') || (before.size() > 4 && before[before.size() - 4] == ':')));
@@ -38,11 +38,11 @@ bool names_a_thing(std::string_view before, std::string_view digits, std::string
   if (is_fraction) return false;
   if (digits.size() >= 4) return true;
   if (before.empty()) return false;
-  const auto is_wordy = [](char c) { return is_letter(c) || static_cast<unsigned char>(c) >= 0x80; };
-  const bool follows_word = before.size() > 1 && is_wordy(before[before.size() - 2]);
+  const auto is_word_byte = [](char c) { return is_letter(c) || static_cast<unsigned char>(c) >= 0x80; };
+  const bool follows_word = before.size() > 1 && is_word_byte(before[before.size() - 2]);
   if (before.back() == '#' || is_letter(static_cast<unsigned char>(before.back()))) return true;
   if (before.back() == '-') return follows_word;
-  const bool has_unit = !after.empty() && (after[0] == '%' || is_wordy(after[0]) ||
+  const bool has_unit = !after.empty() && (after[0] == '%' || is_word_byte(after[0]) ||
                                            (after.size() > 1 && after[0] == ' ' && after[1] >= 'a' && after[1] <= 'z'));
   return before.back() == ' ' && follows_word && (!has_unit || after.starts_with(" of "));
 }
@@ -117,7 +117,7 @@ Findings Baseline::take_known(Findings& findings, const std::set<std::string>& p
   for (const BaselineEntry& entry : entries_)
     unclaimed[(is_one_page ? "" : entry.page) + identity_of(entry)].insert(entry.selector);
   std::vector<bool> is_known(findings.size());
-  // Among findings that are alike, those that have not moved are the known ones.
+  // Among identical findings, those that have not moved are matched first.
   for (const bool is_exact : {true, false}) {
     for (std::size_t at = 0; at < findings.size(); ++at) {
       if (is_known[at]) continue;

@@ -1,5 +1,4 @@
 // One file, with no script and nothing to fetch.
-#include <fmt/core.h>
 
 #include "base/text.hpp"
 #include "commands/audit/reports.hpp"

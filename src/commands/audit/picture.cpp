@@ -1,9 +1,5 @@
 #include "commands/audit/picture.hpp"
 
-#include <fmt/core.h>
-
-#include <map>
-
 #include "base/base64.hpp"
 #include "base/text.hpp"
 

@@ -1,5 +1,4 @@
 // https://docs.oasis-open.org/sarif/sarif/v2.1.0/sarif-v2.1.0.html
-#include <fmt/core.h>
 
 #include <map>
 
@@ -26,13 +25,13 @@ JsonObject message(std::string words) {
   return text(words);
 }
 
-// An application has only a name.
+// A native application has a name instead of a URL.
 std::string uri_of(std::string_view url) {
   return url.empty() ? "target" : percent_encoded(url, contains(url, "://") ? ":/?#@!$&'()*+,;=%" : "");
 }
 
 // FNV-1a, which unlike the library's hash is the same in every build.
-std::uint64_t lasting_hash(std::string_view bytes) {
+std::uint64_t stable_hash(std::string_view bytes) {
   std::uint64_t hash = 0xCBF29CE484222325ULL;
   for (const unsigned char byte : bytes) hash = (hash ^ byte) * 0x100000001B3ULL;
   return hash;
@@ -74,7 +73,7 @@ std::string sarif_report(const Report& report) {
       const Rule* rule = rule_named(finding.rule);
       if (rule == nullptr) continue;
       JsonObject result = result_of(finding, *rule);
-      const std::uint64_t hash = lasting_hash(page_of(finding.url) + identity_of(entry_of(finding)));
+      const std::uint64_t hash = stable_hash(page_of(finding.url) + identity_of(entry_of(finding)));
       result["partialFingerprints"] = JsonObject{{"handrail/v1", fmt::format("{:016x}:{}", hash, ++alike[hash])}};
       const bool is_known = findings == &report.known;
       if (report.has_baseline) result["baselineState"] = is_known ? "unchanged" : "new";

@@ -12,9 +12,9 @@ namespace {
 
 constexpr Millis start_time{60'000};
 constexpr Millis restart_pause{1000};
-// A hub goes on offering a dead node for a while.
+// A hub keeps offering a dead node for a while.
 constexpr int max_restarts = 5;
-// A page that takes its browser along this often is itself the cause.
+// A page that crashes its browser this often is taken for the cause.
 constexpr int max_losses = 3;
 
 class Crawler {
@@ -40,7 +40,7 @@ class Crawler {
   Deadline within(Millis limit) const { return Deadline(std::min(limit, deadline_.left()), &is_over_); }
   bool must_stop() const { return is_over_.stop_requested() || deadline_.passed(); }
 
-  // False once there will be none. That also calls off those who still wait in a Grid's queue.
+  // False once no work is left. That also cancels the workers still waiting in a Grid's queue.
   bool await_work(std::unique_lock<std::mutex>& lock) {
     changed_.wait_until(lock, is_over_, deadline_.at(), [&] { return map_.has_next() || map_.under_way() == 0; });
     if (!map_.has_next()) over_.request_stop();
@@ -58,7 +58,7 @@ class Crawler {
   }
 
   // Says whether the browser is still there.
-  bool take_turn(WebPage& browser, std::unique_lock<std::mutex>& lock) {
+  bool visit_next(WebPage& browser, std::unique_lock<std::mutex>& lock) {
     const std::string url = map_.take_next();
     lock.unlock();
     std::optional<Visit> found;
@@ -96,7 +96,7 @@ class Crawler {
     bool is_alive = false;
     for (std::unique_lock lock(mutex_); await_work(lock);) {
       if (is_alive) {
-        is_alive = take_turn(*browser, lock);
+        is_alive = visit_next(*browser, lock);
         continue;
       }
       lock.unlock();

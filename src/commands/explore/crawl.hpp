@@ -22,7 +22,7 @@ struct Crawl {
 struct Ending {
   int browsers_used = 0;
   int browsers_lost = 0;
-  std::optional<Error> error{};  // Why pages that were due have been left.
+  std::optional<Error> error{};  // Why queued pages were not visited.
 };
 
 // Returns once every browser has been let go.

@@ -1,9 +1,6 @@
 #include "commands/explore/site_map.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <array>
 #include <numeric>
 
 #include "base/text.hpp"
@@ -38,7 +35,7 @@ std::size_t SiteMap::add(const std::string& url, int depth) {
   return found->second;
 }
 
-// Browsers finish in any order, so a shorter way to a page can turn up late. It then counts for what lies beyond too.
+// Browsers finish in any order, so a shorter path to a page can be found late. Its descendants' depths then change too.
 void SiteMap::offer(const std::string& url, int depth) {
   for (std::vector<std::pair<std::string, int>> offers{{url, depth}}; !offers.empty();) {
     const auto [next, steps] = std::move(offers.back());

@@ -70,12 +70,12 @@ class SiteMap {
   void record(const std::string& url, Visit visit);
   void record_failure(const std::string& url, const Error& error);
   void give_back(const std::string& url);
-  // Counts a browser's end on this page, and says how many there have been.
+  // Counts a browser crash on this page, and returns the count.
   int note_loss(const std::string& url);
 
   int visited() const { return visited_; }
   int under_way() const { return under_way_; }
-  // Of how many it will be, as far as is known.
+  // The expected total, as far as it is known.
   int expected() const;
   MapFile file() const;
 

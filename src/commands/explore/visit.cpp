@@ -18,12 +18,12 @@ Tree read(WebPage& page, bool bounds, Deadline deadline) {
     } catch (const Error& error) {
       if (error.code != Code::dialog_open || dialogs == max_dialogs) throw;
       page.browser().answer_dialog(false, std::nullopt, deadline);
-      page.browser().await_load(deadline.sparing(deadline.left()));
+      page.browser().await_load(deadline.reserving(deadline.left()));
     }
   }
 }
 
-// The tree lacks those of menus that are closed.
+// The tree lacks the links in closed menus.
 Json links_in_markup(WebPage& page, Deadline deadline) {
   try {
     return page.browser().evaluate(R"([...document.links].map((link) => ({

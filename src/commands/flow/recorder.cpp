@@ -4,8 +4,7 @@
 
 #include "api/address.hpp"
 #include "commands/flow/script.hpp"
-#include "model/whereabouts.hpp"
-#include "os/file_url.hpp"
+#include "model/locator_context.hpp"
 #include "os/files.hpp"
 #include "os/paths.hpp"
 
@@ -15,9 +14,9 @@ namespace {
 // A process id, a window's id and a serial mean nothing in another run.
 JsonObject binding_of(const Context& context) {
   Session& session = context.session;
-  if (session.handset() != nullptr) return {{"device", "any"}};
+  if (session.android() != nullptr) return {{"device", "any"}};
   if (session.as<DesktopApp>() == nullptr) return {};
-  session.look({}, context.deadline);
+  session.capture({}, context.deadline);
   const WindowInfo window = session.as<DesktopApp>()->front_window();
   JsonObject args{{"app", window.app}};
   if (context.call.common.window && !window.title.empty()) args["window"] = window.title;
@@ -30,7 +29,7 @@ Recorder::Recorder(std::string path, const Context& context)
     : path_(std::move(path)), text_(std::string(header) + "\n") {
   Session& session = context.session;
   if (session.as<WebPage>() != nullptr) {
-    const std::string url(session.look({}, context.deadline)->tree[0].url);
+    const std::string url(session.capture({}, context.deadline)->tree[0].url);
     if (url != "about:blank") opening_ = {{"url", portable_address(context.state.log->without_url_secrets(url))}};
   } else if (session.has_target()) {
     opening_ = binding_ = binding_of(context);
@@ -52,7 +51,7 @@ void Recorder::make_portable(const Context& context, const Param& param, Json& v
   if (param.has(is_address)) value = portable_address(url_for(string_of(value), request.folder, request.policy.get()));
   if (param.type == Type::path) relate(value);
   if (param.type == Type::paths) std::ranges::for_each(value.as_array(), relate);
-  if (param.has(is_program) && context.session.handset() == nullptr && os::has_folder(string_of(value)) &&
+  if (param.has(is_program) && context.session.android() == nullptr && os::has_folder(string_of(value)) &&
       !os::is_absolute(string_of(value))) {
     relate(value);
     value = "./" + std::string(string_of(value));
@@ -86,12 +85,11 @@ void Recorder::on_success(const Context& context, JsonObject args, const Resolut
     const auto found = elements.by_target.find(std::string(string_of(*value)));
     const auto locator = found == elements.by_target.end()
                              ? std::nullopt
-                             : Whereabouts(found->second.tree()).locator_of(found->second.index, typed_);
+                             : LocatorContext(found->second.tree()).locator_of(found->second.index, typed_);
     if (locator) *value = *locator;
     if (!locator && ref)
-      notes.push_back({"note", fmt::format("only its position tells e{} from its like, so the flow needs a locator for "
-                                           "it before it can be replayed",
-                                           *ref)});
+      notes.push_back(
+          {"note", fmt::format("only position distinguishes e{}: give it a locator before replaying the flow", *ref)});
   }
   if (traits.targets == by_device && context.call.common.device) args["device"] = "any";
   if (traits.sets_target) opening_ = binding_ = {};

@@ -1,7 +1,5 @@
 #include "commands/flow/script.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <utility>
 

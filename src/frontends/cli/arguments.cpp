@@ -1,7 +1,5 @@
 #include "frontends/cli/arguments.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <utility>
 

@@ -1,7 +1,5 @@
 #include "frontends/cli/cli.hpp"
 
-#include <fmt/core.h>
-
 #include <array>
 #include <cstdio>
 
@@ -35,7 +33,7 @@ std::string read_input() {
 }
 
 // One line that is redrawn on a terminal, and a line now and then for a log or an agent.
-Printout run_with_progress(const daemon::Client& client, Request request) {
+CliOutput run_with_progress(const daemon::Client& client, Request request) {
   const bool redraws = os::is_error_output_a_terminal();
   const Millis interval(redraws ? 50 : 5000);
   Deadline next(Millis(0));
@@ -48,12 +46,12 @@ Printout run_with_progress(const daemon::Client& client, Request request) {
         fmt::format("{} of {}: {}", shown, progress.steps, abbreviate(progress.last_step, redraws ? 60 : 200));
     os::print(redraws ? "\r\033[K" + line : line + "\n", stderr);
   };
-  Printout printout = client.run(std::move(request), {.on_progress = show});
+  CliOutput output = client.run(std::move(request), {.on_progress = show});
   if (redraws && shown > 0) os::print("\r\033[K", stderr);
-  return printout;
+  return output;
 }
 
-Printout carry_out(Request request, Backends& backends) {
+CliOutput carry_out(Request request, Backends& backends) {
   request.folder = os::current_folder();
   const Command& command = command_named(request.command);
   const std::optional<Call> server = command.runs_in == RunsIn::server ? std::optional<Call>(request) : std::nullopt;
@@ -71,7 +69,7 @@ Printout carry_out(Request request, Backends& backends) {
   http::serve(gateway, request, *server->args<HttpServer>());
 }
 
-Printout respond(const std::vector<std::string>& words, Backends& backends) {
+CliOutput respond(const std::vector<std::string>& words, Backends& backends) {
   try {
     if (words.size() == 1 && words.front() == daemon::serve_argument) {
       daemon::serve(backends);
@@ -92,16 +90,16 @@ int run(std::string_view program, const std::vector<std::string>& words, Backend
   os::survive_broken_pipes();
   const bool is_agent_desktop = os::program_name(program) == agent_desktop::program_name &&
                                 words != std::vector{std::string(daemon::serve_argument)};
-  const Printout printout =
+  const CliOutput output =
       is_agent_desktop
           ? agent_desktop::run(words, [&](Request request) { return carry_out(std::move(request), backends); })
           : respond(words, backends);
-  if (!os::print(printout.out, stdout)) {
+  if (!os::print(output.out, stdout)) {
     os::print("FILE_ERROR: The command ran, but its output could not be written: " + os::last_failure() + "\n", stderr);
     return 1;
   }
-  os::print(printout.err, stderr);
-  return printout.status;
+  os::print(output.err, stderr);
+  return output.status;
 }
 
 }  // namespace handrail::cli

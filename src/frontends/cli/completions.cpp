@@ -1,5 +1,4 @@
 // Completions for bash, zsh and fish.
-#include <fmt/core.h>
 
 #include <algorithm>
 

@@ -1,7 +1,5 @@
 #include "frontends/cli/help.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <utility>
 

@@ -1,5 +1,4 @@
 // The manual page, in roff.
-#include <fmt/core.h>
 
 #include <utility>
 

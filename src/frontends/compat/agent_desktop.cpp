@@ -1,7 +1,5 @@
 #include "frontends/compat/agent_desktop.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 
@@ -121,7 +119,7 @@ Json run_batch(const Call& call) {
 
 }  // namespace
 
-Printout run(const std::vector<std::string>& words, const Dispatch& dispatch) {
+CliOutput run(const std::vector<std::string>& words, const Dispatch& dispatch) {
   const auto end = std::ranges::find(words, "--");
   const auto has = [&](const char* word) { return std::find(words.begin(), end, word) != end; };
   if (words.empty() || has("--help") || has("-h") || words.front() == "help") return {help(), ""};
@@ -141,9 +139,9 @@ Printout run(const std::vector<std::string>& words, const Dispatch& dispatch) {
     response.error = as_error(exception);
   }
   const int failure = response.command == "unknown" ? parse_failure : 1;
-  Printout printout = print(std::move(response), Format::json);
-  if (printout.error) printout.status = failure;
-  return printout;
+  CliOutput output = print(std::move(response), Format::json);
+  if (output.error) output.status = failure;
+  return output;
 }
 
 }  // namespace handrail::agent_desktop

@@ -9,6 +9,6 @@ namespace handrail::agent_desktop {
 constexpr std::string_view program_name = "agent-desktop";
 
 // Never throws.
-Printout run(const std::vector<std::string>& words, const Dispatch& dispatch);
+CliOutput run(const std::vector<std::string>& words, const Dispatch& dispatch);
 
 }  // namespace handrail::agent_desktop

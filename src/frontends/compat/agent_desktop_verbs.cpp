@@ -1,7 +1,5 @@
 #include "frontends/compat/agent_desktop_verbs.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "base/base64.hpp"
@@ -27,12 +25,12 @@ Json window_of(const Json& window) {
   return json;
 }
 
-// A look that names no target follows the focus once the last one has gone.
+// A read without a target uses the focused window once the previous target has gone.
 Json look(const Call& call, std::string_view command, JsonObject args) {
   try {
     return call.run(command, args);
   } catch (const Error& error) {
-    if (!is_closure(error) || call.has("app") || call.has("window-id")) throw;
+    if (!is_target_closed(error) || call.has("app") || call.has("window-id")) throw;
   }
   args["window"] = focused_window;
   return call.run(command, std::move(args));
@@ -110,9 +108,9 @@ Json screenshot(const Call& call) {
   std::string png;
   const Dispatch keeping_image = [&](Request request) {
     request.takes_images = true;
-    Printout printout = call.dispatch(std::move(request));
-    if (!printout.images.empty()) png = std::move(printout.images.front());
-    return printout;
+    CliOutput output = call.dispatch(std::move(request));
+    if (!output.images.empty()) png = std::move(output.images.front());
+    return output;
   };
   Json data = look({call.verb, call.args, keeping_image}, "screenshot", {});
   data.as_object()["data"] = encode_base64(png);

@@ -1,9 +1,6 @@
 #include "frontends/compat/automobile.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <array>
 
 #include "base/text.hpp"
 

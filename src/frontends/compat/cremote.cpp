@@ -1,7 +1,5 @@
 #include "frontends/compat/cremote.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "base/text.hpp"
@@ -10,8 +8,8 @@
 namespace handrail::cremote {
 namespace {
 
-// An action waits for its element as long as its timeout allows. A question is answered sooner.
-constexpr Millis reading_patience{1000};
+// An action waits for its element until its timeout. A query gives up sooner.
+constexpr Millis reading_timeout{1000};
 
 // Gives why the form was not sent, if it was not.
 constexpr std::string_view submit_script = R"js((selector => {
@@ -32,7 +30,7 @@ constexpr std::string_view submit_script = R"js((selector => {
 
 Json read_nodes(Call& call, const JsonObject& args) {
   call.default_to(usual_timeout);
-  Json data = call.run_when_there("axnodes", args, reading_patience);
+  Json data = call.run_when_there("axnodes", args, reading_timeout);
   data.as_object().erase("events");
   return data;
 }
@@ -61,7 +59,7 @@ Json element_of(const Call& call) {
   return member(call.run_when_there("snapshot", {{"selector", call.required("selector")}, {"depth", 1}}), "tree");
 }
 
-// handrail tells of a load that failed in an event, for which cremote's reply has no place.
+// handrail reports a failed load as an event, which cremote's reply cannot carry.
 void require_arrival(const Json& data) {
   for (const Json& event : array_at(data, "events")) {
     if (string_at(event, "failure").empty()) continue;
@@ -218,7 +216,7 @@ Json perform(std::string_view action, const JsonObject& params, const Dispatch& 
 }
 
 Json status(const Dispatch& dispatch) {
-  const Printout listed = dispatch({.command = "tabs", .session = "", .format = Format::json});
+  const CliOutput listed = dispatch({.command = "tabs", .session = "", .format = Format::json});
   const auto has_no_browser = [](Code code) {
     return code == Code::no_target || code == Code::target_gone || code == Code::action_not_supported;
   };

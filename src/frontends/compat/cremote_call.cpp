@@ -1,7 +1,5 @@
 #include "frontends/compat/cremote_call.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 
@@ -80,8 +78,8 @@ Json Call::run(std::string_view command, const JsonObject& args, bool keeps_empt
   return data_in(dispatch_(std::move(request)));
 }
 
-Json Call::run_when_there(std::string_view command, const JsonObject& args, Millis patience) const {
-  const Deadline limit = deadline_.value_or(Deadline(usual_timeout)).sparing(least_useful).within(patience);
+Json Call::run_when_there(std::string_view command, const JsonObject& args, Millis timeout) const {
+  const Deadline limit = deadline_.value_or(Deadline(usual_timeout)).reserving(least_useful).within(timeout);
   for (;; limit.within(poll_interval).await()) {
     const Clock::time_point start = Clock::now();
     try {

@@ -22,7 +22,7 @@ class Call {
   // Runs a command in the call's session and tab, and gives its data. Empty arguments are left out.
   Json run(std::string_view command, const JsonObject& args = {}, bool keeps_empty = false) const;
   // As run(), again and again while the selector matches nothing.
-  Json run_when_there(std::string_view command, const JsonObject& args, Millis patience = Millis::max()) const;
+  Json run_when_there(std::string_view command, const JsonObject& args, Millis timeout = Millis::max()) const;
 
  private:
   [[noreturn]] void reject(std::string_view name, std::string_view wanted) const;

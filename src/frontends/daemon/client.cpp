@@ -1,7 +1,5 @@
 #include "frontends/daemon/client.hpp"
 
-#include <fmt/core.h>
-
 #include "api/host.hpp"
 #include "base/text.hpp"
 #include "frontends/daemon/server.hpp"
@@ -13,8 +11,8 @@
 namespace handrail::daemon {
 namespace {
 
-constexpr Millis start_patience{8000};
-// The daemon keeps the deadline itself; this only covers one that has frozen.
+constexpr Millis start_timeout{8000};
+// The daemon enforces the deadline. This only covers a frozen daemon.
 constexpr Millis slack{4000};
 
 }  // namespace
@@ -52,10 +50,10 @@ os::Stream Client::start_and_connect(const std::string& folder, Deadline deadlin
               "End that handrail process, then retry.");
 }
 
-std::optional<Printout> Client::ask(const Request& request, const Caller& caller, Millis time_allowed,
-                                    bool starts_daemon) const {
+std::optional<CliOutput> Client::ask(const Request& request, const Caller& caller, Millis time_allowed,
+                                     bool starts_daemon) const {
   const std::string folder = run_folder();
-  for (const Deadline start(start_patience); !start.passed();) {
+  for (const Deadline start(start_timeout); !start.passed();) {
     os::Stream stream = os::connect_local(folder);
     if (!stream.is_open() && !starts_daemon) return std::nullopt;
     if (!stream.is_open()) stream = start_and_connect(folder, start);
@@ -71,23 +69,22 @@ std::optional<Printout> Client::ask(const Request& request, const Caller& caller
     if (!answer)
       throw Error(Code::daemon_error, "The daemon ended during the command, and its sessions with it",
                   "Run `open` to start again.");
-    // A daemon that is leaving closes the connection last.
+    // A daemon that is exiting closes the connection last.
     if (answer->retry || request.command == control_command) stream.await_input(deadline);
-    if (!answer->retry) return std::move(answer->printout);
+    if (!answer->retry) return std::move(answer->output);
   }
   throw Error(Code::daemon_error, "Daemons of different versions keep replacing each other",
               "Give each version a HANDRAIL_HOME of its own.");
 }
 
-Printout Client::run(Request request, const Caller& caller) const {
+CliOutput Client::run(Request request, const Caller& caller) const {
   try {
     const Call call(request);
     const RunsIn place = call.traits.runs_in;
     if (call.traits.may_launch || request.wants_desktop || (call.traits.permissions & (use_apps | use_android)) != 0)
       request.environment = os::environment();
     if (call.traits.has_session() || place == RunsIn::daemon) {
-      if (auto printout = ask(request, caller, call.time_allowed(), place == RunsIn::session))
-        return std::move(*printout);
+      if (auto output = ask(request, caller, call.time_allowed(), place == RunsIn::session)) return std::move(*output);
     }
     return print(Host(backends_, false).execute(request, caller), request.format);
   } catch (const std::exception& exception) {
@@ -99,12 +96,12 @@ void Lease::renew() {
   const std::scoped_lock lock(mutex_);
   if (stream_.is_open() && !stream_.has_hung_up()) return;
   const std::string folder = run_folder();
-  for (const Deadline start(start_patience); !start.passed();) {
+  for (const Deadline start(start_timeout); !start.passed();) {
     stream_ = os::connect_local(folder);
     if (!stream_.is_open()) stream_ = client_.start_and_connect(folder, start);
     send_request(stream_, {.command = std::string(lease_command), .session = session_}, full_version(), start);
     const std::optional<Answer> answer = receive_answer(stream_, {}, start);
-    if (answer && answer->printout.error) throw Error(*answer->printout.error);
+    if (answer && answer->output.error) throw Error(*answer->output.error);
     if (answer && !answer->retry) return;
     stream_.await_input(start);
   }

@@ -1,4 +1,4 @@
-// Has a request carried out, by the daemon where it takes one.
+// Runs a request, in the daemon if it needs one.
 #pragma once
 
 #include <mutex>
@@ -18,11 +18,11 @@ class Client {
 
   // Gives the request this process's environment if it needs one. A request is never sent twice to a daemon that may
   // have run it. Never throws.
-  Printout run(Request request, const Caller& caller = {}) const;
+  CliOutput run(Request request, const Caller& caller = {}) const;
 
  private:
-  std::optional<Printout> ask(const Request& request, const Caller& caller, Millis time_allowed,
-                              bool starts_daemon) const;
+  std::optional<CliOutput> ask(const Request& request, const Caller& caller, Millis time_allowed,
+                               bool starts_daemon) const;
   os::Stream start_and_connect(const std::string& folder, Deadline deadline) const;
 
   friend class Lease;
@@ -31,11 +31,9 @@ class Client {
 };
 
 // Ties a session to this object, or to this process should it be killed.
-class Lease {
+class Lease : Noncopyable {
  public:
   Lease(const Client& client, std::string session) : client_(client), session_(std::move(session)) {}
-  Lease(const Lease&) = delete;
-  Lease& operator=(const Lease&) = delete;
   ~Lease() { end(); }
 
   // To be called before the session is used: a daemon that has ended took the lease along.

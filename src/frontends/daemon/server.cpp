@@ -1,7 +1,5 @@
 #include "frontends/daemon/server.hpp"
 
-#include <fmt/core.h>
-
 #include <atomic>
 #include <cstdlib>
 #include <thread>
@@ -17,8 +15,8 @@
 namespace handrail::daemon {
 namespace {
 
-constexpr Millis request_patience{5000};
-constexpr Millis client_patience{30'000};
+constexpr Millis request_timeout{5000};
+constexpr Millis client_timeout{30'000};
 constexpr Millis tidying_period{5000};
 constexpr Millis idle_lifetime{600'000};
 // Each has two threads and a descriptor, of which a process may have as few as 256.
@@ -67,7 +65,7 @@ class Server {
   void admit(os::Stream client) {
     if (clients_ >= max_clients) {
       const Deadline moment(Millis(20));
-      const std::optional<Letter> letter = receive_request(client, moment);
+      const std::optional<RequestMessage> letter = receive_request(client, moment);
       if (!letter) return;
       const Error error(Code::limit_exceeded, fmt::format("The daemon has {} clients, which is the limit", max_clients),
                         "Retry when some have finished.");
@@ -76,13 +74,13 @@ class Server {
     }
     ++clients_;
     std::thread([this, client = std::move(client)] {
-      attend(client);
+      serve_client(client);
       --clients_;
     }).detach();
   }
 
-  void attend(const os::Stream& client) {
-    const std::optional<Letter> letter = receive_request(client, Deadline(request_patience));
+  void serve_client(const os::Stream& client) {
+    const std::optional<RequestMessage> letter = receive_request(client, Deadline(request_timeout));
     if (!letter) return;
     const Request& request = letter->request;
     const bool is_foreign =
@@ -101,10 +99,10 @@ class Server {
     }
     const Answer answer{print(std::move(response), request.format)};
     if (request.command == control_command && host_.is_stopped()) quit(&client, answer);
-    send_answer(client, answer, Deadline(client_patience));
+    send_answer(client, answer, Deadline(client_timeout));
   }
 
-  // A client says nothing more after its request, so whatever comes next is the end of it.
+  // A client sends nothing after its request, so any further event is its disconnection.
   static void await_hang_up(const os::Stream& client) {
     while (!client.await_input(Deadline(idle_lifetime))) {
     }
@@ -116,16 +114,16 @@ class Server {
       await_hang_up(client);
       cancel.request_stop();
     });
-    const auto report = [&](const Progress& progress) { send_progress(client, progress, Deadline(client_patience)); };
+    const auto report = [&](const Progress& progress) { send_progress(client, progress, Deadline(client_timeout)); };
     Response response = host_.execute(request, {cancel.get_token(), report});
     client.stop_reading();
     return response;
   }
 
   void hold_lease(const os::Stream& client, const std::string& session) {
-    send_answer(client, {}, Deadline(client_patience));
+    send_answer(client, {}, Deadline(client_timeout));
     await_hang_up(client);
-    host_.dissolve(session);
+    host_.remove_slot(session);
   }
 
   // Other threads may be in the middle of commands, so nothing is destroyed.

@@ -62,11 +62,11 @@ std::optional<Answer> finish_answer(const os::Stream& stream, std::string& buffe
   std::optional<std::string> out = receive_bytes(stream, buffer, line.out_bytes, deadline);
   if (!out) return std::nullopt;
   Answer answer{{std::move(*out), line.err, line.status}, line.retry};
-  if (line.error) answer.printout.error = line.error->error();
+  if (line.error) answer.output.error = line.error->error();
   for (const std::size_t size : line.image_bytes) {
     std::optional<std::string> image = receive_bytes(stream, buffer, size, deadline);
     if (!image) return std::nullopt;
-    answer.printout.images.push_back(std::move(*image));
+    answer.output.images.push_back(std::move(*image));
   }
   return answer;
 }
@@ -102,7 +102,7 @@ bool send_request(const os::Stream& stream, const Request& request, std::string_
              deadline) == os::Transfer::done;
 }
 
-std::optional<Letter> receive_request(const os::Stream& stream, Deadline deadline) {
+std::optional<RequestMessage> receive_request(const os::Stream& stream, Deadline deadline) {
   std::string buffer;
   const std::optional<Json> json = receive_line(stream, buffer, deadline);
   if (!json || !member(*json, "args").is_object() || !member(*json, "environment").is_object()) return std::nullopt;
@@ -123,7 +123,7 @@ std::optional<Letter> receive_request(const os::Stream& stream, Deadline deadlin
   }
   for (const auto& entry : member(*json, "environment").get_object())
     request.environment.emplace(entry.key(), string_of(entry.value()));
-  return Letter{std::move(request), line.version};
+  return RequestMessage{std::move(request), line.version};
 }
 
 void send_progress(const os::Stream& stream, const Progress& progress, Deadline deadline) {
@@ -132,7 +132,7 @@ void send_progress(const os::Stream& stream, const Progress& progress, Deadline 
 }
 
 void send_answer(const os::Stream& stream, const Answer& answer, Deadline deadline) {
-  const auto& [out, err, status, error, images] = answer.printout;
+  const auto& [out, err, status, error, images] = answer.output;
   WireAnswer line{status, err, out.size(), answer.retry, error ? std::optional(error_data(*error)) : std::nullopt};
   for (const std::string& image : images) line.image_bytes.push_back(image.size());
   stream.write(json_text(line).text + "\n" + out, deadline);

@@ -19,18 +19,18 @@ constexpr std::string_view control_command = "daemon";
 // Where the socket, its lock and the log are.
 std::string run_folder();
 
-struct Letter {
+struct RequestMessage {
   Request request;
   std::string version;  // The build that the daemon must be; empty for any.
 };
 
 struct Answer {
-  Printout printout{};
-  bool retry = false;  // The daemon is making way for another; nothing was run.
+  CliOutput output{};
+  bool retry = false;  // The daemon is exiting in favour of another; nothing was run.
 };
 
 bool send_request(const os::Stream& stream, const Request& request, std::string_view version, Deadline deadline);
-std::optional<Letter> receive_request(const os::Stream& stream, Deadline deadline);
+std::optional<RequestMessage> receive_request(const os::Stream& stream, Deadline deadline);
 void send_progress(const os::Stream& stream, const Progress& progress, Deadline deadline);
 void send_answer(const os::Stream& stream, const Answer& answer, Deadline deadline);
 // While it waits, it repeats the last progress a few times a second.

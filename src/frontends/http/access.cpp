@@ -1,7 +1,5 @@
 #include "frontends/http/access.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "base/text.hpp"
@@ -58,7 +56,7 @@ std::string token_of(const std::string& file) {
 void Access::admit(Exchange& exchange, bool is_own_user) const {
   const std::string host = ascii_lower(exchange.header("host").value_or(""));
   const Url own = parse_url("http://" + host).value_or(Url());
-  // Elsewhere the server cannot know its names, and the token keeps out a page that has borrowed one.
+  // On other interfaces the server cannot know its host names, and the token stops DNS rebinding.
   if (is_loopback_only && !is_loopback(own))
     forbid(fmt::format("The host {} is not this server", quote_brief(host)), "Use localhost or 127.0.0.1.");
   const std::optional<std::string> origin = exchange.header("origin");

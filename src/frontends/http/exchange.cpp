@@ -1,7 +1,5 @@
 #include "frontends/http/exchange.hpp"
 
-#include <fmt/core.h>
-
 #include <boost/beast/http/parser.hpp>
 #include <boost/beast/http/string_body.hpp>
 
@@ -12,7 +10,7 @@ namespace {
 
 namespace beast = boost::beast::http;
 
-constexpr Millis transfer_patience{30'000};
+constexpr Millis transfer_timeout{30'000};
 
 [[noreturn]] void reject(boost::beast::error_code failure) {
   if (failure == beast::error::body_limit) {
@@ -36,8 +34,8 @@ Exchange::Exchange(os::Stream stream, Millis linger) : stream_(std::move(stream)
 Exchange::~Exchange() {
   // Closing with input unread would reset the connection, and the client would lose the reply.
   stream_.stop_writing();
-  for (const Deadline patience(linger_); !patience.passed(); buffer_.clear()) {
-    if (stream_.read(buffer_, patience) != os::Transfer::done) break;
+  for (const Deadline timeout(linger_); !timeout.passed(); buffer_.clear()) {
+    if (stream_.read(buffer_, timeout) != os::Transfer::done) break;
   }
 }
 
@@ -54,14 +52,14 @@ bool Exchange::parse_until(bool whole, Deadline deadline) {
   return true;
 }
 
-bool Exchange::next(Millis patience) {
+bool Exchange::next(Millis timeout) {
   if (!std::exchange(keeps_alive_, false)) return false;
   parser_ = std::make_unique<Parser>();
   parser_->header_limit(max_head_bytes);
   parser_->body_limit(max_body_bytes);
   target_ = {};
   headers_.clear();
-  if (!parse_until(false, Deadline(patience))) return false;
+  if (!parse_until(false, Deadline(timeout))) return false;
   const auto& request = parser_->get();
   method_ = request.method_string();
   target_ = parse_url("//server" + std::string(request.target())).value_or(Url());
@@ -73,7 +71,7 @@ bool Exchange::next(Millis patience) {
 }
 
 std::string Exchange::body() {
-  const Deadline deadline(transfer_patience);
+  const Deadline deadline(transfer_timeout);
   if (ascii_lower(header("expect").value_or("")) == "100-continue")
     stream_.write("HTTP/1.1 100 Continue\r\n\r\n", deadline);
   if (!parse_until(true, deadline))
@@ -114,13 +112,13 @@ void Exchange::respond(int status, std::string_view type, std::string_view body)
   keeps_alive_ = !is_last_ && parser_ && parser_->is_done() && parser_->keep_alive();
   if (status != 204) add_header("Content-Length", std::to_string(body.size()));
   const std::string bytes = head(status, type).append(method_ == "HEAD" ? "" : body);
-  if (stream_.write(bytes, Deadline(transfer_patience)) != os::Transfer::done) keeps_alive_ = false;
+  if (stream_.write(bytes, Deadline(transfer_timeout)) != os::Transfer::done) keeps_alive_ = false;
 }
 
 void Exchange::send_event(const Json& data) {
   std::string bytes = std::exchange(is_streaming_, true) ? "" : head(200, "text/event-stream");
   if (!data.is_null()) bytes += "event: message\ndata: " + to_json_text(data) + "\n\n";
-  stream_.write(bytes, Deadline(transfer_patience));
+  stream_.write(bytes, Deadline(transfer_timeout));
 }
 
 }  // namespace handrail::http

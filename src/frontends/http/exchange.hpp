@@ -24,16 +24,14 @@ struct Rejection : Error {
   int status;
 };
 
-class Exchange {
+class Exchange : Noncopyable {
  public:
   // At its end it waits up to `linger` for the client to have read the last reply.
   explicit Exchange(os::Stream stream, Millis linger = Millis(1000));
-  Exchange(const Exchange&) = delete;
-  Exchange& operator=(const Exchange&) = delete;
   ~Exchange();
 
   // Reads the next request's head. False when there is none. These three throw Rejection.
-  bool next(Millis patience);
+  bool next(Millis timeout);
   // A body is read only when it is asked for, so that strangers cannot make the server hold one.
   std::string body();
   Json json_body();

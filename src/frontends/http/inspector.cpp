@@ -1,7 +1,7 @@
 #include "frontends/http/inspector.hpp"
 
+#include "base/embedded.hpp"
 #include "base/text.hpp"
-#include "frontends/http/inspector_files.hpp"
 #include "frontends/http/server.hpp"
 
 namespace handrail::http {

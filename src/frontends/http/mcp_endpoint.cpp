@@ -1,7 +1,5 @@
 #include "frontends/http/mcp_endpoint.hpp"
 
-#include <fmt/core.h>
-
 #include <random>
 
 #include "base/base64.hpp"
@@ -22,12 +20,12 @@ std::string decoded_header(const Exchange& exchange, std::string_view name) {
 }
 
 // The stateless revision repeats parts of the body in headers, for proxies to act on. They must not differ.
-Json objection_to_headers(const Exchange& exchange, const Json& message) {
+Json check_headers(const Exchange& exchange, const Json& message) {
   const Json& id = member(message, "id");
   const std::string revision = decoded_header(exchange, "mcp-protocol-version");
   const std::string_view method = string_at(message, "method");
   if (!revision.empty() && method != "initialize") {
-    if (Json objection = mcp::objection_to_revision(id, revision); !objection.is_null()) return objection;
+    if (Json violation = mcp::revision_error(id, revision); !violation.is_null()) return violation;
   }
   const std::string_view in_body = mcp::revision_in(message);
   if (id.is_null() || method == "initialize" ||
@@ -71,8 +69,8 @@ void McpEndpoint::post(Exchange& exchange) {
   const std::optional<Json> message = parse_json_message(exchange.body(), problem);
   if (!message)
     return exchange.respond(400, mcp::failure(nullptr, mcp::parse_error, "The body is not JSON: " + problem));
-  if (const Json objection = objection_to_headers(exchange, *message); !objection.is_null())
-    return exchange.respond(400, objection);
+  if (const Json violation = check_headers(exchange, *message); !violation.is_null())
+    return exchange.respond(400, violation);
   const bool is_stateless = mcp::revision_in(*message) == mcp::stateless_revision;
   const bool takes_events = contains(exchange.header("accept").value_or(""), "text/event-stream");
   mcp::Peer peer{.notify = [&](const Json& notification) {

@@ -8,7 +8,7 @@
 
 namespace handrail::http {
 
-// Clients seldom say goodbye, so the one unheard from for longest makes room for a new one.
+// Clients seldom end their sessions, so the least recently used is dropped for a new one.
 constexpr std::size_t max_mcp_clients = 1024;
 
 class McpEndpoint {

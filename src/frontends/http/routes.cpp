@@ -1,7 +1,5 @@
 #include "frontends/http/routes.hpp"
 
-#include <fmt/core.h>
-
 #include "base/text.hpp"
 #include "frontends/compat/cremote.hpp"
 #include "frontends/http/openapi.hpp"
@@ -39,7 +37,7 @@ void refuse(Exchange& exchange, const Rejection& rejection) {
   exchange.respond(rejection.status, json_type, print(response, Format::json).out);
 }
 
-Printout Routes::run(const Exchange& exchange, Request request) {
+CliOutput Routes::run(const Exchange& exchange, Request request) {
   std::stop_source cancel;
   return gateway_.run(std::move(request), {cancel.get_token(), [&](const Progress& /*progress*/) {
                                              if (exchange.has_left()) cancel.request_stop();
@@ -68,10 +66,9 @@ void Routes::answer_command(Exchange& exchange) {
   if (body.is_object()) request.args = std::move(body.get_object());
   request.args.erase("session");
   const Format format = request.format;
-  const Printout printout = run(exchange, std::move(request));
-  if (!printout.error && !printout.images.empty()) return exchange.respond(200, "image/png", printout.images.back());
-  exchange.respond(status_of(printout.error), format == Format::json ? json_type : text_type,
-                   printout.out + printout.err);
+  const CliOutput output = run(exchange, std::move(request));
+  if (!output.error && !output.images.empty()) return exchange.respond(200, "image/png", output.images.back());
+  exchange.respond(status_of(output.error), format == Format::json ? json_type : text_type, output.out + output.err);
 }
 
 void Routes::answer_cremote(Exchange& exchange) {

@@ -13,7 +13,7 @@ class Routes {
   void answer(Exchange& exchange);
 
  private:
-  Printout run(const Exchange& exchange, Request request);
+  CliOutput run(const Exchange& exchange, Request request);
   void answer_command(Exchange& exchange);
   void answer_cremote(Exchange& exchange);
 

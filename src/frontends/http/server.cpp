@@ -1,7 +1,5 @@
 #include "frontends/http/server.hpp"
 
-#include <fmt/core.h>
-
 #include <cstdlib>
 #include <semaphore>
 #include <thread>
@@ -17,17 +15,17 @@ namespace {
 
 constexpr int max_port = 65535;
 constexpr int max_connections = 128;
-// How long a connection may stay silent: before it has shown that it may be here, and after.
-constexpr Millis first_patience{5000};
-constexpr Millis idle_patience{120'000};
+// Idle timeouts of a connection: before it is authorised, and after.
+constexpr Millis first_timeout{5000};
+constexpr Millis idle_timeout{120'000};
 
-void attend(os::Stream stream, const Access& access, const Answerer& answer) {
+void serve_client(os::Stream stream, const Access& access, const Handler& answer) {
   const bool is_own_user = access.token.empty() && os::is_own_user(stream);
   Exchange exchange(std::move(stream));
   for (bool is_known = false;;) {
     bool is_admitted = false;
     try {
-      if (!exchange.next(is_known ? idle_patience : first_patience)) return;
+      if (!exchange.next(is_known ? idle_timeout : first_timeout)) return;
       access.admit(exchange, is_own_user);
       is_known = is_admitted = true;
       answer(exchange);
@@ -41,7 +39,7 @@ void attend(os::Stream stream, const Access& access, const Answerer& answer) {
   }
 }
 
-void turn_away(os::Stream stream) {
+void reject_busy(os::Stream stream) {
   Exchange exchange(std::move(stream), Millis(20));
   exchange.add_header("Retry-After", "1");
   refuse(exchange,
@@ -56,23 +54,23 @@ std::string url_of(const std::string& host, int port) {
 
 }  // namespace
 
-void listen(const Request& start, const std::string& host, int port, const Access& access, const Answerer& answer) {
+void listen(const Request& start, const std::string& host, int port, const Access& access, const Handler& answer) {
   if (port > max_port) throw UsageError(command_named(start.command), fmt::format("--port is at most {}", max_port));
   const os::TcpListener listener(host, port);
   os::on_stop_request([] { std::_Exit(0); });
   const std::string url = url_of(host, listener.port());
   const AnyReply ready{"listening on " + url, {to_json_text(JsonObject{{"url", url}, {"port", listener.port()}})}};
   os::standard_output().write(print({.command = start.command, .reply = ready}, start.format).out,
-                              Deadline(first_patience));
+                              Deadline(first_timeout));
   for (std::counting_semaphore<max_connections> room(max_connections);;) {
     os::Stream stream = listener.accept();
     if (!stream.is_open()) continue;
     if (!room.try_acquire()) {
-      turn_away(std::move(stream));
+      reject_busy(std::move(stream));
       continue;
     }
     std::thread([&, stream = std::move(stream)]() mutable {
-      attend(std::move(stream), access, answer);
+      serve_client(std::move(stream), access, answer);
       room.release();
     }).detach();
   }

@@ -7,11 +7,11 @@
 namespace handrail::http {
 
 // Throws Rejection.
-using Answerer = std::function<void(Exchange&)>;
+using Handler = std::function<void(Exchange&)>;
 
 // Prints its address, and ends the process when the system asks. `start` is the server's own command line.
 [[noreturn]] void listen(const Request& start, const std::string& host, int port, const Access& access,
-                         const Answerer& answer);
+                         const Handler& answer);
 
 // Sessions stay, in the daemon.
 [[noreturn]] void serve(Gateway& gateway, const Request& start, const HttpServer& args);

@@ -1,4 +1,4 @@
-// From the arguments that models write to requests. They fill in every field, or use a neighbour's name for one.
+// Turns models' tool arguments into requests. Models fill in every field, or use a similar tool's name for one.
 #pragma once
 
 #include "api/command.hpp"

@@ -9,7 +9,7 @@ Tool tool(Tool made, JsonObject (*run)(const JsonObject&, const Dispatch&)) {
   made.properties["platform"] = {{"type", "string"}, {"enum", JsonArray{"android", "ios"}}};
   made.properties["deviceId"] = field("string", "A serial number; the session's device, or the only one, by default.");
   made.is_structured = true;
-  made.call = [run](const JsonObject& arguments, const Dispatch& dispatch) -> Printout {
+  made.call = [run](const JsonObject& arguments, const Dispatch& dispatch) -> CliOutput {
     const JsonObject result = run(arguments, dispatch);
     return {to_json_text(result), "", result.contains("error") ? 1 : 0};
   };

@@ -38,10 +38,10 @@ void Calls::cancel_all(const std::string& client) {
   }
 }
 
-void Calls::drain(std::chrono::milliseconds patience) {
+void Calls::drain(std::chrono::milliseconds timeout) {
   std::unique_lock lock(mutex_);
   for (std::size_t open = calls_.size(); open > 0; open = calls_.size()) {
-    if (!changed_.wait_for(lock, patience, [&] { return calls_.size() < open; })) return;
+    if (!changed_.wait_for(lock, timeout, [&] { return calls_.size() < open; })) return;
   }
 }
 

@@ -28,8 +28,8 @@ class Calls {
 
   void cancel(const std::string& client, const std::string& id);
   void cancel_all(const std::string& client);
-  // Waits until there are none, or none has ended for `patience`.
-  void drain(std::chrono::milliseconds patience);
+  // Waits until there are none, or none has ended for `timeout`.
+  void drain(std::chrono::milliseconds timeout);
 
  private:
   std::mutex mutex_;

@@ -1,6 +1,4 @@
-// The default tools. Every word here is paid for in each of a client's conversations: the whole list has a budget of
-// 2,000 tokens.
-#include <fmt/core.h>
+// The default tools. Clients pay for every word in each conversation, so the list has a budget of 2,000 tokens.
 
 #include <algorithm>
 
@@ -69,14 +67,14 @@ Tool open_tool() {
             if (!has("app") && !has("window") && !has("device")) return dispatch(std::move(request));
             request.command = "snapshot";
             const bool is_package = has("app") && has("device");
-            Printout shown = is_package ? Printout() : dispatch(request);
+            CliOutput shown = is_package ? CliOutput() : dispatch(request);
             if (!is_package && (!shown.error || shown.error->code != Code::app_not_found || has("window")))
               return shown;
             request.command = "launch";
             request.args["program"] = Json(request.args["app"]);
             request.args.erase("app");
-            Printout launched = dispatch(std::move(request));
-            // What is running is the better help for a name that is neither.
+            CliOutput launched = dispatch(std::move(request));
+            // If the name is neither running nor installed, the list of running applications helps more.
             return shown.error && launched.error && launched.error->code == Code::policy_denied ? shown : launched;
           }};
 }

@@ -8,7 +8,7 @@ namespace {
 Tool tool(Tool made, std::string_view action, std::string_view lead) {
   made.properties["tab"] = field("string", "Tab id or number; the current tab by default.");
   made.properties["timeout"] = field("number", "Seconds; 5 by default.");
-  made.call = [=](const JsonObject& arguments, const Dispatch& dispatch) -> Printout {
+  made.call = [=](const JsonObject& arguments, const Dispatch& dispatch) -> CliOutput {
     return {std::string(lead) + "\n" + to_indented_json(cremote::perform(action, arguments, dispatch)), ""};
   };
   return made;

@@ -1,7 +1,5 @@
 #include "frontends/mcp/pages.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <deque>
 #include <mutex>

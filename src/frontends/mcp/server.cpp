@@ -1,7 +1,5 @@
 #include "frontends/mcp/server.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 
@@ -48,11 +46,11 @@ JsonObject cacheable(JsonObject result) {
   return result;
 }
 
-Json objection_to_envelope(const Json& request) {
+Json check_envelope(const Json& request) {
   const Json& id = member(request, "id");
   const std::string_view revision = revision_in(request);
   if (revision.empty() && string_at(request, "method") != "server/discover") return nullptr;
-  if (!revision.empty() && revision != stateless_revision) return objection_to_revision(id, revision);
+  if (!revision.empty() && revision != stateless_revision) return revision_error(id, revision);
   if (!revision.empty() && member(meta_of(request), "io.modelcontextprotocol/clientCapabilities").is_object())
     return nullptr;
   return failure(id, invalid_params,
@@ -91,7 +89,7 @@ Json failure(const Json& id, int code, std::string_view message) {
   return {{"jsonrpc", "2.0"}, {"id", id}, {"error", {{"code", code}, {"message", message}}}};
 }
 
-Json objection_to_revision(const Json& id, std::string_view revision) {
+Json revision_error(const Json& id, std::string_view revision) {
   if (std::ranges::count(revisions, revision) != 0) return nullptr;
   Json reply = failure(id, unsupported_revision, "Unsupported protocol version " + quote_brief(revision));
   reply.at("error").as_object()["data"] =
@@ -176,7 +174,7 @@ Task Server::accept_one(const Json& message, const Peer& peer) {
   if (method == "notifications/cancelled")
     calls_.cancel(peer.name, to_json_text(member(member(message, "params"), "requestId")));
   if (!has_id) return done(nullptr);
-  if (Json objection = objection_to_envelope(message); !objection.is_null()) return done(std::move(objection));
+  if (Json violation = check_envelope(message); !violation.is_null()) return done(std::move(violation));
   return method == "tools/call" ? accept_call(message, peer) : done(answer(message));
 }
 
@@ -189,7 +187,7 @@ Task Server::accept(const Json& message, const Peer& peer) {
     JsonArray replies;
     Task* last_call = nullptr;
     for (Task& task : *tasks) {
-      // A call waits until the one before is let go. The last stays open, so that the server outlives the reply.
+      // A call waits until the previous one is released. The last stays open, so that the server outlives its reply.
       if (task.is_slow && last_call != nullptr) last_call->finish = nullptr;
       if (task.is_slow) last_call = &task;
       if (Json reply = task.finish(); !reply.is_null()) replies.push_back(std::move(reply));

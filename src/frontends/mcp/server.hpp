@@ -20,14 +20,14 @@ constexpr int unsupported_revision = -32022;
 
 Json failure(const Json& id, int code, std::string_view message);
 // Null if the revision is one that this server speaks.
-Json objection_to_revision(const Json& id, std::string_view revision);
+Json revision_error(const Json& id, std::string_view revision);
 // What a request of the stateless revision carries; empty for the others.
 std::string_view revision_in(const Json& message);
 
 struct Peer {
   std::string name{};  // Request ids are unique within it.
   std::function<void(const Json&)> notify{};
-  // Asked now and then during a call, where leaving is how a client cancels.
+  // Polled during a call, on transports where a client cancels by disconnecting.
   std::function<bool()> has_left{};
 };
 

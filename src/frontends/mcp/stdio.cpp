@@ -1,7 +1,5 @@
 #include "frontends/mcp/stdio.hpp"
 
-#include <fmt/core.h>
-
 #include <cstdlib>
 #include <thread>
 
@@ -14,7 +12,7 @@ namespace {
 
 constexpr Millis forever = std::chrono::hours(24 * 365);
 // Requests that were piped in are still answered after the input ends, but a client that has left is not kept waiting.
-constexpr Millis parting_patience{4000};
+constexpr Millis shutdown_timeout{4000};
 
 class Stdio {
  public:
@@ -36,7 +34,7 @@ class Stdio {
       buffer.clear();
     }
     if (!is_skipping) take(buffer);
-    server_.calls().drain(parting_patience);
+    server_.calls().drain(shutdown_timeout);
     quit();
   }
 

@@ -1,7 +1,5 @@
 #include "frontends/mcp/tools.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 
@@ -23,7 +21,7 @@ constexpr auto tool_sets = std::to_array<ToolSet>({{"core", core_tools},
                                                    {"automobile", automobile_tools},
                                                    {"selenium", selenium_tools}});
 
-Printout outcome_of(const Tool& tool, JsonObject arguments, const Dispatch& dispatch) {
+CliOutput outcome_of(const Tool& tool, JsonObject arguments, const Dispatch& dispatch) {
   try {
     if (const Json* more = arguments.if_contains("more"); more != nullptr && !string_of(*more).empty())
       return {.out = next_page(std::string(string_of(*more))), .err = {}};
@@ -73,24 +71,23 @@ JsonObject describe(const Tool& tool) {
           {"annotations", std::move(annotations)}};
 }
 
-// Text only, unless a tool's contract says otherwise: given structured content as well, some clients show the model
-// that instead.
+// Text only, unless a tool's contract says otherwise: some clients show the model structured content instead.
 JsonObject call(const Tool& tool, JsonObject arguments, const Dispatch& dispatch) {
   const bool goes_on = !string_at(Json(arguments), "more").empty();
-  Printout printout = outcome_of(tool, std::move(arguments), dispatch);
-  std::string& text = printout.out;
-  if (printout.error) text += error_text(*printout.error);
+  CliOutput output = outcome_of(tool, std::move(arguments), dispatch);
+  std::string& text = output.out;
+  if (output.error) text += error_text(*output.error);
   if (text.ends_with('\n')) text.pop_back();
   if (!goes_on) text = first_page(std::move(text));
   JsonArray content;
   content.push_back({{"type", "text"}, {"text", text.empty() ? "(empty)" : text}});
-  for (const std::string& png : printout.images)
+  for (const std::string& png : output.images)
     content.push_back({{"type", "image"}, {"data", encode_base64(png)}, {"mimeType", "image/png"}});
   JsonObject result;
   result["content"] = std::move(content);
-  if (const auto whole = tool.is_structured && !printout.error ? parse_json(text) : std::nullopt)
+  if (const auto whole = tool.is_structured && !output.error ? parse_json(text) : std::nullopt)
     result["structuredContent"] = *whole;
-  if (printout.error || printout.status != 0) result["isError"] = true;
+  if (output.error || output.status != 0) result["isError"] = true;
   return result;
 }
 

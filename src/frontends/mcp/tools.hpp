@@ -11,8 +11,8 @@ struct Tool {
   JsonObject properties;  // But for `session`, which every tool has.
   std::vector<std::string_view> required{};
   Effect effect = Effect::reads;
-  // Throws Error. The session is already taken out of the arguments, and seen to by `dispatch`.
-  std::function<Printout(const JsonObject& arguments, const Dispatch& dispatch)> call{};
+  // Throws Error. `session` has been removed from the arguments, and is applied by `dispatch`.
+  std::function<CliOutput(const JsonObject& arguments, const Dispatch& dispatch)> call{};
   bool is_structured = false;  // It prints JSON, failures too, which is also sent as structured content.
 };
 

@@ -4,13 +4,13 @@
 
 namespace handrail::audit {
 
-std::vector<Finding> check(const Tree& tree, const Clues& clues) {
+std::vector<Finding> check(const Tree& tree, const AuditFacts& facts) {
   std::vector<Finding> findings;
-  check_controls(tree, clues, findings);
+  check_controls(tree, facts, findings);
   check_structure(tree, findings);
-  check_targets(tree, clues, findings);
-  for (const auto& [node, clue] : clues.all()) {
-    if (const Rule* rule = rule_named(clue.kind)) findings.push_back({rule, node, clue.text, &clue});
+  check_targets(tree, facts, findings);
+  for (const auto& [node, fact] : facts.all()) {
+    if (const Rule* rule = rule_named(fact.kind)) findings.push_back({rule, node, fact.text, &fact});
   }
   std::ranges::stable_sort(findings, {}, &Finding::node);
   return findings;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/audit/rules.hpp"
-#include "model/clues.hpp"
+#include "model/audit_facts.hpp"
 
 namespace handrail::audit {
 
@@ -10,16 +10,16 @@ struct Finding {
   const Rule* rule = nullptr;
   NodeIndex node = 0;
   std::string detail{};
-  const Clue* source = nullptr;  // Set if the platform found it.
+  const AuditFact* source = nullptr;  // Set if the platform reported it.
 };
 
 // In document order. `tree` has bounds.
-std::vector<Finding> check(const Tree& tree, const Clues& clues);
+std::vector<Finding> check(const Tree& tree, const AuditFacts& facts);
 
 // The parts of check().
-void check_controls(const Tree& tree, const Clues& clues, std::vector<Finding>& findings);
+void check_controls(const Tree& tree, const AuditFacts& facts, std::vector<Finding>& findings);
 void check_structure(const Tree& tree, std::vector<Finding>& findings);
-void check_targets(const Tree& tree, const Clues& clues, std::vector<Finding>& findings);
+void check_targets(const Tree& tree, const AuditFacts& facts, std::vector<Finding>& findings);
 
 // A page, live or saved, rather than an application.
 inline bool is_page(const Tree& tree) { return tree[0].role == Role::document; }

@@ -8,7 +8,7 @@ namespace {
 
 bool is_blank(std::string_view text) { return text.empty() || comparable(head(text, 200)).empty(); }
 
-// What is said of a label: its letters and digits, without asides in brackets.
+// A label as spoken: its letters and digits, without asides in brackets.
 std::string spoken(std::string_view text, bool drops_asides) {
   const std::string folded = comparable(text);
   std::string out;
@@ -34,9 +34,9 @@ bool has_word(std::string_view text) {
 
 class Checker {
  public:
-  Checker(const Tree& tree, const Clues& clues, std::vector<Finding>& findings)
+  Checker(const Tree& tree, const AuditFacts& facts, std::vector<Finding>& findings)
       : tree_(tree),
-        clues_(clues),
+        facts_(facts),
         findings_(findings),
         holder_(tree.size()),
         controls_before_(tree.size() + 1),
@@ -62,7 +62,7 @@ class Checker {
   void report(std::string_view rule, NodeIndex at, std::string detail = "") {
     findings_.push_back({rule_named(rule), at, std::move(detail)});
   }
-  bool is_unfocusable(NodeIndex at) const { return clues_.find(at, clue::unfocusable) != nullptr; }
+  bool is_unfocusable(NodeIndex at) const { return facts_.find(at, fact::unfocusable) != nullptr; }
   bool holds_control(NodeIndex at) const { return controls_before_[tree_[at].end] > controls_before_[at + 1]; }
   bool holds_stop(NodeIndex at) const { return stops_before_[tree_[at].end] > stops_before_[at + 1]; }
 
@@ -79,10 +79,10 @@ class Checker {
     return node.role == Role::img ? "image-name" : "";
   }
 
-  // Toolkits show a widget's parts, and their screen readers read what is inside one that has no name.
+  // Toolkits expose a widget's parts, and screen readers read the content of an unnamed one.
   std::string_view unnamed_natively(NodeIndex at) const {
     const Node& node = tree_[at];
-    if (node.voice == Voice::silent ||
+    if (node.reader_mode == ReaderMode::silent ||
         (holder_[at] != 0 && (node.role == Role::img || is(tree_[holder_[at]].role, field))))
       return "";
     if (node.role == Role::img) return "image-name";
@@ -96,7 +96,7 @@ class Checker {
   }
 
   std::string_view visible_label(NodeIndex at) const {
-    if (const Clue* label = clues_.find(at, clue::label)) return label->text;
+    if (const AuditFact* label = facts_.find(at, fact::label)) return label->text;
     const Node& node = tree_[at];
     const bool holds_only_text = node.end == at + 2 && tree_[at + 1].role == Role::text;
     return holds_only_text && is(node.role, named_by_content) && !is(node.role, record) ? tree_[at + 1].name : "";
@@ -114,22 +114,22 @@ class Checker {
   void check_operation(NodeIndex at) {
     const Node& node = tree_[at];
     const bool is_control = is(node.role, control);
-    // Around a control, a click handler only widens it; and on a container, it serves what is inside.
+    // A click handler around a control only enlarges it, and one on a container serves its children.
     const bool is_container = (is(node.role, scope) && node.role != Role::heading) || node.role == Role::application ||
                               node.role == Role::tabpanel || node.native_role == "pre" || holds_control(at);
     const bool is_roleless = node.has(clickable) && !is_control && !is_container && holder_[at] == 0 &&
                              (roleless_ == 0 || !tree_.encloses(roleless_, at)) && !node.has(selectable | editable) &&
-                             node.role != Role::gridcell && clues_.find(at, clue::passive) == nullptr;
+                             node.role != Role::gridcell && facts_.find(at, fact::passive) == nullptr;
     if (is_roleless) report("clickable-role", roleless_ = at);
-    if ((is_control || is_roleless) && is_unfocusable(at) && !node.has(disabled) && !is_steered(at))
+    if ((is_control || is_roleless) && is_unfocusable(at) && !node.has(disabled) && !is_in_composite(at))
       report("keyboard-access", at);
     const bool is_atomic =
         node.role == Role::button || node.role == Role::tab || node.role == Role::option || node.has(checkable);
     if (is_atomic && node.native_role != "summary" && holds_control(at) && holds_stop(at)) report("nested-control", at);
   }
 
-  // Keys may reach it through another element, which keeps the focus.
-  bool is_steered(NodeIndex at) const {
+  // The keyboard may reach it through a composite widget that keeps the focus.
+  bool is_in_composite(NodeIndex at) const {
     const Role role = tree_[at].role;
     if (role == Role::scrollbar || role == Role::listbox || role == Role::audio || role == Role::video ||
         holds_stop(at))
@@ -143,18 +143,18 @@ class Checker {
   }
 
   const Tree& tree_;
-  const Clues& clues_;
+  const AuditFacts& facts_;
   std::vector<Finding>& findings_;
   std::vector<NodeIndex> holder_;  // The nearest control around each node, or 0.
   std::vector<NodeIndex> controls_before_;
   std::vector<NodeIndex> stops_before_;
-  NodeIndex roleless_ = 0;  // The last that was reported, which stands for its parts.
+  NodeIndex roleless_ = 0;  // The last clickable reported for having no role. Its descendants are not reported again.
 };
 
 }  // namespace
 
-void check_controls(const Tree& tree, const Clues& clues, std::vector<Finding>& findings) {
-  Checker(tree, clues, findings).run();
+void check_controls(const Tree& tree, const AuditFacts& facts, std::vector<Finding>& findings) {
+  Checker(tree, facts, findings).run();
 }
 
 }  // namespace handrail::audit

@@ -20,7 +20,7 @@ struct Rule {
   Severity severity = Severity::minor;
   std::string_view summary;
   std::string_view fix;
-  std::string_view native_fix{};  // Where there is no markup, if that differs.
+  std::string_view native_fix{};  // The fix on native platforms, if it differs.
 };
 
 std::span<const Rule> rules();

@@ -1,5 +1,4 @@
 // Checks of headings and landmarks.
-#include <fmt/core.h>
 
 #include <set>
 #include <tuple>

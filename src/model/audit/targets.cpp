@@ -37,31 +37,31 @@ bool is_layer(const Node& node) {
          node.role == Role::menu || node.role == Role::listbox;
 }
 
-bool is_target(const Tree& tree, NodeIndex at, const Clues& clues) {
+bool is_target(const Tree& tree, NodeIndex at, const AuditFacts& facts) {
   const Node& node = tree[at];
   const Rect box = node.bounds.value_or(Rect());
   if (box.width <= 1 || box.height <= 1 || node.has(disabled | offscreen) || node.role == Role::scrollbar) return false;
-  return is(node.role, control) || (node.has(clickable) && clues.find(at, clue::passive) == nullptr);
+  return is(node.role, control) || (node.has(clickable) && facts.find(at, fact::passive) == nullptr);
 }
 
-// The author did not choose its size, or it is cut off by its list.
-bool is_excused(const Tree& tree, const Target& target, const Clues& clues) {
+// Exempt if the browser chose its size, or its list clips it.
+bool is_exempt(const Tree& tree, const Target& target, const AuditFacts& facts) {
   const NodeIndex at = target.node;
   const Node& node = tree[at];
-  if (clues.find(at, clue::inline_box) != nullptr || clues.find(at, clue::default_size) != nullptr) return true;
+  if (facts.find(at, fact::inline_box) != nullptr || facts.find(at, fact::default_size) != nullptr) return true;
   const auto is_words = [&](NodeIndex other) {
     return other < tree.size() && tree[other].role == Role::text && tree[other].parent == node.parent &&
            tree[other].name.size() > 3;
   };
-  if (node.role == Role::link && clues.all().empty())
+  if (node.role == Role::link && facts.all().empty())
     return (node.has(joins_previous) && is_words(at - 1)) ||
            (is_words(node.end) && tree[node.end].has(joins_previous)) || !is_page(tree);
-  // A saved page does not say who chose a size, but these are the ones that browsers give.
+  // A saved page does not record who chose a size, but these are the browsers' defaults.
   const int height = target.box.height;
   const bool is_usual = node.has(checkable)
                             ? height == 13
                             : height >= 19 && height <= 22 && (is(node.role, field) || node.role == Role::button);
-  if (is_page(tree)) return clues.all().empty() && is_usual;
+  if (is_page(tree)) return facts.all().empty() && is_usual;
   if (!is_android(tree)) return node.role != Role::button || is(tree[node.parent].role, control);
   const Rect list = target.layer != 0 && tree[target.layer].has(scrollable) ? tree[target.layer].bounds.value_or(Rect())
                                                                             : tree[0].bounds.value_or(Rect());
@@ -85,7 +85,7 @@ class Neighbourhood {
   }
 
   // A target that a circle of the least size around `small` would touch, or 0.
-  NodeIndex crowding(const Target& small) const {
+  NodeIndex overlapping(const Target& small) const {
     NodeIndex found = 0;
     bool is_covered = false;
     each_cell(small, static_cast<int>(side_), [&](Hash cell) {
@@ -122,7 +122,7 @@ class Neighbourhood {
 
 }  // namespace
 
-void check_targets(const Tree& tree, const Clues& clues, std::vector<Finding>& findings) {
+void check_targets(const Tree& tree, const AuditFacts& facts, std::vector<Finding>& findings) {
   const double unit = pixels_per_unit(tree);
   const double side = min_side * unit;
   std::vector<NodeIndex> layers(tree.size());
@@ -130,9 +130,9 @@ void check_targets(const Tree& tree, const Clues& clues, std::vector<Finding>& f
   for (NodeIndex at = 1; at < tree.size(); ++at) {
     const NodeIndex parent = tree[at].parent;
     layers[at] = is_layer(tree[parent]) ? parent : layers[parent];
-    if (!is_target(tree, at, clues)) continue;
+    if (!is_target(tree, at, facts)) continue;
     const Rect whole = tree[at].bounds.value_or(Rect());
-    std::vector<Rect> boxes = clues.boxes(at, clue::line_box);
+    std::vector<Rect> boxes = facts.boxes(at, fact::line_box);
     if (boxes.empty()) boxes = {whole};
     for (const Rect& box : boxes)
       targets.push_back({at, layers[at], box, std::min(whole.width, whole.height) < side - 0.5});
@@ -140,8 +140,8 @@ void check_targets(const Tree& tree, const Clues& clues, std::vector<Finding>& f
   const Neighbourhood neighbourhood(tree, targets, side);
   NodeIndex last = 0;
   for (const Target& target : targets) {
-    if (!target.is_small || target.node == last || is_excused(tree, target, clues)) continue;
-    const NodeIndex other = neighbourhood.crowding(target);
+    if (!target.is_small || target.node == last || is_exempt(tree, target, facts)) continue;
+    const NodeIndex other = neighbourhood.overlapping(target);
     if (other == 0) continue;
     last = target.node;
     findings.push_back({rule_named("target-size"), target.node,

@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::size_t max_nesting = 24;
 
-// What would start a list, a heading, a quote or a table's rule.
+// Escapes a first character that would start a list, a heading, a quote or a table's rule.
 std::string with_plain_start(std::string line) {
   const std::size_t digits = line.find_first_not_of("0123456789");
   if (digits == std::string::npos) return line;
@@ -23,14 +23,15 @@ std::string with_plain_start(std::string line) {
 
 bool is_phrase(const Tree& tree, NodeIndex at) {
   const Node& node = tree[at];
-  if (node.role == Role::treeitem || (node.role == Role::tab && node.has(invokable))) return node.end == at + 1;
+  if (node.role == Role::treeitem || (node.role == Role::tab && node.has(has_native_actions)))
+    return node.end == at + 1;
   return node.end == at + 1 || is(node.role, control) || node.role == Role::strong || node.role == Role::emphasis ||
          node.role == Role::code || node.role == Role::deletion || node.role == Role::img;
 }
 
 class Writer {
  public:
-  Writer(const Tree& tree, bool is_spaced) : tree_(tree), manner_{is_spaced, true} {}
+  Writer(const Tree& tree, bool is_spaced) : tree_(tree), style_{is_spaced, true} {}
 
   std::string write(NodeIndex first, NodeIndex end) {
     for (NodeIndex at = first; at < end;) {
@@ -51,7 +52,7 @@ class Writer {
     bool has_begun = false;
   };
 
-  // Returns whether what is inside it is still to be written.
+  // Returns whether its children still need writing.
   bool add(NodeIndex at) {
     const Node& node = tree_[at];
     const bool is_item = node.role == Role::listitem || node.role == Role::treeitem;
@@ -62,7 +63,7 @@ class Writer {
       open_.push_back({node.end, is_item ? marker : "> ", is_item});
     }
     if (node.role == Role::heading) {
-      const std::string title = collapse_space(phrase_of(tree_, at, manner_));
+      const std::string title = collapse_space(phrase_of(tree_, at, style_));
       if (!title.empty())
         add_block(std::string(std::clamp<std::size_t>(node.level, 1, 6), '#') + " " + replaced(title, " #", " \\#"));
     } else if (node.role == Role::separator) {
@@ -72,12 +73,12 @@ class Writer {
     } else if (is_table(node)) {
       add_table(at);
     } else if (is_phrase(tree_, at)) {
-      separate(line_, node, manner_);
-      const std::string phrase = phrase_of(tree_, at, manner_);
+      separate(line_, node, style_);
+      const std::string phrase = phrase_of(tree_, at, style_);
       if (line_.ends_with('!') && phrase.starts_with('[')) line_.insert(line_.size() - 1, 1, '\\');
       line_ += phrase;
     } else {
-      if (!manner_.is_spaced && (node.role == Role::treeitem || node.role == Role::tab)) line_ += name_of(at);
+      if (!style_.is_spaced && (node.role == Role::treeitem || node.role == Role::tab)) line_ += name_of(at);
       return true;
     }
     return false;
@@ -98,7 +99,7 @@ class Writer {
   }
 
   void add_table(NodeIndex root) {
-    Table table = table_of(tree_, root, manner_);
+    Table table = table_of(tree_, root, style_);
     if (table.rows.empty() && table.headers.empty()) return;
     if (!tree_[root].name.empty()) add_block(with_plain_start(name_of(root)));
     if (table.headers.empty()) table.headers.resize(table.rows.front().size());
@@ -147,7 +148,7 @@ class Writer {
   }
 
   const Tree& tree_;
-  Manner manner_;
+  PhraseStyle style_;
   std::string out_;
   std::string line_;
   std::vector<Container> open_;

@@ -5,7 +5,7 @@
 
 namespace handrail::content {
 
-// Of the nodes [first, end). `is_spaced` is as for `Manner`.
+// Of the nodes [first, end). `is_spaced` is as for `PhraseStyle`.
 std::string to_markdown(const Tree& tree, NodeIndex first, NodeIndex end, bool is_spaced);
 
 }  // namespace handrail::content

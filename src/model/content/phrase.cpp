@@ -1,7 +1,5 @@
 #include "model/content/phrase.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 
@@ -50,12 +48,12 @@ std::string wrapped(const Node& node, const std::string& inner, std::string_view
 
 class Phrase {
  public:
-  Phrase(const Tree& tree, Manner manner) : tree_(tree), manner_(manner) {}
+  Phrase(const Tree& tree, PhraseStyle style) : tree_(tree), style_(style) {}
 
   std::string of(NodeIndex root) {
     for (NodeIndex at = root; at < tree_[root].end;) {
       close_before(at);
-      if (at != root) separate(line_, tree_[at], manner_);
+      if (at != root) separate(line_, tree_[at], style_);
       at = add(at) ? at + 1 : tree_[at].end;
     }
     close_before(tree_.size());
@@ -70,36 +68,36 @@ class Phrase {
   void say(std::string_view text) {
     std::string plain = without_controls(text);
     std::ranges::replace_if(plain, [](char c) { return c == '\n' || c == '\t'; }, ' ');
-    line_ += manner_.is_markdown && !is_open(Role::code) ? escaped(plain) : plain;
+    line_ += style_.is_markdown && !is_open(Role::code) ? escaped(plain) : plain;
   }
 
-  // Returns whether what is inside it is still to be said.
+  // Returns whether its children still need adding.
   bool add(NodeIndex at) {
     const Node& node = tree_[at];
     const bool is_leaf = node.end == at + 1;
-    if (node.has(labelling) || node.role == Role::scrollbar) return false;
+    if (node.has(label_text) || node.role == Role::scrollbar) return false;
     if (node.has(checkable) && is(node.role, field)) {
       line_ += node.has(checked) ? "[x] " : "[ ] ";
-      // In a desktop's table it borrows the name of its row.
-      if (!node.has(invokable) || !is(tree_[node.parent].role, table_cell | record)) say(node.name);
+      // In a native table it takes the name of its row.
+      if (!node.has(has_native_actions) || !is(tree_[node.parent].role, table_cell | record)) say(node.name);
       return false;
     }
     if (is(node.role, field) || (!node.value.empty() && node.role != Role::option)) {
-      say(manner_.is_markdown && !node.name.empty()
+      say(style_.is_markdown && !node.name.empty()
               ? fmt::format("({}: {})", node.name, node.value.empty() ? "empty" : node.value)
               : node.value);
       return false;
     }
     if (node.role == Role::img && !node.name.empty()) {
-      say(manner_.is_markdown ? fmt::format("(image: {})", node.name) : node.name);
+      say(style_.is_markdown ? fmt::format("(image: {})", node.name) : node.name);
       return false;
     }
     const bool is_mark = node.role == Role::link || node.role == Role::strong || node.role == Role::emphasis ||
                          node.role == Role::code || node.role == Role::deletion;
-    if (is_mark && manner_.is_markdown && !is_open(node.role) && !is_open(Role::code))
+    if (is_mark && style_.is_markdown && !is_open(node.role) && !is_open(Role::code))
       open_.emplace_back(at, line_.size());
-    // An application's widget holds its own name again.
-    const bool is_said = is_leaf || (!manner_.is_spaced && is(node.role, named_by_content) && !node.name.empty() &&
+    // A native widget's children repeat its name.
+    const bool is_said = is_leaf || (!style_.is_spaced && is(node.role, named_by_content) && !node.name.empty() &&
                                      node.role != Role::treeitem);
     if (is_said) say(node.name);
     return !is_said;
@@ -119,21 +117,21 @@ class Phrase {
   }
 
   const Tree& tree_;
-  Manner manner_;
+  PhraseStyle style_;
   std::string line_;
   std::vector<std::pair<NodeIndex, std::size_t>> open_;  // Each with where its text starts.
 };
 
 }  // namespace
 
-std::string phrase_of(const Tree& tree, NodeIndex root, Manner manner) { return Phrase(tree, manner).of(root); }
+std::string phrase_of(const Tree& tree, NodeIndex root, PhraseStyle style) { return Phrase(tree, style).of(root); }
 
 std::string as_markdown(std::string_view text) { return escaped(collapse_space(without_controls(text))); }
 
-void separate(std::string& line, const Node& next, Manner manner) {
+void separate(std::string& line, const Node& next, PhraseStyle style) {
   const bool is_punctuation = !next.name.empty() && contains(".,;:!?)", next.name.substr(0, 1));
   const bool is_widget = is(next.role, control) && (next.role != Role::link || line.ends_with(')'));
-  const bool touches = next.has(joins_previous) && !is_widget && (manner.is_spaced || is_punctuation);
+  const bool touches = next.has(joins_previous) && !is_widget && (style.is_spaced || is_punctuation);
   if (!touches && !line.empty() && !line.ends_with(' ')) line += ' ';
 }
 

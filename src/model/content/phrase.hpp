@@ -5,14 +5,14 @@
 
 namespace handrail::content {
 
-struct Manner {
+struct PhraseStyle {
   bool is_spaced = false;  // The tree's text keeps the spaces at its ends.
   bool is_markdown = false;
 };
 
-std::string phrase_of(const Tree& tree, NodeIndex root, Manner manner);
+std::string phrase_of(const Tree& tree, NodeIndex root, PhraseStyle style);
 // Appends the space, if any, that belongs before a node.
-void separate(std::string& line, const Node& next, Manner manner);
+void separate(std::string& line, const Node& next, PhraseStyle style);
 // Plain text on one line, with nothing in it that is markup.
 std::string as_markdown(std::string_view text);
 // A run of backticks that `code` does not have.

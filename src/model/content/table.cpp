@@ -1,7 +1,5 @@
 #include "model/content/table.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <utility>
 
@@ -23,21 +21,21 @@ struct Cell {
 
 bool is_row(const Node& node) { return is(node.role, record) || node.role == Role::option; }
 
-Cell cell_at(const Tree& tree, NodeIndex at, Manner manner) {
+Cell cell_at(const Tree& tree, NodeIndex at, PhraseStyle style) {
   const Node& node = tree[at];
   const std::vector<std::string_view> spans = split(node.spans, 'x');
   const auto span = [&](std::size_t which) {
     return static_cast<std::size_t>(
         std::clamp(spans.size() == 2 ? parse_integer(spans[which]).value_or(1) : 1, 1LL, max_span));
   };
-  std::string text = collapse_space(phrase_of(tree, at, manner));
+  std::string text = collapse_space(phrase_of(tree, at, style));
   return {std::move(text), span(0), span(1), node.role == Role::columnheader,
           static_cast<std::size_t>(
               std::clamp(is(node.role, table_cell) ? parse_integer(node.position).value_or(0) : 0, 0LL, max_span))};
 }
 
 // In a list, each text of an item is a cell.
-std::vector<Cell> cells_in(const Tree& tree, NodeIndex row, Manner manner) {
+std::vector<Cell> cells_in(const Tree& tree, NodeIndex row, PhraseStyle style) {
   std::vector<Cell> cells;
   const Node& own = tree[row];
   if (own.role == Role::treeitem && !own.name.empty() && own.end > row + 1) {
@@ -47,20 +45,20 @@ std::vector<Cell> cells_in(const Tree& tree, NodeIndex row, Manner manner) {
     const Node& node = tree[at];
     const bool is_cell = is(node.role, table_cell | field) || (node.end == at + 1 && !node.name.empty());
     const bool repeats_row = own.role == Role::treeitem && node.name == own.name;
-    if (is_cell && !repeats_row) cells.push_back(cell_at(tree, at, manner));
+    if (is_cell && !repeats_row) cells.push_back(cell_at(tree, at, style));
     at = is_cell || is_row(node) ? node.end : at + 1;
   }
-  if (cells.empty() && !own.name.empty()) cells.push_back(cell_at(tree, row, manner));
+  if (cells.empty() && !own.name.empty()) cells.push_back(cell_at(tree, row, style));
   return cells;
 }
 
-std::vector<std::vector<Cell>> rows_in(const Tree& tree, NodeIndex root, Manner manner) {
+std::vector<std::vector<Cell>> rows_in(const Tree& tree, NodeIndex root, PhraseStyle style) {
   std::vector<std::vector<Cell>> rows;
   std::vector<Cell> loose_headers;
   for (NodeIndex at = root + 1; at < tree[root].end;) {
     const Node& node = tree[at];
-    if (is_row(node)) rows.push_back(cells_in(tree, at, manner));
-    if (node.role == Role::columnheader && rows.empty()) loose_headers.push_back(cell_at(tree, at, manner));
+    if (is_row(node)) rows.push_back(cells_in(tree, at, style));
+    if (node.role == Role::columnheader && rows.empty()) loose_headers.push_back(cell_at(tree, at, style));
     at = is(node.role, table_cell) ? node.end : at + 1;
   }
   if (!loose_headers.empty()) rows.insert(rows.begin(), std::move(loose_headers));
@@ -119,8 +117,8 @@ bool is_table(const Node& node) {
   return node.role == Role::table || node.role == Role::grid || node.role == Role::treegrid;
 }
 
-Table table_of(const Tree& tree, NodeIndex root, Manner manner) {
-  const std::vector<std::vector<Cell>> rows = rows_in(tree, root, manner);
+Table table_of(const Tree& tree, NodeIndex root, PhraseStyle style) {
+  const std::vector<std::vector<Cell>> rows = rows_in(tree, root, style);
   Places places = lay_out(rows);
   std::size_t width = 0;
   for (const auto& row : places) width = std::max(width, row.size());
@@ -137,8 +135,8 @@ Table table_of(const Tree& tree, NodeIndex root, Manner manner) {
     for (std::size_t column = 0; column < width; ++column) {
       const Cell* cell = row[column];
       if (cell == nullptr || cell->text.empty() || (heads && std::exchange(above[column], cell) == cell)) continue;
-      // Markdown is for reading, where once is enough.
-      if (manner.is_markdown && !heads && column > 0 && row[column - 1] == cell) continue;
+      // In Markdown, a spanning cell is written once.
+      if (style.is_markdown && !heads && column > 0 && row[column - 1] == cell) continue;
       cells[column] += (cells[column].empty() ? "" : " / ") + cell->text;
     }
   }

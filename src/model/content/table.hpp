@@ -17,7 +17,7 @@ struct Table {
 
 bool is_table(const Node& node);
 // Also takes a list or a tree, whose items are then the rows. Fails with Code::limit_exceeded.
-Table table_of(const Tree& tree, NodeIndex root, Manner manner);
+Table table_of(const Tree& tree, NodeIndex root, PhraseStyle style);
 
 // RFC 4180, but with plain line ends. No cell can be taken for a formula.
 std::string to_csv(const Table& table);

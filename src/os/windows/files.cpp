@@ -24,10 +24,10 @@ bool is_regular(HANDLE file, BY_HANDLE_FILE_INFORMATION& status) {
 
 // A file that is being read, as by a virus scanner, cannot be replaced for that moment.
 bool replace(const std::filesystem::path& old, const std::filesystem::path& with) {
-  for (const Deadline patience(Millis(1000));; Sleep(10)) {
+  for (const Deadline timeout(Millis(1000));; Sleep(10)) {
     if (MoveFileExW(with.c_str(), old.c_str(), MOVEFILE_REPLACE_EXISTING) != 0) return true;
     const bool is_busy = GetLastError() == ERROR_ACCESS_DENIED || GetLastError() == ERROR_SHARING_VIOLATION;
-    if (!is_busy || patience.passed()) return false;
+    if (!is_busy || timeout.passed()) return false;
   }
 }
 

@@ -35,8 +35,8 @@ inline OVERLAPPED call_that_sets(const OwnedHandle& event) {
 // Whether any of them was signalled in time.
 inline bool await_signal(std::initializer_list<HANDLE> handles, Deadline deadline) {
   for (;;) {
-    const auto patience = static_cast<DWORD>(std::min(deadline.left(), Millis(3'600'000)).count());
-    const DWORD result = WaitForMultipleObjects(static_cast<DWORD>(handles.size()), handles.begin(), FALSE, patience);
+    const auto timeout = static_cast<DWORD>(std::min(deadline.left(), Millis(3'600'000)).count());
+    const DWORD result = WaitForMultipleObjects(static_cast<DWORD>(handles.size()), handles.begin(), FALSE, timeout);
     if (result != WAIT_TIMEOUT) return result != WAIT_FAILED;
     if (deadline.passed()) return false;
   }

@@ -1,8 +1,6 @@
 // A named pipe. Those share one space of names, so its name is random, and is left in a file of the private folder.
 #include "os/local_socket.hpp"
 
-#include <fmt/core.h>
-
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "os/files.hpp"
@@ -75,7 +73,7 @@ class Door : public Resource {
 Stream connect_local(const std::string& folder) {
   const std::wstring name = widen(name_in(file_in(folder, "pipe")));
   if (name.empty()) return {};
-  for (const Deadline patience(Millis(5000)); !patience.passed(); WaitNamedPipeW(name.c_str(), 100)) {
+  for (const Deadline timeout(Millis(5000)); !timeout.passed(); WaitNamedPipeW(name.c_str(), 100)) {
     OwnedHandle pipe =
         own(CreateFileW(name.c_str(), GENERIC_READ | GENERIC_WRITE, 0, nullptr, OPEN_EXISTING,
                         FILE_FLAG_OVERLAPPED | SECURITY_SQOS_PRESENT | SECURITY_IDENTIFICATION, nullptr));

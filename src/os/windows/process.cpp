@@ -1,8 +1,6 @@
 // This process, and those that it did not start.
 #include "os/process.hpp"
 
-#include <fmt/core.h>
-
 #include <array>
 
 #include "base/text.hpp"

@@ -9,13 +9,8 @@
 namespace handrail::os {
 
 // As it is, one that can be neither read nor written.
-class Resource {
+class Resource : public Interface {
  public:
-  Resource() = default;
-  Resource(const Resource&) = delete;
-  Resource& operator=(const Resource&) = delete;
-  virtual ~Resource() = default;
-
   virtual Transfer read(std::string& /*buffer*/, Deadline /*deadline*/) { return Transfer::closed; }
   virtual Transfer write(std::string_view /*bytes*/, Deadline /*deadline*/) { return Transfer::closed; }
   virtual bool await_input(Deadline /*deadline*/) { return true; }

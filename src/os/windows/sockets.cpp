@@ -62,9 +62,9 @@ class Socket : public Resource {
       fd_set wanted{1, {socket_}};
       fd_set failed = wanted;
       const auto left = static_cast<long>(std::min(deadline.left(), Millis(3'600'000)).count());
-      const timeval patience{left / 1000, left % 1000 * 1000};
+      const timeval timeout{left / 1000, left % 1000 * 1000};
       const int ready =
-          input ? select(0, &wanted, nullptr, nullptr, &patience) : select(0, nullptr, &wanted, &failed, &patience);
+          input ? select(0, &wanted, nullptr, nullptr, &timeout) : select(0, nullptr, &wanted, &failed, &timeout);
       if (ready != 0) return ready > 0 && wanted.fd_count > 0;
       if (deadline.passed()) return false;
     }

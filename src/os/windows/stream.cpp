@@ -1,7 +1,5 @@
 #include "os/stream.hpp"
 
-#include <fmt/core.h>
-
 #include <array>
 #include <mutex>
 #include <vector>
@@ -101,7 +99,7 @@ void Stream::shut_down() const {
 Stream standard_input() { return standard_stream(STD_INPUT_HANDLE); }
 Stream standard_output() { return standard_stream(STD_OUTPUT_HANDLE); }
 
-// No signal comes of them here.
+// Windows has no SIGPIPE.
 void survive_broken_pipes() {}
 
 std::string last_failure() {

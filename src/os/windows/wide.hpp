@@ -1,12 +1,12 @@
 // Between UTF-8 and the UTF-16 of Windows. What is invalid becomes U+FFFD.
 #pragma once
 
-#include <string>
+#include <boost/nowide/convert.hpp>
 #include <string_view>
 
 namespace handrail::os {
 
-std::wstring widen(std::string_view text);
-std::string narrow(std::wstring_view text);
+inline std::wstring widen(std::string_view text) { return boost::nowide::widen(text.data(), text.size()); }
+inline std::string narrow(std::wstring_view text) { return boost::nowide::narrow(text.data(), text.size()); }
 
 }  // namespace handrail::os

@@ -1,5 +1,4 @@
 // The tools that run other tools.
-#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -52,7 +51,7 @@ Run run_steps(const Call& call, const JsonArray& steps, const std::optional<std:
       for (const auto& entry : more->get_object()) wanted[entry.key()] = entry.value();
     }
     arguments["expectation"] = std::move(wanted);
-    Printout outcome = perform(string_at(step, "tool"), arguments, call.state, call.dispatch, session);
+    CliOutput outcome = perform(string_at(step, "tool"), arguments, call.state, call.dispatch, session);
     ++(outcome.status == 0 ? run.succeeded : run.failed);
     run.text += fmt::format("\n\n[{}] {}\n{}", outcome.status == 0 ? "OK" : "FAIL", title, outcome.out);
     std::ranges::move(outcome.images, std::back_inserter(run.images));
@@ -98,7 +97,7 @@ std::string parallel_execute(Call& call) {
       reject("Several tasks name the session " + quote_brief(id), "Give each its own, or join them.");
   }
   std::vector<Run> runs(tasks.size());
-  side_by_side(tasks.size(), [&](std::size_t at) { runs[at] = run_task(call, tasks[at]); });
+  in_parallel(tasks.size(), [&](std::size_t at) { runs[at] = run_task(call, tasks[at]); });
   const auto completed = std::ranges::count(runs, 0, &Run::failed);
   std::string text =
       fmt::format("Parallel execution complete: {} completed, {} failed", completed, std::ssize(runs) - completed);

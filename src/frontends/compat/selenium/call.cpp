@@ -26,7 +26,7 @@ void reject(const std::string& message, const std::string& suggestion) {
   throw Error(Code::invalid_args, message, suggestion);
 }
 
-void side_by_side(std::size_t count, const std::function<void(std::size_t)>& work) {
+void in_parallel(std::size_t count, const std::function<void(std::size_t)>& work) {
   std::vector<std::jthread> threads;
   threads.reserve(count);
   for (std::size_t at = 0; at < count; ++at) threads.emplace_back(work, at);
@@ -40,23 +40,23 @@ std::vector<std::string> Call::texts(std::string_view name) const {
 
 std::string Call::shown(std::string_view name) const { return printable(abbreviate(text(name), 300)); }
 
-Printout Call::send(std::string_view command, JsonObject args, Format format) const {
-  return dispatch({.command = std::string(command), .args = std::move(args), .format = format, .companion = session});
+CliOutput Call::send(std::string_view command, JsonObject args, Format format) const {
+  return dispatch({.command = std::string(command), .args = std::move(args), .format = format, .sub_session = session});
 }
 
 Json Call::run(std::string_view command, JsonObject args) {
-  Printout printout = send(command, std::move(args), Format::json);
-  Json data = data_in(printout);
+  CliOutput output = send(command, std::move(args), Format::json);
+  Json data = data_in(output);
   for (const Json& event : array_at(data, "events")) events.push_back("! " + text_at(event, "text"));
-  std::ranges::move(printout.images, std::back_inserter(images));
+  std::ranges::move(output.images, std::back_inserter(images));
   return data;
 }
 
 void Call::look(std::string_view command, JsonObject args) {
-  const Printout printout = send(command, std::move(args), Format::text);
-  if (printout.error) throw Error(*printout.error);
+  const CliOutput output = send(command, std::move(args), Format::text);
+  if (output.error) throw Error(*output.error);
   std::vector<std::string> tree;
-  const std::vector<std::string_view> lines = split(trim(printout.out), '\n');
+  const std::vector<std::string_view> lines = split(trim(output.out), '\n');
   for (const std::string_view line : std::span(lines).subspan(1))
     (line.starts_with("! ") ? events : tree).emplace_back(line);
   auto [title, url] = title_and_url(lines[0]);

@@ -41,7 +41,7 @@ class Call {
   bool has_failed = false;  // Its text says why.
 
  private:
-  Printout send(std::string_view command, JsonObject args, Format format) const;
+  CliOutput send(std::string_view command, JsonObject args, Format format) const;
 };
 
 [[noreturn]] void reject(const std::string& message, const std::string& suggestion);
@@ -60,6 +60,6 @@ void destroy_session(Call& call, const std::string& id);
 // Those with any of the tags, or all.
 std::size_t destroy_sessions(Call& call, const std::vector<std::string>& tags);
 // Calls `work` with each number below `count`, all at once. It must not throw.
-void side_by_side(std::size_t count, const std::function<void(std::size_t)>& work);
+void in_parallel(std::size_t count, const std::function<void(std::size_t)>& work);
 
 }  // namespace handrail::selenium

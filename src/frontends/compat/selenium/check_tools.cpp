@@ -1,5 +1,4 @@
 // The tools that verify and wait.
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <array>

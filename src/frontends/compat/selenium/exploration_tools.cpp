@@ -1,5 +1,4 @@
 // The tools that explore sites, and compare what they found.
-#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -52,7 +51,7 @@ void add_pages(Pages& pages, const Json& map) {
   for (const Json& page : array_at(map, "pages")) pages.try_emplace(explore::key_of(string_at(page, "url")), page);
 }
 
-// Its session is given back at the end, so that more targets than slots still get their turn.
+// Its session is closed at the end, so that there can be more targets than Grid slots.
 std::string explore_target(Call& call, const Json& given, const std::string& id) {
   const Call target(given, call.state, call.dispatch, "");
   const std::string url = absolute(call.text("baseUrl"), target.text("url"));
@@ -95,7 +94,7 @@ std::string parallel_explore(Call& call) {
     call.state.explorations.erase(fmt::format("exp-{}", call.state.last_exploration - static_cast<int>(max_kept)));
   }
   std::vector<std::string> reports(targets.size());
-  side_by_side(targets.size(), [&](std::size_t at) { reports[at] = explore_target(call, targets[at], ids[at]); });
+  in_parallel(targets.size(), [&](std::size_t at) { reports[at] = explore_target(call, targets[at], ids[at]); });
   const std::scoped_lock lock(call.state.mutex);
   const auto completed =
       std::ranges::count_if(ids, [&](const std::string& id) { return call.state.explorations.contains(id); });

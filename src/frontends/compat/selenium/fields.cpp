@@ -1,7 +1,5 @@
 #include "frontends/compat/selenium/fields.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "base/text.hpp"

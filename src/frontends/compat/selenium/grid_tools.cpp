@@ -1,5 +1,4 @@
 // The tools for the Grid and its sessions. With no Grid, a session is a local browser.
-#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -104,7 +103,7 @@ std::string create_session(Call& call, std::string id, const State::Session& abo
 }
 
 void destroy_session(Call& call, const std::string& id) {
-  call.dispatch({.command = "close", .companion = id});
+  call.dispatch({.command = "close", .sub_session = id});
   const std::scoped_lock lock(call.state.mutex);
   call.state.sessions.erase(id);
   call.state.last_snapshots.erase(id);
@@ -113,7 +112,7 @@ void destroy_session(Call& call, const std::string& id) {
 
 std::size_t destroy_sessions(Call& call, const std::vector<std::string>& tags) {
   const std::vector<std::string> ids = sessions_with(call.state, tags);
-  side_by_side(ids.size(), [&](std::size_t at) { destroy_session(call, ids[at]); });
+  in_parallel(ids.size(), [&](std::size_t at) { destroy_session(call, ids[at]); });
   return ids.size();
 }
 

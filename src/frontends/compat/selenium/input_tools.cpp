@@ -1,5 +1,4 @@
 // The tools for elements, the mouse and the keyboard.
-#include <fmt/core.h>
 
 #include <algorithm>
 

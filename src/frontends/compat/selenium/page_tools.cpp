@@ -1,5 +1,4 @@
 // The tools for navigation, the page, tabs and the browser.
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,5 @@
 #include "frontends/compat/selenium/reports.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <set>
 

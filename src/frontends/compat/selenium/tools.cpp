@@ -11,7 +11,7 @@ namespace {
 
 constexpr int usual_console_lines = 50;
 
-// What the tool did has happened, whatever becomes of the look that follows it.
+// The tool has run, even if the snapshot that follows fails.
 void append_block(std::string& text, std::string_view heading, const std::function<std::string()>& block) {
   text.append("\n\n").append(heading);
   try {
@@ -22,8 +22,8 @@ void append_block(std::string& text, std::string_view heading, const std::functi
   }
 }
 
-// handrail's own advice names its commands.
-std::string in_tools_words(std::string text) {
+// Rewrites advice that names handrail's commands.
+std::string with_tool_names(std::string text) {
   for (const auto& [ours, theirs] : {std::pair("`snapshot`", "capture_page"),
                                      {"`open URL`", "navigate_to"},
                                      {"`tabs`", "tab_list"},
@@ -50,7 +50,7 @@ std::string reply_to(const Tool& tool, Call& call) {
     });
   }
   if (flag_at(wanted, "includeNetwork")) append_block(blocks, "[NETWORK]\n", [&] { return network_block(call); });
-  return outcome + (call.events.empty() ? "" : "\n") + in_tools_words(join(call.events, "\n")) + blocks;
+  return outcome + (call.events.empty() ? "" : "\n") + with_tool_names(join(call.events, "\n")) + blocks;
 }
 
 std::string selected_session(State& state) {
@@ -71,8 +71,8 @@ const std::vector<Tool>& tools() {
   return table;
 }
 
-Printout perform(std::string_view name, const JsonObject& arguments, State& state, const Dispatch& dispatch,
-                 const std::optional<std::string>& session) {
+CliOutput perform(std::string_view name, const JsonObject& arguments, State& state, const Dispatch& dispatch,
+                  const std::optional<std::string>& session) {
   try {
     const auto tool = std::ranges::find(tools(), name, &Tool::name);
     if (tool == tools().end()) return {"Unknown tool: " + printable(abbreviate(name, 100)), "", 1};
@@ -81,7 +81,7 @@ Printout perform(std::string_view name, const JsonObject& arguments, State& stat
     return {.out = std::move(text), .err = {}, .status = call.has_failed ? 1 : 0, .images = std::move(call.images)};
   } catch (const std::exception& exception) {
     Error error = as_error(exception);
-    error.suggestion = error.code == Code::no_target ? "Call navigate_to first." : in_tools_words(error.suggestion);
+    error.suggestion = error.code == Code::no_target ? "Call navigate_to first." : with_tool_names(error.suggestion);
     return {"Error: " + std::string(trim(error_text(error))), "", 1};
   }
 }

@@ -49,7 +49,7 @@ struct State {
 };
 
 // In the session `session`, or else the selected one. Never throws.
-Printout perform(std::string_view name, const JsonObject& arguments, State& state, const Dispatch& dispatch,
-                 const std::optional<std::string>& session = std::nullopt);
+CliOutput perform(std::string_view name, const JsonObject& arguments, State& state, const Dispatch& dispatch,
+                  const std::optional<std::string>& session = std::nullopt);
 
 }  // namespace handrail::selenium

@@ -31,7 +31,7 @@ import android.widget.Switch;
 import android.widget.TabWidget;
 import android.widget.TextView;
 
-/** The application of the contract that all back ends share. */
+/** The application of the contract that all backends share. */
 final class Form {
   private Form() {}
 
