@@ -144,6 +144,25 @@ export interface Evaluated {
   result: Json;
 }
 
+export interface Event {
+  type: string;
+  text: string;
+  url?: string;
+  method?: string;
+  status?: number;
+  failure?: string;
+  tab?: number;
+  closed?: boolean;
+  kind?: string;
+  message?: string;
+  name?: string;
+  path?: string;
+  id?: string;
+  title?: string;
+  ref_id?: string;
+  browsers_lost?: number;
+}
+
 export interface Exploration {
   format: string;
   version: number;
@@ -545,6 +564,9 @@ export interface WindowName {
   id: string;
   title: string;
 }
+
+/** What happened outside the tree comes with any result that is an object. */
+export type WithEvents<Result> = Result extends unknown[] | boolean | null ? Result : Result & { events?: Event[] };
 
 export type Command = keyof Arguments;
 export type Step = { [Name in Command]: { command: Name; args?: Arguments[Name] } }[Command];
@@ -1468,312 +1490,312 @@ export abstract class Commands {
   protected abstract data<Result>(command: Command, args: unknown, options: unknown): Promise<Result>;
 
   /** Open a page, starting a browser if need be, and show its snapshot. */
-  open(args?: Arguments['open'], options?: CallOptions): Promise<Snapshot> {
+  open(args?: Arguments['open'], options?: CallOptions): Promise<WithEvents<Snapshot>> {
     return this.data('open', args, options);
   }
 
   /** Go back one page, and show it. */
-  back(args?: Arguments['back'], options?: CallOptions): Promise<Snapshot> {
+  back(args?: Arguments['back'], options?: CallOptions): Promise<WithEvents<Snapshot>> {
     return this.data('back', args, options);
   }
 
   /** Go forward one page, and show it. */
-  forward(args?: Arguments['forward'], options?: CallOptions): Promise<Snapshot> {
+  forward(args?: Arguments['forward'], options?: CallOptions): Promise<WithEvents<Snapshot>> {
     return this.data('forward', args, options);
   }
 
   /** Load the page again, and show it. */
-  reload(args?: Arguments['reload'], options?: CallOptions): Promise<Snapshot> {
+  reload(args?: Arguments['reload'], options?: CallOptions): Promise<WithEvents<Snapshot>> {
     return this.data('reload', args, options);
   }
 
   /** List the tabs. */
-  tabs(args?: Arguments['tabs'], options?: CallOptions): Promise<TabInfo[]> {
+  tabs(args?: Arguments['tabs'], options?: CallOptions): Promise<WithEvents<TabInfo[]>> {
     return this.data('tabs', args, options);
   }
 
   /** Go to a tab and show it, open a new one, or close one. */
-  tab(args?: Arguments['tab'], options?: CallOptions): Promise<TabSnapshot | TabInfo[]> {
+  tab(args?: Arguments['tab'], options?: CallOptions): Promise<WithEvents<TabSnapshot | TabInfo[]>> {
     return this.data('tab', args, options);
   }
 
   /** Change the size of the browser's viewport. */
-  viewport(args: Arguments['viewport'], options?: CallOptions): Promise<ViewportSize> {
+  viewport(args: Arguments['viewport'], options?: CallOptions): Promise<WithEvents<ViewportSize>> {
     return this.data('viewport', args, options);
   }
 
   /** Save cookies and storage to a file, or load them, so that a login is done once. */
-  state(args: Arguments['state'], options?: CallOptions): Promise<StateFile> {
+  state(args: Arguments['state'], options?: CallOptions): Promise<WithEvents<StateFile>> {
     return this.data('state', args, options);
   }
 
   /** List the sessions that have something open. */
-  sessions(args?: Arguments['sessions'], options?: CallOptions): Promise<SessionInfo[]> {
+  sessions(args?: Arguments['sessions'], options?: CallOptions): Promise<WithEvents<SessionInfo[]>> {
     return this.data('sessions', args, options);
   }
 
   /** End the session and its browser. A browser reached with --cdp keeps running. */
-  close(args?: Arguments['close'], options?: CallOptions): Promise<Closed> {
+  close(args?: Arguments['close'], options?: CallOptions): Promise<WithEvents<Closed>> {
     return this.data('close', args, options);
   }
 
   /** Show the target's tree, folded to fit a budget. */
-  snapshot(args?: Arguments['snapshot'], options?: CallOptions): Promise<Snapshot> {
+  snapshot(args?: Arguments['snapshot'], options?: CallOptions): Promise<WithEvents<Snapshot>> {
     return this.data('snapshot', args, options);
   }
 
   /** Search the whole tree, folded or not, and give each match a ref. */
-  find(args?: Arguments['find'], options?: CallOptions): Promise<Match[]> {
+  find(args?: Arguments['find'], options?: CallOptions): Promise<WithEvents<Match[]>> {
     return this.data('find', args, options);
   }
 
   /** Read one property of an element, or of the page. */
-  get(args: Arguments['get'], options?: CallOptions): Promise<Property> {
+  get(args: Arguments['get'], options?: CallOptions): Promise<WithEvents<Property>> {
     return this.data('get', args, options);
   }
 
   /** Say whether an element is in a state now. */
-  is(args: Arguments['is'], options?: CallOptions): Promise<boolean> {
+  is(args: Arguments['is'], options?: CallOptions): Promise<WithEvents<boolean>> {
     return this.data('is', args, options);
   }
 
   /** Save a PNG of the viewport, the whole page or an element. */
-  screenshot(args?: Arguments['screenshot'], options?: CallOptions): Promise<Image> {
+  screenshot(args?: Arguments['screenshot'], options?: CallOptions): Promise<WithEvents<Image>> {
     return this.data('screenshot', args, options);
   }
 
   /** Wait for a time, or for text, an element, a state or an address to come or go. */
-  wait(args?: Arguments['wait'], options?: CallOptions): Promise<Found | Waited> {
+  wait(args?: Arguments['wait'], options?: CallOptions): Promise<WithEvents<Found | Waited>> {
     return this.data('wait', args, options);
   }
 
   /** List a form's fields, with label, value, and whether each is required or in error. */
-  form(args?: Arguments['form'], options?: CallOptions): Promise<Form> {
+  form(args?: Arguments['form'], options?: CallOptions): Promise<WithEvents<Form>> {
     return this.data('form', args, options);
   }
 
   /** Give a table or a list as JSON, or as CSV that is safe to open in a spreadsheet. */
-  table(args?: Arguments['table'], options?: CallOptions): Promise<TableData> {
+  table(args?: Arguments['table'], options?: CallOptions): Promise<WithEvents<TableData>> {
     return this.data('table', args, options);
   }
 
   /** Give a region, a heading's section or the whole target as Markdown. Nothing is folded. */
-  markdown(args?: Arguments['markdown'], options?: CallOptions): Promise<MarkdownText> {
+  markdown(args?: Arguments['markdown'], options?: CallOptions): Promise<WithEvents<MarkdownText>> {
     return this.data('markdown', args, options);
   }
 
   /** Click an element. */
-  click(args: Arguments['click'], options?: CallOptions): Promise<ActionResult> {
+  click(args: Arguments['click'], options?: CallOptions): Promise<WithEvents<ActionResult>> {
     return this.data('click', args, options);
   }
 
   /** Replace a field's value, and read it back. */
-  fill(args: Arguments['fill'], options?: CallOptions): Promise<ActionResult> {
+  fill(args: Arguments['fill'], options?: CallOptions): Promise<WithEvents<ActionResult>> {
     return this.data('fill', args, options);
   }
 
   /** Type text key by key, after what the field holds. */
-  type(args: Arguments['type'], options?: CallOptions): Promise<ActionResult> {
+  type(args: Arguments['type'], options?: CallOptions): Promise<WithEvents<ActionResult>> {
     return this.data('type', args, options);
   }
 
   /** Press a key or a chord. */
-  press(args: Arguments['press'], options?: CallOptions): Promise<ActionResult> {
+  press(args: Arguments['press'], options?: CallOptions): Promise<WithEvents<ActionResult>> {
     return this.data('press', args, options);
   }
 
   /** Choose options in a list, a combobox, a radio group or a tab list; or select the element itself. */
-  select(args: Arguments['select'], options?: CallOptions): Promise<ActionResult> {
+  select(args: Arguments['select'], options?: CallOptions): Promise<WithEvents<ActionResult>> {
     return this.data('select', args, options);
   }
 
   /** Turn on a checkbox, a radio button, a switch or a toggle button. */
-  check(args: Arguments['check'], options?: CallOptions): Promise<ActionResult> {
+  check(args: Arguments['check'], options?: CallOptions): Promise<WithEvents<ActionResult>> {
     return this.data('check', args, options);
   }
 
   /** Turn off a checkbox, a switch or a toggle button. */
-  uncheck(args: Arguments['uncheck'], options?: CallOptions): Promise<ActionResult> {
+  uncheck(args: Arguments['uncheck'], options?: CallOptions): Promise<WithEvents<ActionResult>> {
     return this.data('uncheck', args, options);
   }
 
   /** Flip an element's checked, pressed or expanded state. */
-  toggle(args: Arguments['toggle'], options?: CallOptions): Promise<ActionResult> {
+  toggle(args: Arguments['toggle'], options?: CallOptions): Promise<WithEvents<ActionResult>> {
     return this.data('toggle', args, options);
   }
 
   /** Open a disclosure, a tree item, a menu button or a combobox. */
-  expand(args: Arguments['expand'], options?: CallOptions): Promise<ActionResult> {
+  expand(args: Arguments['expand'], options?: CallOptions): Promise<WithEvents<ActionResult>> {
     return this.data('expand', args, options);
   }
 
   /** Close what `expand` opens. */
-  collapse(args: Arguments['collapse'], options?: CallOptions): Promise<ActionResult> {
+  collapse(args: Arguments['collapse'], options?: CallOptions): Promise<WithEvents<ActionResult>> {
     return this.data('collapse', args, options);
   }
 
   /** Move the keyboard focus to an element. On the desktop, this raises its window. */
-  focus(args: Arguments['focus'], options?: CallOptions): Promise<ActionResult> {
+  focus(args: Arguments['focus'], options?: CallOptions): Promise<WithEvents<ActionResult>> {
     return this.data('focus', args, options);
   }
 
   /** Rest the pointer on an element. */
-  hover(args: Arguments['hover'], options?: CallOptions): Promise<ActionResult> {
+  hover(args: Arguments['hover'], options?: CallOptions): Promise<WithEvents<ActionResult>> {
     return this.data('hover', args, options);
   }
 
   /** Drag an element onto another. */
-  drag(args: Arguments['drag'], options?: CallOptions): Promise<ActionResult> {
+  drag(args: Arguments['drag'], options?: CallOptions): Promise<WithEvents<ActionResult>> {
     return this.data('drag', args, options);
   }
 
   /** Scroll in a direction; or, given only an element, bring it into view. */
-  scroll(args?: Arguments['scroll'], options?: CallOptions): Promise<ScrollResult | ActionResult> {
+  scroll(args?: Arguments['scroll'], options?: CallOptions): Promise<WithEvents<ScrollResult | ActionResult>> {
     return this.data('scroll', args, options);
   }
 
   /** Open an element's context menu. A web page must draw its own. */
-  menu(args: Arguments['menu'], options?: CallOptions): Promise<ActionResult> {
+  menu(args: Arguments['menu'], options?: CallOptions): Promise<WithEvents<ActionResult>> {
     return this.data('menu', args, options);
   }
 
   /** Give files to a file field, to a button that asks for them, or to an open file chooser. */
-  upload(args: Arguments['upload'], options?: CallOptions): Promise<ActionResult> {
+  upload(args: Arguments['upload'], options?: CallOptions): Promise<WithEvents<ActionResult>> {
     return this.data('upload', args, options);
   }
 
   /** Answer the page's alert, confirm or prompt. */
-  dialog(args: Arguments['dialog'], options?: CallOptions): Promise<ActionResult> {
+  dialog(args: Arguments['dialog'], options?: CallOptions): Promise<WithEvents<ActionResult>> {
     return this.data('dialog', args, options);
   }
 
   /** Run JavaScript in the page's own world, await it, and print the result as JSON. */
-  eval(args: Arguments['eval'], options?: CallOptions): Promise<Evaluated> {
+  eval(args: Arguments['eval'], options?: CallOptions): Promise<WithEvents<Evaluated>> {
     return this.data('eval', args, options);
   }
 
   /** Run several commands, stopping at the first that fails. */
-  batch(args: Arguments['batch'], options?: CallOptions): Promise<BatchResult> {
+  batch(args: Arguments['batch'], options?: CallOptions): Promise<WithEvents<BatchResult>> {
     return this.data('batch', args, options);
   }
 
   /** List a screen reader's stops, or move its cursor: TalkBack's own on Android, a simulated one elsewhere. */
-  reader(args: Arguments['reader'], options?: CallOptions): Promise<Stop | Stop[] | TabOrder> {
+  reader(args: Arguments['reader'], options?: CallOptions): Promise<WithEvents<Stop | Stop[] | TabOrder>> {
     return this.data('reader', args, options);
   }
 
   /** Check the target against WCAG 2.2, and say how to fix each finding. */
-  audit(args?: Arguments['audit'], options?: CallOptions): Promise<AuditResult> {
+  audit(args?: Arguments['audit'], options?: CallOptions): Promise<WithEvents<AuditResult>> {
     return this.data('audit', args, options);
   }
 
   /** Save what the session does as a flow, with locators for refs and variables for passwords. */
-  record(args: Arguments['record'], options?: CallOptions): Promise<Recording> {
+  record(args: Arguments['record'], options?: CallOptions): Promise<WithEvents<Recording>> {
     return this.data('record', args, options);
   }
 
   /** Fail unless text, an element, a state, a value, an address or a saved snapshot is there, or soon is. */
-  assert(args?: Arguments['assert'], options?: CallOptions): Promise<Asserted> {
+  assert(args?: Arguments['assert'], options?: CallOptions): Promise<WithEvents<Asserted>> {
     return this.data('assert', args, options);
   }
 
   /** Run a flow, stopping at the first step that fails. */
-  replay(args: Arguments['replay'], options?: CallOptions): Promise<ReplayResult> {
+  replay(args: Arguments['replay'], options?: CallOptions): Promise<WithEvents<ReplayResult>> {
     return this.data('replay', args, options);
   }
 
   /** Give the inspector's picture, tree, reading order and findings, without disturbing the session. */
-  inspection(args?: Arguments['inspection'], options?: CallOptions): Promise<Inspection> {
+  inspection(args?: Arguments['inspection'], options?: CallOptions): Promise<WithEvents<Inspection>> {
     return this.data('inspection', args, options);
   }
 
   /** List the session's last 200 commands. JSON has the arguments of each, and what it answered. */
-  history(args?: Arguments['history'], options?: CallOptions): Promise<LogEntry[]> {
+  history(args?: Arguments['history'], options?: CallOptions): Promise<WithEvents<LogEntry[]>> {
     return this.data('history', args, options);
   }
 
   /** Print the page's HTML as it is now, or an element's. Lines are quoted; --json has it exact. */
-  source(args?: Arguments['source'], options?: CallOptions): Promise<Markup> {
+  source(args?: Arguments['source'], options?: CallOptions): Promise<WithEvents<Markup>> {
     return this.data('source', args, options);
   }
 
   /** Make selectors, `eval`, `source` and `axnodes` apply to a frame, until the tab has another page. */
-  frame(args?: Arguments['frame'], options?: CallOptions): Promise<EnteredFrame> {
+  frame(args?: Arguments['frame'], options?: CallOptions): Promise<WithEvents<EnteredFrame>> {
     return this.data('frame', args, options);
   }
 
   /** Print Chrome's own accessibility nodes as JSON. `snapshot` is far smaller and faster. */
-  axnodes(args?: Arguments['axnodes'], options?: CallOptions): Promise<AxNodes> {
+  axnodes(args?: Arguments['axnodes'], options?: CallOptions): Promise<WithEvents<AxNodes>> {
     return this.data('axnodes', args, options);
   }
 
   /** Print what the page has logged since the last time. */
-  console(args?: Arguments['console'], options?: CallOptions): Promise<ConsoleMessage[]> {
+  console(args?: Arguments['console'], options?: CallOptions): Promise<WithEvents<ConsoleMessage[]>> {
     return this.data('console', args, options);
   }
 
   /** Print the page to a PDF file. */
-  pdf(args?: Arguments['pdf'], options?: CallOptions): Promise<PdfFile> {
+  pdf(args?: Arguments['pdf'], options?: CallOptions): Promise<WithEvents<PdfFile>> {
     return this.data('pdf', args, options);
   }
 
   /** Move the pointer to a place in the viewport. `hover` takes an element. */
-  pointer(args: Arguments['pointer'], options?: CallOptions): Promise<ActionResult> {
+  pointer(args: Arguments['pointer'], options?: CallOptions): Promise<WithEvents<ActionResult>> {
     return this.data('pointer', args, options);
   }
 
   /** Show a Selenium Grid's status, capacity and nodes. */
-  grid(args?: Arguments['grid'], options?: CallOptions): Promise<GridStatus> {
+  grid(args?: Arguments['grid'], options?: CallOptions): Promise<WithEvents<GridStatus>> {
     return this.data('grid', args, options);
   }
 
   /** Follow a site's links, and write a map of its pages, forms and landmarks. It submits nothing. */
-  explore(args?: Arguments['explore'], options?: CallOptions): Promise<Exploration> {
+  explore(args?: Arguments['explore'], options?: CallOptions): Promise<WithEvents<Exploration>> {
     return this.data('explore', args, options);
   }
 
   /** List the desktop's applications, or those that the session's Android device can launch. */
-  apps(args?: Arguments['apps'], options?: CallOptions): Promise<AppData[]> {
+  apps(args?: Arguments['apps'], options?: CallOptions): Promise<WithEvents<AppData[]>> {
     return this.data('apps', args, options);
   }
 
   /** List the desktop's windows, with their ids. */
-  windows(args?: Arguments['windows'], options?: CallOptions): Promise<WindowInfo[]> {
+  windows(args?: Arguments['windows'], options?: CallOptions): Promise<WithEvents<WindowInfo[]>> {
     return this.data('windows', args, options);
   }
 
   /** Start an application with its accessibility on, make it the target, and show its snapshot. */
-  launch(args: Arguments['launch'], options?: CallOptions): Promise<Snapshot> {
+  launch(args: Arguments['launch'], options?: CallOptions): Promise<WithEvents<Snapshot>> {
     return this.data('launch', args, options);
   }
 
   /** Show the target's front window, or ask the window manager to change it. */
-  window(args?: Arguments['window'], options?: CallOptions): Promise<WindowInfo> {
+  window(args?: Arguments['window'], options?: CallOptions): Promise<WithEvents<WindowInfo>> {
     return this.data('window', args, options);
   }
 
   /** Close an application's windows, and wait for it to end. */
-  quit(args: Arguments['quit'], options?: CallOptions): Promise<AppData> {
+  quit(args: Arguments['quit'], options?: CallOptions): Promise<WithEvents<AppData>> {
     return this.data('quit', args, options);
   }
 
   /** List the Android devices, starting the adb server if need be. */
-  devices(args?: Arguments['devices'], options?: CallOptions): Promise<DeviceInfo[]> {
+  devices(args?: Arguments['devices'], options?: CallOptions): Promise<WithEvents<DeviceInfo[]>> {
     return this.data('devices', args, options);
   }
 
   /** List an Android screen's own views with their resource ids, and give each a ref. */
-  views(args?: Arguments['views'], options?: CallOptions): Promise<AndroidView[]> {
+  views(args?: Arguments['views'], options?: CallOptions): Promise<WithEvents<AndroidView[]>> {
     return this.data('views', args, options);
   }
 
   /** Show the daemon's status, or stop it with all its browsers. */
-  daemon(args: Arguments['daemon'], options?: CallOptions): Promise<DaemonStatus> {
+  daemon(args: Arguments['daemon'], options?: CallOptions): Promise<WithEvents<DaemonStatus>> {
     return this.data('daemon', args, options);
   }
 
   /** Check that everything needed is here, and say how to get what is not. */
-  doctor(args?: Arguments['doctor'], options?: CallOptions): Promise<Diagnosis> {
+  doctor(args?: Arguments['doctor'], options?: CallOptions): Promise<WithEvents<Diagnosis>> {
     return this.data('doctor', args, options);
   }
 }

@@ -62,6 +62,10 @@ std::string completed(std::string_view given, const std::string& folder, const P
 
 std::string url_for(std::string_view given, const std::string& folder, const Policy* policy) {
   std::string url = completed(given, folder, policy);
+  // The address is not repeated, since a password may be what spoils it.
+  if (ascii_lower(url).starts_with("http") && !parse_url(url))
+    throw Error(Code::navigation_failed, "The address has no valid host and port",
+                "Check it. In a password, write # as %23, / as %2F and ? as %3F.");
   if (policy != nullptr) throw_if(policy->check_url(url));
   return url;
 }

@@ -59,10 +59,10 @@ std::string EventLog::variable_for(std::string_view secret, std::string_view fie
   return variable(known->first);
 }
 
-std::string EventLog::without_url_secrets(std::string_view text) {
+std::string EventLog::without_url_secrets(std::string_view text, bool is_one_url) {
   std::string out;
   std::size_t done = 0;
-  for (const auto& [name, value] : secrets_in_urls(text)) {
+  for (const auto& [name, value] : secrets_in_urls(text, is_one_url)) {
     const auto start = static_cast<std::size_t>(value.data() - text.data());
     out.append(text.substr(done, start - done)).append(variable_for(value, name));
     done = start + value.size();
@@ -86,7 +86,8 @@ JsonObject EventLog::without_secrets(const Context& context, const Resolutions& 
       change_texts(*value, [&](std::string_view given) {
         // A login can stand before a bare host too.
         const std::string_view scheme = param.has(is_address) && !contains(given, "://") ? "://" : "";
-        std::string text = without_url_secrets(fmt::format("{}{}", scheme, given)).substr(scheme.size());
+        std::string text =
+            without_url_secrets(fmt::format("{}{}", scheme, given), param.has(is_address)).substr(scheme.size());
         // A password is masked wherever else it is repeated.
         for (const auto& [name, secret] : secrets_) {
           if (secret.size() >= min_repeated_bytes && !contains(text, variable(name)))

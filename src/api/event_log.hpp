@@ -48,7 +48,7 @@ class EventLog {
   // The names of variables start afresh.
   void forget_secrets() { secrets_.clear(); }
   // With a variable for each password or token in an address.
-  std::string without_url_secrets(std::string_view text);
+  std::string without_url_secrets(std::string_view text, bool is_one_url = false);
 
  private:
   JsonObject without_secrets(const Context& context, const Resolutions& elements, bool has_succeeded);

@@ -22,7 +22,7 @@ JsonObject schema_of(const Param& param) {
 
 std::map<std::string_view, DataType> result_types() {
   std::map<std::string_view, DataType> named;
-  std::vector<DataType> pending;
+  std::vector<DataType> pending{type_of<Event>()};
   for (const Command& command : commands()) {
     if (command.result != nullptr) pending.push_back(command.result());
   }

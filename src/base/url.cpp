@@ -16,10 +16,12 @@ namespace {
 std::string strict_copy(std::string text) {
   constexpr auto allowed = boost::urls::unreserved_chars + "!$&'()*+,;=:/?@";
   const std::size_t host_end = contains(text, "//") ? text.find_first_of("/?#", text.find("//") + 2) : 0;
+  const std::size_t login_end = text.substr(0, host_end).rfind('@') + 1;
   const std::size_t fragment = text.find('#');
   for (std::size_t at = 0; at < text.size(); ++at) {
-    const bool is_bracket = (text[at] == '[' || text[at] == ']') && at < host_end;
-    if (!allowed(text[at]) && !is_bracket && at != fragment) text[at] = '_';
+    const bool is_bracket = (text[at] == '[' || text[at] == ']') && at >= login_end && at < host_end;
+    if ((!allowed(text[at]) && !is_bracket && at != fragment) || (text[at] == '@' && at + 1 < login_end))
+      text[at] = '_';
   }
   return text;
 }
@@ -34,7 +36,7 @@ std::optional<Url> parse_url(std::string_view text) {
   const std::string strict = strict_copy(given);
   const auto view = boost::urls::parse_uri_reference(strict);
   if (!view || (!view->port().empty() && view->port_number() == 0)) return std::nullopt;
-  // Boost 1.81 ends a bad authority early, and takes "//a@b@c" for the host b and the path "@c".
+  // Boost 1.81 ends a bad authority early, and takes "//a:x" for the host a and the path "x".
   if (view->has_authority() && !view->encoded_path().empty() && !view->is_path_absolute()) return std::nullopt;
   const auto cut = [&](auto part, std::size_t before = 0) {
     return given.substr(static_cast<std::size_t>(part.data() - strict.data()) - before, part.size() + before);

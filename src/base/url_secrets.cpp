@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/text.hpp"
+#include "base/url.hpp"
 
 namespace handrail {
 namespace {
@@ -27,12 +28,14 @@ bool names_secret(std::string_view parameter, std::string_view value) {
 
 }  // namespace
 
-std::vector<UrlSecret> secrets_in_urls(std::string_view text) {
+std::vector<UrlSecret> secrets_in_urls(std::string_view text, bool is_one_url) {
   std::vector<UrlSecret> found;
   for (std::size_t at = text.find_first_of(":?&#;"); at < text.size(); at = text.find_first_of(":?&#;", at + 1)) {
     if (text.substr(at).starts_with("://")) {
       const std::string_view rest = text.substr(at + 3);
-      const std::string_view authority = rest.substr(0, rest.find_first_of("/?# \"<>\n"));
+      std::string_view authority = rest.substr(0, rest.find_first_of(is_one_url ? "/?#" : "/?# \"<>\n"));
+      // A password with a / or a # in it makes the URL invalid, but is a password all the same.
+      if (is_one_url && at == text.find(':') && !parse_url(at == 0 ? text.substr(1) : text)) authority = rest;
       const std::size_t host = authority.rfind('@');
       const std::size_t colon = authority.find(':');
       if (host == std::string_view::npos || colon == std::string_view::npos || colon + 1 >= host) continue;

@@ -12,7 +12,7 @@ struct UrlSecret {
 };
 
 // In their order: passwords before a host, and the values of parameters that are named like a token or a password.
-// `text` may hold other words around its addresses.
-std::vector<UrlSecret> secrets_in_urls(std::string_view text);
+// Unless it `is_one_url`, `text` may hold other words around its URLs.
+std::vector<UrlSecret> secrets_in_urls(std::string_view text, bool is_one_url = false);
 
 }  // namespace handrail

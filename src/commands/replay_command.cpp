@@ -3,7 +3,7 @@
 #include "api/browser_choice.hpp"
 #include "api/host.hpp"
 #include "api/output_file.hpp"
-#include "commands/explore/urls.hpp"
+#include "base/url.hpp"
 #include "commands/flow/junit.hpp"
 #include "commands/flow/script.hpp"
 #include "engine/wait.hpp"
@@ -32,6 +32,7 @@ Values values_for(const Context& context, const std::vector<std::string>& pairs,
     given[pair.substr(0, equals)] = pair.substr(equals + 1);
   }
   Values values;
+  std::map<std::string, int> missing;  // With the first line that needs each.
   for (const Step& step : steps) {
     for (const auto& [name, value] : given) {
       if (contains(to_json_text(step.args), "${" + name + "}"))
@@ -43,21 +44,24 @@ Values values_for(const Context& context, const std::vector<std::string>& pairs,
     for (const std::string& name : flow::variables_in(step.args)) {
       const std::string setting = "HANDRAIL_VAR_" + name;
       values[name] = given.contains(name) ? given[name] : os::setting(context.request.environment, setting);
-      if (values[name].empty() && !given.contains(name))
-        throw Error(
-            Code::invalid_args,
-            fmt::format("Line {} needs the variable {}, so no step was run", step.line, printable(name)),
-            fmt::format("Set {} in the environment, or pass --var {}=VALUE.", printable(setting), printable(name)));
+      if (values[name].empty() && !given.contains(name)) missing.emplace(name, step.line);
     }
   }
-  return values;
+  if (missing.empty()) return values;
+  const auto [name, line] = *std::ranges::min_element(missing, {}, [](const auto& each) { return each.second; });
+  std::string advice =
+      fmt::format("Set HANDRAIL_VAR_{0} in the environment, or pass --var {0}=VALUE.", printable(name));
+  for (const auto& other : missing)
+    advice += other.first == name ? "" : fmt::format(" {} is missing too.", printable(other.first));
+  throw Error(Code::invalid_args,
+              fmt::format("Line {} needs the variable {}, so no step was run", line, printable(name)), advice);
 }
 
 std::string masked(std::string text, const Values& values) {
   for (const auto& [name, value] : values) {
     if (value.size() < min_masked_bytes) continue;
     const std::string quoted = quote(value);
-    for (const std::string& form : {value, quoted.substr(1, quoted.size() - 2)})
+    for (const std::string& form : {value, flow::in_login(value), quoted.substr(1, quoted.size() - 2)})
       text = replaced(text, form, fmt::format("${{{}}}", name));
   }
   return text;
@@ -68,11 +72,12 @@ void move_site(std::vector<Step>& steps, const std::string& base) {
   std::string from;
   for (Step& step : steps) {
     const Json* url = step.args.if_contains("url");
-    const std::string given(url != nullptr ? string_of(*url) : "");
-    if (!given.starts_with("http")) continue;
-    if (from.empty()) from = explore::scope_of(explore::tidy_url(given));
-    if (!from.empty() && (given + "/").starts_with(from))
-      step.args["url"] = base + (base.ends_with('/') ? "" : "/") + given.substr(std::min(from.size(), given.size()));
+    const Url given = parse_url(url != nullptr ? string_of(*url) : "").value_or(Url());
+    if (from.empty() && given.is_http()) from = given.origin();
+    if (given.origin() != from) continue;
+    std::string moved = base.substr(0, base.size() - (base.ends_with('/') ? 1 : 0));
+    if (!given.userinfo.empty() && !contains(base, "@")) moved.insert(moved.find("//") + 2, given.userinfo + "@");
+    step.args["url"] = moved + (given.path.empty() ? "/" : given.path) + given.query + given.fragment;
   }
 }
 

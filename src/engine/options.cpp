@@ -50,11 +50,15 @@ NodeIndex the_option(Session& session, View& view, const std::string& owner, con
   const std::vector<NodeIndex> found = matching(tree, options, wanted);
   if (found.empty()) {
     std::vector<std::string> labels;
-    for (const NodeIndex at : std::span(options).first(std::min(options.size(), max_listed_options))) {
+    std::vector<NodeIndex> listed = options;
+    std::ranges::stable_partition(
+        listed, [&](NodeIndex at) { return contains(comparable(label_of(tree, at)), comparable(wanted)); });
+    for (const NodeIndex at : std::span(listed).first(std::min(options.size(), max_listed_options))) {
       labels.push_back(quote_brief(label_of(tree, at), 40));
     }
     if (options.size() > labels.size())
-      labels.push_back(fmt::format("{} more (`find --role option`)", options.size() - labels.size()));
+      labels.push_back(fmt::format("{} more (`find --role {}`)", options.size() - labels.size(),
+                                   role_name(tree[listed.back()].role)));
     NodeIndex scroller = options.empty() ? 0 : options.front();
     while (scroller != 0 && !tree[scroller].has(scrollable | native_choice)) scroller = tree[scroller].parent;
     if (tree[scroller].has(scrollable))

@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "base/url.hpp"
 #include "engine/actions.hpp"
 
 namespace handrail {
@@ -9,8 +10,12 @@ namespace {
 
 constexpr Millis last_capture_time{1000};
 
-bool matches_url(std::string_view url, std::string_view pattern) {
-  for (const std::string_view part : split(pattern, '*')) {
+// People type "café" for what the browser spells "caf%C3%A9".
+bool matches_url(std::string_view encoded, std::string_view pattern) {
+  const std::string decoded = percent_decoded(encoded);
+  std::string_view url = decoded;
+  for (const std::string_view given : split(pattern, '*')) {
+    const std::string part = percent_decoded(given);
     const std::size_t at = url.find(part);
     if (at == std::string_view::npos) return false;
     url.remove_prefix(at + part.size());

@@ -131,7 +131,7 @@ std::optional<Error> Policy::check_host(std::string_view text) const {
   return Error(
       Code::policy_denied,
       fmt::format("{} is not an allowed host",
-                  printable(abbreviate(url && !url->host.empty() ? url->authority() : std::string(text), 200))),
+                  printable(abbreviate(url && !url->host.empty() ? url->authority() : "What that address names", 200))),
       fmt::format("Stay on {}. Only the server's owner can allow more, with --allow-hosts.", join(names, ", ")));
 }
 

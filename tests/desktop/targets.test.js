@@ -217,3 +217,24 @@ test("Qt: fill goes through the field's validator, and tab-order keeps an editor
   await h.text('reader', 'tab-order');
   await app.after(h, ['click', 'button "Tell"'], 'Dear Ada');
 });
+
+test('Qt: a checkable button is really clicked, a revealed password stays masked, and columns stay apart', async (t) => {
+  const app = await start(t, 'Qt', 'vault');
+  await h.text('focus', 'textbox "Secret"', '--app', app.name);
+  await app.after(h, ['click', '"Show"'], 'shown');
+  assert.doesNotMatch(await h.text('snapshot'), /hunter22/);
+  assert.doesNotMatch(await h.text('history'), /hunter22/);
+  await h.text('fill', 'textbox "Secret"', 'other');
+  const { headers, rows } = await h.data('table', 'tree');
+  const column = (name) => rows.map((row) => row[headers.indexOf(name)]);
+  assert.deepEqual(
+    [column('Title'), column('User'), column('Notes')],
+    [
+      ['Bank', 'Mail'],
+      ['', 'ada'],
+      ['old', ''],
+    ],
+  );
+  await h.text('click', 'button "Export"');
+  assert.match(await h.text('click', 'button "Go"'), /- dialog "Export"/);
+});

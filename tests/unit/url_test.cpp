@@ -20,8 +20,9 @@ TEST(Url, FindsTheHostThatABrowserWould) {
   EXPECT_EQ(parse_url("http://a.test\\@b.test/").value_or(Url()).host, "a.test");
   EXPECT_EQ(parse_url("ht\ttp://a.\ntest").value_or(Url()).origin(), "http://a.test");
   EXPECT_EQ(parse_url("http://[::1]:81/[x]").value_or(Url()).authority(), "[::1]:81");
-  for (const char* text : {"http://a.test:0", "http://a.test:65536", "http://a.test:x", "http://[::1",
-                           "http://a@b.test@c.test/", "http://a.test[@c.test"})
+  for (const char* text : {"http://a@b.test@c.test/", "http://a.test[@c.test"})
+    EXPECT_EQ(parse_url(text).value_or(Url()).host, "c.test") << text;
+  for (const char* text : {"http://a.test:0", "http://a.test:65536", "http://a.test:x", "http://[::1"})
     EXPECT_FALSE(parse_url(text)) << text;
 }
 

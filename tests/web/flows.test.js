@@ -169,3 +169,18 @@ test('a flow moves with its files, and to another site', async () => {
   write('moved.flow', `open https://example.invalid${site.add('<h1>Moved</h1>')}`, 'assert --text Moved');
   await h.text('replay', 'moved.flow', '--base-url', site.origin);
 });
+
+test('an address with a login moves too, and its password stays out of the history whatever it holds', async () => {
+  const path = site.add('<h1>Inside</h1>');
+  write(
+    'login.flow',
+    `open https://ada:\${PW}@example.invalid${path}?q=café`,
+    'assert --text Inside',
+    'assert --url café',
+  );
+  await h.text('replay', 'login.flow', '--base-url', site.origin, '--var', 'PW=first#half/x');
+  const withLogin = (password) => site.origin.replace('//', `//ada:${password}@`) + path;
+  await h.text('open', withLogin('second half'));
+  await h.fails('NAVIGATION_FAILED', 'open', withLogin('third#half'));
+  assert.doesNotMatch(JSON.stringify(await h.data('history')), /half/);
+});

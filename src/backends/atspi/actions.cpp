@@ -32,6 +32,10 @@ bool Element::press() {
   if (application_.is_fragile() && takes_input()) return false;
   // Qt runs an item's action and leaves its menu open.
   if (toolkit_ == Toolkit::qt && node_.parent->role() == Role::menu && node_.shows() && takes_input()) return false;
+  // Qt's Toggle action changes a button's state without emitting `clicked`, or triggering a tool button's action.
+  const bool prefers_pointer = window_of(node_).has(State::active) || node_.parent->role() == Role::toolbar;
+  if (toolkit_ == Toolkit::qt && widget_.has(checkable) && !is(role, menu_command) && prefers_pointer && takes_input())
+    return false;
   const Accessible* const button =
       role == Role::combobox && toolkit_ == Toolkit::gtk4
           ? first_in(node_, [](const Accessible& inner) { return inner.role() == Role::button; })

@@ -227,7 +227,7 @@ class WidgetBuilder {
     close();
   }
 
-  Mapping meaning_of_row(const Row& row, Role role) const {
+  Mapping map_row(const Row& row, Role role) const {
     Mapping mapping{role, has_native_actions};
     const Accessible& first = *row.cells.back();
     const auto add = [&](bool applies, std::uint32_t more) { mapping.flags |= applies ? more : 0U; };
@@ -252,7 +252,7 @@ class WidgetBuilder {
     return mapping;
   }
 
-  void add_cell(const Accessible& cell, const std::string& row_name, bool is_in_tree) {
+  void add_cell(const Accessible& cell, const std::string& row_name, bool is_in_tree, int column) {
     if (!cell.shows()) return hide(cell);
     Mapping mapping = map_widget(cell, toolkit_);
     const Accessible* const box =
@@ -263,7 +263,7 @@ class WidgetBuilder {
     if (box != nullptr) mapping.flags &= ~(checked | checkable | mixed);
     if (mapping.name == row_name && is_in_tree) mapping.name.clear();
     const bool has_node = !is_in_tree || !mapping.name.empty();
-    if (has_node) open(cell, std::move(mapping), Part::itself);
+    if (has_node) open(cell, std::move(mapping), Part::itself).column = column;
     if (box != nullptr) {
       Mapping tick = map_widget(*box, toolkit_);
       tick.name = row_name;
@@ -324,16 +324,24 @@ class WidgetBuilder {
       const auto named = std::ranges::find_if(row.cells, has_words);
       const Accessible& main = named == row.cells.end() ? *row.cells.back() : **named;
       const bool is_item = is_tree && !row.is_header();
-      Mapping mapping = meaning_of_row(row, is_item ? Role::treeitem : Role::row);
+      Mapping mapping = map_row(row, is_item ? Role::treeitem : Role::row);
       const std::string name = text_of_cell(main);
       if (is_item) mapping.name = name;
       Widget& node = open(is_item ? main : *row.cells.back(), std::move(mapping), Part::wrapper);
+      // A tree's empty cells get no node, so the others say which column they are in.
+      const auto column_of = [&](const Accessible* cell) {
+        return is_tree && row.cells.size() > 1
+                   ? static_cast<int>(std::ranges::find(row.cells, cell) - row.cells.begin()) + 1
+                   : 0;
+      };
+      node.column = is_item ? column_of(&main) : 0;
       accessible_of(node).opener = row.opener;
       node.native_role = is_item ? native_name(main.native) : "table row";
       if (!is_item && !node.box.empty() && row.cells.front()->box)
         node.box = node.box.joined_with(place_(main, *row.cells.front()->box));
       for (const Accessible* cell : std::span(row.cells).first(std::min(row.cells.size(), width))) {
-        cell->native == Native::list_item ? add_parts_but_opener(*cell, name) : add_cell(*cell, name, is_item);
+        cell->native == Native::list_item ? add_parts_but_opener(*cell, name)
+                                          : add_cell(*cell, name, is_item, column_of(cell));
       }
     }
     while (open_.size() > outside) close();

@@ -11,6 +11,7 @@ namespace {
 
 // For a target that is never quiet.
 constexpr Millis max_settling{1200};
+constexpr Millis dialog_timeout{600};
 
 class NativeBackend : public DesktopApp {
  public:
@@ -30,19 +31,31 @@ class NativeBackend : public DesktopApp {
   }
 
   Outcome perform(const ActionTarget& element, const Primitive& primitive, Deadline deadline) override {
-    const Role role = target_.element_of(element.element).widget->role;
+    const auto [widget, tree] = target_.element_of(element.element);
+    const Role role = widget->role;
     const bool is_press =
         !std::holds_alternative<Hover>(primitive) &&
         (role == Role::button || role == Role::combobox || std::holds_alternative<SendKeys>(primitive));
     std::unique_ptr<Watch> watch = platform_.watch(target_.scope, target_.capture, is_press);
     Outcome outcome = execute(target_, element, primitive, deadline);
     if (!outcome.obstacle) watch_ = std::move(watch);
+    const bool may_close = role == Role::button && std::holds_alternative<Click>(primitive) &&
+                           (tree->window.is_modal || is(tree->root.role, dialog_box));
+    pressed_dialog_ = may_close && !outcome.obstacle ? tree->window.info.id : "";
     return outcome;
   }
 
   std::string settle(Deadline deadline) override {
     const std::unique_ptr<Watch> watch =
         watch_ ? std::move(watch_) : platform_.watch(target_.scope, target_.capture, false);
+    // A file chooser or a wizard checks its input in the background, and is silent until it closes or turns its page.
+    if (const std::string dialog = std::exchange(pressed_dialog_, ""); !dialog.empty()) {
+      const auto id_of = [](const Window& window) { return window.info.id; };
+      const auto is_closed = [&] {
+        return std::ranges::count(platform_.windows(target_.scope.app, deadline), dialog, id_of) == 0;
+      };
+      deadline.reserving(max_settling).within(dialog_timeout).poll(poll_interval / 4, is_closed);
+    }
     for (const Deadline limit = deadline.within(max_settling); !watch->stays_quiet(limit) && !limit.passed();) {
     }
     return "";
@@ -118,6 +131,7 @@ class NativeBackend : public DesktopApp {
   NativeTarget target_;
   Platform& platform_;
   std::unique_ptr<Watch> watch_;  // From just before an action until it has settled.
+  std::string pressed_dialog_;
   std::set<std::string> known_windows_;
   std::vector<Event> events_;
 };

@@ -3,6 +3,7 @@
 
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <map>
+#include <set>
 
 #include "backends/native/widget.hpp"
 
@@ -38,6 +39,7 @@ class ElementIds {
   std::optional<Hash> key_of(Handle handle) const;
 
   const Handle root{new_document_number(), 1};
+  std::set<Hash> secure_keys;  // Of every field that has ever hidden its text.
 
  private:
   std::map<std::string, Document> documents_;

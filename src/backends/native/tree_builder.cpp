@@ -71,22 +71,28 @@ class Builder {
 
   Node& open(const Widget& widget) {
     const bool takes_words = !widget.is_final && widget.name.empty() && is(widget.role, named_by_content);
-    const bool holds_secret =
-        widget.secret_length ? *widget.secret_length > 0
-                             : target_.written_secrets.contains(widget.key) && target_.written_secrets.at(widget.key);
+    // A password that "Show password" has revealed is still one.
+    if (widget.has(secure)) target_.ids->secure_keys.insert(widget.key);
+    const bool is_secure =
+        widget.has(secure) || (widget.has(editable) && target_.ids->secure_keys.contains(widget.key));
+    const bool was_filled = target_.written_secrets.contains(widget.key) && target_.written_secrets.at(widget.key);
+    const bool holds_secret = widget.secret_length ? *widget.secret_length > 0
+                              : widget.has(secure) ? was_filled
+                                                   : !widget.value.empty();
     Node node{.role = widget.role,
               .level = static_cast<std::uint8_t>(widget.level),
               .is_hidden = widget.is_hidden,
-              .flags = has_native_actions |
+              .flags = has_native_actions | (is_secure ? secure : 0U) |
                        (widget.is_hidden ? (widget.flags & ~(focused | modal | live)) | offscreen : widget.flags),
               .handle = ids_->handle_of(widget),
               .name = builder_.keep(takes_words ? words_in(widget) : widget.name),
-              .value = widget.has(secure) ? (holds_secret ? secret_mask : "") : builder_.keep(widget.value),
+              .value = is_secure ? (holds_secret ? secret_mask : "") : builder_.keep(widget.value),
               .description = builder_.keep(widget.description == widget.name ? "" : widget.description),
               .placeholder = builder_.keep(widget.placeholder),
               .url = options_.urls ? builder_.keep(widget.url) : "",
               .native_role = builder_.keep(widget.native_role),
               .identifier = options_.identifiers ? builder_.keep(widget.identifier) : ""};
+    if (widget.column != 0) node.position = builder_.keep(std::to_string(widget.column));
     // A background window keeps its own focus, and a container reports its descendant's.
     const bool is_active = tree_->window.info.focused || tree_->window.kind != Window::Kind::normal;
     const auto is_inner_focus = [&](const Widget& each) {

@@ -31,6 +31,7 @@ struct Widget {
   Role role = Role::generic;
   std::uint32_t flags = 0;
   int level = 0;
+  int column = 0;  // From 1, where its place in its row does not tell.
   bool is_hidden = false;
   bool is_multiline = false;
   std::string name{};

@@ -5,6 +5,7 @@
 
 #include "api/command_line.hpp"
 #include "base/text.hpp"
+#include "base/url.hpp"
 
 namespace handrail::flow {
 namespace {
@@ -143,7 +144,12 @@ std::set<std::string> variables_in(const JsonObject& args) {
   return names;
 }
 
+std::string in_login(std::string_view value) { return percent_encoded(value, "%!$&'()*+,;=:"); }
+
 JsonObject with_values(JsonObject args, const std::map<std::string, std::string>& values) {
+  // Before a URL's host, a / or a # in a value would end the login.
+  for (const auto& [name, value] : args.contains("url") ? values : std::map<std::string, std::string>())
+    args["url"] = replaced(string_of(args["url"]), ":" + variable(name) + "@", ":" + in_login(value) + "@");
   return substituted(std::move(args), [&](const std::string& name) { return values.at(name); });
 }
 

@@ -21,6 +21,8 @@ struct Step {
 bool is_variable_name(std::string_view name);
 std::set<std::string> variables_in(const JsonObject& args);
 JsonObject with_values(JsonObject args, const std::map<std::string, std::string>& values);
+// A value as with_values() spells it in a URL's password.
+std::string in_login(std::string_view value);
 
 // Fails with Code::file_error, naming the line.
 std::vector<Step> parse_flow(std::string_view bytes, const std::string& path);

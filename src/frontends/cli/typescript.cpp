@@ -17,6 +17,9 @@ export interface CallOptions {{
   signal?: AbortSignal;
 }}
 {}
+/** What happened outside the tree comes with any result that is an object. */
+export type WithEvents<Result> = Result extends unknown[] | boolean | null ? Result : Result & {{ events?: Event[] }};
+
 export type Command = keyof Arguments;
 export type Step = {{ [Name in Command]: {{ command: Name; args?: Arguments[Name] }} }}[Command];
 
@@ -79,7 +82,7 @@ std::string typescript_commands() {
     arguments += "  };\n";
     const bool needs_any = std::ranges::count(command.params, Place::required, &Param::place) != 0;
     methods += fmt::format(
-        "\n  {0}\n  {1}(args{2}: Arguments['{1}'], options?: CallOptions): Promise<{3}> {{\n"
+        "\n  {0}\n  {1}(args{2}: Arguments['{1}'], options?: CallOptions): Promise<WithEvents<{3}>> {{\n"
         "    return this.data('{1}', args, options);\n  }}\n",
         comment(command.summary), command.name, needs_any ? "" : "?", typescript_of(command.result()));
   }

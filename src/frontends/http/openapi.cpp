@@ -88,7 +88,9 @@ JsonObject operation_of(const Command& command) {
   const JsonObject body{{"required", !required.empty()},
                         {"content", wrapped("application/json", wrapped("schema", std::move(schema)))}};
   JsonObject success = wrapped("allOf", JsonArray(1, wrapped("$ref", "#/components/schemas/Envelope")));
-  success["properties"] = wrapped("data", result_schema(command.result()));
+  JsonObject data = result_schema(command.result());
+  if (!data.contains("type")) data["properties"] = wrapped("events", result_schema(type_of<std::vector<Event>>()));
+  success["properties"] = wrapped("data", std::move(data));
   const JsonObject forms{{"application/json", wrapped("schema", std::move(success))},
                          {"text/plain", JsonObject()},
                          {"image/png", JsonObject()}};

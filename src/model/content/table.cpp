@@ -30,17 +30,17 @@ Cell cell_at(const Tree& tree, NodeIndex at, PhraseStyle style) {
   };
   std::string text = collapse_space(phrase_of(tree, at, style));
   return {std::move(text), span(0), span(1), node.role == Role::columnheader,
-          static_cast<std::size_t>(
-              std::clamp(is(node.role, table_cell) ? parse_integer(node.position).value_or(0) : 0, 0LL, max_span))};
+          static_cast<std::size_t>(std::clamp(
+              is(node.role, table_cell) || node.role == Role::treeitem ? parse_integer(node.position).value_or(0) : 0,
+              0LL, max_span))};
 }
 
 // In a list, each text of an item is a cell.
 std::vector<Cell> cells_in(const Tree& tree, NodeIndex row, PhraseStyle style) {
   std::vector<Cell> cells;
   const Node& own = tree[row];
-  if (own.role == Role::treeitem && !own.name.empty() && own.end > row + 1) {
-    cells.push_back({collapse_space(without_controls(own.name))});
-  }
+  if (own.role == Role::treeitem && !own.name.empty() && own.end > row + 1)
+    cells.emplace_back(cell_at(tree, row, style)).text = collapse_space(without_controls(own.name));
   for (NodeIndex at = row + 1; at < own.end;) {
     const Node& node = tree[at];
     const bool is_cell = is(node.role, table_cell | field) || (node.end == at + 1 && !node.name.empty());

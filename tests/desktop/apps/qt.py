@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""The application of gtk.py, in Qt. Usage: qt.py NAME [form|lists|table|editor]"""
+"""The application of gtk.py, in Qt. Usage: qt.py NAME [form|lists|table|editor|vault]"""
 import sys
 
 from PyQt6 import QtCore, QtGui, QtWidgets as W
@@ -148,8 +148,23 @@ def editor():
     return box(labelled("Age", age), labelled("Letter", text), Button("Tell", lambda: tell(text.toPlainText())))
 
 
+def vault():
+    secret = W.QLineEdit("hunter22", echoMode=W.QLineEdit.EchoMode.Password)
+    show = W.QToolButton(text="Show", checkable=True, clicked=lambda: secret.setEchoMode(W.QLineEdit.EchoMode.Normal))
+    show.clicked.connect(lambda: tell("shown"))
+    entries = W.QTreeWidget()
+    entries.setHeaderLabels(["Group", "Title", "User", "Notes"])
+    entries.hideColumn(0)
+    for row in ["Root", "Bank", "", "old"], ["Root", "Mail", "ada", ""]:
+        W.QTreeWidgetItem(entries, row)
+    dialog = W.QDialog(main, windowTitle="Export", modal=True, accepted=lambda: tell("exported"))
+    W.QVBoxLayout(dialog).addWidget(Button("Go", lambda: QtCore.QTimer.singleShot(350, dialog.accept)))
+    return box(labelled("Secret", secret), show, entries, Button("Export", dialog.show), vertical=True)
+
+
 app = W.QApplication([sys.argv[1]], applicationName=sys.argv[1])
 main = W.QMainWindow(windowTitle="Order form")
-main.setCentralWidget({"form": form, "lists": lists, "table": table, "editor": editor}[(sys.argv[2:] or ["form"])[0]]())
+pages = {"form": form, "lists": lists, "table": table, "editor": editor, "vault": vault}
+main.setCentralWidget(pages[(sys.argv[2:] or ["form"])[0]]())
 main.show()
 app.exec()
