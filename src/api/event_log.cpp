@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/url_secrets.hpp"
+#include "base/url.hpp"
 
 namespace handrail {
 namespace {

@@ -38,7 +38,7 @@ class Deadline {
 
   // Calls `holds` until it returns true or this has passed, and at least once. Returns its last result.
   template <class Test>
-  bool poll(Millis interval, Test holds) const {
+  bool poll(Millis interval, const Test& holds) const {
     for (; !holds(); within(interval).await()) {
       if (passed()) return false;
     }

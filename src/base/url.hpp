@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace handrail {
 
@@ -33,5 +34,14 @@ std::optional<Url> parse_url(std::string_view text);
 std::string percent_decoded(std::string_view text);
 // Leaves letters, digits, "-._~" and the characters in `kept`.
 std::string percent_encoded(std::string_view text, const char* kept = "");
+
+struct UrlSecret {
+  std::string_view name;   // The parameter's, or "URL password".
+  std::string_view value;  // A view into the text.
+};
+
+// In their order: passwords before a host, and the values of parameters that are named like a token or a password.
+// Unless it `is_one_url`, `text` may hold other words around its URLs.
+std::vector<UrlSecret> secrets_in_urls(std::string_view text, bool is_one_url = false);
 
 }  // namespace handrail

@@ -1,5 +1,4 @@
-#include "base/url_secrets.hpp"
-
+// Finds passwords and tokens in URLs.
 #include <algorithm>
 #include <array>
 

@@ -63,13 +63,13 @@ struct Doctor : Args {
   static Reply<Diagnosis> run(Context& context) {
     std::vector<Diagnostic> checks = context.host.backends().diagnose(context.request.environment, context.deadline);
     checks.insert(checks.begin(), check_home());
-    Reply<Diagnosis> reply = listing(checks, "", [](const Diagnostic& check) {
-                               const std::string line =
-                                   fmt::format("{:7} {}: {}", check.ok ? "ok" : "missing", check.name, check.detail);
-                               if (check.ok || !check.optional) return line;
-                               return fmt::format("{}\n{:7} Web pages work without it. {}", line, "",
-                                                  replaced(check.fix, " `doctor` checks the set-up.", ""));
-                             }).with(Diagnosis{checks});
+    const auto line_of = [](const Diagnostic& check) {
+      const std::string advice =
+          "\n        Web pages work without it. " + replaced(check.fix, " `doctor` checks the set-up.", "");
+      return fmt::format("{:7} {}: {}{}", check.ok ? "ok" : "missing", check.name, check.detail,
+                         check.ok || !check.optional ? "" : advice);
+    };
+    Reply<Diagnosis> reply = listing(checks, "", line_of).with(Diagnosis{checks});
     for (const Diagnostic& check : checks) {
       if (!check.ok && !check.optional) throw PartialFailure({check.code, check.detail, check.fix}, reply);
     }

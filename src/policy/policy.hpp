@@ -22,7 +22,7 @@ struct HostPattern {
 };
 
 // What a command or an argument needs that a server may withhold.
-enum Permission : std::uint16_t {
+enum Permission : std::uint8_t {
   write_files = 1 << 0,
   load_logins = 1 << 1,
   export_logins = 1 << 2,
@@ -50,11 +50,11 @@ struct Policy {
   // Each gives an error with Code::policy_denied, or nothing.
   std::optional<Error> check_permissions(unsigned permissions) const;
   std::optional<Error> check_path(const std::string& path) const;
-  std::optional<Error> check_url(std::string_view url) const;
+  std::optional<Error> check_url(std::string_view text) const;
   std::optional<Error> check_desktop() const;
   std::optional<Error> check_android() const;
   // Checks only the host: URLs that are not http or https pass.
-  std::optional<Error> check_host(std::string_view url) const;
+  std::optional<Error> check_host(std::string_view text) const;
 
   bool operator==(const Policy&) const = default;
 };

@@ -6,6 +6,7 @@
 #include "backends/file/saved_file.hpp"
 #include "backends/web/rows.hpp"
 #include "base/text.hpp"
+#include "base/url.hpp"
 #include "commands/flow/script.hpp"
 #include "engine/snapshot.hpp"
 #include "frontends/cli/arguments.hpp"
@@ -30,7 +31,7 @@ Tree tree_of(std::string_view table) {
   return builder.finish();
 }
 
-class Walked : public file::SavedFile {
+class Walked : public Backend {
  public:
   explicit Walked(std::string_view table) : table_(table) {}
   Tree capture(const CaptureOptions& /*options*/, Deadline /*deadline*/) override { return tree_of(table_); }
@@ -51,7 +52,7 @@ void show_all(std::unique_ptr<Backend> backend) {
                                          {.format = Format::json}})
     require(std::ranges::none_of(snapshot(session, options, ample()).text, is_control));
   find(session, {.query = {.text = "a"}}, ample());
-  snapshot(session, {.root = "e2"}, ample());
+  snapshot(session, {.root = Target("e2")}, ample());
 }
 
 // A connection on which the input has arrived, and nothing more will.
@@ -105,6 +106,8 @@ void wire(std::string_view input) {
 }
 
 void hosts(std::string_view input) {
+  secrets_in_urls(input, true);
+  if (const std::optional<Url> url = parse_url(input)) url->parameter(url->origin());
   const HostPattern pattern(input);
   require(HostPattern(pattern.text()) == pattern);
 }

@@ -1,10 +1,8 @@
 #include "backends/cdp/cdp_driver.hpp"
 
-#include "backends/cdp/evaluate.hpp"
 #include "backends/cdp/input.hpp"
-#include "backends/cdp/native_tree.hpp"
 #include "backends/cdp/navigator.hpp"
-#include "backends/cdp/storage.hpp"
+#include "backends/cdp/page_calls.hpp"
 #include "base/base64.hpp"
 #include "base/text.hpp"
 #include "os/paths.hpp"

@@ -1,4 +1,5 @@
-#include "backends/cdp/evaluate.hpp"
+// Runs a caller's script in the page's own world.
+#include "backends/cdp/page_calls.hpp"
 
 #include "backends/web/driver.hpp"
 #include "base/text.hpp"

@@ -1,4 +1,5 @@
-#include "backends/cdp/native_tree.hpp"
+// Chrome's own accessibility tree, as the protocol's AXNodes.
+#include "backends/cdp/page_calls.hpp"
 
 #include <algorithm>
 

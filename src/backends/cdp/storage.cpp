@@ -1,4 +1,5 @@
-#include "backends/cdp/storage.hpp"
+// Cookies and web storage, saved and restored so that a login is done once.
+#include "backends/cdp/page_calls.hpp"
 
 #include <algorithm>
 

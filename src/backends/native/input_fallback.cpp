@@ -129,7 +129,7 @@ void InputFallback::focus(const NativeElement& element) {
   const bool was_asked = driver(element)->act({NativeAction::Kind::focus});
   if (was_asked && comes_true(deadline_, has_focus)) return;
   // Clicking a field or a row only focuses it; clicking anything else could activate it.
-  if (!(widget.has(editable) && !widget.range) && !is(widget.role, record | table_cell))
+  if ((!widget.has(editable) || widget.range) && !is(widget.role, record | table_cell))
     throw Obstructed(was_asked ? Kind::refused : Kind::unfocusable, "it did not take the focus");
   click(element);
   if (!comes_true(deadline_, has_focus)) throw Obstructed(Kind::refused, "it did not take the focus");

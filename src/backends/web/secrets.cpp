@@ -4,7 +4,6 @@
 
 #include "base/text.hpp"
 #include "base/url.hpp"
-#include "base/url_secrets.hpp"
 
 namespace handrail::web {
 

@@ -46,11 +46,8 @@ bool Tabs::refresh(Deadline deadline) {
     TabInfo& tab = tabs_.emplace_back(++last_number_, std::string(string_of(handle)), "", "");
     if (is_first) continue;
     has_opened = true;
-    for (const Deadline limit = deadline.reserving(address_timeout).within(address_timeout);;
-         limit.within(poll_interval / 2).await()) {
-      read_address(tab, deadline);
-      if ((!tab.url.empty() && tab.url != "about:blank") || limit.passed()) break;
-    }
+    const auto has_address = [&] { return read_address(tab, deadline), !tab.url.empty() && tab.url != "about:blank"; };
+    deadline.reserving(address_timeout).within(address_timeout).poll(poll_interval / 2, has_address);
     events_.tab_opened(tab.tab, tab.url);
   }
   if (was_current != 0 && std::ranges::count(tabs_, was_current, &TabInfo::tab) == 0)

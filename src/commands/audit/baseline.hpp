@@ -17,7 +17,7 @@ HANDRAIL_DATA(BaselineEntry, (), page, rule, element, within, selector, identifi
 BaselineEntry entry_of(const FindingData& finding);
 // What is the same about a finding from run to run, and on another host or checkout.
 std::string identity_of(const BaselineEntry& finding);
-std::string page_of(std::string_view url);
+std::string page_of(std::string_view text);
 
 class Baseline {
  public:

@@ -7,6 +7,6 @@
 namespace handrail::explore {
 
 // Loads the address and reads it. Nothing on it is clicked, and a dialog is dismissed.
-Visit visit(WebPage& browser, const std::string& url, bool audits, Deadline deadline);
+Visit visit(WebPage& page, const std::string& url, bool audits, Deadline deadline);
 
 }  // namespace handrail::explore

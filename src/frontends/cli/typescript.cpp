@@ -51,10 +51,10 @@ std::string typescript_of(const DataType& type) {
   using Kind = DataType::Kind;
   if (type.kind == Kind::object) return std::string(type.name);
   if (type.kind == Kind::array) return typescript_of(type.parts[0].type()) + "[]";
-  std::vector<std::string> choices;
-  for (const DataType::Part& part : type.parts) choices.push_back(typescript_of(part.type()));
+  std::string choices;
+  for (const DataType::Part& part : type.parts) choices += (choices.empty() ? "" : " | ") + typescript_of(part.type());
   constexpr auto plain = std::to_array({"boolean", "number", "string", "null", "Json"});
-  return type.kind == Kind::choice ? join(choices, " | ") : plain.at(static_cast<std::size_t>(type.kind));
+  return type.kind == Kind::choice ? choices : plain.at(static_cast<std::size_t>(type.kind));
 }
 
 std::string comment(std::string_view text) { return "/** " + replaced(text, "*/", "* /") + " */"; }

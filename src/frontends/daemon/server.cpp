@@ -9,7 +9,6 @@
 #include "frontends/daemon/wire.hpp"
 #include "os/files.hpp"
 #include "os/local_socket.hpp"
-#include "os/memory.hpp"
 #include "os/process.hpp"
 
 namespace handrail::daemon {
