@@ -72,8 +72,9 @@ class Actor {
         return assign(element_, "AXSelectedTextRange",
                       Object::adopt(system_, system_.AXValueCreate(os::ax::range_type, &end)));
       }
+      default:
+        return false;
     }
-    return false;
   }
 
  private:

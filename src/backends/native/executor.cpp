@@ -49,7 +49,7 @@ class Executor {
   Outcome run(const Primitive& primitive) {
     if (!std::holds_alternative<Reveal>(primitive)) refuse_if_blocked(target_.capture, element_);
     try {
-      std::visit([this](const auto& each) { perform(each); }, primitive);
+      std::visit([this](const auto& each) { this->perform(each); }, primitive);
     } catch (const Obstructed& obstructed) {
       outcome_.obstacle = obstructed.obstacle;
     }
