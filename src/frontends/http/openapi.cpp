@@ -89,7 +89,8 @@ JsonObject operation_of(const Command& command) {
                         {"content", wrapped("application/json", wrapped("schema", std::move(schema)))}};
   JsonObject success = wrapped("allOf", JsonArray(1, wrapped("$ref", "#/components/schemas/Envelope")));
   JsonObject data = result_schema(command.result());
-  if (!data.contains("type")) data["properties"] = wrapped("events", result_schema(type_of<std::vector<Event>>()));
+  const JsonObject events = wrapped("properties", wrapped("events", result_schema(type_of<std::vector<Event>>())));
+  if (!data.contains("type")) data = wrapped("allOf", JsonArray{data, events});
   success["properties"] = wrapped("data", std::move(data));
   const JsonObject forms{{"application/json", wrapped("schema", std::move(success))},
                          {"text/plain", JsonObject()},
