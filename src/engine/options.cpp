@@ -51,8 +51,8 @@ NodeIndex the_option(Session& session, View& view, const std::string& owner, con
   if (found.empty()) {
     std::vector<std::string> labels;
     std::vector<NodeIndex> listed = options;
-    std::ranges::stable_partition(
-        listed, [&](NodeIndex at) { return contains(comparable(label_of(tree, at)), comparable(wanted)); });
+    const auto is_near = [&](NodeIndex at) { return contains(comparable(label_of(tree, at)), comparable(wanted)); };
+    if (listed.size() > max_listed_options) std::ranges::stable_partition(listed, is_near);
     for (const NodeIndex at : std::span(listed).first(std::min(options.size(), max_listed_options))) {
       labels.push_back(quote_brief(label_of(tree, at), 40));
     }
