@@ -128,9 +128,9 @@ Response Host::run_in(SessionState& state, const Request& request, const Caller&
 
 void Host::acquire(const std::string& name, Deadline deadline, const std::function<void(SessionState&)>& work) {
   const std::shared_ptr<SessionSlot> slot = slot_for(name);
-  std::unique_lock mutex(slot->mutex, std::try_to_lock);
-  while (!mutex && !deadline.passed()) static_cast<void>(mutex.try_lock_for(deadline.within(poll_interval).left()));
-  if (!mutex) {
+  std::unique_lock held(slot->mutex, std::try_to_lock);
+  while (!held && !deadline.passed()) static_cast<void>(held.try_lock_for(deadline.within(poll_interval).left()));
+  if (!held) {
     throw Error(Code::timeout, fmt::format("The session {} is busy with another command", printable(name)),
                 "Retry when that one is done, or use another --session.");
   }
@@ -178,7 +178,7 @@ void Host::remove_slot(const std::string& name) {
   if (found == slots_.end()) return;
   const std::shared_ptr<SessionSlot> slot = found->second;
   lock.unlock();
-  const std::scoped_lock mutex(slot->mutex);
+  const std::scoped_lock held(slot->mutex);
   slot->session.close();
   if (is_daemon_) os::remove_folder(ref_count_path(name));
   lock.lock();
@@ -193,8 +193,8 @@ void Host::expire(Millis idle_limit) {
   }
   lock.unlock();
   for (const std::shared_ptr<SessionSlot>& slot : open) {
-    const std::unique_lock mutex(slot->mutex, std::try_to_lock);
-    if (!mutex || Clock::now() - slot->last_used < idle_limit || slot->session.last_browser().headed) continue;
+    const std::unique_lock held(slot->mutex, std::try_to_lock);
+    if (!held || Clock::now() - slot->last_used < idle_limit || slot->session.last_browser().headed) continue;
     auto* const page = slot->session.as<WebPage>();
     if (page != nullptr && page->browser().warns_before_leaving(Deadline(stopping_time))) {
       slot->last_used = Clock::now();
@@ -253,16 +253,16 @@ void Host::stop() {
   const auto slots = slots_;
   lock.unlock();
   // A busy session's local browser ends with this process. A Grid's session must be deleted.
-  const Deadline retry_time(stopping_time);
+  const Deadline deadline(stopping_time);
   std::vector<std::jthread> closers;
   closers.reserve(slots.size());
   for (const auto& entry : slots) {
-    closers.emplace_back([&slot = *entry.second, &retry_time] {
-      if (const std::unique_lock mutex(slot.mutex, retry_time.at()); mutex) slot.session.close();
+    closers.emplace_back([&slot = *entry.second, &deadline] {
+      if (const std::unique_lock held(slot.mutex, deadline.at()); held) slot.session.close();
     });
   }
   closers.clear();
-  backends_.shut_down(retry_time);
+  backends_.shut_down(deadline);
 }
 
 }  // namespace handrail

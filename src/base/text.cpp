@@ -101,6 +101,12 @@ std::string quote(std::string_view text) {
 
 std::string quote_brief(std::string_view text, std::size_t max_bytes) { return quote(abbreviate(text, max_bytes)); }
 
+std::size_t closing_quote(std::string_view text) {
+  std::size_t end = 1;
+  while (end < text.size() && text[end] != text.front()) end += text[end] == '\\' ? 2 : 1;
+  return end;
+}
+
 std::string printable(std::string_view text) {
   std::string out;
   append_escaped(out, text, false);

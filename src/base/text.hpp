@@ -25,6 +25,8 @@ void append_quoted(std::string& out, std::string_view text);
 std::string quote(std::string_view text);
 // As quote(), of the first `max_bytes` or so.
 std::string quote_brief(std::string_view text, std::size_t max_bytes = 120);
+// The index of the mark that closes the one at the start of `text`, skipping escapes. Past the end if there is none.
+std::size_t closing_quote(std::string_view text);
 // As quote(), but bare: for addresses and messages that end a line.
 std::string printable(std::string_view text);
 // For a reply. Several lines stay several lines, but each is quoted, so that none can pass for a line of a snapshot.

@@ -62,6 +62,10 @@ std::string Url::parameter(std::string_view name) const {
   return "";
 }
 
+std::string with_userinfo(std::string url, const std::string& userinfo) {
+  return userinfo.empty() ? url : url.insert(url.find("//") + 2, userinfo + "@");
+}
+
 std::string percent_decoded(std::string_view text) {
   std::string plain;
   for (std::size_t at = 0; at < text.size(); ++at) {

@@ -30,6 +30,9 @@ struct Url {
 // Takes relative references too. Empty if `text` is neither, or has a port that is none.
 std::optional<Url> parse_url(std::string_view text);
 
+// `url` is absolute, and has no login yet.
+std::string with_userinfo(std::string url, const std::string& userinfo);
+
 // Turns each %XX into its byte. As in browsers, any other % stays.
 std::string percent_decoded(std::string_view text);
 // Leaves letters, digits, "-._~" and the characters in `kept`.

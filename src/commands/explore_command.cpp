@@ -144,7 +144,7 @@ struct Explore : Args {
       const std::string url = url_for(given, request.folder, request.policy.get());
       starts.push_back(explore::tidy_url(url));
       if (const std::optional<Url> parts = parse_url(url); parts && !parts->userinfo.empty())
-        how.credentials[explore::scope_of(starts.back())] = parts->userinfo + "@";
+        how.credentials[explore::scope_of(starts.back())] = parts->userinfo;
     }
     const std::string file = path.empty() ? usual_map_path(request.session, starts) : std::string(path);
     path.empty() ? note_output(context, file) : require_replaceable(context, file, FileKind::map);

@@ -75,8 +75,8 @@ void move_site(std::vector<Step>& steps, const std::string& base) {
     const Url given = parse_url(url != nullptr ? string_of(*url) : "").value_or(Url());
     if (from.empty() && given.is_http()) from = given.origin();
     if (given.origin() != from) continue;
-    std::string moved = base.substr(0, base.size() - (base.ends_with('/') ? 1 : 0));
-    if (!given.userinfo.empty() && !contains(base, "@")) moved.insert(moved.find("//") + 2, given.userinfo + "@");
+    const std::string moved = with_userinfo(base.substr(0, base.size() - (base.ends_with('/') ? 1 : 0)),
+                                            contains(base, "@") ? "" : given.userinfo);
     step.args["url"] = moved + (given.path.empty() ? "/" : given.path) + given.query + given.fragment;
   }
 }

@@ -136,8 +136,7 @@ std::vector<NodeIndex> with_text(const Tree& tree, const Query& query, std::vect
 
 std::string take_quoted(std::string_view& rest, std::string_view whole) {
   const char mark = rest.front();
-  std::size_t end = 1;
-  while (end < rest.size() && rest[end] != mark) end += rest[end] == '\\' ? 2 : 1;
+  const std::size_t end = closing_quote(rest);
   if (end >= rest.size()) reject_locator(whole, "a quotation mark is not closed");
   const std::string_view quoted = rest.substr(0, end + 1);
   rest.remove_prefix(end + 1);

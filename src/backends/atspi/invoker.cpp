@@ -106,7 +106,7 @@ bool Invoker::set_selected(const Accessible& item, bool wanted, bool keeps_other
   for (std::ptrdiff_t at = 0; at < std::ssize(peers); ++at) {
     const Accessible& other = *peers[static_cast<std::size_t>(at)];
     if (at / width == own_row || !other.has(State::selected)) continue;
-    if (has_state(ask(other, {interfaces::accessible, "GetState"}).bits(), State::selected)) turn(other, false);
+    if (is_now(application_, other.object, State::selected, deadline_)) turn(other, false);
   }
   return true;
 }

@@ -37,9 +37,7 @@ class LineReader {
   }
 
   std::string quoted() {
-    std::size_t end = 1;
-    while (end < rest_.size() && rest_[end] != '"') end += rest_[end] == '\\' ? 2 : 1;
-    const std::optional<Json> text = parse_json(take(end + 1));
+    const std::optional<Json> text = parse_json(take(closing_quote(rest_) + 1));
     if (!text || !text->is_string()) reject();
     return std::string(string_of(*text));
   }

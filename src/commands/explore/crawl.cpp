@@ -4,6 +4,7 @@
 #include <mutex>
 #include <thread>
 
+#include "base/url.hpp"
 #include "commands/explore/urls.hpp"
 #include "commands/explore/visit.hpp"
 
@@ -64,9 +65,8 @@ class Crawler {
     std::optional<Visit> found;
     std::optional<Error> failure;
     try {
-      std::string address = url;
-      if (const auto known = how_.credentials.find(scope_of(url)); known != how_.credentials.end())
-        address.insert(address.find("://") + 3, known->second);
+      const auto login = how_.credentials.find(scope_of(url));
+      const std::string address = login != how_.credentials.end() ? with_userinfo(url, login->second) : url;
       found = visit(browser, address, how_.audits, within(how_.page_time));
     } catch (const std::exception& exception) {
       failure = as_error(exception);

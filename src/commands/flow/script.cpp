@@ -57,7 +57,7 @@ std::string take_part(std::string_view& rest) {
     return variable(name);
   }
   if (first != '"' && first != '\'') return std::string(std::exchange(rest, rest.substr(1)).substr(0, 1));
-  while (end < rest.size() && rest[end] != first) end += first == '"' && rest[end] == '\\' ? 2 : 1;
+  end = first == '"' ? closing_quote(rest) : rest.find(first, 1);
   if (end >= rest.size()) reject("A quotation mark is not closed", "Close it on the same line.");
   const std::string_view quoted = std::exchange(rest, rest.substr(end + 1)).substr(0, end + 1);
   if (first == '\'') return std::string(quoted.substr(1, end - 1));
@@ -148,8 +148,10 @@ std::string in_login(std::string_view value) { return percent_encoded(value, "%!
 
 JsonObject with_values(JsonObject args, const std::map<std::string, std::string>& values) {
   // Before a URL's host, a / or a # in a value would end the login.
-  for (const auto& [name, value] : args.contains("url") ? values : std::map<std::string, std::string>())
-    args["url"] = replaced(string_of(args["url"]), ":" + variable(name) + "@", ":" + in_login(value) + "@");
+  if (Json* const url = args.if_contains("url")) {
+    for (const auto& [name, value] : values)
+      *url = replaced(string_of(*url), ":" + variable(name) + "@", ":" + in_login(value) + "@");
+  }
   return substituted(std::move(args), [&](const std::string& name) { return values.at(name); });
 }
 

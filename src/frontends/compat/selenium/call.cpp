@@ -14,8 +14,7 @@ constexpr int pause_ms = 100;
 std::pair<std::string, std::string> title_and_url(std::string_view header) {
   const std::size_t start = header.find('"');
   if (start == std::string_view::npos) return {};
-  std::size_t end = start + 1;
-  for (; end < header.size() && header[end] != '"'; ++end) end += header[end] == '\\' ? 1 : 0;
+  const std::size_t end = start + closing_quote(header.substr(start));
   const Json title = parse_json(header.substr(start, end + 1 - start)).value_or(nullptr);
   return {printable(string_of(title)), std::string(trim(header.substr(std::min(end + 1, header.size()))))};
 }
