@@ -2,6 +2,7 @@
 import { boundsOf } from './boxes';
 import { isChanging, liveAnimations, nextFrame } from './changes';
 import { boxesOf, elementAt, flatParent, isElement, isHtml, isTag, ancestry, scopeOf, tagOf } from './dom';
+import { editorOf } from './editors';
 import { labelsOf } from './names';
 import { idOf, listening, pinned } from './registry';
 import { controlRoles, roleOf } from './roles';
@@ -9,6 +10,11 @@ import { controlRoles, roleOf } from './roles';
 export interface Point {
   x: number;
   y: number;
+}
+
+/** A place that the caller has named: an offset in the element, or else a point in its document's viewport. */
+export interface Spot extends Point {
+  isOffset: boolean;
 }
 
 /** Why nothing was sent. The names are those of `Obstacle` in src/engine/backend.hpp. */
@@ -19,6 +25,7 @@ export interface Obstacle {
 }
 
 const maxBoxHeight = 120;
+const maxStickyLayers = 5;
 const positions = [0.5, 0.25, 0.75, 0.08, 0.92];
 const alignments: ScrollLogicalPosition[] = ['center', 'end', 'start'];
 
@@ -49,6 +56,8 @@ function trackOf(field: Element): Element[] {
 function surfacesOf(target: Node): Node[] {
   if (!isElement(target)) return [target];
   // A field that only holds the focus may be anywhere.
+  const editor = editorOf(target);
+  if (editor) return [editor.box];
   const box = boxesAround(target).slice(0, getComputedStyle(target).opacity === '0' ? 1 : 0);
   const labels = labelsOf(target);
   return [target, ...box, ...(labels.length > 0 ? labels : trackOf(target))];
@@ -84,7 +93,7 @@ function areaBoxes(area: HTMLAreaElement): DOMRect[] {
   return [new DOMRect(x + left, y + top, Math.max(...xs) - left, Math.max(...ys) - top)];
 }
 
-function* pointsOn(surface: Node): Generator<Point, undefined> {
+export function* pointsOn(surface: Node): Generator<Point, undefined> {
   const boxes = isTag(surface, 'area') ? areaBoxes(surface) : boxesOf(surface);
   let used = 0;
   for (const box of boxes) {
@@ -96,9 +105,22 @@ function* pointsOn(surface: Node): Generator<Point, undefined> {
         yield { x: Math.floor(left + width * across), y: Math.floor(top + height * down) };
     }
   }
+  yield* pointsAlong(surface);
 }
 
-function search(target: Node): { point?: Point; cover?: Element } {
+/** A curve fills little of its box. */
+function* pointsAlong(surface: Node): Generator<Point, undefined> {
+  const shape = surface as Partial<SVGGeometryElement>;
+  const matrix = shape.getTotalLength ? shape.getScreenCTM?.() : null;
+  for (const share of matrix ? positions : []) {
+    const point = shape
+      .getPointAtLength?.(share * (shape.getTotalLength?.() ?? 0))
+      .matrixTransform(matrix ?? undefined);
+    if (point) yield { x: Math.round(point.x), y: Math.round(point.y) };
+  }
+}
+
+export function search(target: Node): { point?: Point; cover?: Element } {
   let cover: Element | undefined;
   let fallback: Point | undefined;
   for (const surface of surfacesOf(target)) {
@@ -168,30 +190,63 @@ export function follow(target: Node, pressed: Point): Point | { gone: boolean } 
   return search(target).point ?? { gone: boxesOf(target).length === 0 };
 }
 
-/** Where something dragged is let go: no scrolling, and null if the target is out of view. */
-export function dropPoint(target: Node, midDrag: boolean): Point | Obstacle | null {
-  // What is being dragged may itself lie over the target.
-  if (midDrag) return pointsOn(target).next().value ?? null;
-  const { point, cover } = search(target);
-  if (point) return point;
-  if (cover && ancestry(cover).includes(target as Element)) return pointsOn(target).next().value ?? null;
-  return cover && !ancestry(target).includes(cover) ? coveredBy(cover, target) : null;
+function scrollAround(target: Node, left: number, top: number): void {
+  const page = document.scrollingElement ?? document.documentElement;
+  for (const box of new Set([...ancestry(target), page])) {
+    const [across, down] = [box.scrollLeft, box.scrollTop];
+    box.scrollBy({ left, top, behavior: 'instant' });
+    left -= box.scrollLeft - across;
+    top -= box.scrollTop - down;
+  }
 }
+
+/** The ways to scroll it into view, and out from under a sticky header or a frozen column. */
+function* scrollings(target: Node, coverNow: () => Element | undefined): Generator<undefined> {
+  for (const block of alignments) {
+    scrollTo(target, block);
+    yield;
+  }
+  const sticks = (element: Element): boolean => /fixed|sticky/.test(getComputedStyle(element).position);
+  for (let side = 0; side < 4; side++) {
+    scrollTo(target, 'center');
+    for (let layer = 0; layer < maxStickyLayers; layer++) {
+      const cover = ancestry(coverNow() ?? target)
+        .find(sticks)
+        ?.getBoundingClientRect();
+      const [box] = boxesOf(target);
+      if (!cover || !box) break;
+      const distance =
+        [box.top - cover.bottom, box.left - cover.right, box.bottom - cover.top, box.right - cover.left][side] ?? 0;
+      scrollAround(target, side % 2 === 1 ? distance : 0, side % 2 === 0 ? distance : 0);
+      yield;
+    }
+  }
+}
+
+/** Scrolling can recycle the row that was scrolled to, so the engine must capture again. */
+async function afterScrolling(target: Node): Promise<Obstacle> {
+  const place = (): string => JSON.stringify(boxesOf(target)[0] ?? null);
+  const before = place();
+  await nextFrame();
+  await nextFrame();
+  const isUndone =
+    target.isConnected && place() !== before && !search(target).point && ancestry(target).some(isUnscrollable);
+  return isUndone
+    ? { obstacle: 'unreachable', detail: 'it lies outside its view, which does not scroll: `drag` that --by X,Y' }
+    : { obstacle: 'changed' };
+}
+
+const isUnscrollable = (box: Element): boolean =>
+  getComputedStyle(box).overflowX === 'hidden' && box.scrollLeft + box.scrollTop === 0 && box !== document.body;
 
 export async function aim(target: Node): Promise<Point | Obstacle> {
   if (await isMoving(target)) return { obstacle: 'moving' };
   const first = search(target);
   if (first.point) return first.point;
   let cover = first.cover;
-  for (const block of alignments) {
-    scrollTo(target, block);
+  for (const tries = scrollings(target, () => search(target).cover); !tries.next().done;) {
     const found = search(target);
-    if (found.point) {
-      // Scrolling can recycle the row that was scrolled to, so the engine must capture again.
-      await nextFrame();
-      await nextFrame();
-      return { obstacle: 'changed' };
-    }
+    if (found.point) return afterScrolling(target);
     if (!cover || ancestry(target).includes(cover)) cover = found.cover ?? cover;
   }
   if (cover) return coveredBy(cover, target);
@@ -199,6 +254,49 @@ export async function aim(target: Node): Promise<Point | Obstacle> {
     obstacle: 'unreachable',
     detail: boxesOf(target).length > 0 ? 'it lies outside the page' : 'it has no size',
   };
+}
+
+function boxOf(target: Node): DOMRect {
+  if (target === document) return new DOMRect(0, 0, innerWidth, innerHeight);
+  if (isElement(target)) return boundsOf(editorOf(target)?.box ?? target);
+  const range = new Range();
+  range.selectNodeContents(target);
+  return range.getBoundingClientRect();
+}
+
+export function spotPoint(target: Node, { x, y, isOffset }: Spot): Point {
+  const box = isOffset ? boxOf(target) : new DOMRect();
+  return { x: Math.round(box.x) + x, y: Math.round(box.y) + y };
+}
+
+/** At a place that the caller has named, whatever is inside the target counts. */
+export function isWithin(hit: Element | null, target: Node): boolean {
+  if (!hit || target === document) return hit !== null;
+  return isElement(target)
+    ? surfacesOf(target).some((surface) => ancestry(hit).includes(surface as Element))
+    : hit === textHolder(target);
+}
+
+export async function aimAt(target: Node, spot: Spot): Promise<Point | Obstacle> {
+  if (spot.isOffset && target !== document && (await isMoving(target))) return { obstacle: 'moving' };
+  const hitNow = (): Element | null => elementAt(spotPoint(target, spot).x, spotPoint(target, spot).y);
+  if (isWithin(hitNow(), target)) return spotPoint(target, spot);
+  if (!spot.isOffset) return { obstacle: 'changed' };
+  const { width, height } = boxOf(target);
+  if (spot.x < 0 || spot.y < 0 || spot.x >= width || spot.y >= height)
+    return {
+      obstacle: 'refused',
+      detail: `that place is outside it: its size is ${Math.round(width)}x${Math.round(height)}`,
+    };
+  const first = hitNow();
+  scrollTo(target, 'center');
+  if (!isWithin(hitNow(), target)) {
+    const holder = flatParent(target) ?? target;
+    scrollAround(holder, spot.x - width / 2, spot.y - height / 2);
+  }
+  if (isWithin(hitNow(), target)) return afterScrolling(target);
+  const cover = hitNow() ?? first;
+  return cover ? coveredBy(cover, target) : { obstacle: 'unreachable', detail: 'that place lies outside the page' };
 }
 
 /** Turns a point in a frame into one in this document, if the frame is what the pointer reaches there. */
@@ -229,8 +327,9 @@ export function overlayOn(field: Element): Obstacle | undefined {
   return layers.length === 0 || (isNear && !isFixed) ? undefined : coveredBy(cover, field);
 }
 
-/** Code editors take keys through a textarea that is out of sight, and that holds little or none of their text. */
+/** Whether a textarea is out of sight, as that of an editor which draws its text elsewhere. */
 export function feedsEditor(field: Element): boolean {
+  if (editorOf(field)) return true;
   if (!isTag(field, 'textarea')) return false;
   return field.offsetWidth < 20 || ![...pointsOn(field)].some(({ x, y }) => elementAt(x, y) === field);
 }

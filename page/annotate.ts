@@ -1,11 +1,18 @@
 // Labels drawn over the page for a screenshot.
 
-export interface Mark {
-  label: string;
+interface Box {
   x: number;
   y: number;
   width: number;
   height: number;
+}
+
+export interface Mark {
+  label: string;
+  box: Box;
+  /** Where the label goes. */
+  tag: Box;
+  colour: string;
 }
 
 let layer: HTMLElement | undefined;
@@ -22,12 +29,11 @@ export function annotate(marks: Mark[]): void {
   };
   layer = styled(`left:${scrollX}px;top:${scrollY}px;pointer-events:none`);
   const shadow = layer.attachShadow({ mode: 'closed' });
-  for (const { label, x, y, width, height } of marks) {
-    const tag = styled(
-      `left:${x}px;top:${Math.max(y - 13, -scrollY)}px;padding:0 2px;font:bold 11px/13px sans-serif;color:#fff;background:#c0006a`,
-    );
-    tag.textContent = label;
-    shadow.append(styled(`left:${x}px;top:${y}px;width:${width}px;height:${height}px;border:1px solid #c0006a`), tag);
+  const place = ({ x, y, width, height }: Box): string => `left:${x}px;top:${y}px;width:${width}px;height:${height}px`;
+  for (const { box, colour } of marks) shadow.append(styled(`${place(box)};border:1px solid ${colour}`));
+  for (const { label, tag, colour } of marks) {
+    const text = `font:bold 11px/${tag.height}px monospace;text-align:center;color:#fff;background:${colour}`;
+    shadow.append(Object.assign(styled(`${place(tag)};${text}`), { textContent: label }));
   }
   // A popover is drawn above modal dialogs too.
   layer.popover = 'manual';

@@ -25,26 +25,6 @@ export function scrolls(element: Element, style: CSSStyleDeclaration, vertical: 
   return vertical ? element.scrollHeight > element.clientHeight + 1 : element.scrollWidth > element.clientWidth + 1;
 }
 
-/** Whether the element is transparent, or inside a box that hides its overflow and has shrunk to nothing. */
-export function isInvisible(element: Element): boolean {
-  let position = 'static';
-  for (const box of ancestry(element)) {
-    const style = getComputedStyle(box);
-    // A styled checkbox or list is a transparent field over its drawing.
-    const isDrawnOver =
-      box === element && (isTag(box, 'select') || box.matches('[type=checkbox],[type=radio],[type=file]'));
-    if (style.opacity === '0' && !isDrawnOver) return true;
-    const isEscaped =
-      style.transform === 'none' && (position === 'fixed' || (position === 'absolute' && style.position === 'static'));
-    if (isEscaped || box === document.body || box === document.documentElement) continue;
-    position = style.position;
-    if (style.display === 'inline' || style.display === 'contents') continue;
-    if (style.overflowY !== 'visible' && box.clientHeight === 0) return true;
-    if (style.overflowX !== 'visible' && box.clientWidth === 0) return true;
-  }
-  return false;
-}
-
 /** Of several modal dialogs only the last one opened is live, and its backdrop covers the others. */
 export function topmost(modals: Element[]): Element | undefined {
   const inFront = [elementAt(0, 0), focusedElement()].flatMap((element) => (element ? ancestry(element) : []));

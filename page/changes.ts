@@ -1,4 +1,5 @@
 // Tracks the page's changes between calls.
+import { noteRestyle } from './looks';
 import { hearNotices } from './notices';
 import { markSecret } from './values';
 
@@ -21,6 +22,7 @@ function note(records: MutationRecord[]): void {
       type === 'characterData' ||
       wordedAttributes.has(attributeName ?? '') ||
       [...removedNodes].some(({ textContent }) => textContent);
+    if (attributeName) noteRestyle(target as Element, attributeName, oldValue);
     if (type !== 'attributes') touched?.add(target);
     else if (attributeName === 'style') lastMotion = performance.now();
     else if (attributeName === 'type' && oldValue === 'password') markSecret(target as Element);

@@ -1,14 +1,16 @@
 // Elements that take clicks although their role does not say so.
-import { attribute, styleOf, tagOf } from './dom';
+import { ancestry, attribute, boxesOf, styleOf, tagOf } from './dom';
 import { Flag } from './flags';
+import { isSwitch, labelBeside } from './hints';
+import { hasGivenAway } from './ownership';
 import { listening } from './registry';
-import { controlRoles } from './roles';
+import { controlRoles, roleOf } from './roles';
 import type { Row } from './rows';
 import type { Opening, Table } from './table';
 
 export const enum Hint {
   none,
-  /** Only a pointer cursor: a listener further up decides what a click does. */
+  /** Only a cursor that invites a click or a drag: a listener further up decides what a click does. */
   cursor,
   /** Only a listener or a place in the tab order, which may as well serve the things inside it. */
   listener,
@@ -34,8 +36,23 @@ function holdsLikeItems(element: Element): boolean {
   return items.length > 1 && new Set(items.map(kind)).size === 1;
 }
 
+/** The icon of a button that has nothing else is no second thing to click. */
+function isAllOfControl(element: Element): boolean {
+  for (const part of ancestry(element)) {
+    if (part !== element && controlRoles.has(roleOf(part, tagOf(part), true))) return part.textContent.trim() === '';
+    if (part.previousElementSibling ?? part.nextElementSibling) break;
+  }
+  return false;
+}
+
 /** Decides once the element's content is known. */
-export function settleClickable(table: Table, opening: Opening, element: Element, hint: Hint): void {
+export function settleClickable(
+  table: Table,
+  opening: Opening,
+  element: Element,
+  hint: Hint,
+  isInControl: boolean,
+): void {
   const { row } = opening;
   const size = table.sizeOf(opening);
   if (size > maxDelegatingRows || row.flags & Flag.scrollable) return;
@@ -58,9 +75,16 @@ export function settleClickable(table: Table, opening: Opening, element: Element
     if (hint === Hint.listener) return;
   }
   if (hint === Hint.listener && (size > maxListenerRows || row.role === 'tabpanel')) return;
-  if (size === 0 && !row.name) {
-    const { width, height } = element.getBoundingClientRect();
-    if (width === 0 || height === 0) return;
+  if (content.length === 0 && !row.name) {
+    const isSpacer =
+      hint === Hint.listener && !listening.has(element) && element.matches('[role=none],[role=presentation]');
+    if (
+      isSpacer ||
+      (size === 0 && (boxesOf(element).length === 0 || hasGivenAway(element))) ||
+      (isInControl && isAllOfControl(element))
+    )
+      return;
+    if (row.role === 'generic' && isSwitch(element)) row.name = labelBeside(element);
   }
   row.flags |= Flag.clickable;
   const text = row.role === 'generic' && !row.name ? table.soleText(opening) : null;

@@ -1,6 +1,7 @@
 // An element's states, value and other properties.
 import { spell } from './counters';
 import { attribute, isTag, keyword, referenced, styleOf } from './dom';
+import { editorOf, isCodeHost, mayHaveMore } from './editors';
 import { Flag } from './flags';
 import { idOf } from './registry';
 import { isEditingHost, isSummary, rangeRoles } from './roles';
@@ -98,6 +99,15 @@ function numberOf(item: HTMLLIElement): string {
   return spell(number, listStyleType);
 }
 
+function describeEditor(row: Row, field: Element): void {
+  const editor = editorOf(field);
+  if (!editor && !(row.flags & Flag.editable && !isTextField(field) && isCodeHost(field))) return;
+  row.flags |= Flag.editable;
+  row.set('k', editor?.isTerminal ? 'terminal' : 'code');
+  if (editor ? mayHaveMore(editor) : field.querySelector('.cm-gap'))
+    row.note = 'partial: only the lines near the view; `get REF value` for more';
+}
+
 /** Fills in everything but the name. The row's role must be set. */
 export function describe(row: Row, element: Element, tag: string, hasSemantics: boolean): void {
   const role = row.role;
@@ -116,6 +126,7 @@ export function describe(row: Row, element: Element, tag: string, hasSemantics: 
   if (!valueRoles.has(role) && !(row.flags & (Flag.editable | Flag.nativeChoice | Flag.fileInput))) return;
   const value = valueOf(element, role);
   row.set('v', value);
+  describeEditor(row, element);
   if (isTag(element, 'input') && (pickedTypes.has(element.type) || element.type === 'file')) {
     if (element.type !== 'range') row.set('f', element.type);
   } else if (rangeRoles.has(role) && !isTextField(element)) {

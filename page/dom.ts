@@ -106,11 +106,18 @@ export function isHidden(element: Element): boolean {
   return styleOf(element).visibility !== 'visible' || ancestry(element).some(isSilenced);
 }
 
+/** A level line's box has no height, however thick it is drawn. */
+function withStroke(element: Element, box: DOMRect): DOMRect {
+  const style = isHtml(element) || box.width + box.height === 0 ? undefined : styleOf(element);
+  const width = style && style.stroke !== 'none' ? parseFloat(style.strokeWidth) : 0;
+  return new DOMRect(box.x - width / 2, box.y - width / 2, box.width + width, box.height + width);
+}
+
 /** The boxes that a node is drawn in: one per line, and its content's if it has none of its own. */
 export function boxesOf(node: Node): DOMRect[] {
   const hasArea = (box: DOMRect): boolean => box.width > 0 && box.height > 0;
   if (isElement(node)) {
-    const own = [...node.getClientRects()].filter(hasArea);
+    const own = [...node.getClientRects()].map((box) => (hasArea(box) ? box : withStroke(node, box))).filter(hasArea);
     return own.length > 0 ? own : flatChildren(node).flatMap(boxesOf);
   }
   const range = new Range();

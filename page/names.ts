@@ -20,12 +20,14 @@ import { ownedBy, ownerOf } from './ownership';
 import { isSummary, namedByContent, opaqueRoles, rangeRoles, roleOf } from './roles';
 import { isSecret, isTextField, rangePosition, valueOf } from './values';
 
-// Widgets put a space of no width into what is empty, to keep its height.
-const needsCollapsing = /[\t\n\r\f\u200b]| {2}/;
+// Widgets put a space of no width into what is empty, to keep its height. An icon font's glyphs are for private use.
+const needsCollapsing = /[\t\n\r\f\u200b\ue000-\uf8ff]| {2}/;
 export const singleSpaced = (text: string): string =>
-  needsCollapsing.test(text) ? text.replaceAll('\u200b', '').replace(/[ \t\n\r\f]{2,}|[\t\n\r\f]/g, ' ') : text;
+  needsCollapsing.test(text)
+    ? text.replace(/[\u200b\ue000-\uf8ff]/g, '').replace(/[ \t\n\r\f]{2,}|[\t\n\r\f]/g, ' ')
+    : text;
 export const tidy = (text: string): string => singleSpaced(text).trim();
-const isBlank = (text: string | null | undefined): boolean => !text?.trim();
+const isBlank = (text: string | null | undefined): boolean => !text || tidy(text) === '';
 
 // An element's own `labels` searches the whole document each time.
 const labelsByScope = new Map<Node, Map<Element, HTMLLabelElement[]>>();

@@ -25,3 +25,11 @@ export function readOwnership(scope: Document | ShadowRoot): void {
     }
   }
 }
+
+/** Makes `children` the last ones of `owner`, in that order. `dropped` leave their places, whether or not among them. */
+export function adopt(owner: Element, children: Element[], dropped: Element[] = []): void {
+  for (const child of [...dropped, ...children]) ownerOf.set(child, owner);
+  ownedBy.set(owner, [...new Set([...children, ...(ownedBy.get(owner) ?? [])])]);
+}
+
+export const hasGivenAway = (element: Element): boolean => ownerOf.has(element.firstElementChild as Element);

@@ -1,12 +1,19 @@
 // The walk's result: a flat table, because deep replies overflow the protocol.
 // src/backends/web/rows.cpp reads it.
 
+// prettier-ignore
+type Letter = 'a' | 'b' | 'c' | 'd' | 'e' | 'f' | 'h' | 'i' | 'k' | 'l' | 'n' | 'o' | 'p' | 'q' | 'r' | 's' | 't' | 'u' | 'v' | 'z';
+
 export class Row {
   /** How many of the rows after it are inside it. */
   size = 0;
   dropped = false;
   flags = 0;
   name = '';
+  /** What it cannot show, and what to try instead. */
+  note = '';
+  /** It is aria-hidden. */
+  isSilent = false;
   /** Further fields, each a tab, a letter that says which, and its text. */
   extra = '';
 
@@ -15,7 +22,7 @@ export class Row {
     readonly node: Node,
   ) {}
 
-  set(letter: 'b' | 'c' | 'd' | 'f' | 'i' | 'l' | 'n' | 'p' | 's' | 't' | 'u' | 'v', text: string): void {
+  set(letter: Letter, text: string): void {
     if (text) this.extra += `\t${letter}${escaped(text)}`;
   }
 
@@ -34,8 +41,10 @@ function escaped(text: string): string {
 export function serialize(rows: Row[], idOf: (node: Node) => number): string {
   let table = '';
   for (const row of rows) {
-    if (!row.dropped)
-      table += `${row.size}\t${row.role}\t${row.flags}\t${idOf(row.node)}\t${escaped(row.name)}${row.extra}\n`;
+    if (row.dropped) continue;
+    row.set('o', row.note);
+    if (row.isSilent) row.set('q', '1');
+    table += `${row.size}\t${row.role}\t${row.flags}\t${idOf(row.node)}\t${escaped(row.name)}${row.extra}\n`;
   }
   return table.toWellFormed();
 }

@@ -1,13 +1,17 @@
 // Scrolling by a distance.
+import { type Point, search, type Spot, spotPoint } from './aim';
 import { scrolls } from './boxes';
 import { nextFrame } from './changes';
 import { elementAt, ancestry } from './dom';
+import { editorOf } from './editors';
 
 export interface Scrolled {
   moved: number;
   position: number;
   extent: number;
 }
+
+const wheelPixels = 300;
 
 function canScroll(element: Element, vertical: boolean): boolean {
   if (element !== document.scrollingElement) return scrolls(element, getComputedStyle(element), vertical);
@@ -29,9 +33,46 @@ function scrollerFor(target: Node, vertical: boolean): Element {
   );
 }
 
-/** `pixels` of 0 is most of a screenful. */
-export async function scroll(target: Node, vertical: boolean, sign: number, pixels: number): Promise<Scrolled> {
-  const scroller = scrollerFor(target, vertical);
+/** Says whether the page has taken it, as a map or a list that scrolls itself does. */
+function turnWheel({ x, y }: Point, vertical: boolean, distance: number): boolean {
+  const [deltaX, deltaY] = vertical ? [0, distance] : [distance, 0];
+  const legacy = { wheelDeltaX: -deltaX * 1.2, wheelDeltaY: -deltaY * 1.2 };
+  const init = {
+    bubbles: true,
+    cancelable: true,
+    composed: true,
+    clientX: x,
+    clientY: y,
+    deltaX,
+    deltaY,
+    view: window,
+    ...legacy,
+  };
+  return elementAt(x, y)?.dispatchEvent(new WheelEvent('wheel', init)) === false;
+}
+
+/** `pixels` of 0 is most of a screenful. `isHasty` does not wait for rows that the page draws only later. */
+export async function scroll(
+  target: Node,
+  spot: Spot | undefined,
+  vertical: boolean,
+  sign: number,
+  pixels: number,
+  isHasty: boolean,
+): Promise<Scrolled> {
+  const lines = editorOf(target)?.lines;
+  const scroller = scrollerFor(lines ?? target, vertical);
+  const isPage = scroller === (document.scrollingElement ?? document.documentElement);
+  const point = spot
+    ? spotPoint(target, spot)
+    : (isPage && target !== document) || lines
+      ? search(target).point
+      : undefined;
+  if (point && turnWheel(point, vertical, sign * (pixels || wheelPixels))) {
+    await nextFrame();
+    await nextFrame();
+    return { moved: -1, position: 0, extent: -1 };
+  }
   const position = (): number => Math.round(Math.abs(vertical ? scroller.scrollTop : scroller.scrollLeft));
   const screenful = vertical ? scroller.clientHeight : scroller.clientWidth;
   const before = position();
@@ -40,8 +81,8 @@ export async function scroll(target: Node, vertical: boolean, sign: number, pixe
     behavior: 'instant',
   });
   // Scroll events, and the rows that they bring in, come with the next frames.
-  await nextFrame();
-  await nextFrame();
+  if (isHasty) (isPage ? document : scroller).dispatchEvent(new Event('scroll', { bubbles: isPage }));
+  for (let frames = isHasty ? 0 : 2; frames > 0; frames--) await nextFrame();
   const extent = (vertical ? scroller.scrollHeight : scroller.scrollWidth) - screenful;
   return { moved: Math.abs(position() - before), position: position(), extent };
 }

@@ -28,6 +28,9 @@ export function firstMatch(selector: string): Element | null {
   return null;
 }
 
+export const allMatches = (selector: string): Element[] =>
+  [...scopes()].flatMap((scope) => [...scope.querySelectorAll(selector)]);
+
 const fieldsIn = (root: Element): Element[] => [root, ...root.querySelectorAll('input,textarea')];
 
 /** Frameworks copy what is typed into the markup. */

@@ -10,6 +10,9 @@ export class CachedStyle {
   private knownOverflow = '';
   private knownCollapse = '';
   private knownContentVisibility = '';
+  private knownOpacity = '';
+  private knownPosition = '';
+  private knownFontSize = '';
   readonly display: string;
 
   constructor(readonly element: Element) {
@@ -43,6 +46,18 @@ export class CachedStyle {
 
   get whiteSpaceCollapse(): string {
     return (this.knownCollapse ||= this.live.whiteSpaceCollapse);
+  }
+
+  get opacity(): string {
+    return (this.knownOpacity ||= this.live.opacity);
+  }
+
+  get position(): string {
+    return (this.knownPosition ||= this.live.position);
+  }
+
+  get fontSize(): string {
+    return (this.knownFontSize ||= this.live.fontSize);
   }
 
   get contentVisibility(): string {

@@ -1,7 +1,9 @@
-// Which elements may have ::before or ::after content. Querying an element costs several times the rest of its walk, so
-// the style sheets are used to narrow them down.
+// What the style sheets tell of elements: which may have ::before or ::after content, since asking each costs several
+// times the rest of its walk; and which appear under the pointer.
 
 const pseudo = /::?(?:before|after)\b/gi;
+const hover = /(?<!\\):hover\b/g;
+let shownOnHover = new Set<string>();
 
 /** Copies of the sheets that the page may not read, by address. null: the driver could not get it. */
 const copies = new Map<string, CSSStyleSheet | null>();
@@ -28,6 +30,7 @@ export function provideSheet(url: string, text: string | null): void {
 
 class Scan {
   readonly hosts = new Set<string>(['q']);
+  readonly hovered = new Set<string>();
   readonly missing: string[] = [];
   complete = true;
   private readonly seen = new Set<string>();
@@ -73,13 +76,15 @@ class Scan {
     const own = selectors.get(rule) ?? rule.selectorText;
     const selector = outer ? own.replaceAll('&', `:is(${outer})`) : own;
     const nested = rule.cssRules;
-    const isPseudo = selector.search(pseudo) >= 0;
-    selectors.set(rule, isPseudo || nested.length > 0 ? own : '');
-    if (isPseudo) this.declarations(rule.style, selector);
+    const matters = selector.search(pseudo) >= 0 || (selector.search(hover) >= 0 && rule.style.opacity !== '');
+    selectors.set(rule, matters || nested.length > 0 ? own : '');
+    if (matters) this.declarations(rule.style, selector);
     this.rules(nested, selector);
   }
 
   private declarations(style: CSSStyleDeclaration, selector: string): void {
+    if (selector.search(hover) >= 0 && !['', '0'].includes(style.opacity))
+      this.hovered.add(selector.replace(hover, ':is(*)'));
     if (/^(|none|normal|" ?")$/.test(style.content)) return;
     // Inside @scope, these stand for a root that a query knows nothing of.
     if (/&|:scope/.test(selector)) this.complete = false;
@@ -96,10 +101,19 @@ export interface GeneratedHosts {
 export function findGeneratedHosts(): GeneratedHosts {
   const scan = new Scan();
   for (const sheet of [...document.styleSheets, ...document.adoptedStyleSheets]) scan.sheet(sheet);
+  shownOnHover = scan.hovered;
   try {
     const elements = scan.complete ? new Set(document.querySelectorAll([...scan.hosts].join(','))) : null;
     return { elements, missingSheets: scan.missing };
   } catch {
     return { elements: null, missingSheets: scan.missing };
+  }
+}
+
+export function isShownOnHover(element: Element): boolean {
+  try {
+    return shownOnHover.size > 0 && element.matches(`:is(${[...shownOnHover].join()})`);
+  } catch {
+    return false;
   }
 }

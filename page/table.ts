@@ -1,6 +1,8 @@
 // Builds the table of rows: joins text into runs, nests rows, and takes back wrappers that turn out to be empty.
+import { nodeType } from './dom';
 import { Flag } from './flags';
 import { Row } from './rows';
+import { type Area, everywhere, isOutside } from './sight';
 
 /** An element's row, from when it is opened until it is closed. */
 export interface Opening {
@@ -14,29 +16,33 @@ export class Table {
   readonly rows: Row[] = [];
   /** How many children the innermost open row has so far. */
   children = 0;
+  /** Where the text that is being added must lie to be seen. */
+  area: Area = everywhere;
   private live = 0;
   private joins = false;
   private run = '';
   private endsInSpace = false;
   private runKeepsSpace = false;
   private runFlags = 0;
+  private runIsSilent = false;
+  private runArea = everywhere;
   private runFirst: Node | null = null;
   private runLast: Node | null = null;
-  private readonly range: Range | null;
+  private readonly range = new Range();
 
   constructor(
-    wantsBounds: boolean,
+    private readonly wantsBounds: boolean,
     private readonly keepsEnds: boolean,
-  ) {
-    this.range = wantsBounds ? new Range() : null;
-  }
+  ) {}
 
   get endsInDigit(): boolean {
     return /\d$/.test(this.run);
   }
 
   /** `source` is the text node, or for generated text its element. */
-  addText(text: string, source: Node, flags: number, keepsSpace: boolean): void {
+  addText(text: string, source: Node, flags: number, keepsSpace: boolean, isSilent = false): void {
+    const isOtherKind = isSilent !== this.runIsSilent || ((flags ^ this.runFlags) & Flag.invisible) !== 0;
+    if (this.runFirst !== null && isOtherKind && text.trim() !== '') this.endRun();
     if (this.runFirst === null) {
       if ((text === ' ' || text.trim() === '') && !(this.keepsEnds && (this.joins || keepsSpace))) {
         if (keepsSpace) this.run += text;
@@ -46,7 +52,9 @@ export class Table {
       this.runFirst = source;
       this.endsInSpace = false;
       this.runFlags = flags;
-      this.runKeepsSpace = keepsSpace;
+      this.runIsSilent = isSilent;
+      this.runArea = this.area;
+      this.runKeepsSpace = keepsSpace || this.run !== '';
     }
     this.run += !keepsSpace && text.charCodeAt(0) === 32 && this.endsInSpace ? text.slice(1) : text;
     if (text !== '') this.endsInSpace = text.charCodeAt(text.length - 1) === 32;
@@ -64,12 +72,8 @@ export class Table {
       if (!this.joins) row.name = lead.slice(lead.lastIndexOf('\n') + 1) + row.name;
       if (this.keepsEnds) row.name = this.run;
       row.flags = this.runFlags | (this.joins ? Flag.joinsPrevious : 0);
-      if (this.range) {
-        this.range.setStartBefore(first);
-        const last = this.runLast ?? first;
-        this.range.setEndAfter(last.getRootNode() === first.getRootNode() ? last : first);
-        row.setBounds(this.range.getBoundingClientRect());
-      }
+      row.isSilent = this.runIsSilent;
+      this.place(row, first, this.runLast ?? first);
       this.rows.push(row);
       this.live++;
       this.children++;
@@ -77,6 +81,16 @@ export class Table {
       this.runFirst = null;
     }
     this.run = '';
+  }
+
+  private place(row: Row, first: Node, last: Node): void {
+    this.range.setStartBefore(first);
+    this.range.setEndAfter(last === first || last.getRootNode() === first.getRootNode() ? last : first);
+    const box = this.range.getBoundingClientRect();
+    // Text that is scaled to nothing still has a place; a canvas's fallback has none.
+    const isShrunk = box.height === 0 && nodeType(first) === 3 && (box.x !== 0 || box.y !== 0);
+    if (isShrunk || isOutside(box, this.runArea)) row.flags |= Flag.invisible;
+    if (this.wantsBounds) row.setBounds(box);
   }
 
   breakLine(): void {

@@ -3,6 +3,8 @@
 
 /* eslint-disable @typescript-eslint/unbound-method -- the originals are put back as they were. */
 
+import { filePickers } from './file_pickers';
+
 const maxDelayMs = 500;
 // A chain of timers this long is a loop, not an effect of the action.
 const maxGeneration = 3;
@@ -82,6 +84,9 @@ function nextTask(): Promise<void> {
 }
 
 Object.assign(window, hooks);
+const holder = window as unknown as Record<string, unknown>;
+const realPickers = Object.keys(filePickers).flatMap((name) => (name in window ? [[name, holder[name]] as const] : []));
+if (realPickers.length > 0) Object.assign(window, filePickers);
 addEventListener('error', onError);
 addEventListener('unhandledrejection', onError);
 
@@ -104,6 +109,7 @@ export default {
     if (window.setTimeout === hooks.setTimeout) window.setTimeout = realTimeout;
     if (window.clearTimeout === hooks.clearTimeout) window.clearTimeout = realClear;
     if (window.requestAnimationFrame === hooks.requestAnimationFrame) window.requestAnimationFrame = realFrame;
+    for (const [name, picker] of realPickers) holder[name] = picker;
     removeEventListener('error', onError);
     removeEventListener('unhandledrejection', onError);
     return { errors, hasLongTimer: longTimers > 0 };

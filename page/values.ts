@@ -1,5 +1,7 @@
 // What fields hold. A secret's value never goes into a row.
 import { attribute, isHtml, isTag, keyword } from './dom';
+import { drawnText, editorOf, isCodeHost } from './editors';
+import { PlainText } from './plain_text';
 import { isEditingHost, rangeRoles } from './roles';
 
 export type TextField = HTMLInputElement | HTMLTextAreaElement;
@@ -69,15 +71,17 @@ export function holdsText(element: Element, text: string): boolean {
   return bare(element.value) === bare(text);
 }
 
-// innerText puts blank lines between paragraphs, which nobody typed.
-function editorText(editor: HTMLElement): string {
-  const blocks = [...editor.children] as HTMLElement[];
-  const isParagraphs = blocks.length === editor.childNodes.length && blocks.some((block) => isTag(block, 'p'));
-  const text = isParagraphs ? blocks.map((block) => block.innerText.replace(/\n$/, '')).join('\n') : editor.innerText;
-  return text
-    .replaceAll('\u00a0', ' ')
-    .replace(/[\u200b\ufeff]/g, '')
-    .replace(/\n+$/, '');
+function editorText(host: Element): string {
+  const { text } = new PlainText(host);
+  // Rich text keeps an empty last line for the caret.
+  return isCodeHost(host) ? text : text.replace(/\n+$/, '');
+}
+
+/** What a box shows while its list is closed. */
+function choiceIn(box: HTMLElement): string {
+  if (box.querySelector('input:not([type=hidden])') || box.querySelector('[role=listbox]')?.checkVisibility())
+    return '';
+  return box.innerText.replaceAll('\u200b', '').trim();
 }
 
 export function rangePosition(element: Element, role: string): string {
@@ -92,6 +96,8 @@ export function rangePosition(element: Element, role: string): string {
 }
 
 export function valueOf(element: Element, role: string): string {
+  const editor = editorOf(element);
+  if (editor) return drawnText(element, editor);
   if (isTextField(element)) {
     if (!isSecret(element) || element.value === '') return element.value;
     if (holders.size >= maxHolders) holders.clear();
@@ -105,7 +111,5 @@ export function valueOf(element: Element, role: string): string {
   if (!isHtml(element)) return '';
   if (role === 'textbox' || role === 'searchbox' || isEditingHost(element)) return editorText(element);
   // An older kind of combobox wraps its field and its list, which have their own values.
-  return role === 'combobox' && !element.querySelector('input,[role=listbox]')
-    ? element.innerText.replaceAll('\u200b', '').trim()
-    : '';
+  return role === 'combobox' ? choiceIn(element) : '';
 }

@@ -1,5 +1,6 @@
 // One pass over what a document renders. Wrappers and inline formatting are left out here, where it is cheapest;
 // the engine does the rest of the pruning. Reading styles is most of the cost, so each is read only where it counts.
+import { forgetPopups, isShownDespiteAria } from './aria_hidden';
 import { boundsOf } from './boxes';
 import { Hint, settleClickable } from './clickables';
 import { describe, forgetNumbers } from './describe';
@@ -16,8 +17,14 @@ import {
   styleOf,
   tagOf,
 } from './dom';
+import { arrangePlaced, arrangeRows } from './drawn_order';
+import { editorBoxes, editorLines, editorOf, marksOf, readEditors } from './editors';
 import { Flag } from './flags';
 import { generatedText, mayGenerate, transformed } from './generated';
+import { hintOf, isSwitch } from './hints';
+import { checkList, checkShape, checkTable, listRoles, tableRoles, takeOverNote } from './partial';
+import { type Pick, picked, sought } from './picks';
+import { describeSelection, selectedOnPage } from './selection';
 import { cachedStyleOf } from './style_cache';
 import { Has, kindOfAttributes, kindOfTag, Tag } from './markup';
 import { labelledBy, labelsOf, nameOf, singleSpaced, tidy } from './names';
@@ -26,7 +33,19 @@ import { pinned, ariaElements } from './registry';
 import { controlRoles, namedByContent, roleOf } from './roles';
 import type { Row } from './rows';
 import { type Opening, Table } from './table';
-import { Around, boxed, isMereShape, listedChildren, noteClicks, showsContent, WalkFrame } from './walk_frame';
+import {
+  Around,
+  boxed,
+  hasFewShapes,
+  isMereShape,
+  isUnseen,
+  listedChildren,
+  noteClicks,
+  noteConcealment,
+  showsContent,
+  sizeOfPicture,
+  WalkFrame,
+} from './walk_frame';
 
 export interface WalkOptions {
   bounds: boolean;
@@ -34,10 +53,10 @@ export interface WalkOptions {
   identifiers: boolean;
   /** Emphasis, code and preformatted text get rows, and text keeps the spaces at its ends. */
   prose: boolean;
-  /** The first element that matches is marked, and gets a row whatever it is. */
-  selector: string;
   /** An inline element with just this text, in lower case, gets a row of its own from now on. */
   isolate: string;
+  /** Null for one that is not sought in this document. */
+  picks: (Pick | null)[];
   /** Nothing has been restyled or laid out since the last walk. */
   unchanged?: boolean;
   /** Asks for the number of the document's nodes. */
@@ -61,20 +80,25 @@ const proseRoles = new Map(
     pre: 'code',
   }),
 );
-const iconGlyphs = /[\ue000-\uf8ff]/g;
+/** In rich text, these are named by their text, which otherwise is only in the field's value. */
+const markedRoles = new Set(
+  'strong emphasis deletion code superscript subscript mark listitem blockquote cell columnheader rowheader'.split(' '),
+);
 const meaningfulAria = ['label', 'labelledby', 'live', 'expanded', 'checked', 'selected', 'disabled', 'busy']
   .map((name) => `[aria-${name}]`)
   .join();
+
+function enterScope(scope: Document | ShadowRoot): void {
+  readOwnership(scope);
+  readEditors(scope);
+}
 
 export class Walker {
   /** Open modal dialogs, which make everything outside them inert. */
   readonly modals: Element[] = [];
   readonly shadowRoots: ShadowRoot[] = [];
-  matched = false;
-  matchedHidden = false;
   private readonly table: Table;
   private readonly focused = focusedElement();
-  private selected: Element | null = null;
   /** Counts the things met that a name reads differently from the walk. While it stands still, text is name. */
   private nonPlainCount = 0;
 
@@ -84,41 +108,45 @@ export class Walker {
 
   walk(root: Element): Row[] {
     forgetNumbers();
-    this.enterScope(document);
+    forgetPopups();
+    enterScope(document);
     ariaElements.length = 0;
     const page = this.table.open('document', document, true);
     page.row.name = document.title;
     page.row.set('u', location.href);
+    page.row.set('e', selectedOnPage());
     page.row.setBounds({ x: 0, y: 0, width: innerWidth, height: innerHeight });
     this.descend(root);
     this.table.endRun();
     this.table.close(page, true, true);
-    this.matched = this.selected !== null && this.table.rows.some((row) => row.flags & Flag.selectorMatch);
-    this.matchedHidden = this.selected !== null && !this.matched;
     return this.table.rows;
   }
 
-  private enterScope(scope: Document | ShadowRoot): void {
-    readOwnership(scope);
-    if (!this.options.selector || this.selected) return;
-    const matches = [...scope.querySelectorAll(this.options.selector)];
-    this.selected = matches.find((match) => match.checkVisibility()) ?? matches[0] ?? null;
+  private addText(text: string, source: Node, visit: WalkFrame, keepsSpace: boolean): void {
+    const { around } = visit;
+    if (around & Around.richText && !this.options.prose) return;
+    const isSilent = (around & Around.silent) !== 0;
+    const isUnseen = visit.concealer !== undefined || (text !== ' ' && visit.style.fontSize === '0px');
+    if (isSilent && isUnseen) return;
+    const flags = (around & Around.label && !isSilent ? Flag.labelText : 0) | (isUnseen ? Flag.invisible : 0);
+    this.table.area = visit.area;
+    this.table.addText(text, source, flags, keepsSpace, isSilent);
   }
 
   /** Says whether there is any text. */
-  private generated(element: Element, pseudo: '::before' | '::after', around: number): boolean {
-    const generated = generatedText(element, pseudo);
+  private generated(visit: WalkFrame, pseudo: '::before' | '::after'): boolean {
+    const generated = generatedText(visit.element, pseudo);
     if (generated === '') return false;
     this.nonPlainCount++;
-    const text = singleSpaced(generated.replace(iconGlyphs, ''));
-    this.table.addText(text, element, around & Around.label ? Flag.labelText : 0, false);
+    const text = singleSpaced(generated);
+    this.addText(text, visit.element, visit, false);
     return text.trim() !== '';
   }
 
   /** A loop, since the page chooses the depth. */
   private descend(root: Element): void {
     const outer: WalkFrame[] = [];
-    let visit = this.enter(root, root.getRootNode() === document ? 0 : Around.shadow);
+    let visit = this.enter(root, root.getRootNode() === document ? 0 : Around.shadow, undefined);
     while (visit) {
       const node = visit.next;
       if (!node) {
@@ -130,7 +158,7 @@ export class Walker {
       const type = nodeType(node);
       if (type === 3 || type === 4) this.text(node as Text, visit);
       if (type !== 1 || (!visit.listed && ownerOf.size > 0 && ownerOf.has(node as Element))) continue;
-      const inner = this.enter(node as Element, visit.around);
+      const inner = this.enter(node as Element, visit.around, visit);
       if (!inner) continue;
       if (outer.push(visit) > maxDepth) throw new TooDeep();
       visit = inner;
@@ -139,11 +167,15 @@ export class Walker {
 
   private text(node: Text, visit: WalkFrame): void {
     const { around } = visit;
-    if (around & Around.invisible) return;
-    const keepsSpace = (around & Around.keepsSpace) !== 0;
-    let text = keepsSpace ? node.data : singleSpaced(node.data);
+    if (around & Around.hidden) return;
+    const { data } = node;
+    // An inline element may keep its white space too. That is asked only where it would be indentation.
+    const keepsSpace =
+      (around & Around.keepsSpace) !== 0 ||
+      (/^( {2}|\t)/.test(data) && visit.style.whiteSpaceCollapse.startsWith('preserve'));
+    let text = keepsSpace ? data : singleSpaced(data);
     if (text !== ' ') text = transformed(text, visit.style.textTransform, node);
-    this.table.addText(text, node, around & Around.label ? Flag.labelText : 0, keepsSpace);
+    this.addText(text, node, visit, keepsSpace);
   }
 
   private beginContent(visit: WalkFrame): void {
@@ -151,11 +183,14 @@ export class Walker {
     const shadow = kind & Tag.phrase ? null : shadowOf(element);
     if (shadow) {
       this.shadowRoots.push(shadow);
-      this.enterScope(shadow);
+      enterScope(shadow);
       visit.around |= Around.shadow;
     }
     visit.generates = (visit.around & Around.shadow) !== 0 || mayGenerate(element);
-    if (visit.generates) this.generated(element, '::before', visit.around);
+    if (visit.generates) this.generated(visit, '::before');
+    if (visit.has & Has.aria && tableRoles.has(visit.opening?.row.role ?? '')) arrangeRows(element);
+    else if (visit.tag === 'table' && visit.opening) arrangeRows(element);
+    else if (visit.isBlock && !ownedBy.has(element)) visit.hasPlacedRows = arrangePlaced(element);
     if (kind & Tag.special || ownedBy.size > 0) visit.listed = listedChildren(element, visit.tag)?.reverse();
     visit.next = visit.listed ? visit.listed.pop() : firstChild(shadow ?? element);
   }
@@ -170,7 +205,6 @@ export class Walker {
       const isPart = role === 'option' || role === 'group' || role === 'link';
       if (isPart) this.name(opening.row, part, kindOfAttributes(part));
       if (isPart) this.describe(opening.row, part, tag, kindOfAttributes(part));
-      if (part === this.selected) opening.row.flags |= Flag.selectorMatch;
       if (tag !== 'option') this.parts(part);
       this.table.close(opening, isPart, true);
     }
@@ -194,13 +228,16 @@ export class Walker {
     } else {
       this.name(row, element, has);
     }
+    const isUnseen = ({ flags }: Row): boolean => (flags & Flag.invisible) !== 0;
+    if (row.role === 'heading' && text !== null && this.table.inside(opening).every(isUnseen))
+      row.flags |= Flag.invisible;
     if (text === row.name) this.table.empty(opening);
   }
 
   private describe(row: Row, element: Element, tag: string, has: number): void {
     describe(row, element, tag, (has & Has.aria) !== 0);
-    if (this.options.prose && has & Has.aria && row.role !== 'row')
-      row.set('n', attribute(element, 'aria-colindex') ?? '');
+    if (this.options.prose && has & Has.aria)
+      row.set('n', attribute(element, row.role === 'row' ? 'aria-rowindex' : 'aria-colindex') ?? '');
     if (this.options.identifiers) row.set('i', attribute(element, 'id') ?? attribute(element, 'data-testid') ?? '');
     if (this.options.urls && (row.role === 'link' || tag === 'form')) {
       const address = attribute(element, tag === 'form' ? 'action' : 'href') ?? (tag === 'form' ? '' : '#');
@@ -212,19 +249,22 @@ export class Walker {
     const wanted = this.options.isolate;
     const isSought =
       wanted !== '' && isText && element.childElementCount <= 2 && tidy(element.textContent).toLowerCase() === wanted;
-    if (isSought || element === this.selected) pinned.add(element);
-    return pinned.size > 0 && pinned.has(element);
+    if (isSought) pinned.add(element);
+    return (pinned.size > 0 && pinned.has(element)) || (picked.size > 0 && picked.has(element));
   }
 
   /** Returns nothing for an element that shows nothing. */
-  private enter(element: Element, outer: number): WalkFrame | undefined {
+  private enter(element: Element, outer: number, parent: WalkFrame | undefined): WalkFrame | undefined {
     const tag = tagOf(element);
     const kind = kindOfTag(tag);
     if (kind & (Tag.unrendered | Tag.replaced | Tag.special)) this.nonPlainCount++;
-    if (kind & Tag.unrendered || (kind & Tag.shape && isMereShape(element))) return undefined;
+    if (kind & Tag.unrendered || (outer & Around.codeEditor && editorLines.has(element))) return undefined;
+    if (kind & Tag.shape && isMereShape(element, outer) && !sought.has(element) && !picked.has(element))
+      return undefined;
     const has = kindOfAttributes(element);
-    if (has & Has.aria || tag === 'label') ariaElements.push(element);
-    if (has & Has.aria && this.isSilenced(element, tag)) {
+    if ((has & Has.aria || tag === 'label') && !(outer & Around.silent)) ariaElements.push(element);
+    const silence = has & Has.aria ? this.silenceOf(element, tag, outer) : 0;
+    if (silence === null) {
       // It still takes its column.
       if (this.options.prose && (tag === 'td' || tag === 'th') && element.checkVisibility())
         this.table.close(this.table.open('cell', element, true), true, true);
@@ -240,28 +280,49 @@ export class Walker {
     }
     if (has !== 0 || display === 'contents') this.nonPlainCount++;
 
-    const inherited = outer & ~(Around.pointer | Around.invisible | (display === 'contents' ? 0 : Around.flexRow));
+    const own = Around.pointer | Around.grab | Around.hidden | (display === 'contents' ? 0 : Around.flexRow);
     const isVisible = style.visibility === 'visible';
-    const visit = new WalkFrame(element, tag, kind, has, style, isVisible ? inherited : inherited | Around.invisible);
+    const visit = new WalkFrame(
+      element,
+      tag,
+      kind,
+      has,
+      style,
+      (outer & ~own) | silence | (isVisible ? 0 : Around.hidden),
+      parent,
+    );
+    const flows = display === 'inline' || display === 'contents';
+    if (display !== 'contents') noteConcealment(visit, !flows);
+    if (visit.concealer && visit.around & Around.silent && !sought.has(element)) return undefined;
+    if (editorBoxes.size > 0 && editorBoxes.has(element)) visit.around |= Around.codeEditor;
+
     let role = !isVisible || (kind & Tag.phrase && has === 0) ? '' : roleOf(element, tag, (has & Has.aria) !== 0);
     if (role !== '' && inlineRoles.has(role)) role = '';
+    const marks = outer & Around.richText && flows && role === '' && isVisible ? marksOf(element) : [];
+    if (marks[0]) role = marks[0] === 'underline' ? 'mark' : marks[0];
     if (this.options.prose && role === '' && isVisible) role = proseRoles.get(tag) ?? '';
+    const size = tag === 'svg' || tag === 'canvas' ? sizeOfPicture(visit) : '';
+    if (tag === 'canvas' && role === 'canvas' && size === '') role = '';
+    if (tag === 'svg' && size !== '' && hasFewShapes(element)) visit.around |= Around.drawing;
     if (role === '' || !(controlRoles.has(role) || role === 'iframe')) noteClicks(visit, outer);
     if (kind & Tag.special) role = this.special(visit) ?? role;
 
-    const flows = display === 'inline' || display === 'contents';
     visit.isMarked = this.isMarked(element, flows && role === '');
     const hasMeaning =
       role !== '' ||
-      (has !== 0 && visit.hint !== Hint.none) ||
+      ((has !== 0 || (outer & Around.drawing) !== 0) && visit.hint !== Hint.none) ||
       ((has & Has.aria) !== 0 && element.matches(meaningfulAria));
-    if (!flows || hasMeaning || visit.hint !== Hint.none || visit.isMarked || tag === 'label') {
+    if (!flows || hasMeaning || visit.hint !== Hint.none || visit.isMarked || size !== '' || tag === 'label') {
       visit.isBlock =
         !flows && !(outer & Around.flexRow) && !display.startsWith('inline') && display !== 'math' && tag !== 'text';
-      const row = this.openRow(visit, role, hasMeaning && isVisible);
+      const row = this.openRow(visit, role || (size === '' ? '' : 'img'), hasMeaning && isVisible);
+      row.set('z', size);
+      row.isSilent ||= role === '' && size !== '';
+      if (tag === 'canvas' && size !== '') row.note = 'pixels only: see them with `screenshot`, act at REF@X,Y';
+      if (marks.length > (role === 'mark' ? 0 : 1)) row.set('h', marks.filter((mark) => mark !== role).join(' '));
       if (!flows) visit.around = boxed(row, visit, display);
       if (tag === 'select') this.parts(element);
-      if (tag === 'select' || !showsContent(row, element) || (!flows && style.contentVisibility === 'hidden'))
+      if (tag === 'select' || !showsContent(row, visit) || (!flows && style.contentVisibility === 'hidden'))
         return visit;
     }
     if (!(kind & Tag.childless)) this.beginContent(visit);
@@ -284,11 +345,15 @@ export class Walker {
     const { row } = (visit.opening = this.table.open(role || 'generic', element, visit.isBlock));
     visit.namesLater = role !== '' && !(kind & Tag.named) && namedByContent.has(role);
     visit.nonPlainCount = this.nonPlainCount;
+    row.isSilent = (visit.around & Around.silent) !== 0;
     if (hasMeaning) {
-      if (!visit.namesLater && (has !== 0 || kind & Tag.named)) this.name(row, element, has);
+      // Under aria-hidden only what is seen counts, and what says which control something is.
+      const isNamed = !row.isSilent || controlRoles.has(role) || visit.hint !== Hint.none;
+      if (!visit.namesLater && isNamed && (has !== 0 || kind & (Tag.named | Tag.shape) || tag === 'g'))
+        this.name(row, element, has);
       this.describe(row, element, tag, has);
     }
-    if (tag === 'label' && !(visit.around & Around.invisible) && (element as HTMLLabelElement).control) {
+    if (tag === 'label' && !(visit.around & Around.hidden) && (element as HTMLLabelElement).control) {
       visit.around |= this.label(row, element as HTMLLabelElement);
       visit.hint = Hint.none;
     }
@@ -298,13 +363,13 @@ export class Walker {
     }
     if (row.flags & Flag.disabled) visit.around |= Around.disabled;
     if (element === this.focused && (tag !== 'body' || role !== '')) row.flags |= Flag.focused;
-    if (element === this.selected) row.flags |= Flag.selectorMatch;
+    if (element === this.focused && row.flags & Flag.editable) describeSelection(row, element);
     return row;
   }
 
   private leave(visit: WalkFrame): void {
     const { element, tag, has, opening } = visit;
-    const hasSuffix = visit.generates && this.generated(element, '::after', visit.around);
+    const hasSuffix = visit.generates && this.generated(visit, '::after');
     visit.style.release();
     if (!opening) return;
     const { row } = opening;
@@ -315,27 +380,74 @@ export class Walker {
     }
     // A style may add a hint, such as "Press to select", to the label by which an option is chosen.
     if (hasSuffix && row.role === 'option') row.set('v', tidy(element.textContent));
-    if (visit.hint !== Hint.none) settleClickable(this.table, opening, element, visit.hint);
+    if (visit.around & Around.richText && markedRoles.has(row.role) && !this.options.prose)
+      row.name = tidy(element.textContent);
+    if (visit.hint !== Hint.none)
+      settleClickable(this.table, opening, element, visit.hint, (visit.around & Around.control) !== 0);
+    this.checkRows(visit, opening);
+    if (this.repeatsControl(opening)) row.name = '';
+    if (this.wantsHint(opening, visit)) row.set('h', hintOf(element));
     // A wrapper around several things may be a row of a list, which refs need to know of.
-    const isWrapper = row.role === 'generic' && row.name === '' && (row.flags & ~Flag.joinsPrevious) === 0;
+    const isWrapper =
+      row.role === 'generic' && row.name === '' && row.note === '' && (row.flags & ~Flag.joinsPrevious) === 0;
     const keeps = !isWrapper || this.table.children > 1 || visit.isMarked;
-    if (keeps && this.options.bounds) row.setBounds(boundsOf(element));
+    if (keeps && (this.options.bounds || !isWrapper || visit.isMarked)) {
+      const box = boundsOf(editorOf(element)?.box ?? element);
+      if (isUnseen(visit, row, box) || (row.role === 'iframe' && Math.min(box.width, box.height) <= 1))
+        row.flags |= Flag.invisible;
+      if (this.options.bounds) row.setBounds(box);
+    }
     this.table.close(opening, keeps, visit.isBlock);
     if (tag === 'img' && attribute(element, 'usemap')) this.imageMap(element as HTMLImageElement);
   }
 
-  private isSilenced(element: Element, tag: string): boolean {
+  private checkRows({ element, has, hasPlacedRows }: WalkFrame, opening: Opening): void {
+    const { row } = opening;
+    if (row.role === 'generic' && !(row.flags & Flag.scrollable) && !hasPlacedRows) return;
+    const inside = (): Row[] => this.table.inside(opening);
+    if (has & Has.aria && tableRoles.has(row.role)) checkTable(row, element);
+    if (listRoles.has(row.role)) checkList(row, element, inside);
+    if (row.flags & Flag.scrollable || hasPlacedRows)
+      checkShape(row, element, (row.flags & Flag.scrollable) !== 0, inside);
+    // The table around a scroller says more than the scroller's shape does.
+    if (tableRoles.has(row.role) || listRoles.has(row.role)) takeOverNote(row, inside);
+  }
+
+  /** As a custom element does that only holds a button of the same name. */
+  private repeatsControl(opening: Opening): boolean {
+    const { row } = opening;
+    if (row.role !== 'generic' || row.name === '' || this.table.children !== 1) return false;
+    const [inner] = this.table.inside(opening);
+    return inner?.name === row.name && controlRoles.has(inner.role) && !(row.flags & Flag.clickable);
+  }
+
+  private wantsHint(opening: Opening, { element, isMarked }: WalkFrame): boolean {
+    const { row } = opening;
+    if (row.flags & Flag.clickable && row.name !== '' && this.table.sizeOf(opening) === 0)
+      return element.textContent.trim() === '' && isSwitch(element);
+    const isOperable =
+      controlRoles.has(row.role) || (row.flags & Flag.clickable) !== 0 || (isMarked && row.role === 'generic');
+    if (row.name !== '' || !isOperable || /\t[pz]/.test(row.extra) || row.role === 'listbox') return false;
+    return row.flags & (Flag.editable | Flag.nativeChoice)
+      ? true
+      : this.table.inside(opening).every(({ name }) => name === '');
+  }
+
+  /** Null if it is left out, and otherwise what its content inherits. */
+  private silenceOf(element: Element, tag: string, outer: number): number | null {
     if (attribute(element, 'inert') !== null) {
       // A modal dialog escapes the inertness of its ancestors.
       this.modals.push(...element.querySelectorAll('dialog:modal'));
-      return true;
+      return null;
     }
-    if (keyword(element, 'aria-hidden') !== 'true' || tag === 'body' || tag === 'html') return false;
-    // An icon that a selector names can be clicked, although it says nothing.
-    if ((element === this.selected || pinned.has(element)) && (tag === 'svg' || element.childElementCount === 0))
-      return false;
+    if (keyword(element, 'aria-hidden') !== 'true' || tag === 'body' || tag === 'html') return 0;
     // Browsers ignore aria-hidden around the focus.
-    return !this.focused || !ancestry(this.focused).includes(element);
+    if (this.focused && ancestry(this.focused).includes(element)) return 0;
+    const isSought = sought.has(element);
+    if (outer & (Around.codeEditor | Around.richText) && !isSought) return null;
+    return isShownDespiteAria(element, (outer & (Around.control | Around.label)) !== 0, isSought)
+      ? Around.silent
+      : null;
   }
 
   /** A label speaks through its control; where styles hide the control, the label stands in for it. */

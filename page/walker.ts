@@ -2,19 +2,21 @@
 // driver hands over nodes that only it can find.
 import {
   aim,
-  dropPoint,
+  aimAt,
   feedsEditor,
   follow,
+  isWithin,
   lift,
   type Obstacle,
   overlayOn,
   type Point,
   reaches,
   scrollTo,
+  type Spot,
   standInFor,
 } from './aim';
 import { annotate } from './annotate';
-import { isInvisible, topmost } from './boxes';
+import { topmost } from './boxes';
 import {
   catchUp,
   hasChanged,
@@ -27,7 +29,7 @@ import {
 } from './changes';
 import { auditFacts } from './audit_facts';
 import { describe } from './describe';
-import { closedRoots, elementAt, focusedElement, isElement, isShadowRoot, isTag, tagOf } from './dom';
+import { ancestry, closedRoots, elementAt, focusedElement, isElement, isShadowRoot, isTag, tagOf } from './dom';
 import {
   choose,
   controlOf,
@@ -40,14 +42,24 @@ import {
   selectAll,
   takeFocus,
 } from './edit';
+import { dropPoint, forgetOrigin, hasBeenMoved, pointBeside, type Side } from './drop_point';
+import { looksChecked, opensList } from './dropdowns';
+import { editorOf, isCodeHost } from './editors';
+import { dropFiles, makeCarrier } from './file_drop';
+import { Flag } from './flags';
 import { refreshGenerated } from './generated';
 import { arm, disarm, hasLanded, isArmed, mayTypeOn, runGuardsIn } from './guard';
+import { takeLookChange, watchLooks } from './looks';
+import { addPdf, isPdfLine, isPdfViewer, readPdf } from './pdf';
+import { beginPicks } from './picks';
+import { holderOf, select, takeCopied, textOf } from './selection';
+import { isSpeck } from './sight';
 import { beginStyleReads, layOut } from './style_cache';
 import { forgetLabels } from './names';
 import { takeNotices } from './notices';
 import { Paths } from './paths';
 import { beginWalk, documentToken, endWalk, idOf, listening, nodeOf } from './registry';
-import { forgetRoles } from './roles';
+import { forgetRoles, isEditingHost } from './roles';
 import { Row, serialize } from './rows';
 import { scroll } from './scroll';
 import { firstMatch, isValidSelector, markupOf, revealedSecrets } from './source';
@@ -62,11 +74,13 @@ interface Target {
   token: string;
   element: number;
   row: number;
+  spot?: Spot;
 }
 
 /** The same as `max_tree_nodes` in the engine. Counting them is much quicker than walking them. */
 const maxElements = 500_000;
 const suggesting = '[role=combobox],[role=combobox] *,[aria-autocomplete]:not([aria-autocomplete=none])';
+const correctionMs = 400;
 const changed: Obstacle = { obstacle: 'changed' };
 
 function readRows(options: WalkOptions): { rows: Row[]; walker: Walker } {
@@ -83,7 +97,9 @@ function readRows(options: WalkOptions): { rows: Row[]; walker: Walker } {
 
 function walk(options: WalkOptions): object {
   if (document.getElementsByTagName('*').length > maxElements) return { failure: 'size' };
-  if (options.selector && !isValidSelector(options.selector)) return { failure: 'selector' };
+  const selectors = options.picks.map((pick) => pick?.selector);
+  const invalid = selectors.find((selector) => selector !== undefined && !isValidSelector(selector));
+  if (invalid !== undefined) return { failure: 'selector', selector: invalid };
   catchUp();
   beginWalk();
   if (options.unchanged) layOut();
@@ -93,17 +109,18 @@ function walk(options: WalkOptions): object {
   for (const host of closedRoots.keys()) if (!host.isConnected) closedRoots.delete(host);
   const missingSheets = refreshGenerated(stylesHold);
   try {
+    const endPicks = beginPicks(options.picks);
     const { rows, walker } = readRows(options);
+    if (isPdfViewer) addPdf(rows);
     const table = serialize(rows, idOf);
     watchFromNow(walker.shadowRoots);
-    const { matched, matchedHidden } = walker;
     return {
       token: documentToken,
       table,
+      picked: endPicks(),
+      copied: takeCopied(),
       hiddenIds: endWalk(),
       notices: takeNotices(),
-      matched,
-      matchedHidden,
       missingSheets,
       closedRoots: closedRoots.size,
       nodes: options.counts ? document.evaluate('count(/*/descendant-or-self::node())', document).numberValue : 0,
@@ -138,7 +155,7 @@ function on<Rest extends unknown[], Result>(call: (element: Element, target: Tar
   return (target: Target, ...rest: Rest): Result | Obstacle => {
     const node = find(target);
     if (!node || !isIntact(target)) return changed;
-    return call(isElement(node) ? node : (node.parentElement ?? document.documentElement), target, ...rest);
+    return call(holderOf(node), target, ...rest);
   };
 }
 
@@ -147,14 +164,25 @@ function guardKeys(element: Element, target: Target, isTyping = false): void {
   arm('keys', () => hasFocus(element) && rowText(target) === text, isTyping ? followTyping() : undefined);
 }
 
-/** Names the modifier whose chord with A must select the rest, where an editor keeps its text elsewhere. */
-async function selectText(field: Element): Promise<{ selectWith: string } | undefined> {
+const shortcut = navigator.userAgent.includes('Macintosh') ? 'Meta' : 'Control';
+
+/** `keys` is a chord that must come first, where an editor keeps its text and its caret elsewhere. */
+async function selectText(field: Element): Promise<{ keys?: string; isCode: boolean; isTerminal?: true }> {
+  if (editorOf(field)?.isTerminal) return { isCode: false, isTerminal: true };
+  const isCode = feedsEditor(field) || (!isTextField(field) && isCodeHost(field));
   // An editor puts its own selection back soon after it gets the focus.
   if (!isTextField(field)) await nextFrame();
-  selectAll(field);
-  if (!isTextField(field)) await untilSelectionIsKnown();
-  if (!feedsEditor(field)) return undefined;
-  return { selectWith: navigator.userAgent.includes('Macintosh') ? 'Meta' : 'Control' };
+  if (!editorOf(field)) selectAll(field);
+  if (!isTextField(field) && !editorOf(field)) await untilSelectionIsKnown();
+  return isCode ? { keys: `${shortcut}+a`, isCode } : { isCode };
+}
+
+function moveToEnd(field: Element): { keys: string } | undefined {
+  if (editorOf(field)?.isTerminal) return undefined;
+  if (editorOf(field) ?? field.querySelector('.cm-gap'))
+    return { keys: shortcut === 'Meta' ? 'Meta+ArrowDown' : 'Control+End' };
+  moveCaretToEnd(field);
+  return undefined;
 }
 
 let aimedAt: Point = { x: 0, y: 0 };
@@ -165,7 +193,10 @@ let left: [TextField, string] | undefined;
 let leavable: Element | undefined;
 
 const calls = {
-  walk,
+  walk: isPdfViewer ? (options: WalkOptions) => readPdf().then(() => walk(options)) : walk,
+  makeCarrier,
+  dropFiles,
+  shortcut: (): string => shortcut,
   layOut,
   disarm,
   isArmed,
@@ -179,7 +210,7 @@ const calls = {
   rowText,
   node: (id: number): Node | undefined => nodeOf(id),
   control: (id: number): Element => controlOf(nodeOf(id) as Element),
-  scrollOffset: (): Point => ({ x: scrollX, y: scrollY }),
+  scrollOffset: (): object => ({ x: scrollX, y: scrollY, width: innerWidth, height: innerHeight }),
   source: (id: number): string => markupOf(nodeOf(id) as Node),
   revealedSecrets,
   auditFacts,
@@ -192,10 +223,9 @@ const calls = {
     return ids.map(nodeOf).map((node) => (node ? paths.of(node) : ''));
   },
 
-  isInvisible(id: number): boolean {
-    const node = nodeOf(id);
-    const element = node && (isElement(node) ? node : node.parentElement);
-    return !!element && isInvisible(element);
+  lookChange(): object {
+    catchUp();
+    return takeLookChange();
   },
 
   /** An empty selector names the document. */
@@ -225,18 +255,21 @@ const calls = {
   },
 
   async aim(target: Target, guarded: boolean): Promise<Point | Obstacle> {
+    if (isPdfLine(target.element)) return { obstacle: 'refused', detail: 'text of a PDF has no known place: use X,Y' };
     const node = find(target);
     if (!node || !isIntact(target)) return changed;
     const text = rowText(target);
-    const point = await aim(node);
+    const point = await (target.spot ? aimAt(node, target.spot) : aim(node));
     if ('obstacle' in point || !guarded) return point;
+    watchLooks(holderOf(node));
+    forgetOrigin();
     aimedAt = point;
     aimedText = text;
     const focused = focusedElement();
     left = focused && isTextField(focused) ? [focused, focused.value] : undefined;
     arm('pointer', () => {
       const hit = elementAt(point.x, point.y);
-      return hit !== null && reaches(hit, node) && rowText(target) === text;
+      return hit !== null && (target.spot ? isWithin(hit, node) : reaches(hit, node)) && rowText(target) === text;
     });
     return point;
   },
@@ -246,7 +279,7 @@ const calls = {
     if (!hasLanded()) return {};
     if (!node) return { gone: true };
     return {
-      ...follow(node, aimedAt),
+      ...(target.spot ? {} : follow(node, aimedAt)),
       reworded: isReworded() || rowText(target) !== aimedText || left?.[0].value !== left?.[1],
     };
   },
@@ -258,9 +291,34 @@ const calls = {
   },
 
   paste(target: Target, text: string): boolean {
-    const field = find(target);
-    return field !== undefined && isElement(field) && hasFocus(field) && paste(field, text);
+    const field = find(target) === document ? document.body : find(target);
+    return field !== undefined && isElement(field) && hasFocus(field) && paste(focusedElement() ?? field, text);
   },
+
+  /** A control that is only for screen readers is activated as they do it. */
+  activate: on((element) => {
+    if (!isSpeck(element) || !element.matches('button,[role=button],a[href]')) return undefined;
+    const obstacle = overlayOn(element);
+    if (!obstacle) (element as HTMLElement).click();
+    return obstacle ?? { done: true };
+  }),
+
+  textOf: on(textOf),
+  opensList: on((element, _, option: string) => opensList(element, option)),
+
+  /** `done` unless it takes the editor's model, or keys. */
+  selectText: on(async (element, _, start: number, end: number) => {
+    const host =
+      ancestry(element).find(isEditingHost) ?? (isTextField(element) || editorOf(element) ? element : undefined);
+    const obstacle = overlayOn(element) ?? (host && takeFocus(host));
+    if (obstacle) return obstacle;
+    if (!host) (focusedElement() as HTMLElement | null)?.blur();
+    // An editor puts its own selection back soon after it gets the focus.
+    if (!isTextField(element)) await nextFrame();
+    if (element.classList.contains('cm-content') || !select(element, start, end)) return { done: false };
+    await untilSelectionIsKnown();
+    return { done: true };
+  }),
 
   /** `isSafe`: the field is known not to close when the focus leaves. Says whether it left. */
   leave(target: Target, isSafe: boolean): boolean {
@@ -272,15 +330,27 @@ const calls = {
 
   flagsOf(target: Target): number | null {
     const node = find(target);
-    if (!node || !isElement(node)) return null;
+    if (!node) return null;
+    if (!isElement(node)) return looksChecked(node) ? Flag.checked : 0;
     const [control, row] = [controlOf(node), new Row('', node)];
     describe(row, control, tagOf(control), true);
-    return row.flags;
+    return row.flags | (!(row.flags & Flag.checkable) && looksChecked(node) ? Flag.checked : 0);
   },
 
-  dropPoint(target: Target, midDrag: boolean): Point | Obstacle | null {
+  /** `source` is what is dragged, if it is in this document. `inPlace`: it is on that side of the target already. */
+  dropPoint(target: Target, midDrag: boolean, side: Side, source: number): Point | Obstacle | { inPlace: true } | null {
     const node = find(target);
-    return node && (midDrag || isIntact(target)) ? dropPoint(node, midDrag) : changed;
+    if (!node || !(midDrag || isIntact(target))) return changed;
+    const point = dropPoint(node, target.spot, midDrag);
+    if (side === 'onto' || !point || 'obstacle' in point) return point;
+    return pointBeside(node, side, nodeOf(source)) ?? { inPlace: true };
+  },
+
+  /** Where to move on to, if a list has moved what is dragged to another place than the one that is meant. */
+  async correctDrop(target: Target, side: Side, source: number): Promise<Point | undefined> {
+    await untilAnimationsEnd(correctionMs);
+    const [node, dragged] = [find(target), nodeOf(source)];
+    return node && dragged && hasBeenMoved(dragged) ? pointBeside(node, side, dragged) : undefined;
   },
 
   async lift(frame: Target, point: Point, guarded: boolean): Promise<Point | Obstacle> {
@@ -301,9 +371,9 @@ const calls = {
     return undefined;
   },
 
-  scroll(target: Target, vertical: boolean, sign: number, pixels: number): object {
+  scroll(target: Target, vertical: boolean, sign: number, pixels: number, isHasty: boolean): object {
     const node = find(target);
-    return node ? scroll(node, vertical, sign, pixels) : changed;
+    return node ? scroll(node, target.spot, vertical, sign, pixels, isHasty) : changed;
   },
 
   focus: on((element) => takeFocus(element)),
@@ -312,8 +382,8 @@ const calls = {
     const hadFocus = hasFocus(element);
     const obstacle = overlayOn(element) ?? takeFocus(element);
     if (obstacle) return obstacle;
-    if (!replaces && !hadFocus) moveCaretToEnd(element);
-    const rest = replaces ? await selectText(element) : undefined;
+    const rest = replaces ? await selectText(element) : hadFocus ? undefined : moveToEnd(element);
+    watchLooks(element);
     guardKeys(element, target, isTyping);
     return rest;
   }),
@@ -328,7 +398,8 @@ const calls = {
     }
     const rest = await selectText(element);
     guardKeys(element, target);
-    leavable = mayLeave(element, hadFocus) && !rest && !element.matches(suggesting) ? element : undefined;
+    leavable =
+      mayLeave(element, hadFocus) && !feedsEditor(element) && !element.matches(suggesting) ? element : undefined;
     return {
       ...rest,
       suggests: element.matches(suggesting),

@@ -3,6 +3,7 @@
 import { restoreBuiltins, withBuiltins } from './builtins';
 import { RequestTracker } from './request_tracker';
 import { watchDrag } from './dragging';
+import askEditor from './editor_models';
 import { evaluate, settleScript } from './evaluate';
 import { survey } from './listener_scan';
 import type walkerCalls from './walker';
@@ -85,6 +86,8 @@ export default function install(makeWalker: () => typeof walkerCalls, makeTimerT
     evaluate,
     settleScript,
     watchDrag,
+    askEditor: (id: number, range: [number, number] | null) => askEditor(walker.node(id) as Element, range),
+    untilTimersRun: () => timers?.idle(timerTimeoutMs),
 
     walk(options: Parameters<typeof walker.walk>[0]): WithElements {
       wasRead = true;

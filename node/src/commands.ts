@@ -80,6 +80,12 @@ export interface ChangeData {
   level?: number;
   bounds?: Rect;
   description_shown?: boolean;
+  hint?: string;
+  size?: string;
+  note?: string;
+  selection?: string;
+  caret?: number;
+  unannounced?: boolean;
   ref_id?: string;
   count?: number;
   change: string;
@@ -279,6 +285,12 @@ export interface InspectedNode {
   level?: number;
   bounds?: Rect;
   description_shown?: boolean;
+  hint?: string;
+  size?: string;
+  note?: string;
+  selection?: string;
+  caret?: number;
+  unannounced?: boolean;
   parent?: number;
   ref?: string;
   identifier?: string;
@@ -370,6 +382,12 @@ export interface Match {
   level?: number;
   bounds?: Rect;
   description_shown?: boolean;
+  hint?: string;
+  size?: string;
+  note?: string;
+  selection?: string;
+  caret?: number;
+  unannounced?: boolean;
   ref: string;
   text?: string;
   row?: string;
@@ -453,6 +471,12 @@ export interface SnapshotNode {
   level?: number;
   bounds?: Rect;
   description_shown?: boolean;
+  hint?: string;
+  size?: string;
+  note?: string;
+  selection?: string;
+  caret?: number;
+  unannounced?: boolean;
   inline?: boolean;
   ref_id?: string;
   folded?: string;
@@ -518,6 +542,7 @@ export interface TableData {
   rows: string[][];
   ref: string;
   name: string;
+  partial?: string;
   path?: string;
 }
 
@@ -593,7 +618,7 @@ export interface Arguments {
     webdriver?: string;
     /** For WebDriver: a JSON object, or a file that holds one. */
     capabilities?: string;
-    /** Fold nothing. */
+    /** Fold nothing, and show what is invisible too. */
     full?: boolean;
     /** Only controls, and what says where they are. */
     interactive?: boolean;
@@ -613,7 +638,7 @@ export interface Arguments {
   back: {
     /** Leave even a page that has unsaved work or waits on a question. */
     discard?: boolean;
-    /** Fold nothing. */
+    /** Fold nothing, and show what is invisible too. */
     full?: boolean;
     /** Only controls, and what says where they are. */
     interactive?: boolean;
@@ -633,7 +658,7 @@ export interface Arguments {
   forward: {
     /** Leave even a page that has unsaved work or waits on a question. */
     discard?: boolean;
-    /** Fold nothing. */
+    /** Fold nothing, and show what is invisible too. */
     full?: boolean;
     /** Only controls, and what says where they are. */
     interactive?: boolean;
@@ -653,7 +678,7 @@ export interface Arguments {
   reload: {
     /** Leave even a page that has unsaved work or waits on a question. */
     discard?: boolean;
-    /** Fold nothing. */
+    /** Fold nothing, and show what is invisible too. */
     full?: boolean;
     /** Only controls, and what says where they are. */
     interactive?: boolean;
@@ -683,7 +708,7 @@ export interface Arguments {
     url?: string;
     /** Leave even a page that has unsaved work or waits on a question. */
     discard?: boolean;
-    /** Fold nothing. */
+    /** Fold nothing, and show what is invisible too. */
     full?: boolean;
     /** Only controls, and what says where they are. */
     interactive?: boolean;
@@ -729,7 +754,7 @@ export interface Arguments {
     selector?: string;
     /** Show only what changed since the last snapshot. */
     diff?: boolean;
-    /** Fold nothing. */
+    /** Fold nothing, and show what is invisible too. */
     full?: boolean;
     /** Only controls, and what says where they are. */
     interactive?: boolean;
@@ -786,7 +811,7 @@ export interface Arguments {
     /** The element. */
     ref?: string;
     /** What to read. */
-    property: 'text' | 'value' | 'bounds' | 'actions' | 'name' | 'title' | 'role' | 'states' | 'url';
+    property: 'text' | 'value' | 'bounds' | 'actions' | 'name' | 'title' | 'role' | 'states' | 'url' | 'selection';
     /** Make a saved snapshot, or a dump of an Android screen, the session's target. */
     file?: string;
     /** Make this desktop application the target: a name or a process id. */
@@ -873,6 +898,8 @@ export interface Arguments {
   table: {
     /** The table. It may be left out if there is only one. */
     ref?: string;
+    /** Scroll a table or a list that draws only some rows, and read every one. */
+    all?: boolean;
     /** CSV by default. */
     format?: 'csv' | 'json';
     /** Write it to this file. */
@@ -961,6 +988,8 @@ export interface Arguments {
     ref?: string;
     /** Such as Enter, Escape, ArrowDown or Control+a. */
     key: string;
+    /** How many times, up to 1,000. */
+    count?: number;
     /** Make this desktop application the target: a name or a process id. */
     app?: string;
     /** Make this window the target: an id, a title, or `focused`. */
@@ -973,8 +1002,54 @@ export interface Arguments {
   select: {
     /** The element. */
     ref: string;
-    /** Each by its label or, failing that, its value. */
+    /** Each by its label or, failing that, its value. In a menu, a path: File > Save As. */
     options?: string | readonly string[];
+    /** Make this desktop application the target: a name or a process id. */
+    app?: string;
+    /** Make this window the target: an id, a title, or `focused`. */
+    window?: string;
+    /** Make this Android device the target: a serial number, or `any` for the only one. */
+    device?: string;
+    /** The deadline, in milliseconds. */
+    timeout?: number;
+  };
+  select-text: {
+    /** The field, or what holds the text. */
+    ref: string;
+    /** As it stands there. By default, all. */
+    text?: string;
+    /** Which one, from 1, if it is there several times. */
+    nth?: number;
+    /** Only put the caret before it. */
+    before?: boolean;
+    /** Only put the caret after it. */
+    after?: boolean;
+    /** Make this desktop application the target: a name or a process id. */
+    app?: string;
+    /** Make this window the target: an id, a title, or `focused`. */
+    window?: string;
+    /** Make this Android device the target: a serial number, or `any` for the only one. */
+    device?: string;
+    /** The deadline, in milliseconds. */
+    timeout?: number;
+  };
+  copy: {
+    /** The element; by default, what is selected. */
+    ref?: string;
+    /** Make this desktop application the target: a name or a process id. */
+    app?: string;
+    /** Make this window the target: an id, a title, or `focused`. */
+    window?: string;
+    /** Make this Android device the target: a serial number, or `any` for the only one. */
+    device?: string;
+    /** The deadline, in milliseconds. */
+    timeout?: number;
+  };
+  paste: {
+    /** The element; by default, the one with the focus. */
+    ref?: string;
+    /** In place of what the clipboard holds. */
+    text?: string;
     /** Make this desktop application the target: a name or a process id. */
     app?: string;
     /** Make this window the target: an id, a title, or `focused`. */
@@ -1072,7 +1147,17 @@ export interface Arguments {
     /** What is dragged. */
     ref: string;
     /** Where it is dropped. */
-    to: string;
+    to?: string;
+    /** In place of that: how far, as DX,DY. */
+    by?: string;
+    /** Drop it before the other in their list. */
+    before?: boolean;
+    /** Drop it after the other. */
+    after?: boolean;
+    /** A place to pass on the way. It may be repeated. */
+    via?: string | readonly string[];
+    /** Keep still after the press, for 1 s or the time given. */
+    hold?: number;
     /** Make this desktop application the target: a name or a process id. */
     app?: string;
     /** Make this window the target: an id, a title, or `focused`. */
@@ -1409,7 +1494,7 @@ export interface Arguments {
     program: string;
     /** For the program. Those with a dash go after `--`. */
     arguments?: string | readonly string[];
-    /** Fold nothing. */
+    /** Fold nothing, and show what is invisible too. */
     full?: boolean;
     /** Only controls, and what says where they are. */
     interactive?: boolean;
@@ -1604,9 +1689,24 @@ export abstract class Commands {
     return this.data('press', args, options);
   }
 
-  /** Choose options in a list, a combobox, a radio group or a tab list; or select the element itself. */
+  /** Choose options in a list, a dropdown, a menu, a radio group or a tab list; or select the element itself. */
   select(args: Arguments['select'], options?: CallOptions): Promise<WithEvents<ActionResult>> {
     return this.data('select', args, options);
+  }
+
+  /** Select text in a field or on the page, or put the caret beside it. */
+  select-text(args: Arguments['select-text'], options?: CallOptions): Promise<WithEvents<ActionResult>> {
+    return this.data('select-text', args, options);
+  }
+
+  /** Copy the selection, or all of an element's text, to the clipboard. */
+  copy(args?: Arguments['copy'], options?: CallOptions): Promise<WithEvents<ActionResult>> {
+    return this.data('copy', args, options);
+  }
+
+  /** Paste the clipboard, or the text given, at the caret. */
+  paste(args?: Arguments['paste'], options?: CallOptions): Promise<WithEvents<ActionResult>> {
+    return this.data('paste', args, options);
   }
 
   /** Turn on a checkbox, a radio button, a switch or a toggle button. */
@@ -1644,7 +1744,7 @@ export abstract class Commands {
     return this.data('hover', args, options);
   }
 
-  /** Drag an element onto another. */
+  /** Drag onto or beside an element, to a point, or by a distance. */
   drag(args: Arguments['drag'], options?: CallOptions): Promise<WithEvents<ActionResult>> {
     return this.data('drag', args, options);
   }
@@ -1659,7 +1759,7 @@ export abstract class Commands {
     return this.data('menu', args, options);
   }
 
-  /** Give files to a file field, to a button that asks for them, or to an open file chooser. */
+  /** Give files to a file field, a button that asks for them, a drop zone, or an open file chooser. */
   upload(args: Arguments['upload'], options?: CallOptions): Promise<WithEvents<ActionResult>> {
     return this.data('upload', args, options);
   }

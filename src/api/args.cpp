@@ -18,6 +18,7 @@ Declared::operator bool() && { return value_as(Type::flag) == Json(true); }
 
 Declared::operator std::optional<int>() && {
   const Json& value = value_as(Type::integer);
+  if (value.is_bool()) return fallback_;
   return value.is_null() ? std::nullopt : std::optional(static_cast<int>(number_of(value)));
 }
 
@@ -44,6 +45,12 @@ Declared::operator std::vector<std::string>() && {
   std::vector<std::string> texts;
   for (const Json& each : array_of(value_as(Type::texts))) texts.emplace_back(string_of(each));
   return texts;
+}
+
+Declared::operator std::vector<Target>() && {
+  std::vector<Target> targets;
+  for (const Json& each : array_of(value_as(Type::targets))) targets.emplace_back(string_of(each));
+  return targets;
 }
 
 Declared::operator std::vector<Path>() && {

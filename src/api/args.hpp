@@ -15,7 +15,7 @@
 
 namespace handrail {
 
-enum class Type : std::uint8_t { flag, text, integer, target, path, texts, paths, steps };
+enum class Type : std::uint8_t { flag, text, integer, target, path, texts, targets, paths, steps };
 
 enum class Place : std::uint8_t { option, optional, required };  // The last two are positional.
 
@@ -29,6 +29,7 @@ enum ParamTrait : std::uint16_t {
   may_be_blank = 1 << 6,   // Nothing, or 0, is a value like any other.
   may_be_absent = 1 << 7,  // An element that the command itself waits for.
   may_come_last = 1 << 8,  // Other tools have `get text e5` for `get e5 text`.
+  may_be_bare = 1 << 9,    // An option whose number may be left out.
 };
 
 struct Param {
@@ -43,7 +44,9 @@ struct Param {
   unsigned permissions = 0;                  // The permissions needed to pass it.
   unsigned traits = 0;
 
-  bool is_list() const { return type == Type::texts || type == Type::paths || type == Type::steps; }
+  bool is_list() const {
+    return type == Type::texts || type == Type::targets || type == Type::paths || type == Type::steps;
+  }
   bool has(ParamTrait trait) const { return (traits & trait) != 0; }
   bool writes() const { return (permissions & write_files) != 0; }
 };
@@ -83,6 +86,7 @@ class Declared {
   operator Target() &&;
   operator Path() &&;
   operator std::vector<std::string>() &&;
+  operator std::vector<Target>() &&;
   operator std::vector<Path>() &&;
   operator std::vector<BatchStep>() &&;
 

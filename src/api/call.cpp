@@ -82,6 +82,7 @@ Call::Call(const Request& request) : command(command_named(request.command)), tr
 }
 
 Json Call::checked(const Param& param, const Json& given, const Request& request) {
+  if (param.has(may_be_bare) && given.is_bool()) return given;
   if (param.type == Type::integer) return checked_integer(command, param, given);
   if (param.type == Type::flag) {
     if (!given.is_bool() && given != "true" && given != "false")

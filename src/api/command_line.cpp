@@ -50,7 +50,9 @@ void assign_positionals(const Command& command, const Words& words, JsonObject& 
       if (!is_open(each) || each.place == Place::required) return is_open(each);
       if (words.size() - at <= needed) return false;
       if (each.type == Type::target)
-        return is_target(word) || (needed == 1 && std::ranges::none_of(command.params, &Param::is_list) && at == 0);
+        return is_target(word) ||
+               (needed == 0 && &each == &command.params[1] && command.params[0].type == Type::target) ||
+               (needed == 1 && std::ranges::none_of(command.params, &Param::is_list) && at == 0);
       if (each.type == Type::integer) return parse_integer(word) || (each.has(is_time) && parse_milliseconds(word));
       return each.choices.empty() || std::ranges::count(each.choices, word) != 0;
     });
@@ -103,6 +105,10 @@ Words read_options(const Command& command, const Words& words, JsonObject& args)
       args[option->name] = !has_value || read_flag(command, spelling, word->substr(equals + 1));
       continue;
     }
+    if (option->has(may_be_bare) && !has_value && (word + 1 == words.end() || !parse_milliseconds(word[1]))) {
+      args[option->name] = true;
+      continue;
+    }
     if (!has_value && word + 1 == words.end()) throw UsageError(command, fmt::format("{} needs a value", spelling));
     const std::string value = has_value ? word->substr(equals + 1) : *++word;
     if (option->is_list()) {
@@ -144,10 +150,12 @@ Request read_command(const Words& words) {
   request.args.erase("session");
   request.args.erase("json");
   if (literal != words.end()) positionals.insert(positionals.end(), literal + 1, words.end());
+  const auto names_element = [](const std::string& word) {
+    return parse_ref(word) || contains(word, "\"") || contains(word, ":");
+  };
   const bool may_be_swapped =
       positionals.size() == 2 && !command.params.empty() && command.params[0].has(may_come_last);
-  if (may_be_swapped && (parse_ref(positionals[1]) || contains(positionals[1], "\"")) && !parse_ref(positionals[0]) &&
-      !contains(positionals[0], "\""))
+  if (may_be_swapped && names_element(positionals[1]) && !names_element(positionals[0]))
     std::swap(positionals[0], positionals[1]);
   assign_positionals(command, positionals, request.args);
   return request;

@@ -1,6 +1,9 @@
 #include "backends/input.hpp"
 
 #include <algorithm>
+#include <cmath>
+
+#include "base/text.hpp"
 
 namespace handrail {
 
@@ -17,16 +20,40 @@ void Input::click(Point at, const Click& click, const std::function<Point()>& fo
   point(events, deadline);
 }
 
-std::vector<Point> drag_start(Point from) { return {{from.x + 3, from.y + 3}, {from.x + 8, from.y + 8}}; }
-
-std::vector<Point> drag_path(Point from, Point to) {
-  constexpr int steps = 6;
+std::vector<Point> drag_path(Point from, Point to, bool is_first, bool is_last) {
+  constexpr int most_steps = 6;
+  constexpr double least_step = 8;
+  const double length = std::hypot(to.x - from.x, to.y - from.y);
   std::vector<Point> path;
-  for (int step = 1; step <= 2 * steps; ++step) {
-    const int done = std::min(step, steps);
-    path.push_back({from.x + (to.x - from.x) * done / steps, from.y + (to.y - from.y) * done / steps});
+  const auto add = [&](double share) {
+    path.push_back({from.x + static_cast<int>(std::lround((to.x - from.x) * share)),
+                    from.y + static_cast<int>(std::lround((to.y - from.y) * share))});
+  };
+  const int steps = std::clamp(static_cast<int>(length / least_step), 2, most_steps);
+  for (const double pixels : {4.0, 11.0}) {
+    if (is_first && pixels * steps < length) add(pixels / length);
   }
+  for (int step = 1; step <= steps; ++step) add(static_cast<double>(step) / steps);
+  if (is_last) path.insert(path.end(), most_steps, to);
   return path;
+}
+
+Point edge_of(Rect box, Side side, bool is_across) {
+  const int fifths = side == Side::before ? 1 : 4;
+  return is_across ? Point{box.x + box.width * fifths / 5, box.centre().y}
+                   : Point{box.centre().x, box.y + box.height * fifths / 5};
+}
+
+std::vector<Chord> keys_to_select(const SelectText& selection, Chord to_start) {
+  constexpr int max_keys = 2000;
+  const auto [skipped, taken] = std::pair(character_count(selection.before), character_count(selection.text));
+  if (skipped + taken > max_keys)
+    throw Obstructed(Obstacle::Kind::refused,
+                     fmt::format("only keys select in it, and no further than {} characters", max_keys));
+  std::vector<Chord> keys{std::move(to_start)};
+  keys.insert(keys.end(), static_cast<std::size_t>(skipped), {"ArrowRight"});
+  keys.insert(keys.end(), static_cast<std::size_t>(taken), {"ArrowRight", shift_key});
+  return keys;
 }
 
 void report_cancelled_drag() { throw Error(Code::timeout, "The command was cancelled", "Nothing was dropped."); }

@@ -30,10 +30,15 @@ class Input : public Interface {
   void drag(PointerEvent::Phase phase, Point at, Deadline deadline) { point({{phase, at, {}, true}}, deadline); }
 };
 
-// Libraries and toolkits start a drag only after the pointer has gone a few pixels.
-std::vector<Point> drag_start(Point from);
-// They need several motion events to accept a drop, so the pointer moves in steps and rests at the end.
-std::vector<Point> drag_path(Point from, Point to);
+// The points on the way, the last of which is `to`. Libraries start a drag only after the pointer has gone a few
+// pixels, so the first leg begins with small steps. They need several motion events to accept a drop, so the last ends
+// in a rest.
+std::vector<Point> drag_path(Point from, Point to, bool is_first, bool is_last);
+// Near the edge of an item of a list that runs down, or else across.
+Point edge_of(Rect box, Side side, bool is_across);
+
+// The keys that make a selection, from anywhere in its field. `to_start` goes to the field's start.
+std::vector<Chord> keys_to_select(const SelectText& selection, Chord to_start);
 
 [[noreturn]] void report_cancelled_drag();
 

@@ -253,6 +253,12 @@ std::optional<double> parse_number(std::string_view text) {
   return number && std::isfinite(*number) ? number : std::nullopt;
 }
 
+int character_count(std::string_view text) {
+  int count = 0;
+  for (; !text.empty(); ++count) take_character(text);
+  return count;
+}
+
 bool has_letter(std::string_view text) {
   while (!text.empty()) {
     if (is_letter(take_character(text))) return true;

@@ -18,6 +18,7 @@ bool is_letter(char32_t character);
 bool has_letter(std::string_view text);
 std::u16string to_utf16(std::string_view text);
 inline int utf16_length(std::string_view text) { return static_cast<int>(to_utf16(text).size()); }
+int character_count(std::string_view text);
 constexpr bool is_digit(char32_t character) { return character >= '0' && character <= '9'; }
 
 // Appends a JSON string that is also safe on a terminal: one line, no controls, no direction overrides.

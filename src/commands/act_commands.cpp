@@ -13,6 +13,8 @@ constexpr Traits action(std::string_view name, std::string_view summary, std::st
   return {name, summary, example, effect, live_target, Offered::by_act};
 }
 
+constexpr int max_presses = 1000;
+constexpr int max_hold_ms = 60'000;
 constexpr std::string_view focus_help = "The element; by default, the one with the focus.";
 
 struct ClickOn : Args {
@@ -59,21 +61,61 @@ struct Press : Args {
   Target ref = positional("ref", focus_help);
   std::string key =
       required("key", "Such as Enter, Escape, ArrowDown or Control+a.").synonyms({"text", "value"}).with(is_typed);
+  int count = option("count", "How many times, up to 1,000.").at_least(1).otherwise(1);
 
+  void adjust(Traits& call) const { call.timeout += Millis(30 * std::min(count - 1, max_presses)); }
   ActionReply run(Context& context) const {
+    if (count > max_presses) context.reject("--count is at most 1,000");
     const bool is_character = utf16_length(replaced(key, "Shift+", "")) <= 2 && key != "Up";
     if (!is_character) context.is_input_secret = false;
-    return actions::press(context.run(), ref, key);
+    return actions::press(context.run(), ref, key, count);
   }
 };
 
-struct Select : Args {
+Side side_of(const Context& context, bool before, bool after) {
+  if (before && after) context.reject("--before and --after exclude each other");
+  return before ? Side::before : after ? Side::after : Side::onto;
+}
+
+struct SelectWords : Args {
   static constexpr Traits traits = action(
-      "select", "Choose options in a list, a combobox, a radio group or a tab list; or select the element itself.",
-      "select e10 Express");
+      "select-text", "Select text in a field or on the page, or put the caret beside it.", "select-text e3 fresh");
+  Target ref = required("ref", "The field, or what holds the text.");
+  std::string text = positional("text", "As it stands there. By default, all.").synonyms({"value"});
+  int nth = option("nth", "Which one, from 1, if it is there several times.").at_least(1);
+  bool before = option("before", "Only put the caret before it.");
+  bool after = option("after", "Only put the caret after it.");
+
+  ActionReply run(Context& context) const {
+    return actions::select_text(context.run(), ref, {text, nth, side_of(context, before, after)});
+  }
+};
+
+struct Copy : Args {
+  static constexpr Traits traits =
+      action("copy", "Copy the selection, or all of an element's text, to the clipboard.", "copy e3");
+  Target ref = positional("ref", "The element; by default, what is selected.");
+
+  ActionReply run(Context& context) const { return actions::copy(context.run(), ref); }
+};
+
+struct Paste : Args {
+  static constexpr Traits traits = action("paste", "Paste the clipboard, or the text given, at the caret.", "paste e4");
+  Target ref = positional("ref", focus_help);
+  std::string text = positional("text", "In place of what the clipboard holds.").synonyms({"value"}).with(is_typed);
+
+  ActionReply run(Context& context) const { return actions::paste(context.run(), ref, text); }
+};
+
+struct Select : Args {
+  static constexpr Traits traits =
+      action("select",
+             "Choose options in a list, a dropdown, a menu, a radio group or a tab list; or select the element itself.",
+             "select e10 Express");
   Target ref = required("ref", "The element.");
-  std::vector<std::string> options = positional("options", "Each by its label or, failing that, its value.")
-                                         .synonyms({"text", "value", "values", "option"});
+  std::vector<std::string> options =
+      positional("options", "Each by its label or, failing that, its value. In a menu, a path: File > Save As.")
+          .synonyms({"text", "value", "values", "option"});
 
   ActionReply run(Context& context) const { return actions::select(context.run(), ref, options); }
 };
@@ -101,11 +143,31 @@ constexpr Traits opening_menu =
     action("menu", "Open an element's context menu. A web page must draw its own.", "menu e7");
 
 struct DragOnto : Args {
-  static constexpr Traits traits = action("drag", "Drag an element onto another.", "drag e7 e12");
+  static constexpr Traits traits =
+      action("drag", "Drag onto or beside an element, to a point, or by a distance.", "drag e7 e12 --before");
   Target ref = required("ref", "What is dragged.").alias("--from");
-  Target to = required("to", "Where it is dropped.");
+  Target to = positional("to", "Where it is dropped.");
+  std::string by = option("by", "In place of that: how far, as DX,DY.");
+  bool before = option("before", "Drop it before the other in their list.");
+  bool after = option("after", "Drop it after the other.");
+  std::vector<Target> via = option("via", "A place to pass on the way. It may be repeated.");
+  std::optional<int> hold = option("hold", "Keep still after the press, for 1 s or the time given.")
+                                .with(is_time | may_be_bare)
+                                .otherwise(1000);
 
-  ActionReply run(Context& context) const { return actions::drag(context.run(), ref, to); }
+  void adjust(Traits& call) const {
+    call.timeout += Millis(std::min(hold.value_or(0), max_hold_ms) + 300 * via.size());
+  }
+  ActionReply run(Context& context) const {
+    actions::Route route{via, to, parse_point(by), side_of(context, before, after)};
+    if (!by.empty() && !route.by) context.reject("--by takes two numbers, such as 40,-10");
+    if (to.empty() == by.empty()) context.reject("`drag` takes either where to drop, or --by");
+    if (route.side != Side::onto && (to.empty() || to.offset()))
+      context.reject("--before and --after go with an element");
+    if (hold > max_hold_ms) context.reject("--hold is at most 60 s");
+    if (hold) route.hold = Millis(*hold);
+    return actions::drag(context.run(), ref, route);
+  }
 };
 
 struct ScrollBy : Args {
@@ -121,8 +183,7 @@ struct ScrollBy : Args {
     Target target = ref;
     if (selector) {
       if (!ref.empty() || trim(*selector).empty()) context.reject("`scroll` takes one ref or one selector");
-      const ViewPtr view = context.session.capture({.selector = *selector}, context.deadline);
-      target = Target(context.session.element(view, view->tree.first_with(selector_match).value_or(0)).ref);
+      target = Target(Pick{Pick::Kind::first_match, *selector});
     }
     if (!target.empty() && direction.empty() && pixels == 0) return actions::reveal(context.run(), target);
     const bool goes_back = direction == "up" || direction == "left";
@@ -134,7 +195,7 @@ struct ScrollBy : Args {
 struct Upload : Args {
   static constexpr Traits traits{
       "upload",
-      "Give files to a file field, to a button that asks for them, or to an open file chooser.",
+      "Give files to a file field, a button that asks for them, a drop zone, or an open file chooser.",
       "upload e5 photo.jpg",
       Effect::changes,
       0,
@@ -148,13 +209,17 @@ struct Upload : Args {
     const std::vector<std::string> paths(files.begin(), files.end());
     // A browser takes a missing file for an empty one.
     for (const std::string& path : paths) os::require_readable(path);
-    if (!selector) return actions::upload(context.run(), ref, paths);
-    if (!ref.empty() || trim(*selector).empty()) context.reject("`upload` takes one ref or one selector");
-    context.session.capture({}, context.deadline);
+    if (selector && (!ref.empty() || trim(*selector).empty())) context.reject("`upload` takes one ref or one selector");
+    const bool is_css = ref.pick() != nullptr && ref.pick()->kind == Pick::Kind::selector;
+    const ViewPtr view = selector || is_css ? context.session.capture_for(ref, {}, context.deadline) : nullptr;
+    // A file field is often hidden.
+    if (!selector && !(is_css && Session::matches(*view, ref).empty()))
+      return actions::upload(context.run(), ref, paths);
+    const std::string css = selector ? *selector : ref.pick()->text;
     context.run().begin_without_subject();
-    context.session.browsing().give_files(*selector, paths, context.deadline);
+    context.session.browsing().give_files(css, paths, context.deadline);
     return context.run().finish("upload",
-                                fmt::format("gave {} to {}", count_of(paths.size(), "file"), quote_brief(*selector)));
+                                fmt::format("gave {} to {}", count_of(paths.size(), "file"), quote_brief(css)));
   }
 };
 
@@ -224,11 +289,12 @@ struct Eval : Args {
 }  // namespace
 
 void act_commands(Table& table) {
-  table.add<ClickOn, Fill, TypeText, Press, Select, OnElement<checking, actions::set_checked, true>,
-            OnElement<unchecking, actions::set_checked, false>, OnElement<toggling, actions::toggle>,
-            OnElement<expanding, actions::set_expanded, true>, OnElement<collapsing, actions::set_expanded, false>,
-            OnElement<focusing, actions::focus>, OnElement<hovering, actions::hover>, DragOnto, ScrollBy,
-            OnElement<opening_menu, actions::menu>, Upload, AnswerDialog, Eval>();
+  table.add<ClickOn, Fill, TypeText, Press, Select, SelectWords, Copy, Paste,
+            OnElement<checking, actions::set_checked, true>, OnElement<unchecking, actions::set_checked, false>,
+            OnElement<toggling, actions::toggle>, OnElement<expanding, actions::set_expanded, true>,
+            OnElement<collapsing, actions::set_expanded, false>, OnElement<focusing, actions::focus>,
+            OnElement<hovering, actions::hover>, DragOnto, ScrollBy, OnElement<opening_menu, actions::menu>, Upload,
+            AnswerDialog, Eval>();
 }
 
 }  // namespace handrail

@@ -29,7 +29,7 @@ struct Audit : Args {
     Session& session = context.session;
     Backend& backend = session.backend();
     const ViewPtr view =
-        session.capture({.bounds = true, .identifiers = backend.as<WebPage>() == nullptr}, context.deadline);
+        session.capture_for(root, {.bounds = true, .identifiers = backend.as<WebPage>() == nullptr}, context.deadline);
     const Tree& tree = view->tree;
     const std::string url(tree[0].url.empty() ? tree[0].name : tree[0].url);
     audit::Report report{.title = tree[0].name.empty() ? url : std::string(tree[0].name),

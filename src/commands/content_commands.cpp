@@ -25,11 +25,13 @@ struct ReadTable : Args {
                                  any_target,
                                  Offered::for_testing};
   Target ref = positional("ref", "The table. It may be left out if there is only one.").alias("--root");
+  bool all = option("all", "Scroll a table or a list that draws only some rows, and read every one.");
   std::string format = option("format", "CSV by default.").choices({"csv", "json"});
   Path path = option("path", "Write it to this file.").alias("--output").needs(write_files);
 
+  void adjust(Traits& call) const { call.timeout = all ? Millis(50'000) : call.timeout; }
   Reply<content::TableData> run(Context& context) const {
-    Reply<content::TableData> reply = content::table(context.session, ref, context.deadline);
+    Reply<content::TableData> reply = content::table(context.session, ref, all, context.deadline);
     const bool is_json = format.empty() ? ascii_lower(path).ends_with(".json") : format == "json";
     if (is_json) reply.text = json_text<content::TableCells>(reply.data).text;
     if (path.empty()) return reply;

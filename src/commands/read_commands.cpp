@@ -5,6 +5,7 @@
 #include "commands/snapshot_args.hpp"
 #include "engine/actions.hpp"
 #include "engine/screenshot.hpp"
+#include "engine/text_selection.hpp"
 #include "engine/wait.hpp"
 #include "os/files.hpp"
 
@@ -62,8 +63,9 @@ struct Get : Args {
   static constexpr Traits traits{"get", "Read one property of an element, or of the page.", "get e3 value",
                                  Effect::reads, any_target};
   Target ref = positional("ref", "The element.").with(may_come_last);
-  std::string property = required("property", "What to read.")
-                             .choices({"text", "value", "bounds", "actions", "name", "title", "role", "states", "url"});
+  std::string property =
+      required("property", "What to read.")
+          .choices({"text", "value", "bounds", "actions", "name", "title", "role", "states", "url", "selection"});
 
   Reply<Property> run(Context& context) const {
     const Element element =
@@ -82,10 +84,19 @@ struct Get : Args {
                                               : actions::supported_by(element);
       return reply(join(words, " "), words);
     }
-    std::string text(property == "value"  ? node.value
-                     : property == "url"  ? node.url
-                     : property == "role" ? role_name(node.role)
-                                          : node.name);
+    if (node.text_kind == TextKind::code && (property == "value" || property == "text")) {
+      const ElementText held = text_of(context.session, element, context.deadline);
+      Reply<Property> whole = reply(as_lines(held.text), held.text);
+      if (!held.is_whole)
+        whole.events.push_back(
+            {"note", "partial: this editor gives only the lines that it draws; `scroll` it for more"});
+      return whole;
+    }
+    std::string text(property == "selection" ? (ref.empty() ? selection_in(element.tree()).text : node.selection)
+                     : property == "value"   ? node.value
+                     : property == "url"     ? node.url
+                     : property == "role"    ? role_name(node.role)
+                                             : node.name);
     if (property == "text") text = element.tree().text_of(element.index);
     if (property == "text" && text.empty() && !is(node.role, field)) text = node.name;
     return reply(as_lines(text), text);

@@ -13,7 +13,7 @@ struct StyleArgs : Args {
 };
 
 struct SnapshotArgs : Args {
-  bool full = option("full", "Fold nothing.").with(is_per_run);
+  bool full = option("full", "Fold nothing, and show what is invisible too.").with(is_per_run);
   bool interactive = option("interactive", "Only controls, and what says where they are.").alias("-i").with(is_per_run);
   int depth =
       option("depth", "Fold what is nested deeper than this.").at_least(1).otherwise(Budget().depth).with(is_per_run);
@@ -27,7 +27,8 @@ struct SnapshotArgs : Args {
     return {.format = context.request.format,
             .budget = {max_tokens.value_or(base.tokens), max_refs.value_or(base.refs), depth},
             .style = details.style(),
-            .controls_only = interactive};
+            .controls_only = interactive,
+            .with_invisible = full};
   }
 };
 

@@ -5,6 +5,7 @@
 
 #include "base/text.hpp"
 #include "engine/ref_checks.hpp"
+#include "engine/text_selection.hpp"
 
 namespace handrail {
 namespace {
@@ -44,10 +45,11 @@ void unsupported(const Element& element, std::string_view what, std::string sugg
 
 Element ActionRun::resolve(const Target& target, Deadline retry_time) {
   for (;;) {
-    const ViewPtr view =
-        unused_view_ ? std::exchange(unused_view_, nullptr) : session_.capture_for(target, {}, limits_.deadline);
+    ViewPtr view = std::exchange(unused_view_, nullptr);
+    if (!view || (target.pick() != nullptr && !view->picked.contains(target.text())))
+      view = session_.capture_for(target, {}, limits_.deadline, others_);
     if (const Ref* const ref = target.ref()) return session_.resolved(target, resolve_ref(*ref, view));
-    if (target.empty() || retry_time.passed() || !locate(view->tree, *target.locator()).empty())
+    if (target.empty() || retry_time.passed() || !Session::matches(*view, target).empty())
       return session_.resolve(view, target);
     session_.live().await_change(retry_time.within(poll_interval));
   }
@@ -60,7 +62,7 @@ Element ActionRun::resolve_ref(Ref ref, ViewPtr view) {
     const std::optional<Element> own = ref == subject_.ref ? follow(subject_) : std::nullopt;
     return own ? *own : session_.resolve(view, Target(ref));
   }
-  return resolve_to_act(session_, ref, std::move(view), subject_.ref == ref, limits_.deadline);
+  return resolve_to_act(session_, ref, std::move(view), subject_.ref == ref, others_, limits_.deadline);
 }
 
 Element ActionRun::resolve_beside(const Element& first, const Target& target) {
@@ -125,7 +127,7 @@ bool ActionRun::is_unchanged() {
   if (!latest_ || !busy_.empty() || may_yet_react() || latest_->tree[0].url != before_->tree[0].url) return false;
   const auto shown = [](const Tree& tree) {
     std::size_t count = 0;
-    for (NodeIndex at = 0; at < tree.size(); ++at) count += tree[at].is_hidden ? 0 : 1;
+    for (NodeIndex at = 0; at < tree.size(); ++at) count += tree[at].is_hidden || tree[at].has(invisible) ? 0 : 1;
     return count;
   };
   const std::optional<Element> now = subject_now();
@@ -151,7 +153,7 @@ bool ActionRun::deliver(const Target& target, const Plan& plan, const std::optio
     rebound = rebound || element.rebound;
     latest_ = element.view;
     if (!delivered_) before_ = element.view;
-    if (!subject_.view || (!delivered_ && subject_.ref == element.ref)) subject_ = element;
+    if (!subject_.view || (!delivered_ && (subject_.ref == element.ref || element.spot))) subject_ = element;
     if (session_.resolutions != nullptr)
       session_.resolutions->receiver = {subject_.view, subject_.view->find(subject_handle()).value_or(0)};
     std::optional<Primitive> primitive = plan(element);
@@ -170,7 +172,10 @@ bool ActionRun::deliver(const Target& target, const Plan& plan, const std::optio
     const std::optional<Obstacle>& obstacle = outcome_.obstacle;
     if (!obstacle) {
       if (rebound) note_rebinding(element);
-      unsettled_ = primitive.has_value();
+      unsettled_ = primitive.has_value() && !outcome_.was_needless;
+      was_pointed_ =
+          unsettled_ && (std::holds_alternative<Click>(*primitive) || std::holds_alternative<Drag>(*primitive));
+      if (outcome_.was_activated) note("no pointer reaches it, so it was activated as by a screen reader");
       delivered_ = delivered_ || unsettled_;
       return unsettled_;
     }
@@ -288,6 +293,34 @@ void ActionRun::note_focus() {
   notes_.push_back({.type = "focus", .text = "focus is on " + element.mention(), .ref_id = ref_id(element.ref)});
 }
 
+void ActionRun::note_selection() {
+  const TextSelection was = selection_in(before_->tree);
+  const TextSelection now = selection_in(latest_->tree);
+  const Node& old_field = before_->tree[was.holder];
+  const Node& field = latest_->tree[now.holder];
+  const bool is_same_field = old_field.handle == field.handle;
+  if (!now.text.empty()) {
+    if (!is_same_field || was.text != now.text) notes_.push_back({"selection", "selected " + quote_brief(now.text)});
+    return;
+  }
+  // Typing moves the caret as anyone expects, and so does entering a field at its end.
+  const bool has_moved = is_same_field ? was.caret != now.caret && old_field.value == field.value
+                                       : now.caret < character_count(field.value);
+  if (now.caret >= 0 && has_moved)
+    notes_.push_back({"selection", "the caret is " + caret_place(field.value, now.caret)});
+}
+
+// The line for an action that has changed no role, name, value or state.
+std::string ActionRun::without_changes(bool has_lines) {
+  auto* const page = session_.as<WebPage>();
+  const LookChange look = page != nullptr && was_pointed_ && reads_the_same(*before_, *latest_)
+                              ? page->look_change(subject_.node().handle, limits_.deadline.uncancellable())
+                              : LookChange();
+  if (look.text.empty()) return has_lines ? "" : "\nno change in the tree";
+  return fmt::format("\nonly {} changed: {}", look.is_own ? "its look" : "the look of the page",
+                     quote_brief(look.text));
+}
+
 ActionReply ActionRun::finish(std::string_view action, std::string headline) {
   observe();
   if (delivered_ && latest_ && before_ && reads_the_same(*before_, *latest_) &&
@@ -310,7 +343,8 @@ ActionReply ActionRun::finish(std::string_view action, std::string headline) {
     remember_opener();
     changes = report_changes(session_, before_, latest_, {.format = format_}, subject_handle());
     if (!is_new_page) note_focus();
-    reply.text += "\n" + (changes.text.empty() ? "no change in the tree" : changes.text);
+    if (!is_new_page && action != "select-text" && action != "fill") note_selection();
+    reply.text += (changes.text.empty() ? "" : "\n" + changes.text) + without_changes(!changes.text.empty());
   }
   if (const auto now = subject_now()) {
     reply.data.post_state = post_state(now->node());
@@ -320,6 +354,8 @@ ActionReply ActionRun::finish(std::string_view action, std::string headline) {
     state.states = {latest_ || (blocker_ && is_target_closed(*blocker_)) ? "gone" : "unknown"};
     if (is_open) state.states = {"expanded", "hidden"};
   }
+  if (subject_.view && subject_.node().has(invisible) && action != "scroll" && action != "hover")
+    note("it was invisible: no person would have used it");
   reply.data.changes = std::move(changes.data);
   if (!busy_.empty()) notes_.push_back({"busy", "still busy: " + busy_});
   const bool has_closed = blocker_ && is_target_closed(*blocker_);

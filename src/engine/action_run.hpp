@@ -49,6 +49,8 @@ class ActionRun {
 
   // Resolves a target before delivering to it. The next delivery reuses the capture.
   Element find(const Target& target);
+  // Makes every capture fit for resolving these too.
+  void also_seek(std::vector<Target> targets) { others_ = std::move(targets); }
   // Resolves the input's second target in the same capture as the first. Call find() on it beforehand.
   Element resolve_beside(const Element& first, const Target& target);
 
@@ -99,12 +101,15 @@ class ActionRun {
   Handle subject_handle() const;
   void remember_opener();
   void note_focus();
+  void note_selection();
+  std::string without_changes(bool has_lines);
   void note_rebinding(const Element& element);
 
   Session& session_;
   Limits limits_;
   Format format_;
   Ref written_field_;
+  std::vector<Target> others_;
   Element subject_;
   ViewPtr unused_view_;
   ViewPtr before_;
@@ -113,6 +118,7 @@ class ActionRun {
   Outcome outcome_;
   bool delivered_ = false;
   bool unsettled_ = false;
+  bool was_pointed_ = false;
   std::string busy_;
   std::vector<Event> notes_;
 };

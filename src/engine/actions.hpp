@@ -13,10 +13,24 @@ struct ScrollResult : ActionResult {
 };
 HANDRAIL_DATA(ScrollResult, (ActionResult), moved, position, extent, at_end)
 
+struct Route {
+  std::vector<Target> via{};
+  Target to{};
+  std::optional<Point> by{};
+  Side side = Side::onto;
+  std::optional<Millis> hold{};
+};
+
+struct TextRange {
+  std::string text{};       // Empty for all.
+  int nth = 0;              // From 1. With 0, there must be just one.
+  Side caret = Side::onto;  // On either side, the caret is placed there and nothing is selected.
+};
+
 ActionReply click(ActionRun& run, const Target& target, Click click);
 ActionReply menu(ActionRun& run, const Target& target);
 ActionReply hover(ActionRun& run, const Target& target);
-ActionReply drag(ActionRun& run, const Target& from, const Target& onto);
+ActionReply drag(ActionRun& run, const Target& from, const Route& route);
 // With an empty target, the main scroller.
 Reply<ScrollResult> scroll(ActionRun& run, const Target& target, Scroll scroll);
 ActionReply reveal(ActionRun& run, const Target& target);
@@ -26,7 +40,11 @@ ActionReply upload(ActionRun& run, const Target& target, const std::vector<std::
 ActionReply fill(ActionRun& run, const Target& target, const std::string& text);
 // With an empty target, these go to whatever has the focus.
 ActionReply type(ActionRun& run, const Target& target, const std::string& text);
-ActionReply press(ActionRun& run, const Target& target, std::string_view chord);
+ActionReply press(ActionRun& run, const Target& target, std::string_view chord, int count = 1);
+ActionReply copy(ActionRun& run, const Target& target);
+// Without text, what the clipboard holds.
+ActionReply paste(ActionRun& run, const Target& target, const std::string& text);
+ActionReply select_text(ActionRun& run, const Target& target, const TextRange& range);
 
 ActionReply focus(ActionRun& run, const Target& target);
 ActionReply set_checked(ActionRun& run, const Target& target, bool wanted);

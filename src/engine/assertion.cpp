@@ -75,7 +75,7 @@ void assert_that(Session& session, const Condition& condition, const std::option
   retry_until(
       session, deadline,
       [&]() -> std::string {
-        const ViewPtr view = session.capture({}, capture_deadline(deadline));
+        const ViewPtr view = session.capture_for({}, {}, capture_deadline(deadline), {&condition.element, 1});
         if (!condition.url.empty() && !holds(session, view, {.url = condition.url, .gone = condition.gone}))
           return fmt::format("The address is {}, which is {} {}", printable(abbreviate(view->tree[0].url, 300)),
                              condition.gone ? "like" : "not like", quote_brief(condition.url));
@@ -122,7 +122,8 @@ void assert_snapshot(Session& session, const Target& root, const std::vector<std
   retry_until(
       session, deadline,
       [&]() -> std::string {
-        if (!root.empty() && !holds(session, session.capture({}, capture_deadline(deadline)), {.element = root}))
+        if (!root.empty() &&
+            !holds(session, session.capture_for({}, {}, capture_deadline(deadline), {&root, 1}), {.element = root}))
           return printable(root.text()) + " is not there";
         const std::vector<std::string> found = lasting_snapshot(session, root, deadline);
         return found == expected ? "" : "The snapshot differs from the saved one:\n" + differences(expected, found);

@@ -19,8 +19,8 @@ struct CaptureOptions {
   // For a snapshot that will be folded: nodes far outside the viewport may be left `unread`.
   bool viewport_only = false;
   bool urls = false;
-  std::string selector{};  // Its first match is flagged `selector_match`; no match is an error.
-  std::string isolate{};   // Text that is being searched for: an element with exactly that text gets its own node.
+  std::vector<Pick> picks{};  // Only on the web. What each matches gets a node, even if it is only a wrapper.
+  std::string isolate{};      // Text that is being searched for: an element with exactly that text gets its own node.
   bool identifiers = false;
   bool with_hidden = false;  // Where the platform's tree has such nodes.
   // Where bounds and identifiers cost a call each, the backend may read them only for the nodes that this picks.
@@ -29,11 +29,19 @@ struct CaptureOptions {
   bool is_prose = false;
 };
 
+// A place that the caller has named.
+struct Spot {
+  Point point{};
+  bool is_offset =
+      false;  // From the element's top left corner. Otherwise in its document's viewport, or on the screen.
+};
+
 // An element and its row or card, if any. Input must not be sent if the row's text has changed since the last capture.
 struct ActionTarget {
   Handle element;
-  Handle row;
+  Handle row{};
   bool is_secure = false;
+  std::optional<Spot> spot{};
   // Called by a backend that sees text change between press and release. It captures again, and returns an error if the
   // release must be withheld.
   std::function<std::optional<Error>()> check_release{};
@@ -55,9 +63,19 @@ struct Click {
 struct Hover {};
 struct Focus {};
 struct Reveal {};
+enum class Side : std::uint8_t { onto, before, after };
 struct Drag {
-  ActionTarget onto;
-  std::stop_token cancel{};  // Cancels the drag without dropping.
+  std::vector<ActionTarget> stops{};  // It is let go at the last one, unless `by` is set.
+  std::optional<Point> by{};          // From where it began.
+  Side side = Side::onto;             // Of the last stop.
+  std::optional<Millis> hold{};       // Before it moves.
+  std::stop_token cancel{};           // Cancels the drag without dropping.
+};
+// With no `text`, it places the caret.
+struct SelectText {
+  std::string before{};  // All of the element's text before it.
+  std::string text{};
+  bool is_code = false;
 };
 struct ReplaceText {
   std::string text;
@@ -67,17 +85,21 @@ struct SendKeys {
   std::vector<Chord> keys;
   bool replaces_text = false;
   std::string text{};  // Set if only the resulting text matters, so that the backend may insert it instead of typing.
+  bool is_paste = false;     // The text comes as if from the clipboard.
+  bool is_shortcut = false;  // Control stands for the platform's modifier of copy and paste.
 };
 struct Choose {
   std::vector<Handle> options;
 };
 struct SetFiles {
   std::vector<std::string> paths;
+  bool are_dropped = false;
 };
 struct Scroll {
   bool vertical = true;
   int sign = 1;
-  int pixels = 0;  // 0 is most of a screenful.
+  int pixels = 0;         // 0 is most of a screenful.
+  bool is_hasty = false;  // It need not wait for rows that are drawn only later.
 };
 
 // Moves the platform screen reader's cursor. Without a screen reader, only scrolls the element into view.
@@ -85,8 +107,8 @@ struct PlaceCursor {
   bool clears = false;
 };
 
-using Primitive =
-    std::variant<Click, Hover, Focus, Reveal, Drag, ReplaceText, SendKeys, Choose, SetFiles, Scroll, PlaceCursor>;
+using Primitive = std::variant<Click, Hover, Focus, Reveal, Drag, ReplaceText, SelectText, SendKeys, Choose, SetFiles,
+                               Scroll, PlaceCursor>;
 
 // Why a primitive was not delivered. No input was sent, so it is safe to try again.
 struct Obstacle {
@@ -120,6 +142,9 @@ struct Outcome {
   ScrollPosition scroll{};
   // The element disappeared between press and release, or lost the focus before the last key.
   bool was_cut_short = false;
+  bool was_needless = false;   // What was to be dragged is in its place already.
+  bool is_confirmed = false;   // The platform has read the selection back.
+  bool was_activated = false;  // No pointer reaches it, so it was activated as by a screen reader.
 };
 
 // For a password field that exposes only its length: a mismatch is certain, a match is unknown.
@@ -142,10 +167,10 @@ struct ScreenshotOptions {
 // A query about an element of the last capture that the tree cannot answer.
 struct Question {
   enum class Kind : std::uint8_t {
-    holds_text,    // Of a secure field, whose value never leaves the backend.
-    is_checked,    // For an element that the capture listed as hidden.
-    has_menu,      // Whether it opens a context menu without the pointer.
-    is_invisible,  // Transparent, or cut off to nothing by a box around it.
+    holds_text,  // Of a secure field, whose value never leaves the backend.
+    is_checked,  // For an element that the capture listed as hidden.
+    has_menu,    // Whether it opens a context menu without the pointer.
+    opens_list,  // Whether a click is likely to open a list that has `text`, although no role says so.
   };
   Kind kind = Kind::holds_text;
   std::string_view text{};
@@ -180,6 +205,8 @@ class LiveBackend : public Backend {
   virtual std::optional<bool> ask(Handle element, const Question& question, Deadline deadline) = 0;
   // A PNG file's bytes.
   virtual std::string screenshot(const ScreenshotOptions& options, Deadline deadline) = 0;
+  // Where the top left corner of a plain screenshot is, among the bounds of a capture.
+  virtual Point picture_origin(Deadline /*deadline*/) { return {}; }
   virtual std::vector<Event> take_events() = 0;
 };
 

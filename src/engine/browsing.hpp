@@ -60,6 +60,13 @@ struct LeaveQuestion : Error {
               "Save the work first. To lose it, run `dialog accept`, or repeat the command with --discard.") {}
 };
 
+struct NoFileChooser : Error {
+  NoFileChooser()
+      : Error(Code::action_failed, "No file chooser is open",
+              "Pass the ref of a file field, of the button that opens the chooser, or of a zone that takes dropped "
+              "files.") {}
+};
+
 // What only Chrome's protocol can do.
 class DevTools : public Interface {
  public:
@@ -114,6 +121,16 @@ class Browsing : public Interface {
   DevTools& devtools(std::string_view what);
 };
 
+struct ElementText {
+  std::string text{};
+  bool is_whole = true;
+};
+
+struct LookChange {
+  std::string text{};   // Empty if there is none.
+  bool is_own = false;  // It is the element's, not another's.
+};
+
 class WebPage : public LiveBackend {
  public:
   virtual Browsing& browser() = 0;
@@ -122,6 +139,10 @@ class WebPage : public LiveBackend {
   virtual bool may_yet_react() = 0;
   // Blurs and refocuses a field, where that is safe, so that it validates its text. Returns whether it did.
   virtual bool leave_field(Handle field, Deadline deadline) = 0;
+  // Of a code editor, the lines that it does not draw too, if it gives them.
+  virtual ElementText text_of(Handle element, bool is_code, Deadline deadline) = 0;
+  // What the last click or drag on the element has changed of classes, styles or pixels.
+  virtual LookChange look_change(Handle element, Deadline deadline) = 0;
 
   // Facts that only the DOM has. `tree` is the last capture, made with bounds.
   virtual std::vector<AuditFact> facts(const Tree& tree, Deadline deadline) = 0;

@@ -16,6 +16,11 @@ constexpr std::size_t max_announcements = 3;
 constexpr int reserved_tokens = 300;
 constexpr int reserved_refs = 3;
 
+Outline outline_of(const Tree& tree, const SnapshotOptions& options) {
+  return make_outline(
+      tree, {.controls_only = options.controls_only, .with_invisible = options.with_invisible, .in_pieces = true});
+}
+
 class Reporter {
  public:
   Reporter(Session& session, const ViewPtr& before, const ViewPtr& after, const SnapshotOptions& options,
@@ -24,8 +29,8 @@ class Reporter {
         before_(before),
         after_(after),
         options_(options),
-        old_(make_outline(before->tree, {.controls_only = options.controls_only, .in_pieces = true})),
-        new_(make_outline(after->tree, {.controls_only = options.controls_only, .in_pieces = true})),
+        old_(outline_of(before->tree, options)),
+        new_(outline_of(after->tree, options)),
         is_new_page_(before->tree[0].handle != after->tree[0].handle),
         told_{.before = before.get(), .subject = subject, .is_read = !session.is_in_batch} {
     options_.style.focus = false;

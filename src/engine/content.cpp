@@ -1,6 +1,7 @@
 #include "engine/content.hpp"
 
 #include "base/text.hpp"
+#include "engine/whole_table.hpp"
 #include "model/content/markdown.hpp"
 #include "model/content/table.hpp"
 #include "model/query.hpp"
@@ -27,19 +28,24 @@ bool is_list(const Node& node) {
   return node.role == Role::list || node.role == Role::tree || node.role == Role::listbox;
 }
 
+bool is_partial_list(const Node& node) { return node.note.starts_with("partial") && !node.has(editable); }
+
 // The element itself, the one table in it, or the one around it.
 Element table_at(Session& session, const Element& given) {
   const Tree& tree = given.tree();
-  if (is_table(given.node()) || is_list(given.node())) return given;
+  if (is_table(given.node()) || is_list(given.node()) || is_partial_list(given.node())) return given;
   const NodeIndex end = given.node().role == Role::heading ? section_end(tree, given.index) : given.node().end;
   std::vector<NodeIndex> tables;
   for (NodeIndex at = given.index; at < end; ++at) {
-    if (is_table(tree[at]) || (tree[at].has(has_native_actions) && is_list(tree[at]) && tree[at].role != Role::listbox))
+    if (tree[at].has(invisible)) continue;
+    if (is_table(tree[at]) || is_partial_list(tree[at]) ||
+        (tree[at].has(has_native_actions) && is_list(tree[at]) && tree[at].role != Role::listbox))
       tables.push_back(at);
   }
   for (NodeIndex at = given.index; tables.empty() && at != 0; at = tree[at].parent) {
     if (is_table(tree[at])) tables.push_back(at);
   }
+  if (tables.empty() && given.node().has(scrollable)) return given;
   if (tables.size() == 1) return session.element(given.view, tables.front());
   if (tables.empty())
     throw Error(Code::element_not_found, "There is no table" + (given.index == 0 ? "" : " at " + given.mention()),
@@ -54,17 +60,26 @@ Element table_at(Session& session, const Element& given) {
 
 }  // namespace
 
-Reply<TableData> table(Session& session, const Target& target, Deadline deadline) {
+Reply<TableData> table(Session& session, const Target& target, bool all, Deadline deadline) {
   const Element element = table_at(session, session.resolve(target, {}, deadline));
-  const Prose prose(session, element, deadline);
-  const Table table = table_of(prose.tree, prose.root, {.is_spaced = prose.is_spaced});
-  Reply<TableData> reply{to_csv(table),
-                         {{table.headers, table.rows}, ref_id(element.ref), std::string(element.node().name)}};
+  const PhraseStyle style{.is_spaced = session.as<WebPage>() != nullptr};
+  WholeTable read{.shortfall = std::string(element.node().note)};
+  if (all) {
+    read = read_whole(session, element, deadline);
+  } else {
+    const Prose prose(session, element, deadline);
+    read.rows = rows_in(prose.tree, prose.root, style);
+    if (session.android() != nullptr && element.node().has(scrollable))
+      read.shortfall = "partial: a list has only the rows that show; `table --all` reads all";
+  }
+  const Table table = table_from(read.rows, style);
+  Reply<TableData> reply{
+      to_csv(table),
+      {{table.headers, table.rows}, ref_id(element.ref), std::string(element.node().name), read.shortfall}};
+  if (!read.shortfall.empty()) reply.events.push_back({"note", printable(read.shortfall)});
   // On native platforms the description says which part of a huge table was read.
-  if (const Node& node = element.node(); node.has(has_native_actions) && !node.description.empty())
+  if (const Node& node = element.node(); !all && node.has(has_native_actions) && !node.description.empty())
     reply.events.push_back({"note", printable(node.description)});
-  if (session.android() != nullptr && element.node().has(scrollable))
-    reply.events.push_back({"note", "a list has only the rows that show; `scroll` for more"});
   return reply;
 }
 

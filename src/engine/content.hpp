@@ -44,13 +44,14 @@ HANDRAIL_DATA(TableCells, (), headers, rows)
 struct TableData : TableCells {
   std::string ref{};
   std::string name{};
-  SparseText path{};  // Where it was saved.
+  SparseText partial{};  // Why it may not have every row.
+  SparseText path{};     // Where it was saved.
 };
-HANDRAIL_DATA(TableData, (TableCells), ref, name, path)
+HANDRAIL_DATA(TableData, (TableCells), ref, name, partial, path)
 
 Reply<Form> form(Session& session, const Target& target, Deadline deadline);
-// Its text is CSV.
-Reply<TableData> table(Session& session, const Target& target, Deadline deadline);
+// Its text is CSV. With `all`, it scrolls for the rows that are not drawn.
+Reply<TableData> table(Session& session, const Target& target, bool all, Deadline deadline);
 std::string markdown(Session& session, const Target& target, Deadline deadline);
 
 }  // namespace handrail::content

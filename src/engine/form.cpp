@@ -36,6 +36,7 @@ class FieldLister {
   Reply<Form> list(NodeIndex root) {
     const NodeIndex end = tree_[root].role == Role::heading ? section_end(tree_, root) : tree_[root].end;
     for (NodeIndex at = std::max<NodeIndex>(root, 1); at < end; ++at) {
+      if (tree_[at].has(invisible) && !tree_[root].has(invisible)) continue;
       if (is_field(tree_[at])) {
         add_field(at);
         at = tree_[at].end - 1;
@@ -65,6 +66,26 @@ class FieldLister {
     const AuditFact* told = facts_.find(at, fact::error);
     const bool is_own_words = told != nullptr && !told->text.empty();
     return is_own_words ? told->text : tree_[at].description;
+  }
+
+  std::string_view text_before(NodeIndex at) const {
+    while (tree_[at].parent == at - 1 && tree_[at - 1].role == Role::generic && tree_[at - 1].name.empty()) --at;
+    return tree_[at - 1].role == Role::text ? tree_[at - 1].name : "";
+  }
+
+  // A custom list keeps its field empty, and shows its choices beside it in a box of its own.
+  std::string choice_beside(NodeIndex list) const {
+    const Node& box = tree_[tree_[list].parent];
+    std::vector<std::string_view> texts;
+    for (NodeIndex at = tree_[list].parent + 1; at < box.end && box.role == Role::generic;
+         at = at == list ? tree_[at].end : at + 1) {
+      const Node& node = tree_[at];
+      if (at != list && is_field(node)) return "";
+      const bool may_be_label = node.has(label_text) || (at < list && tree_[list].name.empty() && !box.has(clickable));
+      if (node.role == Role::text && !may_be_label && !node.has(invisible) && node.name != tree_[list].description)
+        texts.push_back(node.name);
+    }
+    return join(texts, ", ");
   }
 
   void add_line(NodeIndex at, const std::string& line) {
@@ -97,7 +118,8 @@ class FieldLister {
         line += fmt::format(" {} {}", key, quote_brief(text, 200));
     };
     add("group", data.group = group_of(at) == 0 ? "" : group.name);
-    add("after", data.after = node.name.empty() && tree_[at - 1].role == Role::text ? tree_[at - 1].name : "");
+    add("after", data.after = node.name.empty() ? text_before(at) : "");
+    if (node.role == Role::combobox && node.value.empty()) add("shows", data.value = choice_beside(at));
     add("hint", data.hint = node.description == error ? "" : node.description);
     add("error", error);
     add_options(at, data, line);
@@ -140,7 +162,7 @@ class FieldLister {
 }  // namespace
 
 Reply<Form> form(Session& session, const Target& target, Deadline deadline) {
-  const ViewPtr view = session.capture({}, deadline);
+  const ViewPtr view = session.capture_for(target, {}, deadline);
   const NodeIndex root = scope_of(view->tree, session.resolve(view, target).index);
   return FieldLister(session, view, deadline).list(root);
 }

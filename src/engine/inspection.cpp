@@ -34,7 +34,7 @@ Inspection inspection(Session& session, Deadline deadline) {
   View view(backend.capture({.bounds = true, .urls = true, .identifiers = true, .with_hidden = session.sees_hidden},
                             deadline));
   const Tree& tree = view.tree;
-  const Outline outline = make_outline(tree);
+  const Outline outline = make_outline(tree, {.with_invisible = true});
   const std::vector<bool> in_view = tree.in_view();
   Inspection data{std::string(tree[0].name), std::string(tree[0].url)};
   // For each node, its item or the one that it is in.

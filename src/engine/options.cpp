@@ -6,7 +6,30 @@
 
 namespace handrail::actions {
 
+namespace {
+
 constexpr std::size_t max_listed_options = 12;
+constexpr NodeIndex max_item_nodes = 8;
+
+// The dots of "Save As…" only say that a dialog follows.
+std::string without_dots(std::string_view label) {
+  for (const std::string_view dots : {"…", "..."}) {
+    if (label.ends_with(dots)) label.remove_suffix(dots.size());
+  }
+  return comparable(label);
+}
+
+// After it may come a description, a count or a shortcut.
+std::string first_text(const Tree& tree, NodeIndex option) {
+  if (tree[option].role == Role::row) return std::string(split(tree.text_of(option, 500), '\n').front());
+  for (NodeIndex at = option + 1; at < tree[option].end; ++at) {
+    if (tree[at].end == at + 1 && tree[at].role != Role::img && has_letter(tree[at].name))
+      return std::string(tree[at].name);
+  }
+  return label_of(tree, option);
+}
+
+}  // namespace
 
 bool is_option(const Node& node) {
   return node.has(selectable) || node.role == Role::radio || node.role == Role::treeitem || is(node.role, menu_command);
@@ -19,7 +42,25 @@ std::vector<NodeIndex> options_in(const Tree& tree, NodeIndex list) {
   for (NodeIndex at = list + 1; at < tree[list].end; ++at) {
     // A custom widget may keep its value in a native list inside it.
     const bool is_own = tree[at].has(native_choice) == tree[list].has(native_choice);
-    if (is_option(tree[at]) && is_own && tree[at].is_hidden == tree[list].is_hidden) options.push_back(at);
+    const bool is_shown =
+        tree[at].is_hidden == tree[list].is_hidden && (!tree[at].has(invisible) || tree[list].has(invisible));
+    if (is_option(tree[at]) && is_own && is_shown) options.push_back(at);
+  }
+  return options;
+}
+
+std::vector<NodeIndex> plain_options(const Tree& tree, NodeIndex first, NodeIndex end) {
+  std::vector<NodeIndex> options;
+  for (NodeIndex at = first; at < end;) {
+    const Node& node = tree[at];
+    const bool is_item = (is(node.role, control) && node.role != Role::listbox && node.role != Role::combobox) ||
+                         (node.has(clickable) && node.end - at <= max_item_nodes &&
+                          !tree[std::min(at + 1, node.end - 1)].has(delegating)) ||
+                         (node.role == Role::text && !node.has(label_text));
+    const bool is_other = node.has(editable | live | native_choice);
+    if (is_item && !is_other && !node.has(invisible) && !node.is_hidden && !label_of(tree, at).empty())
+      options.push_back(at);
+    at = is_item || is_other ? node.end : at + 1;
   }
   return options;
 }
@@ -36,9 +77,7 @@ std::vector<NodeIndex> matching(const Tree& tree, const std::vector<NodeIndex>& 
     if (label_of(tree, at) == label) found[0].push_back(at);
     if (!wanted.empty() && tree[at].value == wanted) found[1].push_back(at);
     if (comparable(label_of(tree, at)) == loose) found[2].push_back(at);
-    // A row is named by its first text.
-    if (tree[at].role == Role::row && comparable(split(tree.text_of(at, 500), '\n').front()) == loose)
-      found[3].push_back(at);
+    if (without_dots(first_text(tree, at)) == without_dots(wanted)) found[3].push_back(at);
   }
   auto* const best = std::ranges::find_if(found, [](const auto& nodes) { return !nodes.empty(); });
   return best == found.end() ? std::vector<NodeIndex>() : *best;

@@ -24,7 +24,8 @@ ActionReply click(ActionRun& run, const Target& target, Click click) {
   run.deliver(target, [&](const Element& element) -> Primitive {
     const Node& node = element.node();
     // A native list draws its options in a separate window, which synthetic pointer input cannot reach.
-    if (node.role == Role::option && node.has(native_choice) && click.modifiers == 0 && click.count == 1) {
+    if (node.role == Role::option && node.has(native_choice) && !element.spot && click.modifiers == 0 &&
+        click.count == 1) {
       return Choose{{node.handle}};
     }
     return click;
@@ -42,18 +43,6 @@ ActionReply hover(ActionRun& run, const Target& target) { return send(run, targe
 
 ActionReply reveal(ActionRun& run, const Target& target) {
   return send(run, target, Reveal(), "scroll", "scrolled to");
-}
-
-ActionReply drag(ActionRun& run, const Target& from, const Target& onto) {
-  std::string destination;
-  if (onto.ref() != nullptr) run.find(onto);
-  run.deliver(from, [&](const Element& source) {
-    const Element other = run.resolve_beside(source, onto);
-    if (other.index == source.index) unsupported(source, "cannot be dragged onto itself", "Name another element.");
-    destination = other.mention();
-    return Drag{other.action_target(), run.deadline().cancellation()};
-  });
-  return run.finish("drag", fmt::format("dragged {} onto {}", run.subject().mention(), destination));
 }
 
 Reply<ScrollResult> scroll(ActionRun& run, const Target& target, Scroll scroll) {
@@ -87,7 +76,15 @@ ActionReply upload(ActionRun& run, const Target& target, const std::vector<std::
     }
     return is_direct ? Primitive(SetFiles{paths}) : Click();
   });
-  if (!is_direct) run.deliver({}, [&](const Element&) { return SetFiles{paths}; });
+  try {
+    if (!is_direct) run.deliver({}, [&](const Element&) { return SetFiles{paths}; });
+  } catch (const NoFileChooser&) {
+    if (!run.subject_now()) throw;
+    run.deliver(target.ref() != nullptr ? target : Target(run.subject().ref),
+                [&](const Element&) { return SetFiles{paths, true}; });
+    return run.finish("upload",
+                      fmt::format("dropped {} on {}", count_of(paths.size(), "file"), run.subject().mention()));
+  }
   const std::string receiver = target.empty() ? "the file chooser" : run.subject().mention();
   return run.finish("upload", fmt::format("gave {} to {}", count_of(paths.size(), "file"), receiver));
 }

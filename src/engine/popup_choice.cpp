@@ -10,6 +10,7 @@ namespace handrail::actions {
 namespace {
 
 constexpr Millis popup_timeout{600};
+constexpr Millis hover_timeout{700};
 constexpr Millis search_reserve{2000};
 constexpr NodeIndex max_surroundings = 40;
 
@@ -30,12 +31,29 @@ bool is_open(const Element& box) {
   return node.has(expanded) || (node.role == Role::textbox && box.view->find({node.handle.document, node.controls}));
 }
 
+// A long list of options does not make a box large.
+bool is_small(const Tree& tree, NodeIndex box) {
+  NodeIndex size = 0;
+  for (NodeIndex at = box; at < tree[box].end && size < max_surroundings;
+       at = is_option(tree[at]) ? tree[at].end : at + 1)
+    size += is_option(tree[at]) ? 0 : 1;
+  return size < max_surroundings;
+}
+
+// An item of a menu, rather than of a menu bar, opens under the pointer. A click may close it again, or run it.
+bool opens_on_hover(const Element& item) {
+  NodeIndex menu = item.node().parent;
+  while (menu != 0 && item.tree()[menu].role != Role::menu && item.tree()[menu].role != Role::menubar)
+    menu = item.tree()[menu].parent;
+  return is(item.node().role, menu_command) && !item.node().has(has_native_actions) &&
+         item.tree()[menu].role == Role::menu;
+}
+
 // A combobox may show its choice as its value, in its name, or in a chip beside it.
 std::string shown_around(const Element& box) {
   const Tree& tree = box.tree();
   NodeIndex around = box.index;
-  for (int level = 0; level < 2 && tree[tree[around].parent].end - tree[around].parent < max_surroundings; ++level)
-    around = tree[around].parent;
+  for (int level = 0; level < 2 && is_small(tree, tree[around].parent); ++level) around = tree[around].parent;
   std::string shown = fmt::format("{} {}", box.node().name, box.node().value);
   for (NodeIndex at = around; at < tree[around].end; at = is_option(tree[at]) ? tree[at].end : at + 1) {
     if (!is_option(tree[at]) && !tree[at].has(live)) shown += fmt::format(" {}", tree[at].name);
@@ -48,14 +66,15 @@ class Popup {
   Popup(ActionRun& run, const Element& box, const std::string& wanted)
       : run_(run), start_(box), wanted_(wanted), is_typable_(box.node().has(editable) && !box.node().has(readonly)) {}
 
-  Choice choose() {
+  Choice choose(bool clicks) {
     const Node& box = start_.node();
-    const bool shows_it = comparable(box.role == Role::button ? box.name : box.value) == comparable(wanted_);
-    const bool holds = shows_it && !box.has(expanded) && !is_typable_ && !run_.hides_subject();
-    const bool opened = !run_.hides_subject() && run_.deliver(Target(start_.ref), [&](const Element& now) {
-      return holds || is_open(now) ? std::nullopt : std::optional<Primitive>(Click());
-    });
-    if (holds) return {wanted_};
+    const bool shows_name = box.role == Role::button || box.role == Role::generic;
+    const bool shows_it = clicks && comparable(shows_name ? box.name : box.value) == comparable(wanted_);
+    if (shows_it && !box.has(expanded) && !is_typable_ && !run_.hides_subject()) {
+      run_.deliver(Target(start_.ref), [](const Element&) { return std::nullopt; });
+      return {wanted_};
+    }
+    const bool opened = !run_.hides_subject() && open();
     const ViewPtr view = await_options();
     const std::vector<NodeIndex> listed = options(*view);
     if (matching(view->tree, listed, wanted_).empty()) {
@@ -66,27 +85,71 @@ class Popup {
     }
     Session& session = run_.session();
     const Element option = session.element(view, the_option(session, *view, start_.mention(), listed, wanted_));
-    const bool may_flip = option.node().role == Role::menuitemcheckbox || option.node().role == Role::generic;
-    if (!(may_flip || has_chip()) || !is_chosen(option.node())) return click(option);
+    if (!clicks) return {label_of(view->tree, option.index), opened, option};
+    const bool is_plain = !is_option(option.node());
+    const bool is_checked = is_chosen(option.node()) || (is_plain && looks_checked(option));
+    const bool may_flip =
+        is_plain || option.node().role == Role::menuitemcheckbox || option.node().role == Role::generic;
+    if (!(may_flip || has_chip()) || !is_checked) return click(option);
     // A click would deselect it.
     restore(opened);
     return {label_of(view->tree, option.index)};
   }
 
  private:
-  // The options of the popup that the combobox controls or contains; failing that, all that appeared since it opened.
+  bool looks_checked(const Element& option) const {
+    return run_.session().live().ask(option.node().handle, {Question::Kind::is_checked}, run_.deadline()) == true;
+  }
+
+  // Returns whether it had to.
+  bool open() {
+    const auto has_any = [&](const ViewPtr& view) { return !options(*view).empty(); };
+    if (opens_on_hover(start_)) {
+      run_.deliver(start_, Hover());
+      if (run_.await(has_any, hover_timeout)) return true;
+    }
+    const bool was_clicked = run_.deliver(Target(start_.ref), [&](const Element& now) {
+      return is_open(now) ? std::nullopt : std::optional<Primitive>(Click());
+    });
+    // A box that has no state may have been open, and has closed now.
+    const ViewPtr view = start_.node().has(expanded | collapsed) ? nullptr : run_.observe();
+    if (view && view->tree.size() < start_.tree().size() && !has_any(view)) {
+      closed_ = view;
+      run_.deliver(start_, Click());
+    }
+    return was_clicked;
+  }
+
+  bool is_new(const Node& node) const {
+    const View& before = closed_ ? *closed_ : *start_.view;
+    const std::optional<NodeIndex> was = before.find(node.handle);
+    return !was || before.tree[*was].has(invisible);
+  }
+
+  // The options of the popup that the box controls or contains; failing that, all that appeared since it opened.
   std::vector<NodeIndex> options(View& view) const {
     const Tree& tree = view.tree;
     const std::optional<Element> box = run_.follow(start_);
     const auto popup = view.find({start_.node().handle.document, box.value_or(start_).node().controls});
     if (auto rows = popup ? roleless_options_beside(tree, *popup) : std::vector<NodeIndex>(); !rows.empty())
       return rows;
-    if (popup) return options_in(tree, *popup);
-    if (auto own = box ? options_in(tree, box->index) : std::vector<NodeIndex>(); !own.empty()) return own;
+    if (auto own = popup || box ? options_in(tree, popup ? *popup : box->index) : std::vector<NodeIndex>();
+        !own.empty())
+      return own;
+    const bool has_plain = !start_.node().has(has_native_actions);
+    if (popup) return has_plain ? plain_options(tree, *popup + 1, tree[*popup].end) : std::vector<NodeIndex>();
     std::vector<NodeIndex> all = options_in(tree, 0);
     std::erase_if(all, [&](NodeIndex at) {
-      if (start_.node().has(expanded)) return tree[at].role != Role::option || tree[at].has(native_choice);
-      return start_.view->find(tree[at].handle).has_value();
+      if (!start_.node().has(expanded)) return !is_new(tree[at]);
+      if (is(tree[at].role, menu_command))
+        return start_.node().role == Role::combobox || !box || tree[at].parent == box->node().parent;
+      return tree[at].role != Role::option || tree[at].has(native_choice);
+    });
+    if (!all.empty() || !has_plain) return all;
+    all = plain_options(tree, 1, tree.size());
+    std::erase_if(all, [&](NodeIndex at) {
+      return !is_new(tree[at]) &&
+             !(box && start_.node().has(expanded) && at != box->index && tree.encloses(box->index, at));
     });
     return all;
   }
@@ -135,7 +198,9 @@ class Popup {
       if (!is_typable_ || label.empty() || !contains(" " + shown + " ", " " + comparable(label) + " ")) continue;
       if (is_chosen(opened->tree[at]) || first_choice_.empty()) first_choice_ = label;
     }
-    if (has_match(opened) || (has_opened && !is_typable_) || has_near_miss(*opened)) return search_list(opened);
+    const bool is_combobox = start_.node().has(expanded | collapsed) || is(start_.node().role, field);
+    if (has_match(opened) || (has_opened && !is_typable_) || !is_combobox || has_near_miss(*opened))
+      return search_list(opened);
     run_.deliver(start_, is_typable_ ? SendKeys{keys_for(wanted_), true} : SendKeys{{{"ArrowDown", alt_key}}});
     // The filtered options may be out of view, or still loading.
     if (!run_.await(has_match, popup_timeout)) search_list(run_.observe());
@@ -175,8 +240,9 @@ class Popup {
   bool has_chip() const {
     const Tree& tree = start_.tree();
     for (NodeIndex at = tree[start_.index].parent + 1; at < start_.index; ++at) {
-      const bool is_near = tree[tree[start_.index].parent].end - tree[start_.index].parent < max_surroundings;
-      if (is_near && !tree[at].has(label_text) && !is_option(tree[at]) && tree[at].name == wanted_) return true;
+      if (is_small(tree, tree[start_.index].parent) && !tree[at].has(label_text) && !is_option(tree[at]) &&
+          tree[at].name == wanted_)
+        return true;
     }
     return false;
   }
@@ -189,7 +255,11 @@ class Popup {
     const ViewPtr view = run_.observe();
     if (view && opened && !options(*view).empty())
       run_.deliver({}, [](const Element&) { return SendKeys{{{"Escape"}}}; });
-    run_.observe();
+    const ViewPtr later = run_.observe();
+    // A list that is drawn by hand may heed no keys.
+    const bool is_stuck = later && opened && !is_typable_ && run_.follow(start_) && !options(*later).empty() &&
+                          start_.node().role == Role::generic;
+    if (is_stuck && run_.deliver(start_, Click())) run_.observe();
   }
 
   Choice click(const Element& option) {
@@ -204,8 +274,10 @@ class Popup {
     const std::string title = comparable(split(tree.text_of(first_part), '\n').front());
     const Role role = option.node().role;
     const bool is_command = is(role, menu_command);
+    if (!is_option(option.node()) && !option.node().has(checkable)) return confirm_plain(option, label, title);
     const auto was_taken = [&](const ViewPtr& view) {
-      if (const auto still = run_.follow(option); still && !still->node().is_hidden) return is_chosen(still->node());
+      if (const auto still = run_.follow(option); still && !still->node().is_hidden)
+        return is_chosen(still->node()) || still->node().has(invisible) || role == Role::menuitem;
       const std::optional<Element> box = run_.follow(start_);
       if (!box || is_command) return is_command || !view->tree.has_hidden(start_.node().handle);
       const std::string value = comparable(box->node().value);
@@ -227,10 +299,20 @@ class Popup {
     return {label, true};
   }
 
+  // An item with no role has no state to check. Its list has closed, or shows it somehow, or it is not known.
+  Choice confirm_plain(const Element& option, const std::string& label, const std::string& title) {
+    const ViewPtr view = run_.observe();
+    const std::optional<Element> still = view ? run_.follow(option) : std::nullopt;
+    if (still && !still->node().has(invisible) && !looks_checked(*still) && reads_the_same(*option.view, *view))
+      run_.note(quote_brief(title) + " was clicked, but is not confirmed: the list does not mark what is chosen");
+    return {label, true};
+  }
+
   ActionRun& run_;
   const Element& start_;
   const std::string& wanted_;
   bool is_typable_;
+  ViewPtr closed_;                   // Set if the list was open at the start.
   std::vector<std::string> labels_;  // Of the options that have been seen.
   std::string first_choice_;         // The option that was selected before anything was typed.
 };
@@ -245,7 +327,11 @@ void close_popup(ActionRun& run) {
 }
 
 Choice choose_from_popup(ActionRun& run, const Element& box, const std::string& wanted) {
-  return Popup(run, box, wanted).choose();
+  return Popup(run, box, wanted).choose(true);
+}
+
+Choice find_in_popup(ActionRun& run, const Element& box, const std::string& wanted) {
+  return Popup(run, box, wanted).choose(false);
 }
 
 }  // namespace handrail::actions

@@ -41,7 +41,8 @@ std::optional<Error> check_field_kept(const Element& pressed, View& later) {
 
 }  // namespace
 
-Element resolve_to_act(Session& session, Ref ref, ViewPtr view, bool was_aimed_at, Deadline deadline) {
+Element resolve_to_act(Session& session, Ref ref, ViewPtr view, bool was_aimed_at, std::span<const Target> others,
+                       Deadline deadline) {
   Binding* const binding = session.refs.binding(ref);
   if (binding == nullptr) session.refs.reject(ref, *view);
   const Millis longest = binding->was_offered ? 2 * tick_timeout : tick_timeout;
@@ -64,7 +65,7 @@ Element resolve_to_act(Session& session, Ref ref, ViewPtr view, bool was_aimed_a
       session.refs.reject(ref, *view);
     // A clock changes again without input. An amount does not.
     if (!session.live().await_change(watch.within(poll_interval))) quiet += poll_interval;
-    const ViewPtr later = session.capture_for(Target(ref), {}, deadline);
+    const ViewPtr later = session.capture_for(Target(ref), {}, deadline, others);
     binding->note_self_changing(*view, match->node, *later);
     view = later;
   }

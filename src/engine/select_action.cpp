@@ -21,7 +21,8 @@ class Selection {
         (is_option(node) && wanted_.size() == 1 && matching(element.tree(), {element.index}, wanted_[0]).size() == 1)) {
       return select_itself();
     }
-    const bool is_box = node.role == Role::combobox ||
+    if (const std::vector<std::string> path = path_from(element); !path.empty()) return follow_path(element, path);
+    const bool is_box = opens_plain_list(element) || node.role == Role::combobox ||
                         (node.role == Role::textbox && node.has(readonly) && !node.has(has_native_actions));
     if (wanted_.size() > 1 && !takes_several(node) && (!is_box || node.has(native_choice))) {
       unsupported(element, "takes one option", "Pass a single option; quote it if it has spaces.");
@@ -51,6 +52,58 @@ class Selection {
   bool takes_several(const Node& list) const {
     const bool is_list = list.role == Role::listbox || list.role == Role::table || list.role == Role::tree;
     return list.has(multiselectable) || (list.has(has_native_actions) && is_list && wanted_.size() > 1);
+  }
+
+  bool opens_plain_list(const Element& element) const {
+    const Node& node = element.node();
+    if (node.has(has_native_actions | native_choice | expanded | collapsed) || is(node.role, field) ||
+        node.role == Role::treeitem || !options_in(element.tree(), element.index).empty())
+      return false;
+    return session_.live().ask(node.handle, {Question::Kind::opens_list, wanted_[0]}, run_.deadline()) == true;
+  }
+
+  // The steps through a menu, from `File > Save As` or from several options. Empty for anything but a menu.
+  std::vector<std::string> path_from(const Element& element) const {
+    const Role role = element.node().role;
+    std::vector<std::string> path;
+    for (const std::string& option : wanted_) {
+      const std::string steps = replaced(option, " > ", "\n");
+      for (const std::string_view step : split(steps, '\n')) path.emplace_back(trim(step));
+    }
+    const bool is_menu = role == Role::menubar || role == Role::menu || is(role, menu_command);
+    const bool may_open_menu = role == Role::button || role == Role::generic || role == Role::link;
+    if (!is_menu && !(may_open_menu && path.size() > wanted_.size())) return {};
+    const bool is_holder = role == Role::menubar || role == Role::menu;
+    if (path.size() > 1 && !is_holder && !matching(element.tree(), {element.index}, path[0]).empty())
+      path.erase(path.begin());
+    return path;
+  }
+
+  ActionReply follow_path(const Element& start, const std::vector<std::string>& path) {
+    run_.deliver(Target(start.ref), [](const Element&) { return std::nullopt; });
+    Element at = start;
+    int depth = 0;
+    try {
+      for (const std::string& step : path) {
+        const bool is_last = &step == &path.back();
+        if (at.node().role == Role::menubar || at.node().role == Role::menu) {
+          at = session_.element(at.view,
+                                the_option(session_, *at.view, at.mention(), options_in(at.tree(), at.index), step));
+          labels_.push_back(label_of(at.tree(), at.index));
+          if (is_last && !is_chosen(at.node())) run_.deliver(at, Click());
+          continue;
+        }
+        Choice choice = is_last ? choose_from_popup(run_, at, step) : find_in_popup(run_, at, step);
+        labels_.push_back(std::move(choice.label));
+        at = std::move(choice.option);
+        ++depth;
+      }
+    } catch (const Error& error) {
+      for (; error.code == Code::element_not_found && depth > 0; --depth)
+        run_.deliver({}, [](const Element&) { return SendKeys{{{"Escape"}}}; });
+      throw;
+    }
+    return run_.finish("select", fmt::format("selected {} in {}", quote_brief(join(labels_, " > ")), start.mention()));
   }
 
   ActionReply select_itself() {

@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "engine/picks.hpp"
 #include "model/numbers.hpp"
 #include "model/query.hpp"
 
@@ -11,6 +12,20 @@ namespace {
 constexpr std::size_t max_notices = 3;
 // A reply may show a notice in several parts, with their roles between them.
 constexpr std::size_t telling_bytes = 24;
+
+[[noreturn]] void reject_pick(const View& view, const Target& target) {
+  const Pick& pick = *target.pick();
+  const std::string shown = printable(abbreviate(target.text(), 200));
+  if (pick.kind == Pick::Kind::point)
+    throw Error(
+        Code::element_not_found, fmt::format("Nothing is at {}", shown),
+        "Pass a point inside a plain `screenshot`, which shows only what is in view. `scroll` to the rest first.");
+  const std::string who = pick.kind == Pick::Kind::first_match ? "The selector " + quote_brief(pick.text) : shown;
+  throw Error(
+      Code::element_not_found,
+      fmt::format("{} matches {}", who, view.picked.at(target.text()).has_hidden ? "only what is hidden" : "nothing"),
+      "Run `snapshot` or `find` to see what is shown.");
+}
 
 }  // namespace
 
@@ -85,13 +100,48 @@ std::vector<Event> Session::take_notices(std::string_view told) {
   return events;
 }
 
-ViewPtr Session::capture_for(const Target& target, CaptureOptions options, Deadline deadline) {
+ViewPtr Session::capture_picks(const std::vector<const Target*>& targets, CaptureOptions options, Deadline deadline) {
+  const bool is_web = backend().as<WebPage>() != nullptr;
+  bool has_point = false;
+  for (const Target* target : targets) {
+    const Pick::Kind kind = target->pick()->kind;
+    if (is_web) {
+      options.picks.push_back(*target->pick());
+    } else if (kind == Pick::Kind::id || kind == Pick::Kind::point) {
+      (kind == Pick::Kind::id ? options.identifiers : has_point) = true;
+    } else {
+      throw Error(Code::action_not_supported, "Only a live web page has markup for a selector to match",
+                  "Use a ref, a locator or id:NAME.");
+    }
+  }
+  options.bounds = options.bounds || has_point;
+  const ViewPtr view = capture(std::move(options), deadline);
+  auto* const running = as<LiveBackend>();
+  const Point origin = has_point && running != nullptr ? running->picture_origin(deadline) : Point();
+  for (std::size_t at = 0; at < targets.size(); ++at) {
+    view->picked[targets[at]->text()] =
+        is_web ? matches_of(*view, view->tree.picked()[at]) : pick_in(view->tree, *targets[at]->pick(), origin);
+  }
+  return view;
+}
+
+std::vector<NodeIndex> Session::matches(const View& view, const Target& target) {
+  return target.pick() != nullptr ? view.picked.at(target.text()).nodes : locate(view.tree, *target.locator());
+}
+
+ViewPtr Session::capture_for(const Target& target, CaptureOptions options, Deadline deadline,
+                             std::span<const Target> others) {
+  std::vector<const Target*> picks;
+  if (target.pick() != nullptr) picks.push_back(&target);
+  for (const Target& other : others) {
+    if (other.pick() != nullptr) picks.push_back(&other);
+  }
   if (const Locator* const locator = target.locator()) {
     const Locator::Step& step = locator->steps.back();
     if (step.role.empty() || step.role == "text") options.isolate = step.name.value_or("");
   }
   try {
-    return capture(std::move(options), deadline);
+    return capture_picks(picks, std::move(options), deadline);
   } catch (const Error& error) {
     const Ref* const ref = target.ref();
     if (ref == nullptr || !refs.is_known(*ref) || !is_target_closed(error)) throw;
@@ -100,6 +150,13 @@ ViewPtr Session::capture_for(const Target& target, CaptureOptions options, Deadl
 }
 
 Element Session::resolved(const Target& target, Element element) {
+  if (const Pick* const pick = target.pick(); pick != nullptr && pick->kind == Pick::Kind::point) {
+    element.spot = {element.view->picked.at(target.text()).point};
+    element.place = " at " + point_text(pick->point);
+  } else if (const std::optional<Point>& offset = target.offset()) {
+    element.spot = {*offset, true};
+    element.place = "@" + point_text(*offset);
+  }
   if (resolutions != nullptr) resolutions->by_target.try_emplace(target.text(), element);
   return element;
 }
@@ -110,16 +167,18 @@ Element Session::resolve(const ViewPtr& view, const Target& target) {
     const Refs::Found found = refs.resolve(*ref, *view);
     return resolved(target, {view, found.node, *ref, found.rebound});
   }
-  const Locator& locator = *target.locator();
-  const std::vector<NodeIndex> matches = locate(view->tree, locator);
-  if (matches.size() == 1) return resolved(target, element(view, matches.front()));
+  const std::vector<NodeIndex> matches = Session::matches(*view, target);
+  if (matches.size() == 1 ||
+      (!matches.empty() && target.pick() != nullptr && target.pick()->kind == Pick::Kind::first_match))
+    return resolved(target, matches.front() == 0 ? Element{view} : element(view, matches.front()));
   const std::string shown = printable(abbreviate(target.text(), 200));
   if (matches.size() > 1) {
     throw Error(Code::ambiguous_target, fmt::format("{} matches {} elements", shown, matches.size()),
                 fmt::format(R"(Use a ref, or say where, as in 'row "Ada" >> button "Edit"'. Matches: {})",
                             list_candidates(refs, *view, matches)));
   }
-  const Locator::Step& step = locator.steps.back();
+  if (target.pick() != nullptr) reject_pick(*view, target);
+  const Locator::Step& step = target.locator()->steps.back();
   const auto nearest = nearest_nodes(view->tree, role_named(step.role), step.name.value_or(""), 3);
   throw Error(
       Code::element_not_found, fmt::format("Nothing matches {}", shown),

@@ -14,15 +14,19 @@ struct Element {
   NodeIndex index = 0;
   Ref ref = 0;
   bool rebound = false;
+  std::optional<Spot> spot{};
+  std::string place{};  // The spot, as the caller wrote it.
 
   const Tree& tree() const { return view->tree; }
   const Node& node() const { return view->tree[index]; }
-  std::string mention() const { return handrail::mention(tree(), index, ref); }
+  std::string mention() const {
+    return (index == 0 && spot ? "the page" : handrail::mention(tree(), index, ref)) + place;
+  }
   // The backend watches the text of the element's row or, if it has none, its pane.
   ActionTarget action_target() const {
     const ContextPtr context = view->context_of(index);
     const BoxPtr& near = context->row ? context->row : context->pane;
-    return {node().handle, near && !near->is_page ? near->handle : Handle(), node().has(secure)};
+    return {node().handle, near && !near->is_page ? near->handle : Handle(), node().has(secure), spot};
   }
 };
 
@@ -62,13 +66,16 @@ class Session {
   // Live region announcements since the last reply, except those already in the text `shown`.
   std::vector<Event> take_notices(std::string_view told);
   // As capture(), made ready for resolving `target`.
-  ViewPtr capture_for(const Target& target, CaptureOptions options, Deadline deadline);
+  ViewPtr capture_for(const Target& target, CaptureOptions options, Deadline deadline,
+                      std::span<const Target> others = {});
+  // The nodes that a locator or a pick matches.
+  static std::vector<NodeIndex> matches(const View& view, const Target& target);
   // For reading. A locator must match exactly one element.
   Element resolve(const ViewPtr& view, const Target& target);
   Element resolve(const Target& target, const CaptureOptions& options, Deadline deadline) {
     return resolve(capture_for(target, options, deadline), target);
   }
-  // Adds it to `resolutions`.
+  // Gives it the target's offset, and adds it to `resolutions`.
   Element resolved(const Target& target, Element element);
   Element element(const ViewPtr& view, NodeIndex node) { return {view, node, refs.assign(*view, node)}; }
 
@@ -92,6 +99,8 @@ class Session {
   bool is_in_batch = false;
 
  private:
+  ViewPtr capture_picks(const std::vector<const Target*>& targets, CaptureOptions options, Deadline deadline);
+
   std::unique_ptr<WebPage> browser_;
   BrowserOptions browser_options_;
   std::unique_ptr<Backend> other_;

@@ -52,6 +52,7 @@ Reply<Snapshot> show(Session& session, const ViewPtr& view, const OutlineOptions
                      const SnapshotOptions& options) {
   OutlineOptions shape = part;
   shape.controls_only = options.controls_only;
+  shape.with_invisible = options.with_invisible;
   // Names in JSON are whole, unless a fold of the text form begins or ends inside one.
   const bool cuts_text =
       part.range && (part.range->first.offset != 0 || part.range->second.offset != TextPosition::end_of_text);
@@ -94,11 +95,11 @@ Reply<Snapshot> snapshot(Session& session, const SnapshotOptions& options, Deadl
   const CaptureOptions capture{
       .bounds = is_json || options.style.bounds || (options.diff && options.budget.is_limited()),
       .viewport_only = options.budget.is_limited() && !is_partial && !options.diff,
-      .urls = options.style.urls,
-      .selector = options.selector};
-  const ViewPtr view = session.capture_for(options.root, capture, deadline);
-  OutlineOptions part = part_named(session, view, options.root);
-  if (!options.selector.empty()) part.root = view->tree.first_with(selector_match).value_or(0);
+      .urls = options.style.urls};
+  const Target root = options.selector.empty() ? options.root : Target(Pick{Pick::Kind::first_match, options.selector});
+  const ViewPtr view = session.capture_for(root, capture, deadline);
+  const OutlineOptions part =
+      options.selector.empty() ? part_named(session, view, root) : OutlineOptions{session.resolve(view, root).index};
   if (is_partial) return show(session, view, part, options);
   // Text that a controls-only snapshot left out still belongs in the next diff.
   const ViewPtr controls = std::exchange(session.last_controls, view);
@@ -120,10 +121,11 @@ Reply<Snapshot> arrive(Session& session, const SnapshotOptions& options, Deadlin
 
 Reply<std::vector<Match>> find(Session& session, FindOptions options, Deadline deadline) {
   const bool is_json = options.format == Format::json;
-  const ViewPtr view = session.capture({.bounds = is_json || options.style.bounds,
-                                        .urls = options.style.urls,
-                                        .isolate = options.query.text.value_or("")},
-                                       deadline);
+  const ViewPtr view = session.capture_for({},
+                                           {.bounds = is_json || options.style.bounds,
+                                            .urls = options.style.urls,
+                                            .isolate = options.query.text.value_or("")},
+                                           deadline, {&options.root, 1});
   const OutlineOptions part = part_named(session, view, options.root);
   options.query.root = part.root;
   std::vector<NodeIndex> matches = find_nodes(view->tree, options.query);

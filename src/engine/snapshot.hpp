@@ -13,6 +13,7 @@ struct SnapshotOptions {
   Target root{};
   std::string selector{};
   bool controls_only = false;
+  bool with_invisible = false;
   bool diff = false;
 };
 

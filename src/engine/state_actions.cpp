@@ -179,7 +179,7 @@ std::vector<std::string> supported_by(const Element& element) {
   add(true, {"click", "menu", "drag"});
   add(is(node.role, control), {"focus", "press"});
   add((node.has(editable) || is_range) && !node.has(readonly), {"fill"});
-  add(node.has(editable) && !node.has(readonly), {"type"});
+  add(node.has(editable) && !node.has(readonly), {"type", "paste", "select-text"});
   add(has_options || node.has(selectable) || is_radio(node), {"select"});
   add(node.has(checkable), {"check"});
   add(node.has(checkable) && !is_radio(node), {"uncheck"});

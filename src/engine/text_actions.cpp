@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 #include <utility>
 
 #include "base/text.hpp"
 #include "engine/actions.hpp"
 #include "engine/readback.hpp"
+#include "engine/text_selection.hpp"
 
 namespace handrail::actions {
 namespace {
@@ -14,7 +16,6 @@ namespace {
 // A page that undoes an edit does so within a render or two.
 constexpr Millis readback_timeout{250};
 constexpr std::size_t max_retyped_bytes = 64;
-constexpr NodeIndex max_editor_wrappers = 4;
 constexpr double max_steps_at_once = 300;
 constexpr Millis stepping_reserve{1500};
 
@@ -41,23 +42,21 @@ std::optional<double> position_of(const Node& node) {
   return parse_number(node.position.empty() ? node.value : node.position);
 }
 
-// A code editor moves multi-line text out of its input, and renders it beside it.
-bool is_drawn_beside(const Element& field, const std::string& text) {
-  const Tree& tree = field.tree();
-  if (!contains(text, "\n") || field.node().native_role != "textarea") return false;
-  const std::string wanted = comparable(text);
-  const NodeIndex next = field.node().end;
-  for (NodeIndex at = next; at < std::min(next + max_editor_wrappers, tree[field.node().parent].end); ++at) {
-    if (comparable(tree.text_of(at)) == wanted) return true;
-  }
-  return false;
+// Code must be exact. Of an editor that gives only the lines that it draws, those must be a part of the text.
+Readback read_code_back(ActionRun& run, const Element& field, const std::string& text) {
+  const ElementText held = text_of(run.session(), field, run.deadline());
+  const std::string wanted = replaced(text, "\r\n", "\n");
+  if (held.text == wanted) return Readback::exact;
+  const bool is_part = !held.text.empty() && contains(comparable(wanted), comparable(held.text));
+  if (!held.is_whole) return is_part ? Readback::unknown : Readback::rejected;
+  return trim(wanted) == wanted && held.text == wanted + "\n" ? Readback::exact : Readback::rejected;
 }
 
 Readback read_back(ActionRun& run, const Element& field, const std::string& text) {
   const Node& node = field.node();
   const bool is_formula = node.role == Role::cell && text.starts_with('=') && !node.value.empty();
   if (is_formula) return node.value == text ? Readback::exact : Readback::reformatted;
-  if (is_drawn_beside(field, text)) return Readback::exact;
+  if (node.text_kind == TextKind::code) return read_code_back(run, field, text);
   if (!node.has(secure)) return compare_readback(text, node.value);
   const auto holds = run.session().live().ask(node.handle, {Question::Kind::holds_text, text}, run.deadline());
   if (!holds) return Readback::unknown;
@@ -132,13 +131,27 @@ bool is_spread(ActionRun& run, const Element& first, const std::string& text) {
   return text.size() > 1 && all == text;
 }
 
+// By the days of a month among what has appeared.
+bool has_calendar(const Element& was, const Element& now) {
+  constexpr long long shortest_month = 28;
+  std::set<long long> days;
+  for (NodeIndex at = 1; at < now.tree().size(); ++at) {
+    if (was.view->find(now.tree()[at].handle)) continue;
+    const std::string name = replaced(now.tree()[at].name, ",", " ");
+    for (const std::string_view word : split(name, ' ')) {
+      if (const auto day = parse_integer(word); day >= 1 && day <= shortest_month) days.insert(*day);
+    }
+  }
+  return days.size() == shortest_month;
+}
+
 // Suggestions would close on blur.
 bool has_suggestions(const Element& was, const Element& now) {
   for (NodeIndex at = 1; at < now.tree().size(); ++at) {
     const Node& node = now.tree()[at];
     const bool is_choice = node.role == Role::link || node.has(selectable | clickable | delegating) ||
                            is(node.role, record) || node.role == Role::menuitem;
-    if (is_choice && !was.view->find(node.handle)) return true;
+    if (is_choice && !was.view->find(node.handle)) return !has_calendar(was, now);
   }
   return now.node().role == Role::searchbox;
 }
@@ -149,13 +162,33 @@ bool is_cut_off(const Element& was, const Element& now, const std::string& text)
   const std::string_view after = now.node().value;
   if (now.node().has(secure) || !after.starts_with(before) || !is_alone_in_changing(was, now)) return false;
   const std::string_view taken = after.substr(before.size());
-  return text.starts_with(taken) && !trim(text.substr(taken.size())).empty() && !contains(after, text) &&
+  return now.node().text_kind == TextKind::plain && text.starts_with(taken) &&
+         !trim(text.substr(taken.size())).empty() && !contains(after, text) &&
          (now.node().native_role == "input" || now.node().native_role == "textarea");
 }
 
 void remember_writing(ActionRun& run) {
   const Node& field = run.subject().node();
   if (field.has(has_native_actions) && field.role != Role::cell) run.session().written_field = run.subject().ref;
+}
+
+// Returns the words that say where they went.
+std::string send_keys(ActionRun& run, const Target& target, const SendKeys& keys, bool is_for_device = false) {
+  std::string where;
+  run.deliver(target.empty() && !is_for_device ? run.keys_receiver() : target, [&](const Element& element) {
+    const auto node = element.index != 0 ? element.index : element.tree().first_with(focused);
+    where = node && !is_for_device ? " in " + run.session().element(element.view, *node).mention() : "";
+    return Primitive(keys);
+  });
+  return where;
+}
+
+void select_all(ActionRun& run, const Target& target) {
+  run.deliver(target, [&](const Element& element) {
+    if (element.node().has(secure)) unsupported(element, "holds a secret", "A secret is never copied.");
+    return SelectText{"", text_of(run.session(), element, run.deadline()).text,
+                      element.node().text_kind == TextKind::code};
+  });
 }
 
 [[noreturn]] void report_rejection(ActionRun& run, const std::string& text) {
@@ -188,6 +221,10 @@ ActionReply fill(ActionRun& run, const Target& target, const std::string& text) 
                 fmt::format("Use `{}`, or pass the ref of a text field.", is_list ? "select" : instead));
   });
   if (!sent) return step_to(run, text);
+  if (run.subject().node().text_kind == TextKind::terminal) {
+    run.note("a terminal has no value to replace: the text was entered at its cursor");
+    return run.finish("fill", "filled " + run.subject().mention());
+  }
 
   Readback result = Readback::exact;
   const auto is_kept = [&](const Element& now) { return (result = read_back(run, now, text)) != Readback::rejected; };
@@ -198,8 +235,10 @@ ActionReply fill(ActionRun& run, const Target& target, const std::string& text) 
     return run.finish("fill", "filled " + field.mention());
   }
   // Some masks take only one key at a time. Text that has had any other effect has landed, and is not sent again.
-  const bool is_typable = field.node().format.empty() && field.node().role != Role::slider && !text.empty() &&
-                          text.size() <= max_retyped_bytes && text.find_first_of("\r\n\t") == std::string::npos;
+  const bool is_code = field.node().text_kind == TextKind::code;
+  const bool is_typable = field.node().format.empty() && !is_code && field.node().role != Role::slider &&
+                          !text.empty() && text.size() <= max_retyped_bytes &&
+                          text.find_first_of("\r\n\t") == std::string::npos;
   if (const auto now = run.subject_now();
       !kept && is_typable && now && now->node().has(focused) && is_alone_in_changing(field, *now)) {
     run.deliver(field, SendKeys{.keys = keys_for(text), .replaces_text = true});
@@ -212,7 +251,8 @@ ActionReply fill(ActionRun& run, const Target& target, const std::string& text) 
   const auto now = run.subject_now();
   if (!now) run.note("the field is gone, so its value could not be read back");
   if (result == Readback::unknown)
-    run.note("the password was sent, but is not confirmed: the system does not let it be read back");
+    run.note(is_code ? "the text was sent, but is not confirmed whole: the editor gives only the lines that it draws"
+                     : "the password was sent, but is not confirmed: the system does not let it be read back");
   if (now && result == Readback::reformatted) run.note("the field reformatted it as " + quote_brief(now->node().value));
   remember_writing(run);
   return run.finish("fill", "filled " + field.mention());
@@ -242,7 +282,7 @@ ActionReply type(ActionRun& run, const Target& target, const std::string& text) 
   const auto now = run.subject_now();
   // Enter may clear the field, and typing over a selection or into a secret shows nothing new.
   const bool must_change = field.node().has(editable) && !field.node().has(secure) && !text.empty() && is_plain &&
-                           text != field.node().value;
+                           field.node().text_kind != TextKind::terminal && text != field.node().value;
   const auto has_changed = [&](const Element& later) { return later.node().value != field.node().value; };
   if (after && now && must_change && !run.confirm(has_changed, readback_timeout)) {
     run.fail(field.mention() + " took none of the keys", "Pass text in the form that the field takes.");
@@ -254,11 +294,13 @@ ActionReply type(ActionRun& run, const Target& target, const std::string& text) 
         fmt::format("{} took only a part of the text: it holds {}", field.mention(), quote_brief(later->node().value)),
         "Pass text of the length and form that the field takes.");
   if (is_plain) remember_writing(run);
+  if (field.node().text_kind == TextKind::code && contains(trim(text), "\n"))
+    run.note("an editor may indent typed lines and close their brackets; `fill` and `paste` are exact");
   return run.finish("type", "typed into " + field.mention());
 }
 
-ActionReply press(ActionRun& run, const Target& target, std::string_view chord) {
-  const SendKeys keys{{parse_chord(chord)}};
+ActionReply press(ActionRun& run, const Target& target, std::string_view chord, int count) {
+  const SendKeys keys{std::vector(static_cast<std::size_t>(count), parse_chord(chord))};
   const std::string& key = keys.keys[0].key;
   const bool is_android = run.session().android() != nullptr;
   const bool is_button = key == "GoBack" || key == "AppSwitch" || (is_android && keys.keys[0] == Chord{"Home"});
@@ -266,14 +308,38 @@ ActionReply press(ActionRun& run, const Target& target, std::string_view chord) 
     throw Error(Code::action_not_supported, fmt::format("{} is a button of an Android device", printable(chord)),
                 "In a browser, use `back`.");
   }
-  std::string where;
-  const Target receiver = target.empty() ? run.keys_receiver() : target;
-  run.deliver(is_button ? Target() : receiver, [&](const Element& element) {
-    const auto node = element.index != 0 ? element.index : element.tree().first_with(focused);
-    where = node && !is_button ? " in " + run.session().element(element.view, *node).mention() : "";
-    return Primitive(keys);
-  });
-  return run.finish("press", fmt::format("pressed {}{}", printable(chord), where));
+  const std::string where = send_keys(run, is_button ? Target() : target, keys, is_button);
+  if (run.outcome().was_cut_short)
+    run.fail("The focus was taken away between the presses, so the rest were not sent",
+             "Run `snapshot` to see how far they got.");
+  return run.finish("press", fmt::format("pressed {}{}{}", printable(chord),
+                                         count == 1 ? "" : fmt::format(" {} times", count), where));
+}
+
+ActionReply copy(ActionRun& run, const Target& target) {
+  if (!target.empty()) select_all(run, target);
+  const std::string where = send_keys(run, {}, {.keys = {{"c", control_key}}, .is_shortcut = true});
+  ActionReply reply = run.finish("copy", "copied the selection" + where);
+  if (run.session().as<WebPage>() != nullptr && std::ranges::count(reply.events, "clipboard", &Event::type) == 0)
+    throw Error(Code::action_failed, "Nothing was copied",
+                "Select text first, with `select-text`; or pass an element. A secret is never copied.");
+  return reply;
+}
+
+ActionReply paste(ActionRun& run, const Target& target, const std::string& text) {
+  const SendKeys keys = text.empty() ? SendKeys{.keys = {{"v", control_key}}, .is_shortcut = true}
+                                     : SendKeys{.keys = keys_for(text), .text = text, .is_paste = true};
+  const std::string where = send_keys(run, target, keys);
+  const Element& subject = run.subject();
+  const NodeIndex field = subject.index != 0 ? subject.index : subject.tree().first_with(focused).value_or(0);
+  const Node& node = subject.tree()[field];
+  const bool must_change =
+      node.has(editable) && !node.has(secure) && node.selection.empty() && node.text_kind == TextKind::plain;
+  if (must_change &&
+      !run.await([&](const ViewPtr& view) { return !reads_the_same(*subject.view, *view); }, readback_timeout))
+    run.fail("Nothing was pasted" + where,
+             text.empty() ? "The clipboard may be empty: `copy` first, or pass the text." : "Use `fill` or `type`.");
+  return run.finish("paste", "pasted" + where);
 }
 
 }  // namespace handrail::actions

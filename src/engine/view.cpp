@@ -5,7 +5,7 @@
 namespace handrail {
 
 View::View(Tree captured) : tree(std::move(captured)), refs(tree.size()) {
-  constexpr std::uint32_t passing = focused | offscreen | selector_match;
+  constexpr std::uint32_t passing = focused | offscreen;
   by_handle_.reserve(tree.size());
   for (NodeIndex at = 0; at < tree.size(); ++at) {
     const Node& node = tree[at];

@@ -1,6 +1,7 @@
 // One capture, and what has been worked out about it.
 #pragma once
 
+#include <map>
 #include <memory>
 
 #include "base/deadline.hpp"
@@ -9,6 +10,12 @@
 #include "model/render.hpp"
 
 namespace handrail {
+
+struct Matches {
+  std::vector<NodeIndex> nodes{};
+  Point point{};
+  bool has_hidden = false;
+};
 
 class View : Noncopyable {
  public:
@@ -22,8 +29,9 @@ class View : Noncopyable {
 
   const Tree tree;
   const Clock::time_point time = Clock::now();
-  Hash digest = 0;        // The same for two captures in which every element has the same context.
-  std::vector<Ref> refs;  // The refs assigned so far, by node.
+  Hash digest = 0;                        // The same for two captures in which every element has the same context.
+  std::vector<Ref> refs;                  // The refs assigned so far, by node.
+  std::map<std::string, Matches> picked;  // By the text of each target with a pick that it was captured for.
 
  private:
   boost::unordered_flat_map<std::uint64_t, NodeIndex> by_handle_;

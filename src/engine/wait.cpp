@@ -23,18 +23,14 @@ bool matches_url(std::string_view encoded, std::string_view pattern) {
   return true;
 }
 
-std::optional<NodeIndex> first_visible(Session& session, const View& view, const std::vector<NodeIndex>& nodes) {
-  const Deadline deadline(last_capture_time);
-  auto* const live = session.as<LiveBackend>();
-  const auto found = std::ranges::find_if(nodes, [&](NodeIndex at) {
-    return live == nullptr || live->ask(view.tree[at].handle, {Question::Kind::is_invisible}, deadline) != true;
-  });
+std::optional<NodeIndex> first_visible(const View& view, const std::vector<NodeIndex>& nodes) {
+  const auto found = std::ranges::find_if(nodes, [&](NodeIndex at) { return !view.tree[at].has(invisible); });
   return found == nodes.end() ? std::nullopt : std::optional(*found);
 }
 
 std::vector<NodeIndex> matches_of(Session& session, const ViewPtr& view, const Target& target) {
   const Ref* const ref = target.ref();
-  if (ref == nullptr) return locate(view->tree, *target.locator());
+  if (ref == nullptr) return Session::matches(*view, target);
   if (!session.refs.is_known(*ref)) session.refs.resolve(*ref, *view);
   const auto found = session.refs.locate(*ref, *view);
   return found ? std::vector{found->node} : std::vector<NodeIndex>();
@@ -56,7 +52,7 @@ std::optional<NodeIndex> matching_node(Session& session, const ViewPtr& view, co
   NodeIndex node = 0;
   if (!condition.url.empty() && matches_url(view->tree[0].url, condition.url) == condition.gone) return std::nullopt;
   if (condition.text) {
-    const auto found = first_visible(session, *view, find_nodes(view->tree, {.text = condition.text}));
+    const auto found = first_visible(*view, find_nodes(view->tree, {.text = condition.text}));
     if (found.has_value() == condition.gone) return std::nullopt;
     node = found.value_or(0);
   }
@@ -87,7 +83,7 @@ std::pair<std::uint32_t, std::uint32_t> parse_state(std::string_view state) {
 bool is_in_state(Session& session, const ViewPtr& view, const Target& target, std::string_view state) {
   const auto [needed, excluded] = parse_state(state);
   if (needed == 0 && excluded == 0)
-    return first_visible(session, *view, matches_of(session, view, target)).has_value() == (state == "visible");
+    return first_visible(*view, matches_of(session, view, target)).has_value() == (state == "visible");
   const Element element = session.resolve(view, target);
   // Reads the element that `expand` or `check` would act on.
   const std::uint32_t kind = (needed & (expanded | collapsed)) != 0 ? expanded | collapsed : checkable;
@@ -109,7 +105,7 @@ Reply<Found> wait_for(Session& session, const Condition& condition, Deadline dea
   if (!condition.state.empty()) parse_state(condition.state);
   const auto start = Clock::now();
   for (;;) {
-    const ViewPtr view = session.capture({}, capture_deadline(deadline));
+    const ViewPtr view = session.capture_for({}, {}, capture_deadline(deadline), {&condition.element, 1});
     const auto elapsed = std::chrono::duration_cast<Millis>(Clock::now() - start).count();
     if (const auto node = matching_node(session, view, condition)) {
       if (*node == 0)

@@ -8,7 +8,7 @@ namespace {
 
 constexpr std::uint32_t max_replaced = 3;
 
-using Matches = std::vector<std::uint32_t>;  // For each line, its partner on the other side, or 0.
+using Partners = std::vector<std::uint32_t>;  // For each line, its partner on the other side, or 0.
 
 struct LineKeys {
   Hash text = 0;     // All that the line shows.
@@ -25,7 +25,8 @@ std::vector<LineKeys> keys_of(DiffSide side) {
     for (const Item& item : items) {
       const Node& node = side.outline.node_of(item);
       const Hash states = mix(static_cast<Hash>(item.role), node.flags & all_states & ~focused);
-      const Hash words = mix(mix(hash_of(item.name), hash_of(item.value)), hash_of(node.description));
+      const Hash words = mix(mix(hash_of(item.name), hash_of(item.value)),
+                             hash_of(node.description) + 3 * hash_of(node.hint) + 5 * hash_of(node.note));
       keys[at].text = mix(keys[at].text, mix(states, words));
     }
     keys[at].handle = mix(side.outline.node_of(items.front()).handle.key(), items.front().position.offset);
@@ -38,7 +39,7 @@ std::vector<LineKeys> keys_of(DiffSide side) {
   return keys;
 }
 
-void number_gaps(std::vector<LineKeys>& keys, const Matches& matches) {
+void number_gaps(std::vector<LineKeys>& keys, const Partners& matches) {
   for (std::size_t at = 1; at < keys.size(); ++at) keys[at].gap = keys[at - 1].gap + (matches[at] != 0 ? 1 : 0);
 }
 
@@ -100,14 +101,14 @@ class Differ {
         *place = at;
       }
     }
-    const Matches all = std::exchange(new_matches_, Matches(new_matches_.size()));
+    const Partners all = std::exchange(new_matches_, Partners(new_matches_.size()));
     std::ranges::fill(old_matches_, 0);
     for (std::uint32_t at = tails.empty() ? 0 : tails.back(); at != 0; at = predecessor[at]) pair(all[at], at);
   }
 
   // Where a few lines replaced a few others, similar ones are paired as changes.
   void match_replacements() {
-    const auto gap_at = [](const Matches& matches, std::uint32_t at) {
+    const auto gap_at = [](const Partners& matches, std::uint32_t at) {
       const auto first = matches.begin() + at;
       return static_cast<std::uint32_t>(std::find_if(first, matches.end(), [](auto line) { return line != 0; }) -
                                         first);
@@ -152,8 +153,8 @@ class Differ {
   DiffSide after_;
   std::vector<LineKeys> old_keys_;
   std::vector<LineKeys> new_keys_;
-  Matches old_matches_;
-  Matches new_matches_;
+  Partners old_matches_;
+  Partners new_matches_;
 };
 
 }  // namespace

@@ -55,7 +55,7 @@ class Layout {
     const Role role = items_[at].role;
     if (role == Role::deletion || role == Role::insertion) return items_[at].end == at + 2 && is_text(at + 1);
     const bool is_inline = role == Role::text || role == Role::link || role == Role::img;
-    return is_leaf(at) && is_inline && !node(at).has(delegating);
+    return is_leaf(at) && is_inline && !node(at).has(delegating) && node(at).size.empty();
   }
 
   bool is_listed_option(std::uint32_t at) const { return items_[at].role == Role::option && !items_[at].wants_ref; }
@@ -83,7 +83,7 @@ class Layout {
   void join_flow(std::uint32_t first, std::uint32_t last) {
     for (std::uint32_t at = first; at < last; ++at) {
       items_[at].separator = Separator::space;
-      items_[at].bare = is_text(at) && !items_[at].wants_ref;
+      items_[at].bare = is_text(at) && !items_[at].wants_ref && !node(at).has(invisible);
     }
   }
 

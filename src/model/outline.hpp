@@ -46,6 +46,7 @@ struct OutlineOptions {
   // If set, only this range of the root's content.
   std::optional<std::pair<TextPosition, TextPosition>> range{};
   bool controls_only = false;
+  bool with_invisible = false;
   // Breaks long text into pieces, so that a budget can take some and fold the rest.
   bool in_pieces = false;
   // No line holds both a parent and its child, so that a limit on the depth of lines is one on nodes.

@@ -73,6 +73,9 @@ class Pruner {
     const Node& node = tree_[at];
     if (at == options_.root) return true;
     if (repeats_[at]) return false;
+    if (node.has(invisible) && !has_content && !options_.with_invisible && !tree_[options_.root].has(invisible))
+      return false;
+    if (!node.note.empty() || !node.size.empty()) return true;
     if (is_actionable(node)) return !options_.controls_only || is_shown_option(node);
     if (options_.controls_only && !context_[at]) {
       return is_delegate(at) || (has_content && (is(node.role, scope) || !node.name.empty()));
@@ -106,7 +109,9 @@ class Pruner {
   void keep_first_words(Span row, NodeIndex subject) {
     for (NodeIndex at = row.first; at < row.second; ++at) {
       const Node& node = tree_[at];
-      if (node.name.empty() || repeats_[at] || (is(node.role, control) && node.role != Role::link)) continue;
+      if (node.name.empty() || repeats_[at] || node.has(invisible) ||
+          (is(node.role, control) && node.role != Role::link))
+        continue;
       context_[at] = at != subject;
       if (is(tree_[row.first].role, record) && at != subject) context_[row.first] = true;
       return;
@@ -154,7 +159,8 @@ class Pruner {
     const Node& outer = tree_[items_[open_.back()].position.node];
     item.name_repeats =
         node.role == Role::heading && is(outer.role, named_by_content) && contains(outer.name, node.name);
-    item.wants_ref = (is_actionable(node) && is_shown_option(node)) || is(node.role, scope) || is_delegate(at);
+    item.wants_ref = (is_actionable(node) && is_shown_option(node)) || is(node.role, scope) || is_delegate(at) ||
+                     !node.size.empty() || !node.note.empty();
     const std::string_view more_name = take_excess(item.name, is_text(node) ? max_piece_bytes : max_label_bytes);
     item.is_cut = !more_name.empty() && !is_text(node);
     const std::string_view more_value = take_excess(item.value, max_label_bytes);

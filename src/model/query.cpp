@@ -32,7 +32,9 @@ class Matcher {
   std::string wanted_;
 };
 
-bool is_wrapper(const Node& node) { return node.role == Role::generic && node.name.empty() && !node.has(all_states); }
+bool is_wrapper(const Node& node) {
+  return node.role == Role::generic && node.name.empty() && !node.has(all_states & ~invisible) && node.note.empty();
+}
 
 // Text that only repeats an element's name is found as that element.
 bool is_echo(const Tree& tree, NodeIndex at) {
@@ -119,7 +121,8 @@ std::vector<NodeIndex> with_text(const Tree& tree, const Query& query, std::vect
   const Matcher matches(query.text.value_or(""), mode);
   std::erase_if(nodes, [&](NodeIndex at) {
     const Node& node = tree[at];
-    if (matches(node.name) || matches(node.description) || matches(node.placeholder)) return false;
+    if (matches(node.name) || matches(node.description) || matches(node.placeholder) || matches(node.hint))
+      return false;
     if (node.role != Role::option && !node.has(secure) && matches(node.value)) return false;
     return query.role.empty() || !matches(tree.text_of(at, 20'000));
   });
@@ -131,7 +134,7 @@ std::vector<NodeIndex> with_text(const Tree& tree, const Query& query, std::vect
 
 [[noreturn]] void reject_locator(std::string_view text, std::string_view why) {
   throw Error(Code::invalid_args, fmt::format("{} is neither a ref nor a locator: {}", quote_brief(text), why),
-              R"(Pass a ref such as e5, or a role and a name such as 'button "Save"'.)");
+              R"(Pass a ref such as e5, a role and a name such as 'button "Save"', css:SELECTOR, id:NAME or X,Y.)");
 }
 
 std::string take_quoted(std::string_view& rest, std::string_view whole) {
@@ -216,7 +219,8 @@ std::vector<NodeIndex> locate_step(const Tree& tree, NodeIndex root, const Locat
   // `text "Save"` means whatever shows that text.
   if (step.role == "text")
     return with_text(tree, {.text = step.name, .root = root}, with_role(tree, root, ""), Match::whole);
-  return {};
+  std::erase_if(nodes, [&](NodeIndex at) { return !tree[at].name.empty() || tree[at].hint != *step.name; });
+  return nodes;
 }
 
 }  // namespace
@@ -279,6 +283,11 @@ Locator parse_locator(std::string_view text) {
   }
 }
 
+void prefer_visible(const Tree& tree, std::vector<NodeIndex>& nodes) {
+  const auto is_invisible = [&](NodeIndex at) { return tree[at].has(invisible); };
+  if (!std::ranges::all_of(nodes, is_invisible)) std::erase_if(nodes, is_invisible);
+}
+
 std::vector<NodeIndex> locate(const Tree& tree, const Locator& locator) {
   std::vector<NodeIndex> roots{0};
   for (const Locator::Step& step : locator.steps) {
@@ -295,6 +304,7 @@ std::vector<NodeIndex> locate(const Tree& tree, const Locator& locator) {
     }
     roots = std::move(found);
   }
+  prefer_visible(tree, roots);
   return roots;
 }
 

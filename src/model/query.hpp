@@ -40,6 +40,9 @@ struct Locator {
 // Fails with Code::invalid_args.
 Locator parse_locator(std::string_view text);
 
+// Drops the invisible ones, unless there are no others.
+void prefer_visible(const Tree& tree, std::vector<NodeIndex>& nodes);
+
 // Whole names first; then, for names that no node has, whole names ignoring case.
 // A step that only says where to look also matches whole words of its name or its first text, or at the start of
 // another.

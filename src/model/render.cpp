@@ -34,6 +34,7 @@ bool is_description_useful(const Node& node) {
 void append_details(std::string& out, const Node& node, std::string_view value, const Style& style) {
   if (node.level != 0 && node.role == Role::heading) out += fmt::format(" [level={}]", node.level);
   if (!node.format.empty()) out += fmt::format(" [type={}]", printable(abbreviate(node.format, 20)));
+  if (!node.size.empty()) out += fmt::format(" [size={}]", printable(abbreviate(node.size, 20)));
   if (!node.spans.empty()) out += fmt::format(" [span={}]", printable(abbreviate(node.spans, 12)));
   if (node.role == Role::listitem && !node.position.empty()) out += " #" + printable(abbreviate(node.position, 12));
   const bool is_cut = !value.empty() && value.size() < node.value.size() && !value.ends_with("…");
@@ -46,6 +47,11 @@ void append_details(std::string& out, const Node& node, std::string_view value, 
     out += state;
     out += ']';
   }
+  append_detail(out, "hint", abbreviate(node.hint, max_detail_bytes));
+  if (style.focus) append_detail(out, "selection", abbreviate(node.selection, max_detail_bytes));
+  if (style.focus && node.caret >= 0 && node.caret < character_count(node.value))
+    out += fmt::format(" [caret={}]", node.caret);
+  append_detail(out, "note", abbreviate(node.note, max_detail_bytes));
   if (is_description_useful(node)) append_detail(out, "description", abbreviate(node.description, max_detail_bytes));
   if (style.urls) append_detail(out, "url", abbreviate(node.url, 2 * max_detail_bytes));
   if (const auto& box = node.bounds; box && style.bounds) {
@@ -71,7 +77,7 @@ void append_item(std::string& out, const Outline& outline, const Item& item, Ref
 
 std::string label(const Tree& tree, NodeIndex index, std::size_t max_bytes) {
   const Node& node = tree[index];
-  const bool reads_as_content = node.name.empty() && !is(node.role, field | scope);
+  const bool reads_as_content = node.name.empty() && !is(node.role, field | scope) && node.size.empty() && index != 0;
   const std::string name = reads_as_content ? collapse_space(tree.text_of(index, max_bytes + 8)) : "";
   const std::string_view shown = reads_as_content ? name : node.name;
   return std::string(role_name(node.role)) + (shown.empty() ? "" : " " + quote_brief(shown, max_bytes));
@@ -177,6 +183,7 @@ SnapshotNode render_data(const Outline& outline, const Folding& folding, const R
 
 std::string mention(const Tree& tree, NodeIndex node, Ref ref) {
   std::string out = label(tree, node, 100);
+  if (tree[node].name.empty()) append_detail(out, "hint", abbreviate(tree[node].hint, max_detail_bytes));
   append_ref(out, ref);
   return out;
 }
@@ -203,7 +210,13 @@ NodeData node_data(const Node& node) {
           state_names(node.flags),
           node.level == 0 ? std::nullopt : std::optional<int>(node.level),
           node.bounds,
-          if_set(node.has(description_shown))};
+          if_set(node.has(description_shown)),
+          node.hint,
+          node.size,
+          node.note,
+          node.selection,
+          node.caret < 0 ? std::nullopt : std::optional(node.caret),
+          if_set(is_unannounced(node))};
 }
 
 }  // namespace handrail

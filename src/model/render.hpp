@@ -39,9 +39,15 @@ struct NodeData {
   std::optional<int> level{};
   std::optional<Rect> bounds{};
   std::optional<bool> description_shown{};
+  SparseText hint{};
+  SparseText size{};
+  SparseText note{};
+  SparseText selection{};
+  std::optional<int> caret{};
+  std::optional<bool> unannounced{};
 };
 HANDRAIL_DATA(NodeData, (), role, name, value, description, placeholder, type, url, span, position, native_role, states,
-              level, bounds, description_shown)
+              level, bounds, description_shown, hint, size, note, selection, caret, unannounced)
 
 // NOLINTNEXTLINE(misc-no-recursion): as deep as max_tree_depth.
 struct SnapshotNode : NodeData {

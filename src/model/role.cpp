@@ -98,7 +98,7 @@ constexpr auto roles = std::to_array<RoleEntry>({
     {"treeitem", control | named_by_content | record},
     {"audio", control},
     {"video", control},
-    {"canvas"},
+    {"canvas", scope},
 });
 static_assert(roles.size() == static_cast<std::size_t>(Role::canvas) + 1);
 

@@ -13,7 +13,7 @@ namespace {
 // In the order of the bits.
 constexpr auto states = std::to_array<std::string_view>(
     {"checked", "mixed", "pressed", "selected", "expanded", "collapsed", "disabled", "readonly", "required", "invalid",
-     "busy", "modal", "multiselectable", "secure", "current", "clickable", "scrollable", "focused"});
+     "busy", "modal", "multiselectable", "secure", "current", "clickable", "scrollable", "invisible", "focused"});
 static_assert((1U << states.size()) - 1 == all_states);
 
 }  // namespace
@@ -71,7 +71,10 @@ std::string Tree::text_of(NodeIndex root, std::size_t max_bytes) const {
   std::string text;
   for (NodeIndex at = root; at < nodes_[root].end && text.size() < max_bytes; ++at) {
     const Node& node = nodes_[at];
-    const bool is_leaf = node.end == at + 1;
+    // Rich text has its marks as children, and all of its text as its value.
+    const bool is_leaf =
+        node.end == at + 1 || (node.has(editable) && !node.has(has_native_actions) && !node.value.empty());
+    if (node.has(invisible) && !nodes_[root].has(invisible)) continue;
     if (!is_leaf && !is(node.role, named_by_content)) continue;
     const std::string_view part = is(node.role, field) && !is(node.role, named_by_content) ? node.value : node.name;
     if (part.empty()) continue;

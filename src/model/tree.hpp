@@ -39,18 +39,18 @@ enum Flag : std::uint32_t {
   current = 1U << 14,
   clickable = 1U << 15,  // Reacts to clicks although its role is not a control's.
   scrollable = 1U << 16,
-  focused = 1U << 17,
+  invisible = 1U << 17,  // Rendered, but transparent, off the screen or of no size.
+  focused = 1U << 18,
   // Traits: for the engine alone.
-  joins_previous = 1U << 18,  // On the same line of text as the sibling before it.
-  checkable = 1U << 19,
-  selectable = 1U << 20,
-  editable = 1U << 21,
-  label_text = 1U << 22,         // Text that the name of some control repeats.
-  description_shown = 1U << 23,  // The description is text that is on the screen anyway.
-  live = 1U << 24,               // A live region.
-  selector_match = 1U << 25,
-  delegating = 1U << 26,     // Clickable by event delegation: which descendant handles the click is unknown.
-  native_choice = 1U << 27,  // A list whose options are chosen without clicking them, or one of its options.
+  joins_previous = 1U << 19,  // On the same line of text as the sibling before it.
+  checkable = 1U << 20,
+  selectable = 1U << 21,
+  editable = 1U << 22,
+  label_text = 1U << 23,         // Text that the name of some control repeats.
+  description_shown = 1U << 24,  // The description is text that is on the screen anyway.
+  live = 1U << 25,               // A live region.
+  delegating = 1U << 26,         // Clickable by event delegation: which descendant handles the click is unknown.
+  native_choice = 1U << 27,      // A list whose options are chosen without clicking them, or one of its options.
   file_input = 1U << 28,
   has_native_actions = 1U << 29,  // Operated through accessibility actions rather than the pointer.
   offscreen = 1U << 30,           // Known to be out of view, without bounds to show it.
@@ -101,6 +101,12 @@ enum class ReaderMode : std::uint8_t {
   silent,           // It is no stop, and says nothing itself.
 };
 
+enum class TextKind : std::uint8_t {
+  plain,
+  code,      // A code editor. Its value is only the lines that it draws.
+  terminal,  // It has no value: its rows are text beside it.
+};
+
 // The value of a secure field that is not empty.
 constexpr std::string_view secret_mask = "••••";
 
@@ -109,6 +115,7 @@ struct Node {
   Role role = Role::generic;
   std::uint8_t level = 0;
   ReaderMode reader_mode = ReaderMode::plain;
+  TextKind text_kind = TextKind::plain;
   bool is_hidden = false;  // Hidden, as the items of a closed menu are. Only a capture `with_hidden` has such nodes.
   std::uint32_t flags = 0;
   NodeIndex parent = 0;
@@ -125,10 +132,24 @@ struct Node {
   std::string_view format{};      // What a field takes, where that is not free text: "date", "color".
   std::string_view position{};    // A range's number, when `value` is its text; or a list item's number.
   std::string_view spans{};       // For a spanning cell: "ROWSxCOLUMNS".
+  std::string_view hint{};        // For a control without a name: words from its icon, id or tooltip.
+  std::string_view size{};        // For a canvas or a drawing: "WIDTHxHEIGHT".
+  std::string_view note{};        // What it does not show, and what to try instead.
+  std::string_view selection{};   // The start of the selected text, in the focused field or else in the root.
+  int caret = -1;                 // In the focused field: how many characters come before it.
+  struct {
+    int rows = 0;
+    int columns = 0;
+  } declared{};  // How many a table says that it has, drawn or not.
   std::optional<Rect> bounds{};
 
   bool has(std::uint32_t any_of) const { return (flags & any_of) != 0; }
 };
+
+// On a page: it is seen, but hidden from screen readers.
+inline bool is_unannounced(const Node& node) {
+  return node.reader_mode == ReaderMode::silent && !node.has(has_native_actions) && node.role != Role::window;
+}
 
 // What a platform says about the order in which a screen is read.
 struct Reading {
@@ -143,6 +164,21 @@ struct Reading {
   std::optional<Handle> cursor{};  // The platform screen reader's cursor.
   bool by_place = false;           // Containers are read in the order of their content on the screen.
   bool is_estimate = false;        // There may be links that are not known.
+};
+
+// A target that the tree's roles and names do not tell.
+struct Pick {
+  enum class Kind : std::uint8_t { selector, first_match, id, point };
+
+  Kind kind = Kind::selector;
+  std::string text{};
+  Point point{};  // In the pixels of a screenshot.
+};
+
+struct Picked {
+  std::vector<Handle> elements{};
+  Point point{};            // For a point: in the coordinates of its element's document.
+  bool has_hidden = false;  // Something matches that is not shown.
 };
 
 // Nodes in document order, so a subtree is a contiguous range. Node 0 is the root.
@@ -166,6 +202,9 @@ class Tree {
   // What live regions have said since the capture before.
   const std::vector<std::string>& notices() const { return notices_; }
 
+  // For each of the capture's picks.
+  const std::vector<Picked>& picked() const { return picked_; }
+
   // Whether the element still exists, but is hidden or inert.
   bool has_hidden(Handle handle) const;
 
@@ -183,6 +222,7 @@ class Tree {
   std::vector<std::uint64_t> hidden_handles_;  // Sorted.
   Reading reading_;
   std::vector<std::string> notices_;
+  std::vector<Picked> picked_;
 };
 
 // Takes nodes in document order. Fails with Code::limit_exceeded past the limits above.
@@ -197,6 +237,7 @@ class TreeBuilder {
   void add_notice(std::string_view text) { tree_.notices_.emplace_back(text); }
   void reserve(std::size_t more_nodes);
   Reading& reading() { return tree_.reading_; }
+  std::vector<Picked>& picked() { return tree_.picked_; }
   std::size_t depth() const { return open_.size(); }
   Node& innermost() { return tree_.nodes_[open_.back()]; }
   Tree finish();

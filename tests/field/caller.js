@@ -1,9 +1,19 @@
 // Uses the command line as an agent does: it reads text replies, and takes its refs from them.
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { encode } from 'gpt-tokenizer';
+import { PNG } from 'pngjs';
 
 const quoted = (word) => (/^[\w@=:/.,+-]+$/.test(word) ? word : `'${word}'`);
 const escaped = (text) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+
+/** The text of a reply that quotes each of several lines. */
+export const textIn = (reply) =>
+  reply
+    .split('\n')
+    .map((line) => JSON.parse(line))
+    .join('\n');
 
 export class Caller {
   calls = 0;
@@ -27,6 +37,20 @@ export class Caller {
     }
     assert.ok(status === 0, `\`${args.map(quoted).join(' ').slice(0, 200)}\` failed. ${reply}`);
     return reply;
+  };
+
+  /** Runs a command that must be refused, and gives the error. */
+  refused = async (...args) => {
+    const { status, reply } = await this.#call(args);
+    assert.equal(status, 1, reply);
+    return reply;
+  };
+
+  /** A screenshot, as a model would look at it: `at(x, y)` gives a pixel's red, green and blue. */
+  look = async (...args) => {
+    await this.run('screenshot', ...args, 'look.png');
+    const { width, height, data } = PNG.sync.read(readFileSync(join(this.h.folder, 'look.png')));
+    return { width, height, at: (x, y) => [...data.subarray(4 * (y * width + x), 4 * (y * width + x) + 3)] };
   };
 
   /**

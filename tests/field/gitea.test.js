@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { before } from 'node:test';
+import { textIn } from './caller.js';
 import { jobsOf } from './job.js';
 import { installed, useServer } from './server.js';
 
@@ -143,10 +144,10 @@ job(
     const { run, ref } = caller;
     await signIn(caller, `/${user}/shop/_edit/main/sums.py`);
     await run('wait', 'textbox "Editor content"');
-    const text = await run('get', 'textbox "Editor content"', 'value');
+    const text = textIn(await run('get', 'textbox "Editor content"', 'value'));
     assert.match(text, /x \+ 17/, 'The editor is not read whole');
     await run('fill', 'textbox "Editor content"', text.replace('x + 17', 'x * 17'));
     await run('click', ref('button "Commit Changes"'));
   },
-  async () => assert.equal((await fileIn('shop', 'sums.py')).trimEnd(), edited.trimEnd()),
+  async () => assert.equal(await fileIn('shop', 'sums.py'), edited),
 );

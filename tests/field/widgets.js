@@ -3,6 +3,7 @@ import { json } from 'node:stream/consumers';
 import { buildSync } from 'esbuild';
 import { join } from 'node:path';
 import { root, useHandrail } from '../web/support.js';
+import { jobsOf } from './job.js';
 
 export function useWidgets() {
   const { h, site } = useHandrail();
@@ -18,7 +19,7 @@ export function useWidgets() {
         bundle: true,
         jsx: 'automatic',
         define: { 'process.env.NODE_ENV': '"production"' },
-        loader: { '.ttf': 'dataurl' },
+        loader: { '.ttf': 'dataurl', '.png': 'dataurl' },
         logLevel: 'error',
       });
       const [script, style = ''] = ['.js', '.css'].map(
@@ -35,5 +36,17 @@ export function useWidgets() {
     let path;
     return { url: () => site.origin + (path ??= serve()), model: () => latest.model };
   }
-  return { h, widget };
+
+  /** Declares a job on a page of its own. `steps` begins with the page open; `witness` gets the model and the answer. */
+  const jobsOn =
+    (software, file) =>
+    (title, steps, witness, query = '') => {
+      const page = widget(file);
+      const openAndDo = async (caller) => {
+        await caller.run('open', page.url() + query);
+        return steps(caller);
+      };
+      jobsOf(software, h)(title, openAndDo, (answer) => witness(page.model(), answer));
+    };
+  return { h, site, jobsOn };
 }

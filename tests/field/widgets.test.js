@@ -1,22 +1,10 @@
 // Widget libraries, each on a small page of widgets/. The witness is the library's own model.
 import assert from 'node:assert/strict';
-import { jobsOf } from './job.js';
+import { textIn } from './caller.js';
 import { useWidgets } from './widgets.js';
 import { code } from './widgets/code.js';
 
-const { h, widget } = useWidgets();
-
-/** Declares a job on a page of its own. `steps` begins with the page open; `witness` gets the model and the answer. */
-const jobsOn =
-  (software, file) =>
-  (title, steps, witness, query = '') => {
-    const page = widget(file);
-    const openAndDo = async (caller) => {
-      await caller.run('open', page.url() + query);
-      return steps(caller);
-    };
-    jobsOf(software, h)(title, openAndDo, (answer) => witness(page.model(), answer));
-  };
+const { jobsOn } = useWidgets();
 
 jobsOn('MUI', 'mui.jsx')(
   'edit one of three like orders in a dialog',
@@ -84,7 +72,9 @@ gridJob(
 
 for (const [software, file] of [
   ['CodeMirror', 'codemirror.js'],
+  ['CodeMirror 5', 'codemirror5.js'],
   ['Monaco', 'monaco.js'],
+  ['Ace', 'ace.js'],
 ]) {
   const job = jobsOn(software, file);
 
@@ -102,12 +92,13 @@ for (const [software, file] of [
   job(
     'read the code, change a line and write it back',
     async ({ run }) => {
-      await run('focus', 'textbox');
-      const text = await run('get', 'textbox', 'value');
+      const text = textIn(await run('get', 'textbox', 'value'));
+      await run('fill', 'textbox', 'f(["');
       await run('fill', 'textbox', text.replace('x + 27', 'x * 27'));
-      await run('get', 'textbox', 'value');
+      await run('select-text', 'textbox', 'x + 3', '--nth', '1');
+      await run('paste', 'textbox', 'max(x, 3)');
     },
-    (text) => assert.equal(text.trimEnd(), code.replace('x + 27', 'x * 27').trimEnd()),
+    (text) => assert.equal(text, code.replace('x + 27', 'x * 27').replace('x + 3', 'max(x, 3)')),
   );
 }
 
@@ -126,6 +117,20 @@ jobsOn('ProseMirror', 'prosemirror.js')(
       doc,
       'doc(paragraph("To ", strong("buy")), bullet_list(list_item(paragraph("Flour")), list_item(paragraph("Salt"))))',
     ),
+);
+
+jobsOn('ProseMirror', 'prosemirror.js')(
+  'copy a word, and mark its second use',
+  async ({ run, ref }) => {
+    await run('fill', ref('textbox'), 'Rye and ');
+    await run('select-text', ref('textbox'), 'Rye');
+    await run('copy');
+    await run('select-text', ref('textbox'), '--after');
+    await run('paste');
+    await run('select-text', ref('textbox'), 'Rye', '--nth', '2');
+    assert.match(await run('press', 'Control+i'), / emphasis "Rye"$/m);
+  },
+  (doc) => assert.equal(doc, 'doc(paragraph("Rye and ", em("Rye")))'),
 );
 
 const boardJob = jobsOn('SortableJS', 'sortable.js');
@@ -147,3 +152,25 @@ const checkBoard = ([planned, done]) =>
 
 boardJob('move cards within and between columns', moveCards, checkBoard);
 boardJob('move cards that must be held first', moveCards, checkBoard, '?delay=200');
+
+boardJob(
+  'put cards before and after others',
+  async ({ run }) => {
+    await run('drag', 'text "Plan"', 'text "Ship"', '--before');
+    await run('drag', 'text "Ship"', 'text "Build"', '--after');
+    await run('drag', 'text "Sketch"', 'text "Test"', '--after');
+    await run('drag', 'text "Build"', 'text "Sketch"', '--before');
+  },
+  (board) => assert.deepEqual(board, [['Ship', 'Test', 'Build', 'Sketch', 'Plan'], []]),
+);
+
+jobsOn('dnd-kit', 'dnd-kit.jsx')(
+  'reorder a list whose items must be held first',
+  async ({ run, ref }) => {
+    await run('drag', ref('button "Dawn"'), ref('button "Dusk"'));
+    await run('drag', 'button "Noon"', 'button "Night"', '--before');
+    await run('drag', 'button "Rain"', 'button "Dusk"', '--after');
+    assert.match(await run('drag', 'button "Rain"', 'button "Dawn"', '--before'), /is already before/);
+  },
+  (songs) => assert.deepEqual(songs, ['Dusk', 'Rain', 'Dawn', 'Noon', 'Night']),
+);

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { it } from 'node:test';
 import { interruptDrags } from '../web/drags.js';
 import { fillEditor } from '../web/editors.js';
+import { pointAndSelect } from '../web/hands.js';
 import { eventually } from '../web/support.js';
 
 /** `options` gives the arguments of `open` that choose the browser. */
@@ -32,6 +33,8 @@ export function browserTests(h, site, options) {
   });
 
   it('lets go of a drag that a dialog interrupts', () => interruptDrags(h, open));
+
+  it('acts at places, and selects, copies and drops', () => pointAndSelect(h, site, open));
 
   it('fills a code editor', () => fillEditor(h, site, open));
 

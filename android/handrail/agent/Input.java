@@ -6,6 +6,7 @@ import android.view.InputDevice;
 import android.view.KeyCharacterMap;
 import android.view.KeyEvent;
 import android.view.MotionEvent;
+import org.json.JSONArray;
 import org.json.JSONException;
 import org.json.JSONObject;
 
@@ -34,20 +35,27 @@ final class Input {
   private boolean stroke(JSONObject touch) throws JSONException, InterruptedException {
     int x = touch.getInt("x");
     int y = touch.getInt("y");
-    int right = touch.getInt("toX") - x;
-    int down = touch.getInt("toY") - y;
+    JSONArray path = touch.getJSONArray("path");
     int steps = touch.getInt("ms") / STEP_MILLIS;
+    if (steps > 0) {
+      steps = Math.max(2, steps * 2 / path.length());
+    }
     long start = SystemClock.uptimeMillis();
     if (!move(start, MotionEvent.ACTION_DOWN, x, y)) {
       return false;
     }
     Thread.sleep(touch.getInt("hold"));
-    for (int step = 1; step <= steps; ++step) {
-      move(start, MotionEvent.ACTION_MOVE, x + right * step / steps, y + down * step / steps);
-      Thread.sleep(step == steps ? REST_MILLIS : STEP_MILLIS);
+    for (int at = 0; at < path.length(); at += 2) {
+      int right = path.getInt(at) - x;
+      int down = path.getInt(at + 1) - y;
+      for (int step = 1; step <= steps; ++step) {
+        move(start, MotionEvent.ACTION_MOVE, x + right * step / steps, y + down * step / steps);
+        Thread.sleep(step == steps && at + 2 == path.length() ? REST_MILLIS : STEP_MILLIS);
+      }
+      x += right;
+      y += down;
     }
-    return move(
-        start, touch.getBoolean("lifts") ? MotionEvent.ACTION_UP : MotionEvent.ACTION_CANCEL, x + right, y + down);
+    return move(start, touch.getBoolean("lifts") ? MotionEvent.ACTION_UP : MotionEvent.ACTION_CANCEL, x, y);
   }
 
   private boolean move(long start, int action, int x, int y) {

@@ -119,11 +119,13 @@ void Agent::inject(const JsonObject& request, Deadline deadline) {
 }
 
 void Agent::touch(const Touch& touch, Deadline deadline) {
+  JsonArray path;
+  for (const Point point : touch.via) path.insert(path.end(), {point.x, point.y});
+  path.insert(path.end(), {touch.to.x, touch.to.y});
   inject({{"op", "touch"},
           {"x", touch.from.x},
           {"y", touch.from.y},
-          {"toX", touch.to.x},
-          {"toY", touch.to.y},
+          {"path", std::move(path)},
           {"hold", touch.hold.count()},
           {"ms", touch.travel.count()},
           {"count", touch.count},

@@ -238,9 +238,6 @@ class WidgetBuilder {
 }  // namespace
 
 Tree Capture::shape(const CaptureOptions& options) {
-  if (!options.selector.empty())
-    throw Error(Code::action_not_supported, "An Android screen has no markup for a selector to match",
-                "Use --root with a ref or a locator, or `views --id` for a resource id.");
   window_documents_.clear();
   for (const Window& window : screen.windows) {
     const Hash key = screen.is_live() ? mix(static_cast<Hash>(screen.connection), static_cast<Hash>(window.id))

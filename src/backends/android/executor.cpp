@@ -6,6 +6,7 @@
 #include "backends/android/aim.hpp"
 #include "backends/android/keyboard.hpp"
 #include "backends/android/scrolling.hpp"
+#include "backends/input.hpp"
 #include "base/text.hpp"
 
 namespace handrail::android {
@@ -36,6 +37,7 @@ class Executor {
         screen_(capture.screen),
         at_(capture.widget_of(target.element)),
         row_(capture.widget_of(target.row)),
+        spot_(target.spot),
         notes_(notes),
         deadline_(deadline) {}
 
@@ -103,13 +105,39 @@ class Executor {
                      capture_.handle_of(*first_cover));
   }
 
+  Point point_at(const ActionTarget& target) const {
+    const std::optional<NodeIndex> node = capture_.widget_of(target.element);
+    if (target.spot && !target.spot->is_offset) return target.spot->point;
+    if (!node) throw Obstructed();
+    if (!target.spot) return point_on(*node);
+    const Rect box = screen_[*node].box.value_or(Rect());
+    return {box.x + target.spot->point.x, box.y + target.spot->point.y};
+  }
+
+  Point own_point() const {
+    if (!spot_) return point_on(at());
+    if (!spot_->is_offset) return spot_->point;
+    const Rect box = widget().box.value_or(Rect());
+    const Point point{box.x + spot_->point.x, box.y + spot_->point.y};
+    if (!box.holds(point))
+      throw Obstructed(Obstacle::Kind::refused,
+                       fmt::format("that place is outside it: its size is {}x{}", box.width, box.height));
+    return point;
+  }
+
+  // At a place that the caller has named, whatever is inside the view counts.
+  bool is_covered(const Screen& screen, NodeIndex target, Point point) const {
+    const std::optional<NodeIndex> cover = cover_at(screen, target, point);
+    return cover && !(spot_ && screen.encloses(target, *cover));
+  }
+
   // A touch hits whatever is there by then, so check again first, unless that needs a slow dump.
   void touch(const Touch& touch) {
-    if (agent_ != nullptr) {
+    if (agent_ != nullptr && at_) {
       const Screen now = transport_.read(deadline_);
       const std::optional<NodeIndex> same = now.find(widget().number);
       const std::optional<NodeIndex> same_row = now.find(row().number);
-      if (!same || !same_row || now[*same_row].print != row().print || cover_at(now, *same, touch.from))
+      if (!same || !same_row || now[*same_row].print != row().print || is_covered(now, *same, touch.from))
         throw Obstructed();
       if (now[*same].box != widget().box) throw Obstructed(Obstacle::Kind::moving);
     }
@@ -140,6 +168,12 @@ class Executor {
   void perform(const Click& click) {
     if (click.button == Button::middle || click.modifiers != 0)
       refuse("A finger has no middle button and no modifier keys", "Use a plain `click`, or `menu` for a long press.");
+    if (spot_ && click.purpose == Purpose::press) {
+      if (spot_->is_offset) require_in_view();
+      return touch({.from = own_point(),
+                    .hold = click.button == Button::right ? long_press_time : Millis(0),
+                    .count = click.count});
+    }
     require_in_view();
     if (click.button == Button::right) return long_press(click.is_pointerless);
     if (agent_ != nullptr && click.count == 1 && !click.by_input) {
@@ -151,11 +185,26 @@ class Executor {
     touch({.from = point_on(at()), .count = click.count});
   }
 
+  // A view is lifted by a long press. A drag by a distance, or from a point, is a swipe.
   void perform(const Drag& drag) {
-    require_in_view();
-    const std::optional<NodeIndex> onto = capture_.widget_of(drag.onto.element);
-    if (!onto) throw Obstructed();
-    touch({.from = point_on(at()), .to = point_on(*onto), .hold = long_press_time, .travel = drag_time});
+    if (!spot_ || spot_->is_offset) require_in_view();
+    const Point from = own_point();
+    std::vector<Point> points;
+    for (const ActionTarget& stop : drag.stops) points.push_back(point_at(stop));
+    if (const auto onto = drag.side == Side::onto ? std::nullopt : capture_.widget_of(drag.stops.back().element))
+      points.back() = edge_of(screen_[*onto].box.value_or(Rect()), drag.side, false);
+    if (drag.by) points.push_back({from.x + drag.by->x, from.y + drag.by->y});
+    const Point to = points.back();
+    points.pop_back();
+    if (!points.empty()) need_agent("A drag with --via");
+    const Millis hold = drag.hold.value_or(drag.by || spot_ ? Millis(0) : long_press_time);
+    touch({.from = from, .to = to, .hold = hold, .travel = drag_time, .via = std::move(points)});
+  }
+
+  void perform(const SelectText& selection) {
+    if (!is_field())
+      refuse("Only a field's text can be selected on Android", "Use `menu` for a long press on other text.");
+    perform(SendKeys{keys_to_select(selection, {"Home", control_key})});
   }
 
   void perform(const Reveal& /*reveal*/) {
@@ -308,6 +357,7 @@ class Executor {
   const Screen& screen_;
   std::optional<NodeIndex> at_;
   std::optional<NodeIndex> row_;
+  std::optional<Spot> spot_;
   std::vector<Event>& notes_;
   Deadline deadline_;
   Outcome outcome_;

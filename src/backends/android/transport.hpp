@@ -16,6 +16,7 @@ struct Touch {
   Millis travel{0};
   int count = 1;
   bool lifts = true;  // If false, the gesture is cancelled at its end where possible, so that it is not a tap.
+  std::vector<Point> via{};
 };
 
 // One of Android's key codes, with the state of its modifiers.

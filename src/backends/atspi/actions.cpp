@@ -118,6 +118,8 @@ bool Element::act(const native::NativeAction& action) {
       return invoker_.set_number(node_, action.number);
     case To::move_caret_to_end:
       return invoker_.move_caret_to_end(node_), true;
+    case To::select_text:
+      return invoker_.select_text(node_, *action.selection);
     default:
       return false;
   }

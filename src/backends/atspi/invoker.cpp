@@ -136,6 +136,18 @@ void Invoker::move_caret_to_end(const Accessible& field) {
        {interfaces::text, "SetCaretOffset", {ask(field, property(interfaces::text, "CharacterCount")).integer()}});
 }
 
+bool Invoker::select_text(const Accessible& field, const SelectText& selection) {
+  if (!offers(field, has_text)) return false;
+  const int start = character_count(selection.before);
+  const int end = start + character_count(selection.text);
+  ask(field, {interfaces::text, "SetCaretOffset", {start}});
+  if (start == end) return ask(field, property(interfaces::text, "CaretOffset")).integer() == start;
+  ask(field, {interfaces::text, "AddSelection", {start, end}});
+  Message now = ask(field, {interfaces::text, "GetSelection", {0}});
+  const int from = now.is_ok() ? now.integer() : -1;
+  return from == start && now.integer() == end;
+}
+
 bool Invoker::set_number(const Accessible& node, double number) {
   if (!node.offers_any(has_value)) return false;
   send(node, assignment(interfaces::value, "CurrentValue", number));

@@ -18,6 +18,8 @@ class Invoker {
   // At the caret if the field has the focus, else at the end.
   bool insert_text(const Accessible& field, const std::string& text);
   bool set_number(const Accessible& node, double number);
+  // Returns whether the field then has that selection.
+  bool select_text(const Accessible& field, const SelectText& selection);
   void move_caret_to_end(const Accessible& field);
 
  private:

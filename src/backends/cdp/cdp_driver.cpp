@@ -4,6 +4,7 @@
 #include "backends/cdp/navigator.hpp"
 #include "backends/cdp/page_calls.hpp"
 #include "base/base64.hpp"
+#include "base/embedded.hpp"
 #include "base/text.hpp"
 #include "os/paths.hpp"
 
@@ -96,6 +97,11 @@ class CdpDriver : public web::Driver, public DevTools {
     return worlds_.listeners_of(frame, element, deadline);
   }
 
+  Json ask_editor(const FrameId& frame, std::uint32_t element, const Json& range, Deadline deadline) override {
+    return worlds_.call_on(frame, element, editor_models_script, range, deadline);
+  }
+
+  void await_timers(Deadline deadline) override { settler_.await_timers(deadline); }
   void begin_action(Deadline deadline) override { settler_.begin_action(deadline); }
   void set_discarding(bool discards) override {
     const auto held = browser_.lock();
@@ -178,6 +184,12 @@ class CdpDriver : public web::Driver, public DevTools {
     browser_.connection().await(deadline.within(Millis(1000)), [&] { return tab->chooser.has_value(); });
     const auto held = browser_.lock();
     const std::optional<FileChooser> chooser = tab->chooser;
+    if (chooser && chooser->node == 0) {
+      tab->chooser.reset();
+      throw Error(Code::action_not_supported,
+                  "The page has opened a picker that no protocol can answer, and the browser has cancelled it",
+                  "Look for a file field or a drop zone in the page.");
+    }
     if (!chooser || (files > 1 && !chooser->takes_many)) web::reject_files(chooser.has_value());
     tab->chooser.reset();
     browser_.targets().events.withdraw("filechooser");

@@ -55,8 +55,16 @@ JsonObject key_event(const std::string& name, unsigned modifiers, bool is_down) 
   }
   if ((modifiers & ~unsigned{shift_key}) != 0 || !is_down) text.clear();
   const std::string_view down = text.empty() ? "rawKeyDown" : "keyDown";
+  // On macOS these are the menu bar's, which no key event reaches.
+  static constexpr auto commands = std::to_array<std::pair<std::string_view, const char*>>(
+      {{"a", "selectAll"}, {"c", "copy"}, {"v", "paste"}, {"x", "cut"}, {"z", "undo"}});
+  JsonArray own;
+  for (const auto& [letter, command] : commands) {
+    if (is_down && modifiers == meta_key && name == letter) own.emplace_back(command);
+  }
   return {{"type", is_down ? down : "keyUp"}, {"key", key},   {"code", code},
-          {"windowsVirtualKeyCode", number},  {"text", text}, {"modifiers", modifiers}};
+          {"windowsVirtualKeyCode", number},  {"text", text}, {"modifiers", modifiers},
+          {"commands", std::move(own)}};
 }
 
 JsonObject mouse_event(std::string_view type, Point at, const Click& click, bool is_held) {

@@ -14,6 +14,8 @@ class Settler {
   // For the rest of a script that a dialog interrupted. Its timer tracker is still installed.
   void resume_action();
   void end_action(bool collects_errors);
+  // Returns whether some are still to come.
+  bool await_timers(Deadline deadline);
 
   // Each returns what is still pending, or nothing.
   std::string settle(Deadline deadline);
@@ -25,7 +27,6 @@ class Settler {
 
  private:
   std::string follow_consequences(const TabPtr& tab, Deadline deadline);
-  bool await_timers(Deadline deadline);
   std::string await_requests(const TabPtr& tab, Clock::time_point since, Deadline deadline);
   void await_tabs_and_downloads(Deadline deadline);
   void try_next_frame(Deadline deadline);

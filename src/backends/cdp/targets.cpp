@@ -291,7 +291,11 @@ void Targets::on_prompt(std::string_view method, const Json& params, std::string
   } else if (method == "Page.fileChooserOpened") {
     tab.chooser = {std::string(session), int_at(params, "backendNodeId"),
                    string_at(params, "mode") == "selectMultiple"};
-    events.chooser_opened();
+    if (int_at(params, "backendNodeId") != 0) {
+      events.chooser_opened();
+    } else {
+      events.add({"note", "the page asked for a picker that no protocol can answer, and the browser cancelled it"});
+    }
   } else if (string_at(params, "type") == "beforeunload" && is_navigating_by_command) {
     connection_.post(session, "Page.handleJavaScriptDialog", {{"accept", discards}});
     tab.has_refused_to_leave = !discards;

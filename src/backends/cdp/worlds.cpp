@@ -149,6 +149,20 @@ std::vector<std::string> Worlds::listeners_of(const web::FrameId& frame, std::ui
   return types;
 }
 
+Json Worlds::call_on(const web::FrameId& frame, std::uint32_t element, std::string_view script, const Json& argument,
+                     Deadline deadline) {
+  const NodeId id = identify(frame, "node", element, deadline);
+  const Json reply = browser_.call(
+      id.session, "Runtime.callFunctionOn",
+      {{"functionDeclaration", fmt::format("function (argument) {{ return {}(this, argument) }}", script)},
+       {"objectId", resolve(world_in(frame, deadline), {id.node}, false, deadline).front()},
+       {"arguments", JsonArray(1, JsonObject{{"value", argument}})},
+       {"returnByValue", true}},
+      deadline);
+  browser_.connection().post(id.session, "Runtime.releaseObjectGroup", {{"objectGroup", object_group}});
+  return member(member(reply, "result"), "value");
+}
+
 // A node that has gone in the meantime gets an empty id.
 std::vector<std::string> Worlds::resolve(const World& world, const std::vector<int>& nodes, bool is_isolated,
                                          Deadline deadline) {

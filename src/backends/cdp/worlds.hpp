@@ -22,6 +22,9 @@ class Worlds {
   std::optional<web::FrameId> frame_in(const web::FrameId& parent, std::uint32_t element, Deadline deadline);
 
   std::vector<std::string> listeners_of(const web::FrameId& frame, std::uint32_t element, Deadline deadline);
+  // Calls the function that `script` gives, in the page's own world, with the element and `argument`.
+  Json call_on(const web::FrameId& frame, std::uint32_t element, std::string_view script, const Json& argument,
+               Deadline deadline);
 
   struct NodeId {
     std::string session;

@@ -38,7 +38,12 @@ Node node_of(const Json& json) {
             .native_role = string_at(json, "native_role"),
             .format = string_at(json, "type"),
             .position = string_at(json, "position"),
-            .spans = string_at(json, "span")};
+            .spans = string_at(json, "span"),
+            .hint = string_at(json, "hint"),
+            .size = string_at(json, "size"),
+            .note = string_at(json, "note"),
+            .selection = string_at(json, "selection")};
+  if (flag_at(json, "unannounced")) node.reader_mode = ReaderMode::silent;
   const auto role = role_named(comparable(string_at(json, "role")));
   node.role = role.value_or(Role::generic);
   if (!role && node.native_role.empty()) node.native_role = string_at(json, "role");
@@ -64,15 +69,13 @@ class SavedSnapshot : public Backend {
   SavedSnapshot(Json file, const std::string& source)
       : file_(std::move(file)), root_(tree_in(file_, source)), source_(source) {}
 
-  Tree capture(const CaptureOptions& options, Deadline /*deadline*/) override {
-    if (!options.selector.empty())
-      throw Error(Code::action_not_supported, "A saved snapshot has no markup for a selector to match",
-                  "Use --root with a ref or a locator.");
+  Tree capture(const CaptureOptions& /*options*/, Deadline /*deadline*/) override {
     TreeBuilder builder;
     std::uint32_t count = 0;
     const auto open = [&](Node node) {
-      for (std::string_view* text : {&node.name, &node.value, &node.description, &node.placeholder, &node.url,
-                                     &node.native_role, &node.format, &node.position, &node.spans}) {
+      for (std::string_view* text :
+           {&node.name, &node.value, &node.description, &node.placeholder, &node.url, &node.native_role, &node.format,
+            &node.position, &node.spans, &node.hint, &node.size, &node.note, &node.selection}) {
         *text = builder.keep(std::string(*text));
       }
       node.handle = {document_, ++count};

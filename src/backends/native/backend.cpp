@@ -13,14 +13,19 @@ namespace {
 constexpr Millis max_settling{1200};
 constexpr Millis dialog_timeout{600};
 
+Rect area_of(const std::vector<Layer>& layers) {
+  if (layers.empty())
+    throw Error(Code::action_failed, "The window is minimized, or on another workspace", "Run `focus` first.");
+  Rect all = layers.front().box;
+  for (const Layer& layer : layers) all = all.joined_with(layer.box);
+  return all;
+}
+
 class NativeBackend : public DesktopApp {
  public:
   explicit NativeBackend(NativeTarget target) : target_(std::move(target)), platform_(*target_.platform) {}
 
   Tree capture(const CaptureOptions& options, Deadline deadline) override {
-    if (!options.selector.empty())
-      throw Error(Code::action_not_supported, "A desktop application has no markup for a selector to match",
-                  "Use --root with a ref or a locator.");
     watch_.reset();
     target_.elements.clear();
     // The previous capture must outlive this call: macOS identifies elements by comparing them with those still held.
@@ -66,7 +71,7 @@ class NativeBackend : public DesktopApp {
   }
 
   std::optional<bool> ask(Handle element, const Question& question, Deadline deadline) override {
-    if (question.kind == Question::Kind::is_invisible) return std::nullopt;
+    if (question.kind == Question::Kind::opens_list) return std::nullopt;
     if (question.kind != Question::Kind::is_checked)
       return target_.driver(target_.element_of(element), deadline)->ask(question);
     if (target_.capture.trees.empty()) return std::nullopt;
@@ -76,17 +81,19 @@ class NativeBackend : public DesktopApp {
 
   std::string screenshot(const ScreenshotOptions& options, Deadline deadline) override {
     const std::vector<Layer> layers = platform_.layers(target_.scope, deadline);
-    if (layers.empty())
-      throw Error(Code::action_failed, "The window is minimized, or on another workspace", "Run `focus` first.");
-    Rect all = layers.front().box;
-    for (const Layer& layer : layers) all = all.joined_with(layer.box);
+    const Rect all = area_of(layers);
     Rect area = options.area.value_or(all).clipped_to(all);
     area = area.clipped_to({area.x, area.y, options.max_side, options.max_side});
     if (area.empty()) throw Error(Code::action_failed, "That is off the screen", "Bring it back with `window move`.");
     picture::Canvas canvas(area);
     for (const Layer& layer : layers) layer.paint(canvas);
-    for (const Mark& mark : options.marks) canvas.draw(mark);
+    canvas.draw(options.marks);
     return canvas.png();
+  }
+
+  Point picture_origin(Deadline deadline) override {
+    const Rect all = area_of(platform_.layers(target_.scope, deadline));
+    return {all.x, all.y};
   }
 
   std::vector<Event> take_events() override {

@@ -42,6 +42,7 @@ class Executor {
         platform_(*target.platform),
         element_(target.element_of(element.element)),
         widget_(*element_.widget),
+        spot_(element.spot),
         deadline_(deadline),
         driver_(target.driver(element_, deadline)),
         fallback_(target, element.row != Handle(), deadline) {}
@@ -91,6 +92,8 @@ class Executor {
   }
 
   void perform(const Click& click) {
+    if (spot_ && click.purpose == Purpose::press)
+      return input().click(fallback_.ensure_hittable(element_, spot_), click, {}, deadline_);
     const bool is_command = is(widget_.role, menu_command);
     // Toolkits report success for a hidden button without pressing it. Only menu items work while hidden.
     if (!is_command) require_shown(widget_);
@@ -109,7 +112,7 @@ class Executor {
   }
 
   void perform(const Hover& /*hover*/) {
-    const Point point = fallback_.ensure_hittable(element_);
+    const Point point = fallback_.ensure_hittable(element_, spot_);
     input().move(point, deadline_);
   }
 
@@ -131,14 +134,30 @@ class Executor {
                   "`expand` it, then `click` the option.");
   }
 
+  // All of them must be in view at once.
+  std::vector<Point> points_of(const Drag& drag) {
+    for (const ActionTarget& stop : drag.stops) {
+      if (!stop.spot) fallback_.ensure_hittable(target_.element_of(stop.element));
+    }
+    std::vector<Point> points{fallback_.ensure_hittable(element_, spot_)};
+    for (const ActionTarget& stop : drag.stops) {
+      const NativeElement onto = target_.element_of(stop.element);
+      const Placement place = target_.driver(onto, deadline_)->locate();
+      if (!stop.spot && !is_in_view(place))
+        throw Obstructed(Obstacle::Kind::unreachable, "it and the place to drop it are not in view together");
+      points.push_back(stop.spot ? fallback_.point_at(onto, *stop.spot) : fallback_.point_of(onto));
+      const bool is_across = onto.widget->role == Role::tab || onto.widget->role == Role::columnheader;
+      if (&stop == &drag.stops.back() && drag.side != Side::onto)
+        points.back() = edge_of(place.visible, drag.side, is_across);
+    }
+    if (drag.by) points.push_back({points[0].x + drag.by->x, points[0].y + drag.by->y});
+    return points;
+  }
+
   void perform(const Drag& drag) {
     using Phase = PointerEvent::Phase;
-    const NativeElement onto = target_.element_of(drag.onto.element);
-    const Point seen = fallback_.ensure_hittable(onto);
-    const Point from = fallback_.ensure_hittable(element_);
-    if (!target_.driver(onto, deadline_)->locate().visible.holds(seen))
-      throw Obstructed(Obstacle::Kind::unreachable, "it and the place to drop it are not in view together");
-    const Point to = fallback_.point_of(onto);
+    const std::vector<Point> points = points_of(drag);
+    const Point from = points.front();
     Input& pointer = input();
     const auto travel = [&](const std::vector<Point>& path, bool may_stop) {
       for (const Point point : path) {
@@ -150,14 +169,26 @@ class Executor {
     pointer.move(from, deadline_);
     pointer.drag(Phase::down, from, deadline_);
     try {
-      travel(drag_start(from), true);
-      travel(drag_path(from, to), true);
+      Deadline(drag.hold.value_or(Millis(0))).await();
+      for (std::size_t at = 1; at < points.size(); ++at)
+        travel(drag_path(points[at - 1], points[at], at == 1, at + 1 == points.size()), true);
     } catch (const Error&) {
-      travel(drag_path(from, from), false);
+      travel(drag_path(from, from, false, true), false);
       pointer.drag(Phase::cancel, from, deadline_);
       throw;
     }
-    pointer.drag(Phase::up, to, deadline_);
+    pointer.drag(Phase::up, points.back(), deadline_);
+  }
+
+  void perform(const SelectText& selection) {
+    // Taking the focus would select all of a field.
+    if (widget_.has(editable)) fallback_.focus(element_);
+    outcome_.is_confirmed = driver_->act({.kind = To::select_text, .selection = &selection});
+    if (outcome_.is_confirmed) return;
+    if (!widget_.has(editable)) refuse("its text cannot be selected");
+    input().press(keys_to_select(selection, platform_.shortcut_modifier() == meta_key ? Chord{"ArrowUp", meta_key}
+                                                                                      : Chord{"Home", control_key}),
+                  deadline_);
   }
 
   void perform(const ReplaceText& replace) {
@@ -209,13 +240,14 @@ class Executor {
     // Taking the focus selects all of a field.
     if (is_text && !has_keys() && !send.replaces_text && widget_.role != Role::cell) move_caret_to_end();
     std::vector<Chord> keys = send.keys;
+    if (send.is_shortcut) keys[0].modifiers = platform_.shortcut_modifier();
     if (send.replaces_text) keys.insert(keys.begin(), {"a", platform_.shortcut_modifier()});
     input().press(keys, deadline_);
     if (widget_.has(secure) && !send.text.empty()) target_.written_secrets[widget_.key] = true;
   }
 
   void perform(const Scroll& scroll) {
-    if (const std::optional<ScrollPosition> position = driver_->scroll(scroll, fallback_)) {
+    if (const std::optional<ScrollPosition> position = spot_ ? std::nullopt : driver_->scroll(scroll, fallback_)) {
       outcome_.scroll = *position;
       return;
     }
@@ -223,7 +255,7 @@ class Executor {
     const int pixels =
         scroll.pixels != 0 ? scroll.pixels : static_cast<int>(screenful * (scroll.vertical ? box.height : box.width));
     const std::unique_ptr<Watch> watch = platform_.watch(target_.scope, target_.capture, false);
-    driver_->turn_wheel(fallback_.ensure_hittable(element_), scroll.vertical, scroll.sign * pixels);
+    driver_->turn_wheel(fallback_.ensure_hittable(element_, spot_), scroll.vertical, scroll.sign * pixels);
     deadline_.within(poll_interval).await();
     outcome_.scroll = {watch->await_change(deadline_.within(poll_interval)) ? -1 : 0, 0, -1};
   }
@@ -232,6 +264,7 @@ class Executor {
   Platform& platform_;
   NativeElement element_;
   const Widget& widget_;
+  std::optional<Spot> spot_;
   Deadline deadline_;
   std::unique_ptr<ElementDriver> driver_;
   InputFallback fallback_;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
+
 namespace handrail::native {
 namespace {
 
@@ -103,6 +105,28 @@ Point InputFallback::ensure_hittable(const NativeElement& element, bool at_opene
   if (popup == Popup::none) raise(element);
   if (reveal(element) && has_row_) throw Obstructed();
   return point_of(element, at_opener);
+}
+
+Point InputFallback::point_at(const NativeElement& element, const Spot& spot) {
+  const Rect box = spot.is_offset ? driver(element)->locate().box : Rect();
+  const Point point{box.x + spot.point.x, box.y + spot.point.y};
+  require_clear(element, point);
+  return point;
+}
+
+Point InputFallback::ensure_hittable(const NativeElement& element, const std::optional<Spot>& spot) {
+  if (!spot) return ensure_hittable(element);
+  require_shown(*element.widget);
+  driver(element)->require_input(true);
+  if (driver(element)->popup() == Popup::none) raise(element);
+  if (!spot->is_offset) return point_at(element, *spot);
+  if (reveal(element) && has_row_) throw Obstructed();
+  const auto [box, visible, view, opener] = driver(element)->locate();
+  const Point point{box.x + spot->point.x, box.y + spot->point.y};
+  if (!box.holds(point))
+    throw Obstructed(Kind::refused, fmt::format("that place is outside it: its size is {}x{}", box.width, box.height));
+  if (!visible.holds(point)) throw Obstructed(Kind::unreachable, "that place is scrolled out of view");
+  return point_at(element, *spot);
 }
 
 void InputFallback::click(const NativeElement& element, const Click& click, bool at_opener) {

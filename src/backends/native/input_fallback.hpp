@@ -22,6 +22,10 @@ class InputFallback {
   Point ensure_hittable(const NativeElement& element, bool at_opener = false);
   // The same, but it moves nothing.
   Point point_of(const NativeElement& element, bool at_opener = false);
+  // As ensure_hittable(), of the place that the caller has named, if any.
+  Point ensure_hittable(const NativeElement& element, const std::optional<Spot>& spot);
+  // Where that place is now. It need not be inside the element.
+  Point point_at(const NativeElement& element, const Spot& spot);
   void click(const NativeElement& element, const Click& click = {}, bool at_opener = false);
   // Makes it the one that gets keys.
   void focus(const NativeElement& element);

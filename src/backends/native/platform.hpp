@@ -31,13 +31,15 @@ struct NativeAction {
     set_number,
     scroll_down_to,
     scroll_across_to,
-    move_caret_to_end
+    move_caret_to_end,
+    select_text  // It counts only once it has been read back.
   };
 
   Kind kind = Kind::press;
   std::string text{};
   double number = 0;
   bool is_click = false;  // It replaces a click that could be sent instead, so it must have exactly that effect.
+  const SelectText* selection = nullptr;
 };
 
 // Where an element is now, on the screen.

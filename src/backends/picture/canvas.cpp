@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "backends/labels.hpp"
+
 #define STB_IMAGE_WRITE_IMPLEMENTATION
 #define STB_IMAGE_WRITE_STATIC
 #define STBI_WRITE_NO_STDIO
@@ -13,6 +15,7 @@ namespace handrail::picture {
 namespace {
 
 constexpr int font_scale = 2;
+constexpr int font_width = 6;
 constexpr int font_height = 9;
 
 struct Vertex {
@@ -50,15 +53,21 @@ void Canvas::fill(Rect box, Colour colour) {
   }
 }
 
-void Canvas::draw(const Mark& mark) {
-  constexpr Colour red{0xD0, 0x10, 0x40};
-  const auto [x, y, width, height] = mark.box;
-  for (const Rect edge :
-       {Rect{x, y, width, 1}, {x, y + height - 1, width, 1}, {x, y, 1, height}, {x + width - 1, y, 1, height}})
-    fill(edge, red);
-  std::string label = mark.label;
-  const int top = std::max(area_.y, y - font_height * font_scale / 2);
-  fill({x, top, font_scale * stb_easy_font_width(label.data()) + 2, font_height * font_scale}, red);
+void Canvas::draw(const std::vector<Mark>& marks) {
+  const std::vector<Label> labels = place_labels(marks, {font_width * font_scale, font_height * font_scale}, area_);
+  for (std::size_t at = 0; at < marks.size(); ++at) {
+    const auto [x, y, width, height] = marks[at].box;
+    for (const Rect edge :
+         {Rect{x, y, width, 1}, {x, y + height - 1, width, 1}, {x, y, 1, height}, {x + width - 1, y, 1, height}})
+      fill(edge, labels[at].colour);
+  }
+  for (std::size_t at = 0; at < marks.size(); ++at) {
+    fill(labels[at].box, labels[at].colour);
+    write(marks[at].label, labels[at].box.x, labels[at].box.y);
+  }
+}
+
+void Canvas::write(std::string label, int x, int top) {
   std::array<std::array<Vertex, 4>, 200> quads{};
   const int count = stb_easy_font_print(0, 0, label.data(), nullptr, quads.data(), sizeof quads);
   for (const auto& quad : std::span(quads).first(static_cast<std::size_t>(count))) {

@@ -14,12 +14,13 @@ class Canvas {
 
   // `pixels` are four bytes each: blue, green, red, and alpha by which the others are already multiplied.
   void paint(Rect place, std::span<const std::uint8_t> pixels, bool has_alpha);
-  void draw(const Mark& mark);
+  void draw(const std::vector<Mark>& marks);
   std::string png() const;
 
  private:
   using Colour = std::array<std::uint8_t, 3>;
   void fill(Rect box, Colour colour);
+  void write(std::string label, int x, int top);
   std::uint8_t* pixel(int x, int y);
 
   Rect area_;

@@ -55,7 +55,7 @@ std::string edit_png(const std::string& png, const ScreenshotOptions& options) {
 
   Canvas canvas(area);
   canvas.paint(whole, pixels_of(png, whole.width, whole.height), false);
-  for (const Mark& mark : options.marks) canvas.draw(mark);
+  canvas.draw(options.marks);
   return canvas.png();
 }
 

@@ -21,8 +21,9 @@ struct Documents::Capture {
   Deadline deadline;
   std::optional<FrameId> selectors_in;
   TreeBuilder builder{};
-  bool has_match = false;
-  bool has_hidden_match = false;
+  std::vector<Picked> picked = std::vector<Picked>(options.picks.size());
+  std::vector<Point> inner_points =
+      std::vector<Point>(options.picks.size());  // For each point that has hit a frame: where it is in there.
   Millis timeout = frame_timeout;
 };
 
@@ -57,17 +58,34 @@ std::uint32_t Documents::number_for(const std::string& token) {
   return number;
 }
 
-Json Documents::walk(const FrameId& frame, const Capture& capture, Deadline deadline) {
+Json Documents::walk(const FrameId& frame, const Placement& placement, const Capture& capture, Deadline deadline) {
   const CaptureOptions& options = capture.options;
-  const bool seeks = !capture.has_match && capture.selectors_in.value_or(frame) == frame;
+  JsonArray picks;
+  for (std::size_t at = 0; at < options.picks.size(); ++at) {
+    const auto& [kind, text, point] = options.picks[at];
+    const std::vector<Handle>& found = capture.picked[at].elements;
+    const bool is_top = placement.owner == Handle();
+    const Point place = is_top ? point : capture.inner_points[at];
+    // A document's own first match wins over any in its frames.
+    const bool seeks =
+        capture.selectors_in.value_or(frame) == frame && (kind != Pick::Kind::first_match || found.empty());
+    if (kind == Pick::Kind::point && (is_top || found == std::vector{placement.owner})) {
+      picks.emplace_back(JsonObject{{"point", JsonObject{{"x", place.x}, {"y", place.y}}}, {"isPictured", is_top}});
+    } else if (kind != Pick::Kind::point && seeks) {
+      picks.emplace_back(
+          JsonObject{{kind == Pick::Kind::id ? "id" : "selector", text}, {"isFirst", kind == Pick::Kind::first_match}});
+    } else {
+      picks.emplace_back(nullptr);
+    }
+  }
   const JsonObject request{{"bounds", options.bounds || options.viewport_only},
                            {"urls", options.urls},
                            {"identifiers", options.identifiers},
                            {"prose", options.is_prose},
-                           {"selector", seeks ? options.selector : ""},
+                           {"picks", std::move(picks)},
                            {"isolate", comparable(options.isolate)}};
   Json result = driver_.walk(frame, request, deadline);
-  if (string_at(result, "failure") == "selector") reject_selector(options.selector);
+  if (string_at(result, "failure") == "selector") reject_selector(string_at(result, "selector"));
   if (string_at(result, "failure") == "size") {
     throw Error(Code::limit_exceeded, fmt::format("The page has more than {} elements", max_tree_nodes),
                 "Read what you need of it with `eval`.");
@@ -79,14 +97,30 @@ Json Documents::walk(const FrameId& frame, const Capture& capture, Deadline dead
   return result;
 }
 
+void Documents::take_picks(const Json& result, std::uint32_t document, Capture& capture) {
+  const JsonArray& all = array_at(result, "picked");
+  for (std::size_t at = 0; at < std::min(all.size(), capture.picked.size()); ++at) {
+    Picked& picked = capture.picked[at];
+    picked.has_hidden = picked.has_hidden || flag_at(all[at], "exists");
+    const JsonArray& ids = array_at(all[at], "ids");
+    // A frame's document has no node but its owner's.
+    if (!ids.empty() && capture.options.picks[at].kind == Pick::Kind::point) {
+      if (number_of(ids[0]) == 1 && !picked.elements.empty()) continue;
+      const Json& inner = member(all[at], "inner");
+      picked = {.point = {int_at(all[at], "x"), int_at(all[at], "y")}};
+      capture.inner_points[at] = {int_at(inner, "x"), int_at(inner, "y")};
+    }
+    for (const Json& id : ids) picked.elements.push_back({document, static_cast<std::uint32_t>(number_of(id))});
+  }
+}
+
 void Documents::read(const FrameId& frame, const Placement& placement, Capture& capture, Deadline deadline) {
-  const Json result = walk(frame, capture, deadline);
+  const Json result = walk(frame, placement, capture, deadline);
   const std::string token(string_at(result, "token"));
   const std::uint32_t document = number_for(token);
   documents_[document] = {frame, token, placement.owner};
-  // A document's own match wins over any in its frames.
-  capture.has_match = capture.has_match || flag_at(result, "matched");
-  capture.has_hidden_match = capture.has_hidden_match || flag_at(result, "matchedHidden");
+  take_picks(result, document, capture);
+  copied_ = std::max(copied_, int_at(result, "copied"));
   TreeBuilder& builder = capture.builder;
   for (const Json& element : array_at(result, "hiddenIds")) {
     builder.add_hidden({document, static_cast<std::uint32_t>(number_of(element))});
@@ -96,6 +130,7 @@ void Documents::read(const FrameId& frame, const Placement& placement, Capture& 
     node.handle.document = document;
     if (node.url.find_first_of("=@") != std::string_view::npos) node.url = builder.keep(driver_.masked(node.url));
     if (!placement.has_focus) node.flags &= ~focused;
+    if (placement.is_invisible) node.flags |= invisible;
     if (node.bounds) {
       node.bounds->x += placement.offset.x;
       node.bounds->y += placement.offset.y;
@@ -114,7 +149,7 @@ void Documents::read_inner(const FrameId& parent, const Node& owner, Capture& ca
   capture.builder.innermost().flags &= ~focused;
   try {
     if (const auto frame = driver_.frame_in(parent, owner.handle.element, deadline)) {
-      read(*frame, {owner.handle, {box.x, box.y}, owner.has(focused)}, capture, deadline);
+      read(*frame, {owner.handle, {box.x, box.y}, owner.has(focused), owner.has(invisible)}, capture, deadline);
     }
   } catch (const Error& error) {
     if (error.code != Code::timeout && error.code != Code::stale_ref && error.code != Code::target_gone) throw;
@@ -129,7 +164,7 @@ void Documents::read_inner(const FrameId& parent, const Node& owner, Capture& ca
 Tree Documents::capture(const CaptureOptions& options, Deadline deadline) {
   Capture capture{.options = options,
                   .deadline = deadline,
-                  .selectors_in = options.selector.empty() ? std::nullopt : driver_.entered_frame(deadline)};
+                  .selectors_in = options.picks.empty() ? std::nullopt : driver_.entered_frame(deadline)};
   documents_.clear();
   for (;;) {
     try {
@@ -140,11 +175,7 @@ Tree Documents::capture(const CaptureOptions& options, Deadline deadline) {
         throw Error(Code::timeout, "The page keeps navigating", "Wait for it to arrive, then retry.");
     }
   }
-  if (!options.selector.empty() && !capture.has_match) {
-    const std::string_view what = capture.has_hidden_match ? "only what is hidden" : "nothing";
-    throw Error(Code::element_not_found, fmt::format("The selector {} matches {}", quote_brief(options.selector), what),
-                "Run `snapshot` or `find` to see what the page shows.");
-  }
+  capture.builder.picked() = std::move(capture.picked);
   Tree tree = capture.builder.finish();
   if (tree.size() == 0) throw Error(Code::script_error, "The page could not be read", "Run `reload`, then retry.");
   return tree;

@@ -48,9 +48,13 @@ class Driver : public Browsing {
 
   // The types of event that the element itself listens for.
   virtual std::vector<std::string> listeners_of(const FrameId& frame, std::uint32_t element, Deadline deadline) = 0;
+  // Calls page/editor_models.ts in the page's own world.
+  virtual Json ask_editor(const FrameId& frame, std::uint32_t element, const Json& range, Deadline deadline) = 0;
 
   // Starts tracking the effects of the coming input. settle() waits for them, and stops tracking.
   virtual void begin_action(Deadline deadline) = 0;
+  // Waits for the short timers that the input has set so far.
+  virtual void await_timers(Deadline deadline) = 0;
   virtual std::string settle(Deadline deadline) = 0;
   virtual void abandon_action() = 0;
   bool has_long_timer = false;  // The last action set a timer that settle() did not wait for.

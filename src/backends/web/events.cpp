@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "engine/browsing.hpp"
 
 namespace handrail::web {
 namespace {
@@ -101,8 +102,7 @@ void reject_history(int steps) {
 
 void reject_files(bool has_chooser) {
   if (has_chooser) throw Error(Code::action_not_supported, "The file chooser takes one file", "Pass a single file.");
-  throw Error(Code::action_failed, "No file chooser is open",
-              "Pass the ref of a file field, or of the button that opens the chooser.");
+  throw NoFileChooser();
 }
 
 }  // namespace handrail::web

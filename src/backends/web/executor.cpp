@@ -13,6 +13,8 @@ using Phase = PointerEvent::Phase;
 
 constexpr Millis typing_reserve{200};
 constexpr Millis letting_go_time{1000};
+constexpr int lifting_pixels = 8;
+constexpr int max_corrections = 3;
 
 Point point_of(const Json& json) { return {int_at(json, "x"), int_at(json, "y")}; }
 
@@ -157,7 +159,18 @@ class Executor {
 
   void perform(const Click& click) {
     if (click.is_pointerless) return show_menu();
-    const Point point = aim(true);
+    Point point;
+    try {
+      point = aim(true);
+    } catch (const Obstructed& obstructed) {
+      const Obstacle::Kind kind = obstructed.obstacle.kind;
+      const bool is_plain = click.button == Button::left && click.count == 1 && !target_.spot;
+      disarm_guards();
+      outcome_.was_activated = is_plain && (kind == Obstacle::Kind::covered || kind == Obstacle::Kind::unreachable) &&
+                               flag_at(ask_to_edit("activate", {}), "done");
+      if (outcome_.was_activated) return;
+      throw;
+    }
     driver_.begin_action(deadline_);
     driver_.input().click(point, click, [&] { return release_point(point); }, deadline_);
     if (release_error_) {
@@ -178,55 +191,83 @@ class Executor {
   void perform(const Reveal& /*reveal*/) { ask_to_edit("reveal", {"center"}); }
 
   void perform(const Scroll& scroll) {
-    const Json answer = ask_to_edit("scroll", {scroll.vertical, scroll.sign, scroll.pixels});
+    const Json answer = ask_to_edit("scroll", {scroll.vertical, scroll.sign, scroll.pixels, scroll.is_hasty});
     outcome_.scroll = {int_at(answer, "moved"), int_at(answer, "position"), int_at(answer, "extent")};
   }
 
-  std::optional<Point> drop_point(const ActionTarget& onto, bool mid_drag) {
-    const Json answer = ask(onto, "dropPoint", {mid_drag});
-    if (!answer.is_object()) return std::nullopt;
-    return lift(onto.element, point_of(answer), false);
+  // The number of what is dragged, for a call in the stop's document.
+  std::uint32_t source_in(const ActionTarget& stop) const {
+    return stop.element.document == target_.element.document ? target_.element.element : 0;
   }
 
-  // The destination is out of view, so it is scrolled to with the button down.
-  std::optional<Point> fetch_destination(const ActionTarget& onto) {
+  static const char* side_of(const Drag& drag, const ActionTarget& stop) {
+    return std::array{"onto", "before", "after"}[&stop == &drag.stops.back() ? static_cast<std::size_t>(drag.side) : 0];
+  }
+
+  std::optional<Point> drop_point(const Drag& drag, const ActionTarget& stop, bool mid_drag) {
+    const Json answer = ask(stop, "dropPoint", {mid_drag, side_of(drag, stop), source_in(stop)});
+    outcome_.was_needless = flag_at(answer, "inPlace") && !mid_drag;
+    if (member(answer, "x").is_null()) return std::nullopt;
+    return lift(stop.element, point_of(answer), false);
+  }
+
+  // The stop is out of view, so it is scrolled to with the button down.
+  Point fetch_stop(const Drag& drag, const ActionTarget& stop) {
     try {
-      const Json row = ask(onto, "rowText");
-      ask(onto, "reveal", {"center"});
-      return ask(onto, "rowText") == row ? drop_point(onto, true) : std::nullopt;
-    } catch (const Obstructed&) {
-      return std::nullopt;
+      const Json row = ask(stop, "rowText");
+      ask(stop, "reveal", {"center"});
+      if (const auto point = ask(stop, "rowText") == row ? drop_point(drag, stop, true) : std::nullopt) return *point;
+    } catch (const Obstructed&) {  // NOLINT(bugprone-empty-catch): the button is down, so it is too late to retry.
     }
-  }
-
-  void drag_to(Point point) {
-    if (cancel_.stop_requested()) report_cancelled_drag();
-    driver_.input().drag(Phase::move, point, deadline_);
-    driver_.call(driver_.top_frame(), "nextFrame", {}, deadline_);
+    throw Error(Code::action_failed, "The destination could not be reached",
+                "Scroll until both elements are in view, then retry.");
   }
 
   // Moves with the button down. Returns where to release it.
-  Point carry(Point from, std::optional<Point> to, const ActionTarget& onto) {
-    for (const Point point : drag_start(from)) drag_to(point);
-    if (!to) to = fetch_destination(onto);
-    if (!to) {
-      throw Error(Code::action_failed, "The destination could not be reached",
-                  "Scroll until both elements are in view, then retry.");
+  Point carry(const Drag& drag, Point from, std::vector<std::optional<Point>> points) {
+    Point at = from;
+    bool is_first = true;
+    const auto travel = [&](Point to, bool is_last) {
+      for (const Point point : drag_path(std::exchange(at, to), to, std::exchange(is_first, false), is_last)) {
+        if (drag.cancel.stop_requested()) report_cancelled_drag();
+        driver_.input().drag(Phase::move, point, deadline_);
+        driver_.call(driver_.top_frame(), "nextFrame", {}, deadline_);
+      }
+    };
+    // A card that must be held first has set a timer for that.
+    driver_.await_timers(deadline_);
+    deadline_.within(drag.hold.value_or(Millis(0))).await();
+    for (std::size_t stop = 0; stop < points.size(); ++stop) {
+      if (!points[stop]) {
+        if (is_first) travel({from.x + lifting_pixels, from.y + lifting_pixels}, false);
+        points[stop] = fetch_stop(drag, drag.stops[stop]);
+        std::fill(points.begin() + static_cast<std::ptrdiff_t>(stop) + 1, points.end(), std::nullopt);
+      }
+      travel(points[stop].value_or(at), stop + 1 == points.size() && !drag.by);
     }
-    for (const Point point : drag_path(from, *to)) drag_to(point);
-    return *to;
+    if (drag.by) travel({from.x + drag.by->x, from.y + drag.by->y}, true);
+    for (int round = 0; drag.side != Side::onto && round < max_corrections; ++round) {
+      const ActionTarget& stop = drag.stops.back();
+      const Json answer = ask(stop, "correctDrop", {side_of(drag, stop), source_in(stop)});
+      if (!answer.is_object()) break;
+      travel(lift(stop.element, point_of(answer), false), true);
+    }
+    return at;
   }
 
   void perform(const Drag& drag) {
-    cancel_ = drag.cancel;
     const Point from = aim(true);
-    std::optional<Point> to = drop_point(drag.onto, false);
+    std::vector<std::optional<Point>> points;
+    points.reserve(drag.stops.size());
+    for (const ActionTarget& stop : drag.stops) points.push_back(drop_point(drag, stop, false));
+    if (outcome_.was_needless) return void(disarm_guards());
     driver_.begin_action(deadline_);
     driver_.input().drag(Phase::down, from, deadline_);
     driver_.drag_origin = from;
+    Point to;
     try {
       require_landing();
-      to = carry(from, to, drag.onto);
+      to = carry(drag, from, std::move(points));
     } catch (const Obstructed&) {
       driver_.cancel_drag(deadline_);
       throw;
@@ -235,7 +276,25 @@ class Executor {
       throw Error(error.code, "The drag was called off. " + error.message, error.suggestion);
     }
     driver_.drag_origin.reset();
-    driver_.input().drag(Phase::up, *to, deadline_);
+    driver_.input().drag(Phase::up, to, deadline_);
+  }
+
+  void perform(const SelectText& selection) {
+    const int start = utf16_length(selection.before);
+    const JsonArray range{start, start + utf16_length(selection.text)};
+    check_frames();
+    if (flag_at(ask_to_edit("selectText", range), "done")) return;
+    const FrameId frame = documents_.holding(target_.element).frame;
+    outcome_.is_confirmed =
+        selection.is_code && driver_.ask_editor(frame, target_.element.element, range, deadline_) == Json(true);
+    if (outcome_.is_confirmed) return;
+    driver_.input().press(
+        keys_to_select(selection, shortcut() == meta_key ? Chord{"ArrowUp", meta_key} : Chord{"Home", control_key}),
+        deadline_);
+  }
+
+  unsigned shortcut() {
+    return parse_modifiers(string_of(driver_.call(driver_.top_frame(), "shortcut", {}, deadline_)));
   }
 
   // Some lists of suggestions open only for a key.
@@ -268,10 +327,10 @@ class Executor {
     }
   }
 
-  // A code editor's text can be selected only by its own shortcut.
+  // A code editor's selection and caret follow only its own shortcuts.
   void finish_selecting(const Json& preparation) {
-    if (const std::string_view modifier = string_at(preparation, "selectWith"); !modifier.empty())
-      driver_.input().press({{"a", parse_modifiers(modifier)}}, deadline_);
+    if (const std::string_view chord = string_at(preparation, "keys"); !chord.empty())
+      driver_.input().press({parse_chord(chord)}, deadline_);
   }
 
   void perform(const ReplaceText& replace) {
@@ -282,11 +341,11 @@ class Executor {
     guard(target_.element);
     finish_selecting(preparation);
     // A code editor would indent lines that are typed, and close their brackets.
-    const bool is_code = member(preparation, "selectWith").is_string() && contains(replace.text, "\n");
+    const bool is_code = flag_at(preparation, "isCode");
     if (replace.text.empty()) {
-      driver_.input().press({{"Backspace"}}, deadline_);
+      if (!flag_at(preparation, "isTerminal")) driver_.input().press({{"Backspace"}}, deadline_);
     } else if (const std::vector<Chord> keys = last_key_of(replace.text);
-               !keys.empty() && wants_last_key(preparation)) {
+               !keys.empty() && !is_code && wants_last_key(preparation)) {
       const std::string start = replace.text.substr(0, replace.text.size() - keys[0].key.size());
       if (!start.empty()) driver_.input().insert(start, deadline_);
       driver_.input().press(keys, deadline_);
@@ -302,7 +361,7 @@ class Executor {
     for (const Chord& chord : keys.keys) typed += chord.key == "Enter" ? "" : chord.key;
     if (target_.is_secure) driver_.remember_secret(typed);
     const bool is_page = target_.element.element == 1;
-    const bool is_typing = !is_page && keys.keys.size() > 1 && !keys.keys[0].key.starts_with("Arrow");
+    const bool is_typing = !is_page && !keys.is_paste && keys.keys.size() > 1 && !keys.keys[0].key.starts_with("Arrow");
     if (is_page) {
       driver_.begin_action(deadline_);
     } else {
@@ -313,7 +372,14 @@ class Executor {
       finish_selecting(preparation);
       if (keys.keys.empty()) disarm_guards();
     }
-    is_typing ? type(keys.keys) : driver_.input().press(keys.keys, deadline_);
+    if (keys.is_paste) {
+      if (ask(target_, "paste", {keys.text}) != Json(true)) driver_.input().insert(keys.text, deadline_);
+      disarm_guards();
+    } else if (keys.is_shortcut) {
+      driver_.input().press({{keys.keys[0].key, shortcut()}}, deadline_);
+    } else {
+      is_typing ? type(keys.keys) : driver_.input().press(keys.keys, deadline_);
+    }
     require_landing();
   }
 
@@ -326,12 +392,29 @@ class Executor {
 
   void perform(const PlaceCursor& /*cursor*/) { perform(Reveal()); }
 
+  void drop(const std::vector<std::string>& paths) {
+    const FrameId frame = documents_.holding(target_.element).frame;
+    const Json point = ask(target_, "aim", {false});
+    driver_.set_files(frame, static_cast<std::uint32_t>(number_of(driver_.call(frame, "makeCarrier", {}, deadline_))),
+                      paths, deadline_);
+    driver_.begin_action(deadline_);
+    if (driver_.call(frame, "dropFiles", JsonArray(1, point), deadline_) == Json(true)) return;
+    driver_.abandon_action();
+    throw NoFileChooser();
+  }
+
   void perform(const SetFiles& files) {
+    if (files.are_dropped) return drop(files.paths);
     const bool is_page = target_.element.element == 1;
     if (!is_page) ask(target_, "check");
     driver_.begin_action(deadline_);
-    driver_.set_files(documents_.holding(target_.element).frame, is_page ? 0 : target_.element.element, files.paths,
-                      deadline_);
+    try {
+      driver_.set_files(documents_.holding(target_.element).frame, is_page ? 0 : target_.element.element, files.paths,
+                        deadline_);
+    } catch (const Error&) {
+      driver_.abandon_action();
+      throw;
+    }
   }
 
   Driver& driver_;
@@ -340,7 +423,6 @@ class Executor {
   Deadline deadline_;
   std::vector<FrameId> guarded_;
   Outcome outcome_;
-  std::stop_token cancel_;
   std::optional<Error> release_error_;  // Why the click's release was withheld.
 };
 
@@ -349,7 +431,11 @@ class Executor {
 JsonObject target_json(const Documents& documents, const ActionTarget& target) {
   // A frame's walker cannot watch a row in an outer document.
   const std::uint32_t row = target.row.document == target.element.document ? target.row.element : 0;
-  return {{"token", documents.holding(target.element).token}, {"element", target.element.element}, {"row", row}};
+  JsonObject json{
+      {"token", documents.holding(target.element).token}, {"element", target.element.element}, {"row", row}};
+  if (const auto& spot = target.spot)
+    json["spot"] = {{"x", spot->point.x}, {"y", spot->point.y}, {"isOffset", spot->is_offset}};
+  return json;
 }
 
 Outcome perform(Driver& driver, const Documents& documents, const ActionTarget& target, const Primitive& primitive,

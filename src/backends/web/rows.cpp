@@ -1,6 +1,7 @@
 #include "backends/web/rows.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "base/text.hpp"
 
@@ -40,6 +41,17 @@ Rect rect_of(std::string_view text) {
   return {next(), next(), next(), next()};
 }
 
+std::string_view Node::* text_member(char letter) {
+  static constexpr std::string_view letters = "defhinopstuvz";
+  static constexpr std::array members{&Node::description, &Node::selection,   &Node::format, &Node::hint,
+                                      &Node::identifier,  &Node::position,    &Node::note,   &Node::placeholder,
+                                      &Node::spans,       &Node::native_role, &Node::url,    &Node::value,
+                                      &Node::size};
+  static_assert(letters.size() == members.size());
+  const std::size_t at = letters.find(letter);
+  return at == std::string_view::npos ? nullptr : members[at];
+}
+
 struct Row {
   std::size_t size = 0;  // How many of the rows after it are inside it.
   Node node;
@@ -58,44 +70,29 @@ Row take_row(std::string_view& table, TreeBuilder& builder) {
     fields.remove_prefix(1);
     const std::string_view text = unescaped(take_until(fields, '\t'), builder);
     switch (letter) {
+      case 'a':
+        node.caret = static_cast<int>(unsigned_of(text));
+        break;
       case 'b':
         node.bounds = rect_of(text);
         break;
       case 'c':
         node.controls = unsigned_of(text);
         break;
-      case 'd':
-        node.description = text;
-        break;
-      case 'f':
-        node.format = text;
-        break;
-      case 'i':
-        node.identifier = text;
+      case 'k':
+        node.text_kind = text == "code" ? TextKind::code : TextKind::terminal;
         break;
       case 'l':
         node.level = static_cast<std::uint8_t>(unsigned_of(text));
         break;
-      case 'n':
-        node.position = text;
+      case 'q':
+        node.reader_mode = ReaderMode::silent;
         break;
-      case 'p':
-        node.placeholder = text;
-        break;
-      case 's':
-        node.spans = text;
-        break;
-      case 't':
-        node.native_role = text;
-        break;
-      case 'u':
-        node.url = text;
-        break;
-      case 'v':
-        node.value = text;
+      case 'r':
+        node.declared = {rect_of(text).x, rect_of(text).y};
         break;
       default:
-        break;
+        if (const auto member = text_member(letter)) node.*member = text;
     }
   }
   return row;

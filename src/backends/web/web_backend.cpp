@@ -2,11 +2,15 @@
 #include <algorithm>
 #include <utility>
 
+#include "backends/labels.hpp"
 #include "backends/web/audit_facts.hpp"
 #include "backends/web/executor.hpp"
+#include "base/text.hpp"
 
 namespace handrail::web {
 namespace {
+
+constexpr Point label_glyph{7, 13};
 
 class WebBackend : public WebPage {
  public:
@@ -48,10 +52,8 @@ class WebBackend : public WebPage {
       }
       case Question::Kind::has_menu:
         return std::ranges::count(driver_->listeners_of(frame, element.element, deadline), "contextmenu") != 0;
-      case Question::Kind::is_invisible:
-        for (Handle at = element; at != Handle(); at = documents_.holding(at).owner) {
-          if (try_call(documents_.holding(at).frame, "isInvisible", {at.element}, deadline) == Json(true)) return true;
-        }
+      case Question::Kind::opens_list:
+        return driver_->call(frame, "opensList", {target, question.text}, deadline) == Json(true);
     }
     return false;
   }
@@ -70,6 +72,24 @@ class WebBackend : public WebPage {
     } catch (const Error&) {
       // It has raised a dialog or left the page, which the next capture reports.
       return true;
+    }
+  }
+
+  ElementText text_of(Handle element, bool is_code, Deadline deadline) override {
+    const FrameId frame = documents_.holding(element).frame;
+    if (const Json whole = is_code ? driver_->ask_editor(frame, element.element, nullptr, deadline) : Json();
+        whole.is_string())
+      return {std::string(string_of(whole))};
+    const Json drawn = driver_->call(frame, "textOf", JsonArray(1, target_json(documents_, {element})), deadline);
+    return {text_at(drawn, "text"), flag_at(drawn, "isWhole")};
+  }
+
+  LookChange look_change(Handle element, Deadline deadline) override {
+    try {
+      const Json change = driver_->call(documents_.holding(element).frame, "lookChange", {}, deadline);
+      return {text_at(change, "text"), flag_at(change, "isOwn")};
+    } catch (const Error&) {
+      return {};
     }
   }
 
@@ -98,8 +118,19 @@ class WebBackend : public WebPage {
     }
     if (options.marks.empty()) return driver_->screenshot(area, options.whole_page, options.max_side, deadline);
     JsonArray marks;
-    for (const auto& [label, box] : options.marks) {
-      marks.push_back({{"label", label}, {"x", box.x}, {"y", box.y}, {"width", box.width}, {"height", box.height}});
+    const auto json_of = [](Rect box) {
+      return JsonObject{{"x", box.x}, {"y", box.y}, {"width", box.width}, {"height", box.height}};
+    };
+    const Rect page{-int_at(scrolled, "x"), -int_at(scrolled, "y"), options.max_side, options.max_side};
+    const Rect view{0, 0, int_at(scrolled, "width"), int_at(scrolled, "height")};
+    const std::vector<Label> labels =
+        place_labels(options.marks, label_glyph, options.area.value_or(options.whole_page ? page : view));
+    for (std::size_t at = 0; at < labels.size(); ++at) {
+      const auto [red, green, blue] = labels[at].colour;
+      marks.push_back({{"label", options.marks[at].label},
+                       {"box", json_of(options.marks[at].box)},
+                       {"tag", json_of(labels[at].box)},
+                       {"colour", fmt::format("rgb({},{},{})", red, green, blue)}});
     }
     const auto erase_marks = [&] { try_call(top, "annotate", JsonArray(1, JsonArray()), Deadline(Millis(1000))); };
     driver_->call(top, "annotate", JsonArray(1, marks), deadline);
@@ -113,7 +144,13 @@ class WebBackend : public WebPage {
     }
   }
 
-  std::vector<Event> take_events() override { return driver_->take_events(); }
+  std::vector<Event> take_events() override {
+    std::vector<Event> events = driver_->take_events();
+    if (const int copied = documents_.take_copied(); copied > 0)
+      events.push_back({"clipboard", "the clipboard has " + count_of(static_cast<std::size_t>(copied), "character")});
+    return events;
+  }
+
   bool is_alive() override { return driver_->is_alive(); }
   Browsing& browser() override { return *driver_; }
 

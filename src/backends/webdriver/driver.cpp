@@ -179,6 +179,11 @@ class WebDriver : public web::Driver {
     return types;
   }
 
+  Json ask_editor(const FrameId& frame, std::uint32_t element, const Json& range, Deadline deadline) override {
+    return call(frame, "askEditor", {element, range}, deadline);
+  }
+
+  void await_timers(Deadline deadline) override { call(top_frame(), "untilTimersRun", {}, deadline); }
   void begin_action(Deadline deadline) override {
     input_.release(deadline);
     loads_.begin_action(deadline);

@@ -58,6 +58,20 @@ void Recorder::make_portable(const Context& context, const Param& param, Json& v
   }
 }
 
+void Recorder::make_lasting(Json& value, const Resolutions& elements, bool reads, std::vector<Event>& notes) const {
+  const Target target(string_of(value));
+  // A check by a locator may be about anything that matches it.
+  if (target.pick() != nullptr || (target.ref() == nullptr && reads)) return;
+  const auto found = elements.by_target.find(target.text());
+  const auto locator = found == elements.by_target.end()
+                           ? std::nullopt
+                           : LocatorContext(found->second.tree()).locator_of(found->second.index, typed_);
+  if (locator) value = *locator + (target.offset() ? "@" + point_text(*target.offset()) : "");
+  if (!locator && target.ref() != nullptr)
+    notes.push_back({"note", fmt::format("only position distinguishes e{}: give it a locator before replaying the flow",
+                                         *target.ref())});
+}
+
 void Recorder::on_start(const Context& context) {
   const CommonArgs& given = context.call.common;
   const bool binds = given.app || given.window || given.device || context.request.wants_desktop;
@@ -79,17 +93,10 @@ void Recorder::on_success(const Context& context, JsonObject args, const Resolut
     if (value == nullptr) continue;
     if (param.has(is_typed)) typed_.emplace_back(string_of(context.call.values.at(param.name)));
     make_portable(context, param, *value);
-    const std::optional<Ref> ref = parse_ref(string_of(*value));
-    // A check by a locator may be about anything that matches it.
-    if (param.type != Type::target || (!ref && reads)) continue;
-    const auto found = elements.by_target.find(std::string(string_of(*value)));
-    const auto locator = found == elements.by_target.end()
-                             ? std::nullopt
-                             : LocatorContext(found->second.tree()).locator_of(found->second.index, typed_);
-    if (locator) *value = *locator;
-    if (!locator && ref)
-      notes.push_back(
-          {"note", fmt::format("only position distinguishes e{}: give it a locator before replaying the flow", *ref)});
+    if (param.type == Type::target) make_lasting(*value, elements, reads, notes);
+    if (param.type == Type::targets) {
+      for (Json& each : value->as_array()) make_lasting(each, elements, reads, notes);
+    }
   }
   if (traits.targets == by_device && context.call.common.device) args["device"] = "any";
   if (traits.sets_target) opening_ = binding_ = {};

@@ -20,6 +20,8 @@ class Recorder : public EventLog::Listener {
 
  private:
   void make_portable(const Context& context, const Param& param, Json& value) const;
+  // Puts a locator in the place of a ref.
+  void make_lasting(Json& value, const Resolutions& elements, bool reads, std::vector<Event>& notes) const;
   std::string portable_address(const std::string& url) const;
   void add(std::string_view command, const JsonObject& args);
 

@@ -17,7 +17,7 @@ const std::string_view common_notes =
 
 std::string placeholder(const Param& param) {
   if (!param.choices.empty()) return join(param.choices, "|");
-  if (param.type == Type::target) return "REF";
+  if (param.type == Type::target || param.type == Type::targets) return "REF";
   if (param.type == Type::path || (param.type == Type::paths && param.place == Place::option)) return "PATH";
   if (param.is_list() && param.place == Place::option) return "LIST";
   if (param.place == Place::option && param.type == Type::integer) return "N";

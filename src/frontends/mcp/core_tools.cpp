@@ -87,7 +87,7 @@ Tool act_tool(bool read_only) {
   JsonObject properties = step;
   if (!read_only) {
     step = fields_of("press", {{"key"}}, fields_of("select", {{"options"}}, step));
-    properties = fields_of("drag", {{"to"}}, fields_of("upload", {{"files"}}, step));
+    properties = fields_of("drag", {{"to"}, {"by"}, {"before"}, {"after"}}, fields_of("upload", {{"files"}}, step));
     properties = fields_of("click", {{"count"}, {"modifiers", "Such as Control+Shift."}},
                            fields_of("screenshot", {{"path"}}, properties));
   }
@@ -104,13 +104,15 @@ Tool act_tool(bool read_only) {
               ? "Scroll (ref, direction, pixels), or dismiss a dialog. This server is read-only: open a link's URL "
                 "instead of clicking it."
               : "Act on an element. It checks the effect and replies with what changed (+ added, - removed, ~ "
-                "changed, ! event), so no snapshot is needed afterwards. ref is a ref (e5) or a unique locator "
-                "(button \"Save\"). Arguments: click (ref; count: 2 double-clicks); fill (ref, text) replaces a "
-                "value; type (text) adds keystrokes; "
-                "press (key: Enter, Control+a, Back); select (ref, options: labels); scroll (direction, or only ref to "
-                "reveal it); drag (ref, to); upload (ref, files); menu (ref) right-clicks or long-presses; dialog "
-                "(answer, text) "
-                "answers an alert or prompt; wait (text); screenshot (path) saves a file; the rest (ref).",
+                "changed, ! event), so no snapshot is needed afterwards. ref is a ref (e5), a unique locator "
+                "(button \"Save\"), css:…, id:…, a point X,Y or e5@X,Y. Arguments: click (count: 2 double-clicks); "
+                "fill "
+                "(text) replaces a value; type, paste, select-text (text); press (key: Enter, Control+a, Back; count); "
+                "select (options: labels, or File > Save); scroll (direction, or only ref); drag (to, or by: DX,DY; "
+                "before, "
+                "after, via, hold); upload (files); menu right-clicks or long-presses; dialog (answer, text); wait "
+                "(text); "
+                "screenshot (path) saves a file.",
       .properties = std::move(properties),
       .effect = read_only ? Effect::browses : Effect::changes,
       .call = [](const JsonObject& arguments, const Dispatch& dispatch) {
@@ -161,7 +163,7 @@ Tool read_tool() {
           .description =
               "Read the page, or a ref, as markdown; a table as CSV; a form's fields and errors; a screen reader's "
               "speech; or an accessibility audit.",
-          .properties = fields_of("form", {{"ref"}}, {{"as", one_of(forms)}}),
+          .properties = fields_of("table", {{"ref"}, {"all", "Scroll for every row."}}, {{"as", one_of(forms)}}),
           .required = {"as"},
           .call = [forms](JsonObject arguments, const Dispatch& dispatch) {
             const std::string_view form = chosen(arguments, "as", forms);

@@ -19,6 +19,7 @@ bool check_headings(const Tree& tree, std::vector<Finding>& findings) {
   int previous = 0;
   bool has_main = false;
   for (NodeIndex at = 1; at < tree.size(); ++at) {
+    if (is_unannounced(tree[at])) continue;
     const Node& node = tree[at];
     if (node.role != Role::heading) continue;
     if (trim(node.name).empty() && tree.text_of(at, 10).empty() && node.end == at + 1)
@@ -39,6 +40,7 @@ bool check_landmarks(const Tree& tree, std::vector<Finding>& findings) {
   std::vector<NodeIndex> around(tree.size());
   bool has_main = false;
   for (NodeIndex at = 1; at < tree.size(); ++at) {
+    if (is_unannounced(tree[at])) continue;
     const Node& node = tree[at];
     const NodeIndex outer = around[node.parent];
     around[at] = is_landmark(node) ? at : outer;
@@ -68,6 +70,7 @@ void check_structure(const Tree& tree, std::vector<Finding>& findings) {
   if (trim(tree[0].name).empty()) findings.push_back({rule_named("page-title")});
   // A dialog may hide the rest of the page.
   for (NodeIndex at = 1; at < tree.size(); ++at) {
+    if (is_unannounced(tree[at])) continue;
     if (is(tree[at].role, dialog_box) && (tree[at].has(modal) || tree[at].end == tree.size())) return;
   }
   if (!has_main_heading) findings.push_back({rule_named("heading-main")});

@@ -72,7 +72,9 @@ class Writer {
       add_code(at);
     } else if (is_table(node)) {
       add_table(at);
-    } else if (is_phrase(tree_, at)) {
+    } else if (node.text_kind == TextKind::code && !node.value.empty()) {
+      add_fenced(without_controls(node.value));
+    } else if (is_phrase(tree_, at) && !is_rich_text(tree_, at, style_)) {
       separate(line_, node, style_);
       const std::string phrase = phrase_of(tree_, at, style_);
       if (line_.ends_with('!') && phrase.starts_with('[')) line_.insert(line_.size() - 1, 1, '\\');
@@ -93,6 +95,10 @@ class Writer {
       if (!tree_[at].has(joins_previous) && !code.empty() && !code.ends_with('\n')) code += '\n';
       code += without_controls(tree_[at].name);
     }
+    add_fenced(std::move(code));
+  }
+
+  void add_fenced(std::string code) {
     code.erase(code.find_last_not_of(" \n") + 1);
     const std::string fence = fence_for(code, 3);
     if (!code.empty()) add_block(fence + "\n" + code + "\n" + fence);

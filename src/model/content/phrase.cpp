@@ -75,6 +75,7 @@ class Phrase {
   bool add(NodeIndex at) {
     const Node& node = tree_[at];
     const bool is_leaf = node.end == at + 1;
+    if (node.has(invisible) && is_leaf && !is_open(Role::link)) return false;
     if (node.has(label_text) || node.role == Role::scrollbar) return false;
     if (node.has(checkable) && is(node.role, field)) {
       line_ += node.has(checked) ? "[x] " : "[ ] ";
@@ -82,6 +83,7 @@ class Phrase {
       if (!node.has(has_native_actions) || !is(tree_[node.parent].role, table_cell | record)) say(node.name);
       return false;
     }
+    if (is_rich_text(tree_, at, style_)) return true;
     if (is(node.role, field) || (!node.value.empty() && node.role != Role::option)) {
       say(style_.is_markdown && !node.name.empty()
               ? fmt::format("({}: {})", node.name, node.value.empty() ? "empty" : node.value)
@@ -125,6 +127,10 @@ class Phrase {
 }  // namespace
 
 std::string phrase_of(const Tree& tree, NodeIndex root, PhraseStyle style) { return Phrase(tree, style).of(root); }
+
+bool is_rich_text(const Tree& tree, NodeIndex at, PhraseStyle style) {
+  return style.is_spaced && tree[at].role == Role::textbox && tree[at].has(editable) && tree[at].end > at + 1;
+}
 
 std::string as_markdown(std::string_view text) { return escaped(collapse_space(without_controls(text))); }
 

@@ -11,6 +11,8 @@ struct PhraseStyle {
 };
 
 std::string phrase_of(const Tree& tree, NodeIndex root, PhraseStyle style);
+// A field whose content is in the tree, with its marks.
+bool is_rich_text(const Tree& tree, NodeIndex at, PhraseStyle style);
 // Appends the space, if any, that belongs before a node.
 void separate(std::string& line, const Node& next, PhraseStyle style);
 // Plain text on one line, with nothing in it that is markup.

@@ -11,15 +11,16 @@ namespace {
 
 constexpr long long max_span = 65'534;
 
-struct Cell {
-  std::string text;
-  std::size_t rows = 1;
-  std::size_t columns = 1;
-  bool is_header = false;
-  std::size_t column = 0;  // From 1, where the cell says so.
-};
-
 bool is_row(const Node& node) { return is(node.role, record) || node.role == Role::option; }
+
+// The spaces with which a line of code begins. Collapsed white space is never more than one.
+std::string indentation_of(const Tree& tree, NodeIndex cell) {
+  NodeIndex leaf = cell;
+  while (tree[leaf].end > leaf + 1) ++leaf;
+  const std::string_view text = tree[leaf].role == Role::text ? tree[leaf].name : "";
+  const std::string_view lead = text.substr(0, text.find_first_not_of(" \t"));
+  return std::string(lead == " " ? "" : lead);
+}
 
 Cell cell_at(const Tree& tree, NodeIndex at, PhraseStyle style) {
   const Node& node = tree[at];
@@ -29,6 +30,7 @@ Cell cell_at(const Tree& tree, NodeIndex at, PhraseStyle style) {
         std::clamp(spans.size() == 2 ? parse_integer(spans[which]).value_or(1) : 1, 1LL, max_span));
   };
   std::string text = collapse_space(phrase_of(tree, at, style));
+  if (!text.empty()) text.insert(style.is_markdown ? text.find_first_not_of('`') : 0, indentation_of(tree, at));
   return {std::move(text), span(0), span(1), node.role == Role::columnheader,
           static_cast<std::size_t>(std::clamp(
               is(node.role, table_cell) || node.role == Role::treeitem ? parse_integer(node.position).value_or(0) : 0,
@@ -43,39 +45,37 @@ std::vector<Cell> cells_in(const Tree& tree, NodeIndex row, PhraseStyle style) {
     cells.emplace_back(cell_at(tree, row, style)).text = collapse_space(without_controls(own.name));
   for (NodeIndex at = row + 1; at < own.end;) {
     const Node& node = tree[at];
-    const bool is_cell = is(node.role, table_cell | field) || (node.end == at + 1 && !node.name.empty());
+    const bool is_cell =
+        is(node.role, table_cell | field) || (node.end == at + 1 && !trim(node.name).empty() && !node.has(invisible));
     const bool repeats_row = own.role == Role::treeitem && node.name == own.name;
     if (is_cell && !repeats_row) cells.push_back(cell_at(tree, at, style));
     at = is_cell || is_row(node) ? node.end : at + 1;
   }
-  if (cells.empty() && !own.name.empty()) cells.push_back(cell_at(tree, row, style));
+  if (cells.empty() && !trim(own.name).empty()) cells.push_back(cell_at(tree, row, style));
   return cells;
 }
 
-std::vector<std::vector<Cell>> rows_in(const Tree& tree, NodeIndex root, PhraseStyle style) {
-  std::vector<std::vector<Cell>> rows;
-  std::vector<Cell> loose_headers;
-  for (NodeIndex at = root + 1; at < tree[root].end;) {
-    const Node& node = tree[at];
-    if (is_row(node)) rows.push_back(cells_in(tree, at, style));
-    if (node.role == Role::columnheader && rows.empty()) loose_headers.push_back(cell_at(tree, at, style));
-    at = is(node.role, table_cell) ? node.end : at + 1;
+// A list without roles has its rows in the node that has the most children.
+std::vector<NodeIndex> roleless_rows(const Tree& tree, NodeIndex root) {
+  std::vector<NodeIndex> most;
+  for (NodeIndex holder = root; holder < tree[root].end; ++holder) {
+    std::vector<NodeIndex> children;
+    for (NodeIndex at = holder + 1; at < tree[holder].end; at = tree[at].end) children.push_back(at);
+    if (children.size() > most.size()) most = std::move(children);
   }
-  if (!loose_headers.empty()) rows.insert(rows.begin(), std::move(loose_headers));
-  std::erase_if(rows, [](const auto& cells) { return cells.empty(); });
-  return rows;
+  return most;
 }
 
 using Places = std::vector<std::vector<const Cell*>>;
 
-Places lay_out(const std::vector<std::vector<Cell>>& rows) {
+Places lay_out(const std::vector<TableRow>& rows) {
   Places places(rows.size());
   // A virtual grid may begin at any column.
   std::size_t first = max_span;
-  for (const auto& cells : rows) first = std::min(first, std::max<std::size_t>(cells.front().column, 1));
+  for (const TableRow& row : rows) first = std::min(first, std::max<std::size_t>(row.cells.front().column, 1));
   for (std::size_t row = 0; row < rows.size(); ++row) {
     std::size_t column = 0;
-    for (const Cell& cell : rows[row]) {
+    for (const Cell& cell : rows[row].cells) {
       column = std::max(column, cell.column - std::min(cell.column, first));
       while (column < places[row].size() && places[row][column] != nullptr) ++column;
       if ((column + cell.columns) * rows.size() > max_table_cells)
@@ -117,8 +117,31 @@ bool is_table(const Node& node) {
   return node.role == Role::table || node.role == Role::grid || node.role == Role::treegrid;
 }
 
+std::vector<TableRow> rows_in(const Tree& tree, NodeIndex root, PhraseStyle style) {
+  std::vector<TableRow> rows;
+  const auto add = [&](NodeIndex at) {
+    const Node& node = tree[at];
+    const long long number = node.role == Role::row ? parse_integer(node.position).value_or(0) : 0;
+    rows.push_back({cells_in(tree, at, style), number, node.handle, node.bounds, node.has(busy)});
+  };
+  std::vector<Cell> loose_headers;
+  for (NodeIndex at = root + 1; at < tree[root].end;) {
+    const Node& node = tree[at];
+    if (is_row(node) && (!node.has(invisible) || tree[root].has(invisible))) add(at);
+    if (node.role == Role::columnheader && rows.empty()) loose_headers.push_back(cell_at(tree, at, style));
+    at = is(node.role, table_cell) ? node.end : at + 1;
+  }
+  if (rows.empty() && !is_table(tree[root])) std::ranges::for_each(roleless_rows(tree, root), add);
+  if (!loose_headers.empty()) rows.insert(rows.begin(), {std::move(loose_headers)});
+  std::erase_if(rows, [](const TableRow& row) { return row.cells.empty(); });
+  return rows;
+}
+
 Table table_of(const Tree& tree, NodeIndex root, PhraseStyle style) {
-  const std::vector<std::vector<Cell>> rows = rows_in(tree, root, style);
+  return table_from(rows_in(tree, root, style), style);
+}
+
+Table table_from(const std::vector<TableRow>& rows, PhraseStyle style) {
   Places places = lay_out(rows);
   std::size_t width = 0;
   for (const auto& row : places) width = std::max(width, row.size());
