@@ -1,5 +1,5 @@
 // Measures handrail beside its peers, one tool after another, on the same pages in the same browser.
-// Usage: scripts/bench [--only TOOL] [--runs N] [--part pages|scale|servers|desktop|android|webdriver|node|audit]
+// Usage: scripts/bench [--only TOOL] [--runs N] [--pages DIR] [--part pages|words|scale|servers|desktop|android|webdriver|node|audit]
 
 import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
@@ -10,24 +10,34 @@ import { reportAudit } from './audit';
 import { reportDesktop } from './desktop';
 
 import { reportNode } from './node';
-import { servePages } from './pages';
+import { savedPages, servePages, snapshotPages } from './pages';
 import { reportScale } from './scale';
 import { reportServers } from './servers';
 
 import { reportPages } from './snapshots';
+import { starters } from './tools';
 import { reportWebDriver } from './webdriver';
+import { reportWords } from './words';
 
 const { values: options } = parseArgs({
-  options: { only: { type: 'string' }, runs: { type: 'string', default: '7' }, part: { type: 'string' } },
+  options: {
+    only: { type: 'string' },
+    runs: { type: 'string', default: '7' },
+    part: { type: 'string' },
+    pages: { type: 'string' },
+  },
 });
 const runs = Number(options.runs);
 const root = process.cwd();
 const scratch = mkdtempSync(join(tmpdir(), 'handrail-bench-'));
-const { origin, server } = await servePages(root);
-const wants = (part: string): boolean => (options.part ?? part) === part;
+const { origin, server } = await servePages(root, options.pages);
+const urls = (options.pages === undefined ? snapshotPages : savedPages(options.pages)).map((path) => origin + path);
+const wants = (part: string): boolean =>
+  (options.part ?? part) === part && (options.pages === undefined || part === 'pages' || part === 'words');
 console.log(`${cpus().length} cores of ${cpus()[0]?.model ?? 'an unknown processor'}; medians of ${runs} runs`);
 try {
   if (wants('pages')) await reportPages(root, scratch, origin, runs, options.only);
+  if (wants('words')) await reportWords(await starters(root, scratch).handrail(), urls);
   if (wants('scale')) await reportScale(root, scratch, origin, runs);
   if (wants('servers')) await reportServers(root, scratch, origin, runs, options.only);
   if (wants('desktop')) await reportDesktop(root, scratch, runs);

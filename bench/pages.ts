@@ -1,6 +1,6 @@
 // The pages that the benchmark and the differential test share: real documentation from Debian's packages, and
 // application-like, news-like and shop-like pages that are generated here and styled with Bootstrap.
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { extname, join, normalize } from 'node:path';
@@ -124,22 +124,35 @@ const packaged = new Map([
 
 const types = new Map([
   ['.html', 'text/html; charset=utf-8'],
+  ['.htm', 'text/html; charset=utf-8'],
   ['.css', 'text/css'],
   ['.js', 'text/javascript'],
   ['.svg', 'image/svg+xml'],
 ]);
 
-/** Serves the pages on loopback. `root` is the project's folder. */
-export async function servePages(root: string): Promise<{ origin: string; server: Server }> {
+/** Saved pages still name outside images, styles and frames. With this, no tool fetches any. */
+const savedPolicy = "default-src 'self' 'unsafe-inline' data:; script-src 'none'; frame-src 'none'";
+
+export const savedPages = (folder: string): string[] =>
+  readdirSync(folder)
+    .filter((file) => /\.html?$/.test(file))
+    .map((file) => `/saved/${encodeURIComponent(file)}`);
+
+/** Serves the pages on loopback. `root` is the project's folder, and `saved` one of saved pages. */
+export async function servePages(root: string, saved?: string): Promise<{ origin: string; server: Server }> {
   for (const page of snapshotPages.filter((path) => path.startsWith('/doc/'))) {
     if (!existsSync(join('/usr/share', page))) throw new Error(`/usr/share${page} is missing: run scripts/setup web`);
   }
   const server = createServer((request, response) => {
     const path = normalize(new URL(request.url ?? '/', 'http://localhost').pathname);
     const own = packaged.get(path);
-    const file = own ? join(root, 'node_modules', own) : join('/usr/share', path);
     try {
-      const body = generated.get(path)?.() ?? (own || path.startsWith('/doc/') ? readFileSync(file) : '');
+      let file = own ? join(root, 'node_modules', own) : path.startsWith('/doc/') && join('/usr/share', path);
+      if (saved !== undefined && path.startsWith('/saved/')) {
+        file = join(saved, normalize(decodeURIComponent(path.slice('/saved'.length))));
+        response.setHeader('content-security-policy', savedPolicy);
+      }
+      const body = generated.get(path)?.() ?? (file ? readFileSync(file) : '');
       response
         .writeHead(200, { 'content-type': types.get(extname(path) || '.html') ?? 'application/octet-stream' })
         .end(body);

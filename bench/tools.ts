@@ -116,7 +116,7 @@ export function mcpServers(root: string, scratch: string) {
   };
 }
 
-export function starters(root: string, scratch: string): Record<string, () => Promise<Tool>> {
+export function starters(root: string, scratch: string) {
   const browser = quietChromium(scratch);
   const modules = join(root, 'bench/node_modules');
 

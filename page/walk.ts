@@ -8,7 +8,6 @@ import {
   attribute,
   firstChild,
   focusedElement,
-  isRendered,
   keyword,
   ancestry,
   nextSibling,
@@ -21,13 +20,13 @@ import { arrangePlaced, arrangeRows } from './drawn_order';
 import { editorBoxes, editorLines, editorOf, marksOf, readEditors } from './editors';
 import { Flag } from './flags';
 import { generatedText, mayGenerate, transformed } from './generated';
-import { hintOf, isSwitch } from './hints';
-import { checkList, checkShape, checkTable, listRoles, tableRoles, takeOverNote } from './partial';
+import { hintOf } from './hints';
+import { tableRoles } from './partial';
 import { type Pick, picked, sought } from './picks';
 import { describeSelection, selectedOnPage } from './selection';
 import { cachedStyleOf } from './style_cache';
 import { Has, kindOfAttributes, kindOfTag, Tag } from './markup';
-import { labelledBy, labelsOf, nameOf, singleSpaced, tidy } from './names';
+import { labelsOf, nameOf, singleSpaced, tidy } from './names';
 import { ownedBy, ownerOf, readOwnership } from './ownership';
 import { pinned, ariaElements } from './registry';
 import { controlRoles, namedByContent, roleOf } from './roles';
@@ -46,6 +45,7 @@ import {
   sizeOfPicture,
   WalkFrame,
 } from './walk_frame';
+import { checkRows, readLabel, repeatsControl, wantsHint } from './walk_rows';
 
 export interface WalkOptions {
   bounds: boolean;
@@ -354,7 +354,7 @@ export class Walker {
       this.describe(row, element, tag, has);
     }
     if (tag === 'label' && !(visit.around & Around.hidden) && (element as HTMLLabelElement).control) {
-      visit.around |= this.label(row, element as HTMLLabelElement);
+      visit.around |= readLabel(row, element as HTMLLabelElement);
       visit.hint = Hint.none;
     }
     if (controlRoles.has(row.role)) {
@@ -384,9 +384,9 @@ export class Walker {
       row.name = tidy(element.textContent);
     if (visit.hint !== Hint.none)
       settleClickable(this.table, opening, element, visit.hint, (visit.around & Around.control) !== 0);
-    this.checkRows(visit, opening);
-    if (this.repeatsControl(opening)) row.name = '';
-    if (this.wantsHint(opening, visit)) row.set('h', hintOf(element));
+    checkRows(this.table, visit, opening);
+    if (repeatsControl(this.table, opening)) row.name = '';
+    if (wantsHint(this.table, opening, visit)) row.set('h', hintOf(element));
     // A wrapper around several things may be a row of a list, which refs need to know of.
     const isWrapper =
       row.role === 'generic' && row.name === '' && row.note === '' && (row.flags & ~Flag.joinsPrevious) === 0;
@@ -399,38 +399,6 @@ export class Walker {
     }
     this.table.close(opening, keeps, visit.isBlock);
     if (tag === 'img' && attribute(element, 'usemap')) this.imageMap(element as HTMLImageElement);
-  }
-
-  private checkRows({ element, has, hasPlacedRows }: WalkFrame, opening: Opening): void {
-    const { row } = opening;
-    if (row.role === 'generic' && !(row.flags & Flag.scrollable) && !hasPlacedRows) return;
-    const inside = (): Row[] => this.table.inside(opening);
-    if (has & Has.aria && tableRoles.has(row.role)) checkTable(row, element);
-    if (listRoles.has(row.role)) checkList(row, element, inside);
-    if (row.flags & Flag.scrollable || hasPlacedRows)
-      checkShape(row, element, (row.flags & Flag.scrollable) !== 0, inside);
-    // The table around a scroller says more than the scroller's shape does.
-    if (tableRoles.has(row.role) || listRoles.has(row.role)) takeOverNote(row, inside);
-  }
-
-  /** As a custom element does that only holds a button of the same name. */
-  private repeatsControl(opening: Opening): boolean {
-    const { row } = opening;
-    if (row.role !== 'generic' || row.name === '' || this.table.children !== 1) return false;
-    const [inner] = this.table.inside(opening);
-    return inner?.name === row.name && controlRoles.has(inner.role) && !(row.flags & Flag.clickable);
-  }
-
-  private wantsHint(opening: Opening, { element, isMarked }: WalkFrame): boolean {
-    const { row } = opening;
-    if (row.flags & Flag.clickable && row.name !== '' && this.table.sizeOf(opening) === 0)
-      return element.textContent.trim() === '' && isSwitch(element);
-    const isOperable =
-      controlRoles.has(row.role) || (row.flags & Flag.clickable) !== 0 || (isMarked && row.role === 'generic');
-    if (row.name !== '' || !isOperable || /\t[pz]/.test(row.extra) || row.role === 'listbox') return false;
-    return row.flags & (Flag.editable | Flag.nativeChoice)
-      ? true
-      : this.table.inside(opening).every(({ name }) => name === '');
   }
 
   /** Null if it is left out, and otherwise what its content inherits. */
@@ -448,20 +416,6 @@ export class Walker {
     return isShownDespiteAria(element, (outer & (Around.control | Around.label)) !== 0, isSought)
       ? Around.silent
       : null;
-  }
-
-  /** A label speaks through its control; where styles hide the control, the label stands in for it. */
-  private label(row: Row, label: HTMLLabelElement): number {
-    const control = label.control as HTMLElement;
-    if (isRendered(control) && keyword(control, 'aria-hidden') !== 'true') {
-      const isNamedOtherwise = attribute(control, 'aria-label')?.trim() ?? labelledBy(control)[0];
-      return isNamedOtherwise ? 0 : Around.label;
-    }
-    if (!control.matches('[type=checkbox],[type=radio],[type=file]') || row.role !== 'generic') return 0;
-    row.role = roleOf(control, 'input', true);
-    row.name = nameOf(label, row.role, false).name;
-    describe(row, control, 'input', true);
-    return 0;
   }
 
   private imageMap(image: HTMLImageElement): void {

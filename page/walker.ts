@@ -16,17 +16,8 @@ import {
   standInFor,
 } from './aim';
 import { annotate } from './annotate';
-import { topmost } from './boxes';
-import {
-  catchUp,
-  hasChanged,
-  hasMutated,
-  isReworded,
-  nextFrame,
-  untilAnimationsEnd,
-  untilChange,
-  watchFromNow,
-} from './changes';
+import { walk } from './capture';
+import { catchUp, hasChanged, isReworded, nextFrame, untilAnimationsEnd, untilChange } from './changes';
 import { auditFacts } from './audit_facts';
 import { describe } from './describe';
 import { ancestry, closedRoots, elementAt, focusedElement, isElement, isShadowRoot, isTag, tagOf } from './dom';
@@ -47,27 +38,23 @@ import { looksChecked, opensList } from './dropdowns';
 import { editorOf, isCodeHost } from './editors';
 import { dropFiles, makeCarrier } from './file_drop';
 import { Flag } from './flags';
-import { refreshGenerated } from './generated';
 import { arm, disarm, hasLanded, isArmed, mayTypeOn, runGuardsIn } from './guard';
 import { takeLookChange, watchLooks } from './looks';
-import { addPdf, isPdfLine, isPdfViewer, readPdf } from './pdf';
-import { beginPicks } from './picks';
-import { holderOf, select, takeCopied, textOf } from './selection';
+import { isPdfLine, isPdfViewer, readPdf } from './pdf';
+import { holderOf, select, textOf } from './selection';
 import { isSpeck } from './sight';
-import { beginStyleReads, layOut } from './style_cache';
-import { forgetLabels } from './names';
-import { takeNotices } from './notices';
+import { layOut } from './style_cache';
 import { Paths } from './paths';
-import { beginWalk, documentToken, endWalk, idOf, listening, nodeOf } from './registry';
-import { forgetRoles, isEditingHost } from './roles';
-import { Row, serialize } from './rows';
+import { documentToken, idOf, listening, nodeOf } from './registry';
+import { isEditingHost } from './roles';
+import { Row } from './rows';
 import { scroll } from './scroll';
 import { firstMatch, isValidSelector, markupOf, revealedSecrets } from './source';
 import { provideSheet } from './stylesheets';
 import { focusedId, restoreFocus, rewindFocus } from './tabbing';
 import { followTyping, leaveAndReturn, mayLeave, untilSelectionIsKnown } from './typing';
 import { holdsText, isSecret, isTextField, type TextField } from './values';
-import { TooDeep, Walker, type WalkOptions } from './walk';
+import type { WalkOptions } from './walk';
 
 /** An element as the engine knows it, with the row or card whose text says what it means. */
 interface Target {
@@ -77,59 +64,9 @@ interface Target {
   spot?: Spot;
 }
 
-/** The same as `max_tree_nodes` in the engine. Counting them is much quicker than walking them. */
-const maxElements = 500_000;
 const suggesting = '[role=combobox],[role=combobox] *,[aria-autocomplete]:not([aria-autocomplete=none])';
 const correctionMs = 400;
 const changed: Obstacle = { obstacle: 'changed' };
-
-function readRows(options: WalkOptions): { rows: Row[]; walker: Walker } {
-  let walker = new Walker(options);
-  // A document that has only begun to load has no element yet.
-  const root = document.firstElementChild;
-  if (!root) return { rows: [new Row('document', document)], walker };
-  const rows = walker.walk(root);
-  const modal = walker.modals.length > 0 ? topmost(walker.modals) : undefined;
-  if (!modal) return { rows, walker };
-  walker = new Walker(options);
-  return { rows: walker.walk(modal), walker };
-}
-
-function walk(options: WalkOptions): object {
-  if (document.getElementsByTagName('*').length > maxElements) return { failure: 'size' };
-  const selectors = options.picks.map((pick) => pick?.selector);
-  const invalid = selectors.find((selector) => selector !== undefined && !isValidSelector(selector));
-  if (invalid !== undefined) return { failure: 'selector', selector: invalid };
-  catchUp();
-  beginWalk();
-  if (options.unchanged) layOut();
-  const stylesHold = beginStyleReads(options.unchanged === true && !hasMutated());
-  forgetRoles();
-  forgetLabels();
-  for (const host of closedRoots.keys()) if (!host.isConnected) closedRoots.delete(host);
-  const missingSheets = refreshGenerated(stylesHold);
-  try {
-    const endPicks = beginPicks(options.picks);
-    const { rows, walker } = readRows(options);
-    if (isPdfViewer) addPdf(rows);
-    const table = serialize(rows, idOf);
-    watchFromNow(walker.shadowRoots);
-    return {
-      token: documentToken,
-      table,
-      picked: endPicks(),
-      copied: takeCopied(),
-      hiddenIds: endWalk(),
-      notices: takeNotices(),
-      missingSheets,
-      closedRoots: closedRoots.size,
-      nodes: options.counts ? document.evaluate('count(/*/descendant-or-self::node())', document).numberValue : 0,
-    };
-  } catch (error) {
-    if (error instanceof TooDeep || error instanceof RangeError) return { failure: 'depth' };
-    throw error;
-  }
-}
 
 function find({ token, element }: Target): Node | undefined {
   return token === documentToken ? nodeOf(element) : undefined;

@@ -1013,7 +1013,7 @@ export interface Arguments {
     /** The deadline, in milliseconds. */
     timeout?: number;
   };
-  select-text: {
+  'select-text': {
     /** The field, or what holds the text. */
     ref: string;
     /** As it stands there. By default, all. */
@@ -1695,7 +1695,7 @@ export abstract class Commands {
   }
 
   /** Select text in a field or on the page, or put the caret beside it. */
-  select-text(args: Arguments['select-text'], options?: CallOptions): Promise<WithEvents<ActionResult>> {
+  selectText(args: Arguments['select-text'], options?: CallOptions): Promise<WithEvents<ActionResult>> {
     return this.data('select-text', args, options);
   }
 

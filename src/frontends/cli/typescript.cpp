@@ -57,6 +57,8 @@ std::string typescript_of(const DataType& type) {
   return type.kind == Kind::choice ? choices : plain.at(static_cast<std::size_t>(type.kind));
 }
 
+std::string property(std::string_view name) { return contains(name, "-") ? fmt::format("'{}'", name) : std::string(name); }
+
 std::string comment(std::string_view text) { return "/** " + replaced(text, "*/", "* /") + " */"; }
 
 }  // namespace
@@ -66,7 +68,7 @@ std::string typescript_commands() {
   for (const auto& [name, type] : result_types()) {
     results += fmt::format("\nexport interface {} {{\n", name);
     for (const DataType::Part& part : type.parts)
-      results += fmt::format("  {}{}: {};\n", contains(part.key, "-") ? "'" + part.key + "'" : part.key,
+      results += fmt::format("  {}{}: {};\n", property(part.key),
                              part.is_optional ? "?" : "", typescript_of(part.type()));
     results += "}\n";
   }
@@ -74,7 +76,7 @@ std::string typescript_commands() {
   std::string methods;
   for (const Command& command : commands()) {
     if (command.runs_in == RunsIn::server) continue;
-    arguments += fmt::format("  {}: {{\n", command.name);
+    arguments += fmt::format("  {}: {{\n", property(command.name));
     for (const Param& param : command.all_params()) {
       arguments += fmt::format("    {}\n    {}{}: {};\n", comment(param.help), camel_case(param.name),
                                param.place == Place::required ? "" : "?", type_of(param));
@@ -82,9 +84,9 @@ std::string typescript_commands() {
     arguments += "  };\n";
     const bool needs_any = std::ranges::count(command.params, Place::required, &Param::place) != 0;
     methods += fmt::format(
-        "\n  {0}\n  {1}(args{2}: Arguments['{1}'], options?: CallOptions): Promise<WithEvents<{3}>> {{\n"
+        "\n  {0}\n  {4}(args{2}: Arguments['{1}'], options?: CallOptions): Promise<WithEvents<{3}>> {{\n"
         "    return this.data('{1}', args, options);\n  }}\n",
-        comment(command.summary), command.name, needs_any ? "" : "?", typescript_of(command.result()));
+        comment(command.summary), command.name, needs_any ? "" : "?", typescript_of(command.result()), camel_case(command.name));
   }
   return fmt::format(frame, results, arguments, methods);
 }

@@ -1,0 +1,4 @@
+import { play } from './episode.js';
+import { solutions } from './clicks.js';
+
+play(solutions);
