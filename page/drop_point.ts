@@ -22,7 +22,8 @@ function itemOf(node: Node): Element | undefined {
   return near.find((element) => element.matches(`${items},[draggable]`)) ?? near.find(hasTwin) ?? around[0];
 }
 
-function edgeOf(item: Element, isEnd: boolean): Point {
+/** `via` is its middle: in a grid, a list may judge by the direction from which the pointer comes. */
+function edgeOf(item: Element, isEnd: boolean): Point & { via?: Point } {
   const box = item.getBoundingClientRect();
   const neighbour = (item.nextElementSibling ?? item.previousElementSibling)?.getBoundingClientRect();
   const isAcross = neighbour !== undefined && Math.abs(neighbour.x - box.x) > Math.abs(neighbour.y - box.y);
@@ -30,6 +31,7 @@ function edgeOf(item: Element, isEnd: boolean): Point {
   return {
     x: Math.round(box.x + box.width * (isAcross ? share : 0.5)),
     y: Math.round(box.y + box.height * (isAcross ? 0.5 : share)),
+    ...(isAcross && { via: { x: Math.round(box.x + box.width / 2), y: Math.round(box.y + box.height / 2) } }),
   };
 }
 

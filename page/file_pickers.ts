@@ -24,7 +24,7 @@ function handleOf(name: string, getFile: () => File): object {
       });
       link.click();
     };
-    const promised = (step: (chunk: Chunk) => void) => (chunk: Chunk) => new Promise((resolve) => resolve(step(chunk)));
+    const promised = (step: (chunk: Chunk) => void) => (chunk: Chunk) => Promise.resolve(chunk).then(step);
     return Promise.resolve(
       Object.assign(new WritableStream({ write, close }), { write: promised(write), close: promised(close) }),
     );

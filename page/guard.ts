@@ -21,6 +21,9 @@ const lifetimeMs = 10_000;
 
 let guard: { types: string[]; allows: Judge; goesOn?: Judge; verdict: Verdict; until: number } | undefined;
 
+let pressed: EventTarget | undefined;
+let strayed = false;
+
 let runner = (judge: () => boolean): boolean => judge();
 
 /** For a driver that must prepare the page's world before the walker runs in it. */
@@ -31,6 +34,8 @@ export function runGuardsIn(prepare: typeof runner): void {
 function inspect(event: Event): void {
   if (!guard || !event.isTrusted || !guard.types.includes(event.type) || performance.now() > guard.until) return;
   const { allows, goesOn } = guard;
+  if (event.type === 'pointerdown') pressed = event.composedPath()[0];
+  if (event.type === 'mousedown') strayed = pressed !== undefined && pressed !== event.composedPath()[0];
   if (guard.verdict === 'unseen') guard.verdict = runner(() => allows(event)) ? 'landed' : 'swallowed';
   if (guard.verdict === 'landed' && goesOn && event.type !== 'keyup' && !runner(() => goesOn(event)))
     guard.verdict = 'cut';
@@ -49,6 +54,8 @@ listen();
 // A guard that let its gesture through has no more to do, so one left behind by a navigation does no harm.
 export function arm(input: 'pointer' | 'keys', allows: Judge, goesOn?: Judge): void {
   listen();
+  pressed = undefined;
+  strayed = false;
   const types = input === 'pointer' ? pointerEvents : keyEvents;
   guard = { types, allows, ...(goesOn && { goesOn }), verdict: 'unseen', until: performance.now() + lifetimeMs };
 }
@@ -63,6 +70,9 @@ export function mayTypeOn(): boolean {
 
 export const isArmed = (): boolean => guard !== undefined;
 export const hasLanded = (): boolean => guard?.verdict === 'landed';
+
+/** The page took the pressed element out, if only to put it back, so the browser gave the press to another. */
+export const hasStrayed = (): boolean => strayed;
 
 export function disarm(): Verdict {
   const verdict = guard?.verdict ?? 'unseen';

@@ -1,4 +1,5 @@
 // Keeps typed text in its intended field, and triggers the field's validation.
+import { nextFrame } from './changes';
 import { focusedElement, isTag, ancestry } from './dom';
 import { isTextField } from './values';
 
@@ -39,12 +40,18 @@ export const mayLeave = (field: Element, hadFocus: boolean): boolean =>
   isTextField(field) && (!hadFocus || lasting.has(field));
 
 /** The focus goes to the box around it, so that a popup that holds the field does not close. */
-export function leaveAndReturn(field: HTMLElement): void {
+export async function leaveAndReturn(field: HTMLElement, hasPicker: boolean): Promise<void> {
   const box = field.parentElement;
   const given = box?.getAttribute('tabindex') ?? null;
   box?.setAttribute('tabindex', '-1');
   box?.focus({ preventScroll: true });
   if (focusedElement() === field) field.blur();
+  if (hasPicker) {
+    // Some pickers judge the text only when a press beside the field closes them.
+    for (const type of ['mousedown', 'mouseup'])
+      box?.dispatchEvent(new MouseEvent(type, { bubbles: true, composed: true }));
+    await nextFrame();
+  }
   field.focus({ preventScroll: true });
   if (given === null) box?.removeAttribute('tabindex');
   else box?.setAttribute('tabindex', given);

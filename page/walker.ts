@@ -20,7 +20,17 @@ import { walk } from './capture';
 import { catchUp, hasChanged, isReworded, nextFrame, untilAnimationsEnd, untilChange } from './changes';
 import { auditFacts } from './audit_facts';
 import { describe } from './describe';
-import { ancestry, closedRoots, elementAt, focusedElement, isElement, isShadowRoot, isTag, tagOf } from './dom';
+import {
+  ancestry,
+  closedRoots,
+  elementAt,
+  focusedElement,
+  isElement,
+  isShadowRoot,
+  isTag,
+  shadowOf,
+  tagOf,
+} from './dom';
 import {
   choose,
   controlOf,
@@ -38,7 +48,7 @@ import { looksChecked, opensList } from './dropdowns';
 import { editorOf, isCodeHost } from './editors';
 import { dropFiles, makeCarrier } from './file_drop';
 import { Flag } from './flags';
-import { arm, disarm, hasLanded, isArmed, mayTypeOn, runGuardsIn } from './guard';
+import { arm, disarm, hasLanded, hasStrayed, isArmed, mayTypeOn, runGuardsIn } from './guard';
 import { takeLookChange, watchLooks } from './looks';
 import { isPdfLine, isPdfViewer, readPdf } from './pdf';
 import { holderOf, select, textOf } from './selection';
@@ -46,6 +56,7 @@ import { isSpeck } from './sight';
 import { layOut } from './style_cache';
 import { Paths } from './paths';
 import { documentToken, idOf, listening, nodeOf } from './registry';
+import { restingBeside } from './resting';
 import { isEditingHost } from './roles';
 import { Row } from './rows';
 import { scroll } from './scroll';
@@ -191,7 +202,7 @@ const calls = {
     return matters;
   },
 
-  async aim(target: Target, guarded: boolean): Promise<Point | Obstacle> {
+  async aim(target: Target, guarded: boolean): Promise<(Point & { from?: Point | undefined }) | Obstacle> {
     if (isPdfLine(target.element)) return { obstacle: 'refused', detail: 'text of a PDF has no known place: use X,Y' };
     const node = find(target);
     if (!node || !isIntact(target)) return changed;
@@ -204,17 +215,19 @@ const calls = {
     aimedText = text;
     const focused = focusedElement();
     left = focused && isTextField(focused) ? [focused, focused.value] : undefined;
-    arm('pointer', () => {
-      const hit = elementAt(point.x, point.y);
+    arm('pointer', (event) => {
+      // The pointer's arrival may have moved things for a moment, so the event's own target counts, where it shows.
+      const first = event?.composedPath()[0] as Node | undefined;
+      const hit = first && isElement(first) && !shadowOf(first) ? first : elementAt(point.x, point.y);
       return hit !== null && (target.spot ? isWithin(hit, node) : reaches(hit, node)) && rowText(target) === text;
     });
-    return point;
+    return { ...point, from: restingBeside(node) };
   },
 
   follow(target: Target): object {
     const node = find(target);
     if (!hasLanded()) return {};
-    if (!node) return { gone: true };
+    if (!node || hasStrayed()) return { gone: true };
     return {
       ...(target.spot ? {} : follow(node, aimedAt)),
       reworded: isReworded() || rowText(target) !== aimedText || left?.[0].value !== left?.[1],
@@ -258,10 +271,10 @@ const calls = {
   }),
 
   /** `isSafe`: the field is known not to close when the focus leaves. Says whether it left. */
-  leave(target: Target, isSafe: boolean): boolean {
+  async leave(target: Target, isSafe: boolean, hasPicker: boolean): Promise<boolean> {
     const field = find(target) as HTMLElement | undefined;
     if (!field || !hasFocus(field) || field.matches(suggesting) || (!isSafe && field !== leavable)) return false;
-    leaveAndReturn(field);
+    await leaveAndReturn(field, hasPicker);
     return true;
   },
 
@@ -313,7 +326,15 @@ const calls = {
     return node ? scroll(node, target.spot, vertical, sign, pixels, isHasty) : changed;
   },
 
-  focus: on((element) => takeFocus(element)),
+  /** A page that passes the focus on at once has had it all the same. */
+  focus: on((element) => {
+    const heard = new AbortController();
+    element.addEventListener('focus', () => heard.abort(), { capture: true, signal: heard.signal });
+    const obstacle = takeFocus(element);
+    const hasArrived = heard.signal.aborted;
+    heard.abort();
+    return hasArrived ? undefined : obstacle;
+  }),
 
   prepareKeys: on(async (element, target, replaces: boolean, isTyping: boolean) => {
     const hadFocus = hasFocus(element);

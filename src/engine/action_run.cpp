@@ -48,9 +48,13 @@ Element ActionRun::resolve(const Target& target, Deadline retry_time) {
     ViewPtr view = std::exchange(unused_view_, nullptr);
     if (!view || (target.pick() != nullptr && !view->picked.contains(target.text())))
       view = session_.capture_for(target, {}, limits_.deadline, others_);
-    if (const Ref* const ref = target.ref()) return session_.resolved(target, resolve_ref(*ref, view));
-    if (target.empty() || retry_time.passed() || !Session::matches(*view, target).empty())
+    if (const Ref* const ref = target.ref()) {
+      // The pointer's arrival may hide it for a moment, as while the picture for its hover state loads.
+      const bool blinks = !delivered_ && subject_.ref == *ref && view->tree.has_hidden(subject_.node().handle);
+      if (!blinks || retry_time.passed()) return session_.resolved(target, resolve_ref(*ref, view));
+    } else if (target.empty() || retry_time.passed() || !Session::matches(*view, target).empty()) {
       return session_.resolve(view, target);
+    }
     session_.live().await_change(retry_time.within(poll_interval));
   }
 }
@@ -135,9 +139,10 @@ bool ActionRun::is_unchanged() {
          now->node().name == subject_.node().name;
 }
 
-bool ActionRun::leave_field(const Element& field) {
+bool ActionRun::leave_field(const Element& field, bool has_picker) {
   auto* const page = session_.as<WebPage>();
-  const bool has_left = page != nullptr && page->leave_field(field.node().handle, limits_.deadline.uncancellable());
+  const bool has_left =
+      page != nullptr && page->leave_field(field.node().handle, has_picker, limits_.deadline.uncancellable());
   unsettled_ = unsettled_ || has_left;
   return has_left;
 }

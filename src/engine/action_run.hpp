@@ -77,7 +77,7 @@ class ActionRun {
   // Whether no node was added or removed and nothing is pending, which suggests that the input had no effect.
   bool is_unchanged();
   // See WebPage::leave_field.
-  bool leave_field(const Element& field);
+  bool leave_field(const Element& field, bool has_picker);
 
   // The receiver of keys without a target: `Session::written_field` if it still exists, else no target.
   Target keys_receiver();

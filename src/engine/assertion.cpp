@@ -94,8 +94,13 @@ std::vector<std::string> stable_lines(std::string_view snapshot) {
     rest = rest.substr(0, rest.find_last_not_of(" \t\r") + 1);
     std::string& line = lines.emplace_back();
     for (bool in_quotes = false; !rest.empty();) {
-      const std::string_view mark = !in_quotes && rest.starts_with(" [") ? rest.substr(0, rest.find(']') + 1) : "";
-      if (mark == " [focused]" || parse_ref(mark)) {
+      // Where the focus, the caret and the selection are is no part of what the page shows.
+      constexpr std::string_view selection = " [selection=";
+      const std::size_t inner =
+          rest.starts_with(selection) ? selection.size() + closing_quote(rest.substr(selection.size())) : 0;
+      const std::string_view mark =
+          !in_quotes && rest.starts_with(" [") ? rest.substr(0, rest.find(']', inner) + 1) : "";
+      if (mark == " [focused]" || mark.starts_with(" [caret=") || mark.starts_with(selection) || parse_ref(mark)) {
         rest.remove_prefix(mark.size());
         continue;
       }

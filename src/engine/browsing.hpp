@@ -138,7 +138,7 @@ class WebPage : public LiveBackend {
   // After settle(): whether the last primitives set a timer that has yet to run.
   virtual bool may_yet_react() = 0;
   // Blurs and refocuses a field, where that is safe, so that it validates its text. Returns whether it did.
-  virtual bool leave_field(Handle field, Deadline deadline) = 0;
+  virtual bool leave_field(Handle field, bool has_picker, Deadline deadline) = 0;
   // Of a code editor, the lines that it does not draw too, if it gives them.
   virtual ElementText text_of(Handle element, bool is_code, Deadline deadline) = 0;
   // What the last click or drag on the element has changed of classes, styles or pixels.

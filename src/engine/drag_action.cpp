@@ -12,10 +12,14 @@ std::string_view word_for(Side side) {
 
 // A drag from a palette leaves its source where it was, and adds a copy.
 void require_order(ActionRun& run, const Element& other, Side side) {
+  const Tree& tree = other.tree();
+  const NodeIndex from = run.subject().view == other.view ? run.subject().index : 0;
+  const NodeIndex list = tree[tree[other.index].parent].parent;
+  const bool may_copy = list == 0 || from == 0 || tree[list].role != Role::list || !tree.encloses(list, from);
   const auto is_in_order = [&](const ViewPtr& view) {
     const auto [source, target] = std::pair(run.subject_now(), run.follow(other));
     if (reads_the_same(*other.view, *view)) return false;
-    return !source || !target || view->tree.size() > other.tree().size() ||
+    return !source || !target || (may_copy && view->tree.size() > tree.size()) ||
            (source->index < target->index) == (side == Side::before);
   };
   if (run.await(is_in_order)) return;

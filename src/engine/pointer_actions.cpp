@@ -31,7 +31,7 @@ ActionReply click(ActionRun& run, const Target& target, Click click) {
     return click;
   });
   if (run.outcome().was_cut_short)
-    run.note("it took the press, but was gone before the release: no click event reached it");
+    run.note("it took the press, but the page took it away before the release: no click event reached it");
   return run.finish("click", fmt::format("{} {}", verb_of(click), run.subject().mention()));
 }
 

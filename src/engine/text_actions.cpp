@@ -139,7 +139,9 @@ bool has_calendar(const Element& was, const Element& now) {
     if (was.view->find(now.tree()[at].handle)) continue;
     const std::string name = replaced(now.tree()[at].name, ",", " ");
     for (const std::string_view word : split(name, ' ')) {
-      if (const auto day = parse_integer(word); day >= 1 && day <= shortest_month) days.insert(*day);
+      if (const auto day = parse_integer(word.substr(0, word.find_first_not_of("0123456789")));
+          day >= 1 && day <= shortest_month)
+        days.insert(*day);
     }
   }
   return days.size() == shortest_month;
@@ -245,7 +247,7 @@ ActionReply fill(ActionRun& run, const Target& target, const std::string& text) 
     kept = run.confirm(is_kept, readback_timeout);
   }
   if (const auto now = run.subject_now();
-      kept && now && !has_suggestions(field, *now) && run.leave_field(*now) && run.observe())
+      kept && now && !has_suggestions(field, *now) && run.leave_field(*now, has_calendar(field, *now)) && run.observe())
     kept = run.confirm(is_kept, Millis(0));
   if (!kept) report_rejection(run, text);
   const auto now = run.subject_now();

@@ -31,7 +31,8 @@ async function bookFlight(caller) {
   await complete(caller, ref('textbox "From:"'), from, (airport) => airport.includes(from));
   await complete(caller, ref('textbox "To:"'), to, (airport) => airport.includes(to));
   await pickDate(caller, date);
-  await bookBest(caller, newIn(await run('click', ref('button "Search"'))));
+  await run('click', ref('button "Search"'));
+  await bookBest(caller, await run('snapshot'));
 }
 
 /** What an instruction in free words asks for, judged by its verbs and by the words around its names. */
@@ -55,17 +56,12 @@ function requestIn(query, senders) {
 async function handleMail({ run, ref, query, snapshot }) {
   const mails = piecesIn(snapshot, /generic \[clickable\] \[e\d+\]$/);
   const { sender, icon, text, recipient } = requestIn(query, mails.map(firstTextIn));
-  const mail = mails.find((mail) => firstTextIn(mail) === sender);
-  if (icon) return clickIcon(run, hinted(mail, icon));
+  const mail = mails.findLast((mail) => firstTextIn(mail) === sender);
+  if (icon) return run('click', hinted(mail, icon));
   await run('click', elementsIn(mail)[0].ref);
   const draft = newIn(await run('click', ref(named('generic', recipient ? 'Forward' : 'Reply'))));
   await run('fill', refsIn(draft, 'textbox')[0], recipient ?? text);
-  await clickIcon(run, hinted(draft, recipient ? 'send forward' : 'send reply'));
-}
-
-async function clickIcon(run, icon) {
-  if (process.env.HOV) await run('hover', icon);
-  return run('click', icon);
+  await run('click', hinted(draft, recipient ? 'send forward' : 'send reply'));
 }
 
 function postsAsked({ query, snapshot }) {
@@ -76,7 +72,7 @@ function postsAsked({ query, snapshot }) {
 async function markPosts(caller) {
   const { run, ref, query } = caller;
   const posts = postsAsked(caller).slice(0, /on (\d+) post/.exec(query)?.[1]);
-  for (const post of posts) await clickIcon(run, hinted(post, quotesIn(query)[0].toLowerCase()));
+  for (const post of posts) await run('click', hinted(post, quotesIn(query)[0].toLowerCase()));
   await run('click', ref('button "Submit"'));
 }
 
@@ -120,8 +116,8 @@ export const solutions = {
   'social-media': async (caller) => {
     const { run, query } = caller;
     const [[post], [action]] = [postsAsked(caller), quotesIn(query)];
-    if (post.includes(`[hint="${action.toLowerCase()}"]`)) return clickIcon(run, hinted(post, action.toLowerCase()));
-    const menu = linesIn(newIn(await clickIcon(run, hinted(post, 'more'))));
+    if (post.includes(`[hint="${action.toLowerCase()}"]`)) return run('click', hinted(post, action.toLowerCase()));
+    const menu = linesIn(newIn(await run('click', hinted(post, 'more'))));
     await run('click', elementsIn(menu.find((line) => line.includes(`"${action}`)))[0].ref);
   },
   'social-media-all': markPosts,

@@ -23,7 +23,8 @@ async function clickButtons({ run, ref, query }) {
   for (const [, name] of query.matchAll(/button (\w+)/g)) await run('click', ref(named('button', name)));
 }
 
-const focusField = ({ run, query, snapshot }) => run('focus', refsIn(snapshot, 'textbox')[ordinalsIn(query)[0] ?? 0]);
+// The page takes the focus away again at once, which `focus` would report as a failure.
+const focusField = ({ run, query, snapshot }) => run('click', refsIn(snapshot, 'textbox')[ordinalsIn(query)[0] ?? 0]);
 
 function clickInDialog({ run, query }) {
   const [label] = quotesIn(query);

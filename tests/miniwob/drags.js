@@ -4,10 +4,10 @@ import { textsIn } from './episode.js';
 import {
   best,
   boxes,
+  card,
   colorAt,
   distance,
   isDark,
-  mean,
   middle,
   minus,
   outline,
@@ -111,7 +111,12 @@ export const solutions = {
       [side, bottom.center[1]],
       [side, y],
     ];
-    await run('drag', place([5, 5], top.ref), place([120, y]), ...via.flatMap((point) => ['--via', place(point)]));
+    await run(
+      'drag',
+      place([top.width - 5, 5], top.ref),
+      place([120, y]),
+      ...via.flatMap((point) => ['--via', place(point)]),
+    );
     await run('fill', ref('textbox "Event name"'), name);
     await run('click', ref('button "Create"'));
   },
@@ -120,17 +125,19 @@ export const solutions = {
     await submit(run);
   },
   'drag-circle': nudge,
-  'drag-cube': async ({ run, query }) => {
+  'drag-cube': async ({ run, look, query }) => {
     const [wanted] = textsIn(query);
-    // It spins on after a drag, so each turn is followed by another look.
+    const isLid = (face) => face === '1' || face === '6';
     for (let turns = 0; ; turns++) {
-      assert.ok(turns < 15, 'The face has not come to the front');
-      const faces = await boxes(run, /^- (text|generic) "[1-6]"/);
-      const center = mean(faces.map((face) => face.center));
-      const way = minus(center, faces.find(({ name }) => name === wanted).center);
-      const isCentered = Math.hypot(...way) < 14;
-      if (isCentered && (await run('hover', place(center))).split('\n')[0].includes(`"${wanted}"`)) break;
-      await run('drag', place(center), '--by', place(isCentered ? [0, 60] : way), '--hold', '50');
+      assert.ok(turns < 14, 'The face has not come to the front');
+      // The active face's number is red.
+      const red = pixels(await look(), ([r, g]) => r - g > 40, card);
+      const faces = await boxes(run, /(text|generic) "[1-6]"/);
+      const { name } = best(faces, ({ center }) => distance(center, middle(red)));
+      if (name === wanted) break;
+      // The way to the press would count as a turn, and it spins on after the release.
+      await run('hover', '80,110');
+      await run('drag', '80,110', '--by', isLid(name) || isLid(wanted) ? '0,45' : '45,0');
       await run('wait', '500');
     }
     await submit(run);

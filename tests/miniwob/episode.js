@@ -19,6 +19,8 @@ const isBarred = ([command, ...rest]) =>
 
 export const tasks = readdirSync(join(pages, 'miniwob')).map((file) => file.replace('.html', ''));
 
+export const sourceOf = (task) => readFileSync(join(pages, `miniwob/${task}.html`), 'utf8');
+
 /** It seeds the episode and reports its end. The task's own time limit stays. */
 const hooks = (seed) => `<script>{
   const { startEpisodeReal, endEpisode } = core;
@@ -32,9 +34,9 @@ const hooks = (seed) => `<script>{
 
 /**
  * Declares a test for each solution. A solution gets a Caller, with `query`, the task's instruction, and `snapshot`,
- * the whole page at its start. `least` has the tasks whose reward is a measure of precision, with what is enough.
+ * the whole page at its start. A task's `terms` may give a `seed`, or the `least` reward where that measures precision.
  */
-export function play(solutions, least = {}) {
+export function play(solutions, terms = {}) {
   assertIsolated();
   const h = new Handrail();
   let endings = [];
@@ -62,7 +64,7 @@ export function play(solutions, least = {}) {
       const snapshot = await caller.run('snapshot', '--full');
       await solutions[task]({ ...caller, snapshot, query: queryIn(snapshot) });
       const { reward, reason } = await eventually(() => endings[0] ?? assert.fail('The episode has not ended'), 2000);
-      assert.ok(Number(reward) >= (least[task] ?? 1), `The reward is ${reward}. ${reason}`);
+      assert.ok(Number(reward) >= (terms[task]?.least ?? 1), `The reward is ${reward}. ${reason}`);
     } catch (error) {
       throw new Error(`With seed ${seed}: ${error.message}\n${caller.transcript}`, { cause: error });
     }
@@ -70,7 +72,7 @@ export function play(solutions, least = {}) {
 
   for (const task of Object.keys(solutions)) {
     test(task, async () => {
-      for (const seed of seeds) await episode(task, seed);
+      for (const seed of terms[task]?.seed ? [terms[task].seed] : seeds) await episode(task, seed);
     });
   }
 }

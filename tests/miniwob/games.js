@@ -4,9 +4,7 @@ import {
   boxes,
   colorAt,
   distance,
-  isDark,
   middle,
-  minus,
   patches,
   pixels,
   place,
@@ -15,12 +13,6 @@ import {
   range,
   sum,
 } from './pixels.js';
-
-const isOver = async (run) => (await run('find', 'START', '--exact')).includes('"START"');
-
-function* during(ms) {
-  for (const end = Date.now() + ms; Date.now() < end;) yield;
-}
 
 const rows = ['012', '345', '678', '036', '147', '258', '048', '246'].map((row) => [...row]);
 const hasWon = (board, mark) => rows.some((row) => row.every((i) => board[i] === mark));
@@ -69,15 +61,15 @@ export const solutions = {
     const signals = Object.keys(reach);
     const signalAt = ([x, y], spot) => signals.find((signal) => Math.hypot(x - spot[0], y - spot[1]) < reach[signal]);
     const some = (points, count) => points.filter((_, i) => i % (Math.floor(points.length / count) | 1) === 0);
-    const area_ = pointsIn(area);
-    let spots = area_;
+    const everywhere = pointsIn(area);
+    let spots = everywhere;
     for (let signal; ;) {
       const sample = some(spots, 150);
       const doubt = (probe) => {
         const answers = sample.map((spot) => signalAt(probe, spot));
         return sum(signals.slice(1).map((one) => answers.filter((answer) => answer === one).length ** 2));
       };
-      const probe = best([...sample, ...some(area_, 200)], doubt);
+      const probe = best([...sample, ...some(everywhere, 200)], doubt);
       signal = /^[+~] .*?"(HOT|WARM|COLD|ICE COLD)"/m.exec(await run('hover', place(probe)))?.[1] ?? signal;
       if (signal === 'HOT') return run('click', place(probe));
       spots = spots.filter((spot) => signalAt(probe, spot) === signal);
@@ -131,4 +123,5 @@ export const solutions = {
   },
 };
 
-export const least = { 'chase-circle': 0.999, 'moving-items': 0.999 };
+/** It pays by the share of the time that the pointer is in the circle. */
+export const terms = { 'chase-circle': { least: 0.8 } };

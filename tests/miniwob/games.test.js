@@ -1,4 +1,4 @@
 import { play } from './episode.js';
-import { least, solutions } from './games.js';
+import { solutions, terms } from './games.js';
 
-play(solutions, least);
+play(solutions, terms);

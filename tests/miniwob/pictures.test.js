@@ -1,4 +1,4 @@
 import { play } from './episode.js';
-import { least, solutions } from './pictures.js';
+import { solutions, terms } from './pictures.js';
 
-play(solutions, least);
+play(solutions, terms);

@@ -27,7 +27,7 @@ test('the types are those of the command table, and each command is a method', a
   assert.equal(readFileSync(join(root, 'node/src/commands.ts'), 'utf8').trimEnd(), await h.text('help', 'typescript'));
   const names = [...(await h.text('help', 'markdown')).matchAll(/^### (.*)/gm)].map(([, name]) => name);
   assert.deepEqual(
-    names.filter((name) => !(name in Session.prototype)),
+    names.filter((name) => !(name.replace(/-(.)/, (_, letter) => letter.toUpperCase()) in Session.prototype)),
     ['inspect', 'mcp', 'serve'],
   );
 });

@@ -37,7 +37,8 @@ const compared = new Set(
 );
 const sameRole = (role) =>
   ({ image: 'img', DisclosureTriangle: 'button' })[role] ?? role.replace(/^doc-\w*(link|ref)$/, 'link');
-const tidy = (text) => text.replace(/\s+/g, ' ').trim();
+/** Chrome keeps an icon font's glyphs in a name. */
+const tidy = (text) => text.replace(/[\s\p{Co}]+/gu, ' ').trim();
 const wordsOf = (text) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 
 /** The share of `expected` that `found` has, counting repeats. */

@@ -77,7 +77,7 @@ test('a card is read in its own order, and nothing twice', async () => {
 });
 
 test('cells keep their columns, and an error that only styles show is one', async () => {
-  await open(`<table><tr><th>A<th>B<th>C<tr><td>a<td aria-hidden="true">*<td>x<sup>2</sup><tr><td aria-colindex="1">1<td aria-colindex="3">3</table>
+  await open(`<table><tr><th>A<th>B<th>C<tr><td>a<td aria-hidden="true" style="opacity:0">*<td>x<sup>2</sup><tr><td aria-colindex="1">1<td aria-colindex="3">3</table>
     <input aria-label="Email" required><div class="invalid-feedback">Give an email</div><input aria-label="City"><div class="error" hidden>No</div>`);
   assert.equal(await h.text('table'), lines('A,B,C', 'a,,x^2', '1,,3'));
   assert.deepEqual(

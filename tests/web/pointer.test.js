@@ -24,7 +24,7 @@ test('clicks are real input, with their button, count and modifiers', async () =
 
 test('what covers an element is named, with a ref that works', async () => {
   await open(`<button>Buy</button><div id=veil style="position:fixed;inset:0" onclick="this.remove()"></div>`);
-  const [, cover] = /covered by generic \[(e\d+)\] \(div#veil\)/.exec(
+  const [, cover] = /covered by generic \[hint="veil"\] \[(e\d+)\] \(div#veil\)/.exec(
     await h.fails('ACTION_FAILED', 'click', 'button', '--timeout', '600'),
   );
   await h.text('click', cover);
@@ -134,4 +134,12 @@ test('screenshots have the size of what they show, and annotations leave no trac
   assert.equal(await h.eval('document.documentElement.outerHTML'), markup);
   assert.ok((await size('--full'))[1] > 2000);
   assert.deepEqual(await size('button "Far"'), [120, 40]);
+});
+
+test('a press that the page diverts as it arrives is reported, and the focus is given only once', async () => {
+  await open(`<div id=box><button id=top onpointerdown="box.append(this)" onclick="log.push('top')">Top</button></div>
+    <input aria-label=Shy onfocus="log.push('focus'); this.blur()">${logging}`);
+  assert.match(await h.text('click', '"Top"'), /no click event reached it/);
+  assert.match(await h.fails('ACTION_FAILED', 'focus', 'textbox'), /took the input but is not focused/);
+  assert.deepEqual(await log(), ['focus']);
 });

@@ -58,7 +58,7 @@ test('spans, list numbers and the layout of code show', () =>
 test('icon glyphs, a heading inside a link and a long closed list cost no tokens', () =>
   shows(
     `<style>i::before{content:"\\f00d"}</style><button title=Remove><i></i></button><a href=#><i></i> <h3>Title</h3></a><select>${repeat(70, (at) => `<option>${at}`)}</select>`,
-    '- button [description="Remove"] [e]',
+    '- button "Remove" [e]',
     '- link "Title" [e] > heading [level=3] [e]',
     '- combobox [value="0"] [e] (70 options folded)',
   ));
@@ -94,7 +94,7 @@ test('values, states and descriptions show', () =>
 
 test('what is hidden or inert is left out', () =>
   shows(
-    `<p hidden>no</p><p aria-hidden=true>no</p><p inert>no</p><div hidden=until-found>no</div><noscript>no</noscript><dialog>no</dialog>
+    `<p hidden>no</p><p aria-hidden=true style="opacity:0">no</p><p inert>no</p><div hidden=until-found>no</div><noscript>no</noscript><dialog>no</dialog>
     <div style="visibility:hidden">no<p style="visibility:visible">yes</p></div><details><summary>More</summary>no</details><div popover>no</div>`,
     '- text "yes"',
     '- button "More" [collapsed] [e]',

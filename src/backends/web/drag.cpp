@@ -58,6 +58,7 @@ class Dragger {
     const Json answer = gesture_.ask(stop, "dropPoint", {mid_drag, side_of(stop), source_in(stop)});
     gesture_.outcome.was_needless = flag_at(answer, "inPlace") && !mid_drag;
     if (member(answer, "x").is_null()) return std::nullopt;
+    if (const Json& via = member(answer, "via"); via.is_object()) approach_ = gesture_.lift(stop.element, point_of(via), false);
     return gesture_.lift(stop.element, point_of(answer), false);
   }
 
@@ -94,6 +95,7 @@ class Dragger {
         points[stop] = fetch_stop(drag_.stops[stop]);
         std::fill(points.begin() + static_cast<std::ptrdiff_t>(stop) + 1, points.end(), std::nullopt);
       }
+      if (approach_ && stop + 1 == points.size()) travel(*approach_, false);
       travel(points[stop].value_or(at), stop + 1 == points.size() && !drag_.by);
     }
     if (drag_.by) travel({from.x + drag_.by->x, from.y + drag_.by->y}, true);
@@ -110,6 +112,7 @@ class Dragger {
   Driver& driver_;
   const Drag& drag_;
   Deadline deadline_;
+  std::optional<Point> approach_;  // The last stop is reached by way of this.
 };
 
 }  // namespace

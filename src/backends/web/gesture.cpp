@@ -81,7 +81,10 @@ Point Gesture::lift(Handle element, Point point, bool guarded) {
 Point Gesture::aim(bool guarded) {
   const auto attempt = [&] {
     if (guarded) guard(target.element);
-    return point_of(ask(target, "aim", {guarded}));
+    const Json answer = ask(target, "aim", {guarded});
+    if (const Json& from = member(answer, "from"); from.is_object())
+      driver.input().move(lift(target.element, point_of(from), false), deadline);
+    return point_of(answer);
   };
   Point point = attempt();
   // An element can be in full view of a frame that is itself scrolled away.

@@ -58,14 +58,15 @@ class WebBackend : public WebPage {
     return false;
   }
 
-  bool leave_field(Handle field, Deadline deadline) override {
+  bool leave_field(Handle field, bool has_picker, Deadline deadline) override {
     try {
       const FrameId frame = documents_.holding(field).frame;
       const std::vector<std::string> types = driver_->listeners_of(frame, field.element, deadline);
       const auto hears = [&](const char* type) { return std::ranges::count(types, type) != 0; };
       const bool is_safe = hears("change") && !hears("blur") && !hears("focusout");
       driver_->begin_action(deadline);
-      if (driver_->call(frame, "leave", {target_json(documents_, {field, {}}), is_safe}, deadline) == Json(true))
+      if (driver_->call(frame, "leave", {target_json(documents_, {field, {}}), is_safe, has_picker}, deadline) ==
+          Json(true))
         return true;
       driver_->abandon_action();
       return false;

@@ -57,7 +57,9 @@ std::string typescript_of(const DataType& type) {
   return type.kind == Kind::choice ? choices : plain.at(static_cast<std::size_t>(type.kind));
 }
 
-std::string property(std::string_view name) { return contains(name, "-") ? fmt::format("'{}'", name) : std::string(name); }
+std::string property(std::string_view name) {
+  return contains(name, "-") ? fmt::format("'{}'", name) : std::string(name);
+}
 
 std::string comment(std::string_view text) { return "/** " + replaced(text, "*/", "* /") + " */"; }
 
@@ -68,8 +70,8 @@ std::string typescript_commands() {
   for (const auto& [name, type] : result_types()) {
     results += fmt::format("\nexport interface {} {{\n", name);
     for (const DataType::Part& part : type.parts)
-      results += fmt::format("  {}{}: {};\n", property(part.key),
-                             part.is_optional ? "?" : "", typescript_of(part.type()));
+      results +=
+          fmt::format("  {}{}: {};\n", property(part.key), part.is_optional ? "?" : "", typescript_of(part.type()));
     results += "}\n";
   }
   std::string arguments;
@@ -86,7 +88,8 @@ std::string typescript_commands() {
     methods += fmt::format(
         "\n  {0}\n  {4}(args{2}: Arguments['{1}'], options?: CallOptions): Promise<WithEvents<{3}>> {{\n"
         "    return this.data('{1}', args, options);\n  }}\n",
-        comment(command.summary), command.name, needs_any ? "" : "?", typescript_of(command.result()), camel_case(command.name));
+        comment(command.summary), command.name, needs_any ? "" : "?", typescript_of(command.result()),
+        camel_case(command.name));
   }
   return fmt::format(frame, results, arguments, methods);
 }
