@@ -162,6 +162,7 @@ export function contract(platform, h, start, lacks = []) {
       assert.match(await h.text('menu', 'button "Options"'), /menuitem "Rename"/);
       await doing(['click', 'menuitem "Rename"'], 'chose Rename');
       if (has('menu bar')) await doing(['select', 'menuitem "File"', 'Export'], 'chose Export');
+      if (has('menu bar')) await doing(['select', 'menubar', 'File > Export'], 'chose Export');
       assert.deepEqual(await h.data('find', '--role', 'menuitem', '--name', 'Export'), []);
     });
 
@@ -178,6 +179,29 @@ export function contract(platform, h, start, lacks = []) {
       assert.match(await doing(['scroll', 'button "Item 1"', 'down', '100'], 'scrolled'), distance);
       await doing(['scroll', 'button "Item 40"'], 'scrolled');
       assert.match(await h.text('snapshot', '--full'), /"Item 1"[^]*"Item 40"/);
+    });
+
+    it('acts at a point of its picture, and at a place in an element', async () => {
+      const { tree } = await h.data('snapshot', '--full');
+      const picture = await h.data('screenshot');
+      // A window's box may include its title bar, which its picture does not.
+      const boxes = [tree, ...(tree.bounds ? [] : tree.children)].flatMap(({ bounds }) => bounds ?? []);
+      const left = Math.max(...boxes.map(({ x, width }) => x + width)) - picture.width;
+      const top = Math.max(...boxes.map(({ y, height }) => y + height)) - picture.height;
+      const { x, y, width, height } = (await h.data('get', 'button "Save"', 'bounds')).value;
+      const point = [x - left + width / 2, y - top + height / 2].map(Math.round).join();
+      assert.match(await doing(['click', point], 'clicked Save'), /^clicked button "Save" \[e\d+\] at /);
+      await doing(['click', 'button "Save"@10,10'], 'clicked Save');
+      await h.fails('ACTION_FAILED', 'click', 'button "Save"@900,10');
+      await h.fails('ELEMENT_NOT_FOUND', 'click', '90000,10');
+      await doing(['drag', 'button "Card"', 'button "Bin"@10,10', '--via', 'button "Save"'], 'dropped Card');
+    });
+
+    it('selects text, and repeats a key', async () => {
+      await h.text('fill', 'textbox "Name"', 'one two three');
+      await h.text('select-text', 'textbox "Name"', 'two');
+      await doing(['type', 'x'], 'Name one x three');
+      await doing(['press', 'Backspace', '--count', '3'], 'Name on three');
     });
 
     it('waits, and takes pictures', async () => {

@@ -90,12 +90,14 @@ class Selection {
           at = session_.element(at.view,
                                 the_option(session_, *at.view, at.mention(), options_in(at.tree(), at.index), step));
           labels_.push_back(label_of(at.tree(), at.index));
-          if (is_last && !is_chosen(at.node())) run_.deliver(at, Click());
+          sent_ = false;
+          if (is_last && !is_chosen(at.node())) sent_ = run_.deliver(at, Click());
           continue;
         }
         Choice choice = is_last ? choose_from_popup(run_, at, step) : find_in_popup(run_, at, step);
         labels_.push_back(std::move(choice.label));
         at = std::move(choice.option);
+        sent_ = choice.was_sent;
         ++depth;
       }
     } catch (const Error& error) {
@@ -103,7 +105,7 @@ class Selection {
         run_.deliver({}, [](const Element&) { return SendKeys{{{"Escape"}}}; });
       throw;
     }
-    return run_.finish("select", fmt::format("selected {} in {}", quote_brief(join(labels_, " > ")), start.mention()));
+    return run_.finish("select", fmt::format("{} {} in {}", sent_ ? "selected" : "already selected:", quote_brief(join(labels_, " > ")), start.mention()));
   }
 
   ActionReply select_itself() {

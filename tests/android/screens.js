@@ -31,6 +31,13 @@ export function screenTests(phone) {
     assert.equal(device.log.filter((entry) => entry.includes('"op":"act"')).length, 2);
   });
 
+  it('reads every row of a list that recycles its views', async (t) => {
+    await phone.launch(t, 'contacts');
+    const names = (await h.text('table', '--all', '--timeout', '30000')).match(/Contact \d+/g);
+    assert.ok(names.length > 12);
+    assert.deepEqual(names, names.map((_, at) => `Contact ${at + 1}`));
+  });
+
   it('scrolls a list to its end, and tells of the rows that came and went', async (t) => {
     await phone.launch(t, 'contacts');
     const row = await h.ref('listitem', 'Contact 1');

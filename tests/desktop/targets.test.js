@@ -107,6 +107,13 @@ for (const toolkit of Object.keys(toolkits)) {
   });
 }
 
+test('an automation id names an element', async (t) => {
+  const app = await start(t, 'GTK 3');
+  assert.match(await h.text('click', 'id:save', '--app', app.name), /^clicked button "Save"/);
+  await app.saw('clicked Save');
+  await h.fails('ACTION_NOT_SUPPORTED', 'click', 'css:#save');
+});
+
 test('selecting a check item of a menu turns it on, once', async (t) => {
   const app = await start(t, 'GTK 3');
   await h.text('select', 'menuitem "File"', 'Wrap', '--app', app.name);

@@ -6,6 +6,8 @@
 #include <array>
 #include <utility>
 
+#include "base/text.hpp"
+
 namespace handrail::simulated {
 namespace {
 
@@ -256,6 +258,7 @@ void World::close_menu() {
 
 void World::set_text(Part& edit, const std::string& text) {
   edit.value = text;
+  anchor = caret = 0;
   tell(edit.name + " " + text);
 }
 
@@ -268,7 +271,8 @@ void World::set_number(Part& part, int number) {
 
 void World::give_focus(Part& part) {
   if (std::exchange(focus, &part) == &part) return;
-  selects_all = true;
+  anchor = character_count(part.value);
+  caret = 0;
   tell("focused " + part.name);
 }
 
@@ -324,14 +328,34 @@ void World::key(const Chord& chord, Modifier shortcut) {
   if (chord.key == "Tab" && !stops.empty())
     return give_focus(place == stops.end() || place + 1 == stops.end() ? *stops.front() : **(place + 1));
   if (place == stops.end() || focus->kind != Kind::edit) return;
-  const bool had_all = std::exchange(selects_all, chord == Chord{"a", shortcut});
-  if (chord.key == "Enter") tell("entered " + focus->name);
-  std::string text = had_all ? "" : focus->value;
-  if (chord.key == "Backspace" || chord.key == "Delete") {
-    while (!text.empty() && (text.back() & 0xC0) == 0x80) text.pop_back();
-    set_text(*focus, text.substr(0, text.empty() ? 0 : text.size() - 1));
-  } else if (chord.modifiers == 0 && (chord.key.size() == 1 || static_cast<unsigned char>(chord.key[0]) >= 0x80)) {
-    set_text(*focus, text + chord.key);
+  const int length = character_count(focus->value);
+  const auto replace = [&](int from, int to, std::string_view text) {
+    const auto last = [&](int count) {
+      std::string_view rest = focus->value;
+      for (int skipped = count; skipped < length; ++skipped) take_character(rest);
+      return rest;
+    };
+    set_text(*focus, fmt::format("{}{}{}", focus->value.substr(0, focus->value.size() - last(from).size()), text, last(to)));
+    anchor = caret = to;
+  };
+  const int start = std::max(anchor, caret);
+  const int end = std::min(anchor, caret);
+  if (chord.key == "Enter") {
+    tell("entered " + focus->name);
+  } else if (chord == Chord{"a", shortcut}) {
+    anchor = length;
+    caret = 0;
+  } else if (chord == Chord{shortcut == meta_key ? "ArrowUp" : "Home", shortcut}) {
+    anchor = caret = length;
+  } else if (chord.key == "ArrowRight") {
+    caret = std::max(caret - 1, 0);
+    if (chord.modifiers == 0) anchor = caret;
+  } else if (chord.key == "End" || chord.key == "ArrowDown") {
+    anchor = caret = 0;
+  } else if (chord.key == "Backspace" || chord.key == "Delete") {
+    replace(start == end ? start + 1 : start, end, "");
+  } else if ((chord.modifiers & ~unsigned{shift_key}) == 0 && character_count(chord.key) == 1) {
+    replace(start, end, chord.key);
   }
 }
 

@@ -105,7 +105,9 @@ class World {
   void turn_wheel(int pixels);
   void key(const Chord& chord, Modifier shortcut);
 
-  bool selects_all = false;
+  // The ends of the focused field's selection, in characters before the end of its text.
+  int anchor = 0;
+  int caret = 0;
   bool is_modifier_held = false;
 
  private:

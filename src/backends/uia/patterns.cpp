@@ -138,6 +138,7 @@ bool act(os::uia::Client& client, const Widget& widget, const native::NativeActi
     case To::scroll_across_to:
       return by(Property::IsScrollPatternAvailable, {Method::SetScrollPercent, "", 100 * action.number, no_scroll});
     case To::insert_text:
+    case To::select_text:
     case To::move_caret_to_end:
       break;
   }
