@@ -6,6 +6,7 @@ import { editorOf } from './editors';
 import { labelsOf } from './names';
 import { idOf, listening, pinned } from './registry';
 import { controlRoles, roleOf } from './roles';
+import { isOutside } from './sight';
 
 export interface Point {
   x: number;
@@ -231,9 +232,22 @@ async function afterScrolling(target: Node): Promise<Obstacle> {
   await nextFrame();
   const isUndone =
     target.isConnected && place() !== before && !search(target).point && ancestry(target).some(isUnscrollable);
-  return isUndone
-    ? { obstacle: 'unreachable', detail: 'it lies outside its view, which does not scroll: `drag` that --by X,Y' }
-    : { obstacle: 'changed' };
+  return isUndone ? beyondView : { obstacle: 'changed' };
+}
+
+export const beyondView: Obstacle = {
+  obstacle: 'unreachable',
+  detail: 'it lies outside its view, which does not scroll: `drag` that --by X,Y',
+};
+
+/** Outside a box that a script pans, such as a map or a diagram. */
+export function liesBeyondView(target: Node): boolean {
+  const [box] = boxesOf(target);
+  const around = ancestry(target);
+  const view = around.find((each) => each !== target && getComputedStyle(each).overflowX !== 'visible');
+  if (!box || !view || !isUnscrollable(view)) return false;
+  const isPanned = around.slice(0, around.indexOf(view)).some((each) => getComputedStyle(each).transform !== 'none');
+  return isPanned && isOutside(box, view.getBoundingClientRect());
 }
 
 const isUnscrollable = (box: Element): boolean =>

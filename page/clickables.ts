@@ -78,8 +78,13 @@ export function settleClickable(
   if (content.length === 0 && !row.name) {
     const isSpacer =
       hint === Hint.listener && !listening.has(element) && element.matches('[role=none],[role=presentation]');
+    // The header has the same handle, once for all rows.
+    const repeatsHandle =
+      element.matches('[role=row]:has(>[role=gridcell]) > :not([role])') &&
+      /resiz/.test(`${styleOf(element).cursor} ${attribute(element, 'class') ?? ''}`);
     if (
       isSpacer ||
+      repeatsHandle ||
       (size === 0 && (boxesOf(element).length === 0 || hasGivenAway(element))) ||
       (isInControl && isAllOfControl(element))
     )

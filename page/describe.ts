@@ -118,6 +118,8 @@ export function describe(row: Row, element: Element, tag: string, hasSemantics: 
     const { rowSpan, colSpan } = element as HTMLTableCellElement;
     if (rowSpan > 1 || colSpan > 1) row.set('s', `${rowSpan}x${colSpan}`);
   }
+  const order = role === 'columnheader' && hasSemantics ? keyword(element, 'aria-sort') : '';
+  if (order === 'ascending' || order === 'descending') row.set('h', `sorted ${order}`);
   if (role === 'listitem' && isTag(element, 'li')) row.set('n', numberOf(element));
   if (hasSemantics) {
     const controlled = referenced(element, 'aria-controls')[0] ?? referenced(element, 'aria-owns')[0];

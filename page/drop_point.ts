@@ -1,5 +1,15 @@
 // Where something that is dragged is let go.
-import { coveredBy, type Obstacle, type Point, pointsOn, search, type Spot, spotPoint } from './aim';
+import {
+  beyondView,
+  coveredBy,
+  liesBeyondView,
+  type Obstacle,
+  type Point,
+  pointsOn,
+  search,
+  type Spot,
+  spotPoint,
+} from './aim';
 import { ancestry, boxesOf, styleOf, tagOf } from './dom';
 
 export type Side = 'onto' | 'before' | 'after';
@@ -51,9 +61,12 @@ export const hasBeenMoved = (source: Node): boolean =>
  */
 export function pointBeside(target: Node, side: Side, source: Node | undefined): Point | undefined {
   if (source && origin?.source !== source) origin = { source, neighbours: neighboursOf(source) };
-  const item = itemOf(target);
+  let item = itemOf(target);
+  // Two parts of one item, as the headers in a row, are a list of their own.
+  if (source && item?.contains(source)) item = ancestry(target).find((each) => each.parentElement?.contains(source));
   if (!item) return undefined;
-  const list = [...(item.parentElement?.children ?? [])].filter((each) => boxesOf(each).length > 0);
+  const isItem = (each: Element): boolean => each.localName === item.localName && boxesOf(each).length > 0;
+  const list = [...(item.parentElement?.children ?? [])].filter(isItem);
   const from = list.findIndex((each) => source !== undefined && each.contains(source));
   const gap = list.indexOf(item) + (side === 'after' ? 1 : 0);
   if (from < 0) return edgeOf(item, side === 'after');
@@ -69,5 +82,7 @@ export function dropPoint(target: Node, spot: Spot | undefined, midDrag: boolean
   const { point, cover } = search(target);
   if (point) return point;
   if (cover && ancestry(cover).includes(target as Element)) return pointsOn(target).next().value ?? null;
+  if (!cover && liesBeyondView(target))
+    return { obstacle: 'refused', detail: `its destination is out of reach: ${beyondView.detail ?? ''}` };
   return cover && !ancestry(target).includes(cover) ? coveredBy(cover, target) : null;
 }

@@ -96,6 +96,7 @@ export function hintOf(element: Element): string {
   const hint =
     first((part) => tooltips.map((name) => attribute(part, name)?.trim()).find(Boolean) ?? '') ||
     (isSwitch(element) ? classesOf(element) : '') ||
+    (isField ? '' : (attribute(element, 'data-value') ?? attribute(element, 'data-color') ?? '')) ||
     [first(iconOf), authored(attribute(element, 'data-testid') ?? attribute(element, 'id'))].join(' ').trim() ||
     authored(attribute(element, 'name') ?? attribute(element, 'data-action')) ||
     (address?.startsWith('javascript:') ? '' : fileStem(address)) ||

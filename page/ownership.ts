@@ -20,6 +20,8 @@ export function readOwnership(scope: Document | ShadowRoot): void {
     if (owner.matches('input,textarea,img,[role=textbox],[contenteditable]') || isHidden(owner)) continue;
     for (const owned of referenced(owner, 'aria-owns')) {
       if (ownerOf.has(owned) || encloses(owned, owner) || isHidden(owned)) continue;
+      // One that lies deeper in its owner stays there, in the scroller that is often between them.
+      if (owner.contains(owned) && owned.parentElement !== owner && owned.matches('[role=rowgroup]')) continue;
       ownerOf.set(owned, owner);
       ownedBy.set(owner, [...(ownedBy.get(owner) ?? []), owned]);
     }

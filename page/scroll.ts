@@ -2,8 +2,10 @@
 import { type Point, search, type Spot, spotPoint } from './aim';
 import { scrolls } from './boxes';
 import { nextFrame } from './changes';
-import { elementAt, ancestry } from './dom';
+import { ancestry, elementAt, isElement } from './dom';
 import { editorOf } from './editors';
+import { watchLooks } from './looks';
+import { holderOf } from './selection';
 
 export interface Scrolled {
   moved: number;
@@ -23,11 +25,17 @@ function canScroll(element: Element, vertical: boolean): boolean {
 function scrollerFor(target: Node, vertical: boolean): Element {
   const page = document.scrollingElement ?? document.documentElement;
   const moves = (element: Element): boolean => canScroll(element, vertical);
-  if (target !== document) return ancestry(target).find(moves) ?? page;
+  const area = (element: Element): number => element.clientWidth * element.clientHeight;
+  if (target !== document) {
+    // A grid has its scroller inside it, under its headers.
+    const parts =
+      isElement(target) && !moves(target) ? [...target.querySelectorAll(':scope>*,:scope>*>*,:scope>*>*>*')] : [];
+    const inner = parts.find((part) => 2 * area(part) > area(target as Element) && moves(part));
+    return inner ?? ancestry(target).find(moves) ?? page;
+  }
   const middle = ancestry(elementAt(innerWidth / 2, innerHeight / 2) ?? page);
   const inDialog = middle.some((element) => element.matches('dialog,[role=dialog],[role=alertdialog]'));
   if (moves(page) && !inDialog) return page;
-  const area = (element: Element): number => element.clientWidth * element.clientHeight;
   return (
     middle.find(moves) ?? [...document.querySelectorAll('*')].filter(moves).sort((a, b) => area(b) - area(a))[0] ?? page
   );
@@ -61,13 +69,17 @@ export async function scroll(
   isHasty: boolean,
 ): Promise<Scrolled> {
   const lines = editorOf(target)?.lines;
-  const scroller = scrollerFor(lines ?? target, vertical);
+  const scroller = scrollerFor(
+    lines ?? (spot ? (elementAt(spotPoint(target, spot).x, spotPoint(target, spot).y) ?? target) : target),
+    vertical,
+  );
   const isPage = scroller === (document.scrollingElement ?? document.documentElement);
   const point = spot
     ? spotPoint(target, spot)
     : (isPage && target !== document) || lines
       ? search(target).point
       : undefined;
+  if (point) watchLooks(holderOf(target));
   if (point && turnWheel(point, vertical, sign * (pixels || wheelPixels))) {
     await nextFrame();
     await nextFrame();

@@ -113,7 +113,13 @@ export function isPresent(control: Element, role: string, concealer: Element): b
   const editor = editorOf(control);
   if (editor) return !concealer.contains(editor.box);
   // A styled field is a transparent one over its drawing.
-  if (control === concealer && (control.matches(drawnOver) || (isTag(control, 'select') && !isSpeck(control))))
+  if (
+    control === concealer &&
+    (control.matches(drawnOver) ||
+      (isTag(control, 'select') &&
+        Math.min(control.offsetWidth, control.offsetHeight) > 2 &&
+        styleOf(control).opacity === '0'))
+  )
     return true;
   const isOutsideLabel = (label: Element): boolean =>
     !concealer.contains(label) && label.checkVisibility({ opacityProperty: true }) && !isSpeck(label);

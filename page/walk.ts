@@ -395,6 +395,8 @@ export class Walker {
       const box = boundsOf(editorOf(element)?.box ?? element);
       if (isUnseen(visit, row, box) || (row.role === 'iframe' && Math.min(box.width, box.height) <= 1))
         row.flags |= Flag.invisible;
+      if (tag === 'select' && row.flags & Flag.invisible)
+        for (const part of this.table.inside(opening)) part.flags |= Flag.invisible;
       if (this.options.bounds) row.setBounds(box);
     }
     this.table.close(opening, keeps, visit.isBlock);

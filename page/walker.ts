@@ -3,9 +3,11 @@
 import {
   aim,
   aimAt,
+  beyondView,
   feedsEditor,
   follow,
   isWithin,
+  liesBeyondView,
   lift,
   type Obstacle,
   overlayOn,
@@ -318,7 +320,7 @@ const calls = {
     scrollTo(node, block);
     await nextFrame();
     await nextFrame();
-    return undefined;
+    return liesBeyondView(node) ? { ...beyondView, obstacle: 'refused' } : undefined;
   },
 
   scroll(target: Target, vertical: boolean, sign: number, pixels: number, isHasty: boolean): object {

@@ -1158,6 +1158,8 @@ export interface Arguments {
     via?: string | readonly string[];
     /** Keep still after the press, for 1 s or the time given. */
     hold?: number;
+    /** Keys to hold, such as Shift. */
+    modifiers?: string;
     /** Make this desktop application the target: a name or a process id. */
     app?: string;
     /** Make this window the target: an id, a title, or `focused`. */

@@ -27,7 +27,9 @@ class Input : public Interface {
   void move(Point to, Deadline deadline) { point({{.at = to}}, deadline); }
   // `follow`, if set, is called while the button is first down, and returns where to release it.
   void click(Point at, const Click& click, const std::function<Point()>& follow, Deadline deadline);
-  void drag(PointerEvent::Phase phase, Point at, Deadline deadline) { point({{phase, at, {}, true}}, deadline); }
+  void drag(PointerEvent::Phase phase, Point at, unsigned modifiers, Deadline deadline) {
+    point({{phase, at, {.modifiers = modifiers}, true}}, deadline);
+  }
 };
 
 // The points on the way, the last of which is `to`. Libraries start a drag only after the pointer has gone a few

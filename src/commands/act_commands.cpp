@@ -154,6 +154,7 @@ struct DragOnto : Args {
   std::optional<int> hold = option("hold", "Keep still after the press, for 1 s or the time given.")
                                 .with(is_time | may_be_bare)
                                 .otherwise(1000);
+  std::string modifiers = option("modifiers", "Keys to hold, such as Shift.").alias("--modifier");
 
   void adjust(Traits& call) const {
     call.timeout += Millis(std::min(hold.value_or(0), max_hold_ms) + 300 * via.size());
@@ -166,6 +167,7 @@ struct DragOnto : Args {
       context.reject("--before and --after go with an element");
     if (hold > max_hold_ms) context.reject("--hold is at most 60 s");
     if (hold) route.hold = Millis(*hold);
+    route.modifiers = parse_modifiers(modifiers);
     return actions::drag(context.run(), ref, route);
   }
 };

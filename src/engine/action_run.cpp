@@ -179,7 +179,8 @@ bool ActionRun::deliver(const Target& target, const Plan& plan, const std::optio
       if (rebound) note_rebinding(element);
       unsettled_ = primitive.has_value() && !outcome_.was_needless;
       was_pointed_ =
-          unsettled_ && (std::holds_alternative<Click>(*primitive) || std::holds_alternative<Drag>(*primitive));
+          unsettled_ && (std::holds_alternative<Click>(*primitive) || std::holds_alternative<Drag>(*primitive) ||
+                         (std::holds_alternative<Scroll>(*primitive) && outcome_.scroll.moved < 0));
       if (outcome_.was_activated) note("no pointer reaches it, so it was activated as by a screen reader");
       delivered_ = delivered_ || unsettled_;
       return unsettled_;

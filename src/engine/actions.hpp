@@ -19,6 +19,7 @@ struct Route {
   std::optional<Point> by{};
   Side side = Side::onto;
   std::optional<Millis> hold{};
+  unsigned modifiers = 0;
 };
 
 struct TextRange {

@@ -69,7 +69,8 @@ struct Drag {
   std::optional<Point> by{};          // From where it began.
   Side side = Side::onto;             // Of the last stop.
   std::optional<Millis> hold{};       // Before it moves.
-  std::stop_token cancel{};           // Cancels the drag without dropping.
+  unsigned modifiers = 0;
+  std::stop_token cancel{};  // Cancels the drag without dropping.
 };
 // With no `text`, it places the caret.
 struct SelectText {

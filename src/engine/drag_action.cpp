@@ -38,7 +38,11 @@ ActionReply drag(ActionRun& run, const Target& from, const Route& route) {
   }
   Element last;
   run.deliver(from, [&](const Element& source) {
-    Drag drag{.by = route.by, .side = route.side, .hold = route.hold, .cancel = run.deadline().cancellation()};
+    Drag drag{.by = route.by,
+              .side = route.side,
+              .hold = route.hold,
+              .modifiers = route.modifiers,
+              .cancel = run.deadline().cancellation()};
     for (const Target& stop : stops) drag.stops.push_back((last = run.resolve_beside(source, stop)).action_target());
     if (stops.size() == 1 && !route.by && last.index == source.index && !last.spot && !source.spot)
       unsupported(source, "cannot be dragged onto itself", "Name another element, or pass --by.");

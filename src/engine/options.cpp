@@ -66,7 +66,8 @@ std::vector<NodeIndex> plain_options(const Tree& tree, NodeIndex first, NodeInde
 }
 
 std::string label_of(const Tree& tree, NodeIndex option) {
-  return collapse_space(tree[option].name.empty() ? tree.text_of(option, 500) : tree[option].name);
+  const std::string label = collapse_space(tree[option].name.empty() ? tree.text_of(option, 500) : tree[option].name);
+  return label.empty() ? std::string(tree[option].hint) : label;
 }
 
 std::vector<NodeIndex> matching(const Tree& tree, const std::vector<NodeIndex>& options, const std::string& wanted) {

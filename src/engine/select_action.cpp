@@ -105,7 +105,8 @@ class Selection {
         run_.deliver({}, [](const Element&) { return SendKeys{{{"Escape"}}}; });
       throw;
     }
-    return run_.finish("select", fmt::format("{} {} in {}", sent_ ? "selected" : "already selected:", quote_brief(join(labels_, " > ")), start.mention()));
+    return run_.finish("select", fmt::format("{} {} in {}", sent_ ? "selected" : "already selected:",
+                                             quote_brief(join(labels_, " > ")), start.mention()));
   }
 
   ActionReply select_itself() {

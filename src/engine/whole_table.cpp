@@ -9,6 +9,7 @@ namespace handrail::content {
 namespace {
 
 constexpr int far = 100'000'000;
+constexpr int least_step = 16;
 constexpr int max_steps_back = 500;
 // After this many steps, rows that are there at once are taken without waiting for the page to settle.
 constexpr int careful_steps = 12;
@@ -88,11 +89,15 @@ class Sweep {
       if (is_out_of_time_) return false;
       const std::vector<TableRow> before = shown_;
       const int pixels = session_.as<WebPage>() != nullptr ? collector_.stride() : 0;
-      const ScrollPosition now = scroll({.pixels = pixels, .is_hasty = step >= careful_steps});
+      ScrollPosition now = scroll({.pixels = pixels, .is_hasty = step >= careful_steps});
       const auto has_news = [&] { return !have_same_text(before, shown_) && !has_placeholders(shown_); };
       const bool is_complete = total_ > 0 && collector_.data_rows() >= static_cast<std::size_t>(total_);
       if (now.moved != 0 || !is_complete) await_rows(late_rows_timeout, has_news);
       await_rows(placeholder_timeout, [&] { return !has_placeholders(shown_); });
+      for (int back = now.moved / 2; pixels != 0 && back >= least_step && !collector_.is_continued_by(shown_);
+           back /= 2)
+        now.moved -= scroll({true, -1, back}).moved;
+      may_have_skipped_ = may_have_skipped_ || (pixels != 0 && !collector_.is_continued_by(shown_));
       const bool has_grown = collector_.add(shown_, now.moved);
       if (!has_grown && now.moved <= 0) return true;
     }
@@ -104,6 +109,7 @@ class Sweep {
     if (is_out_of_time_) return fmt::format("partial: time ran out after {}; allow more with --timeout", part);
     if (count < static_cast<std::size_t>(total_))
       return fmt::format("partial: scrolling shows {}; it may have pages", part);
+    if (may_have_skipped_) return "partial: its rows changed as it scrolled, so some may be missing";
     return collector_.has_gaps() ? "partial: scrolling never showed some of its rows" : "";
   }
 
@@ -115,6 +121,7 @@ class Sweep {
   RowCollector collector_;
   int total_ = 0;
   bool is_out_of_time_ = false;
+  bool may_have_skipped_ = false;
 };
 
 }  // namespace

@@ -35,7 +35,10 @@ export function screenTests(phone) {
     await phone.launch(t, 'contacts');
     const names = (await h.text('table', '--all', '--timeout', '30000')).match(/Contact \d+/g);
     assert.ok(names.length > 12);
-    assert.deepEqual(names, names.map((_, at) => `Contact ${at + 1}`));
+    assert.deepEqual(
+      names,
+      names.map((_, at) => `Contact ${at + 1}`),
+    );
   });
 
   it('scrolls a list to its end, and tells of the rows that came and went', async (t) => {

@@ -134,3 +134,21 @@ jobsOf("Chrome's PDF viewer", h)(
   },
   () => assert.deepEqual(paid, ['31.50']),
 );
+
+jobsOn('Tabulator', 'tabulator.js')(
+  'move a column, and read every row of its groups',
+  async ({ run }) => {
+    assert.match(await run('table'), /partial/);
+    await run('drag', 'columnheader "Bay"', 'columnheader "Paid"', '--after');
+    assert.match(await run('scroll', 'grid', 'down', '300'), /^scrolled down 300 px/);
+    return run('table', '--all');
+  },
+  ({ fields, data }, table) => {
+    assert.deepEqual(fields, ['name', 'paid', 'bay']);
+    const rows = data.toSorted((a, b) => a.bay.localeCompare(b.bay));
+    assert.deepEqual(
+      table.split('\n').slice(1),
+      rows.map(({ name, paid, bay }) => `${name},[${paid ? 'x' : ' '}],${bay}`),
+    );
+  },
+);

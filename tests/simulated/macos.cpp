@@ -231,7 +231,8 @@ std::function<void(const Object&)> setter_of(const Object& object, const std::st
   if (name == "AXValue" && part.kind == Kind::edit) return [&](const Object& to) { part.value = text_of(&to); };
   if (name == "AXValue" && part.kind == Kind::slider)
     return [&](const Object& to) { all.set_number(part, static_cast<int>(as(Type::number, &to).number)); };
-  if (name == "AXSelectedTextRange" && part.kind == Kind::edit) return [&](const Object&) { all.anchor = all.caret = 0; };
+  if (name == "AXSelectedTextRange" && part.kind == Kind::edit)
+    return [&](const Object&) { all.anchor = all.caret = 0; };
   if (name == "AXFocused" && part.kind != Kind::label) return [&](const Object&) { all.give_focus(part); };
   if (name == "AXDisclosing" && part.kind == Kind::row && !has_fault("no disclosing"))
     return [&](const Object& to) { all.set_open(part, to.number != 0); };
@@ -319,12 +320,13 @@ void take_event(const Object& event) {
   if (type == 22) all.turn_wheel(-event.part);
   if (type == 10 || type == 11) all.is_modifier_held = (event.flags & 0x1E0000) != 0;
   if (type != 10 || (event.part >= 0x37 && event.part <= 0x3B)) return;
-  static const std::map<int, std::string> names{{0x24, "Enter"},     {0x30, "Tab"},    {0x31, " "},
-                                                {0x33, "Backspace"}, {0x35, "Escape"}, {0x75, "Delete"},
+  static const std::map<int, std::string> names{{0x24, "Enter"},      {0x30, "Tab"},       {0x31, " "},
+                                                {0x33, "Backspace"},  {0x35, "Escape"},    {0x75, "Delete"},
                                                 {0x7C, "ArrowRight"}, {0x7D, "ArrowDown"}, {0x7E, "ArrowUp"}};
   const Object text{.text = event.text};
   const Chord chord{names.contains(event.part) ? names.at(event.part) : text_of(&text),
-                    ((event.flags & command_flag) != 0 ? unsigned{meta_key} : 0U) | ((event.flags & 0x20000) != 0 ? unsigned{shift_key} : 0U)};
+                    ((event.flags & command_flag) != 0 ? unsigned{meta_key} : 0U) |
+                        ((event.flags & 0x20000) != 0 ? unsigned{shift_key} : 0U)};
   chord == Chord{"q", meta_key} ? all.kill(all.windows.front()->number) : all.key(chord, meta_key);
 }
 

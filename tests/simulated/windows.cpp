@@ -408,9 +408,9 @@ class SimulatedSystem : public win32::System {
     if (input.virtual_key == 0x11) modifiers_ = is_down ? control_key : 0;
     if (input.virtual_key == 0x10) modifiers_ = is_down ? shift_key : 0;
     if (!is_down) return;
-    static const std::map<int, std::string> names{{0x08, "Backspace"}, {0x09, "Tab"}, {0x0D, "Enter"},
-                                                  {0x1B, "Escape"},    {0x20, " "},   {0x23, "End"},
-                                                  {0x24, "Home"}, {0x27, "ArrowRight"}, {0x2E, "Delete"},    {'A', "a"}};
+    static const std::map<int, std::string> names{
+        {0x08, "Backspace"}, {0x09, "Tab"},  {0x0D, "Enter"},      {0x1B, "Escape"}, {0x20, " "},
+        {0x23, "End"},       {0x24, "Home"}, {0x27, "ArrowRight"}, {0x2E, "Delete"}, {'A', "a"}};
     if (names.contains(input.virtual_key)) world().key({names.at(input.virtual_key), modifiers_}, control_key);
     if ((input.flags & win32::input::key_unicode) == 0) return;
     units_.append({static_cast<char>(input.unit), static_cast<char>(input.unit >> 8)});

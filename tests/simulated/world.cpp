@@ -335,7 +335,8 @@ void World::key(const Chord& chord, Modifier shortcut) {
       for (int skipped = count; skipped < length; ++skipped) take_character(rest);
       return rest;
     };
-    set_text(*focus, fmt::format("{}{}{}", focus->value.substr(0, focus->value.size() - last(from).size()), text, last(to)));
+    set_text(*focus,
+             fmt::format("{}{}{}", focus->value.substr(0, focus->value.size() - last(from).size()), text, last(to)));
     anchor = caret = to;
   };
   const int start = std::max(anchor, caret);

@@ -10,7 +10,8 @@ namespace {
 
 RC_GTEST_PROP(Targets, TakeAnOffsetAfterAnyKind, ()) {
   const Point offset{*rc::gen::inRange(-500, 500), *rc::gen::inRange(-500, 500)};
-  const std::string element = *rc::gen::element<std::string>("e5", "@e5", "css:a[href='x@1,2']", "id:save", R"(link "a@b")");
+  const std::string element =
+      *rc::gen::element<std::string>("e5", "@e5", "css:a[href='x@1,2']", "id:save", R"(link "a@b")");
   const Target plain(element);
   const Target placed(element + "@" + point_text(offset));
   RC_ASSERT(!plain.offset());
@@ -27,7 +28,8 @@ RC_GTEST_PROP(Labels, NeverCoverEachOther, ()) {
   for (const Label& one : labels) {
     for (const Label& other : labels) {
       const auto& [a, b] = std::tie(one.box, other.box);
-      RC_ASSERT(&one == &other || a.x + a.width <= b.x || b.x + b.width <= a.x || a.y + a.height <= b.y || b.y + b.height <= a.y);
+      RC_ASSERT(&one == &other || a.x + a.width <= b.x || b.x + b.width <= a.x || a.y + a.height <= b.y ||
+                b.y + b.height <= a.y);
     }
   }
 }
@@ -35,7 +37,8 @@ RC_GTEST_PROP(Labels, NeverCoverEachOther, ()) {
 // The list recycles its nodes, and many of its rows read alike.
 RC_GTEST_PROP(ScrolledLists, GiveEachRowOnce, ()) {
   constexpr int row_height = 20;
-  const auto texts = *rc::gen::nonEmpty(rc::gen::container<std::vector<std::string>>(rc::gen::element<std::string>("a", "b", "c")));
+  const auto texts =
+      *rc::gen::nonEmpty(rc::gen::container<std::vector<std::string>>(rc::gen::element<std::string>("a", "b", "c")));
   const int total = static_cast<int>(texts.size());
   const int drawn = std::min(total, *rc::gen::inRange(4, 12));
   const bool is_numbered = *rc::gen::arbitrary<bool>();

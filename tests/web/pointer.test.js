@@ -143,3 +143,19 @@ test('a press that the page diverts as it arrives is reported, and the focus is 
   assert.match(await h.fails('ACTION_FAILED', 'focus', 'textbox'), /took the input but is not focused/);
   assert.deepEqual(await log(), ['focus']);
 });
+
+test('a modifier is held as a key, through a click and through a drag', async () => {
+  await open(`<button>Pick</button>${logging}<script>
+    for (const type of ['keydown', 'mousedown', 'mouseup', 'keyup']) addEventListener(type, (event) => log.push(type + (event.shiftKey ? '+' : '')))</script>`);
+  await h.text('click', 'button', '--modifiers', 'Shift');
+  await h.text('drag', 'button', '--by', '80,80', '--modifiers', 'Shift');
+  assert.equal((await log()).join(' '), 'keydown+ mousedown+ mouseup+ keyup keydown+ mousedown+ mouseup+ keyup');
+});
+
+test('what lies outside a view that pans is not said to be scrolled to, and nothing is dragged towards it', async () => {
+  await open(`<div style="overflow:hidden;height:200px" onscroll="this.scrollTo(0, 0)"><div style="transform:scale(1)">
+    <button onmousedown="log.push('lifted')">Near</button><button style="position:absolute;left:3000px">Far</button></div></div>${logging}`);
+  assert.match(await h.fails('ACTION_FAILED', 'scroll', '"Far"'), /does not scroll/);
+  assert.match(await h.fails('ACTION_FAILED', 'drag', '"Near"', '"Far"'), /destination is out of reach/);
+  assert.deepEqual(await log(), []);
+});

@@ -135,6 +135,9 @@ final class Dump {
     put("content-desc", unlessSecret(node.getContentDescription()));
     put("text", node.isPassword() && !showsHint ? maskOf(node) : unlessSecret(node.getText()));
     flag("showing-hint", showsHint);
+    int caret = Math.min(node.getTextSelectionStart(), node.getTextSelectionEnd());
+    flag("caret-inside",
+        node.isFocused() && !showsHint && node.getText() != null && caret >= 0 && caret < node.getText().length());
   }
 
   // Some applications repeat a password in the field's description, or in a view inside it.

@@ -165,6 +165,7 @@ Widget widget_of(const pugi::xml_node& element) {
       {"live", set_trait<Trait::live>},
       {"collection", set_trait<Trait::collection>},
       {"showing-hint", set_trait<Trait::showing_hint>},
+      {"caret-inside", set_trait<Trait::caret_inside>},
       {"enabled", set_trait<Trait::disabled, false>},
       {"displayed", set_trait<Trait::invisible, false>},
       {"visible-to-user", set_trait<Trait::invisible, false>},

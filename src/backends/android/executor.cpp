@@ -187,6 +187,7 @@ class Executor {
 
   // A view is lifted by a long press. A drag by a distance, or from a point, is a swipe.
   void perform(const Drag& drag) {
+    if (drag.modifiers != 0) refuse("A touch has no modifier keys", "Drag without --modifier.");
     if (!spot_ || spot_->is_offset) require_in_view();
     const Point from = own_point();
     std::vector<Point> points;
@@ -293,8 +294,9 @@ class Executor {
   void perform(const SendKeys& keys) {
     std::vector<Typing> parts = typing_of(keys.keys);
     // What a password field holds is not known, so nothing can be added to it.
-    const bool can_append =
-        agent_ != nullptr && is_field() && widget().offers(Action::set_text) && widget().secret_length == 0;
+    const bool is_at_caret = widget().is(Trait::caret_inside);
+    const bool can_append = agent_ != nullptr && is_field() && !is_at_caret && widget().offers(Action::set_text) &&
+                            widget().secret_length == 0;
 
     bool has_moved_on = false;
     for (Typing& part : parts) {
@@ -319,7 +321,8 @@ class Executor {
                  (keys.keys.size() > 1 || !keys.text.empty() || !is_typable(*text))) {
         append(*text);
       } else {
-        if (!keys.text.empty() && is_field()) transport_.press(std::to_array<Key>({{key_codes::end}}), deadline_);
+        if (!keys.text.empty() && is_field() && !is_at_caret)
+          transport_.press(std::to_array<Key>({{key_codes::end}}), deadline_);
         transport_.type(*text, deadline_);
       }
     }

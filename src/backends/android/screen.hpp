@@ -35,6 +35,7 @@ enum class Trait : std::uint8_t {
   long_clickable,
   focusable,
   focused,
+  caret_inside,  // Its caret or its selection is not at the end of its text.
   scrollable,
   password,
   selected,

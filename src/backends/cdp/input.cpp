@@ -102,9 +102,25 @@ bool Input::dispatch(std::string_view method, std::vector<JsonObject> events, De
   }
 }
 
+// Many pages learn of a held key from its own events, not from the pointer's.
+void Input::hold(unsigned modifiers, Deadline deadline) {
+  std::vector<JsonObject> events;
+  for (const auto& [bit, name] : modifier_keys) {
+    if (((modifiers ^ held_) & bit) != 0) events.push_back(key_event(name, held_ ^= bit, (modifiers & bit) != 0));
+  }
+  if (!events.empty()) dispatch("Input.dispatchKeyEvent", std::move(events), deadline);
+}
+
 bool Input::point(const std::vector<PointerEvent>& events, Deadline deadline) {
   const PointerEvent& last = events.back();
-  if (last.is_drag) return carry(last, deadline), true;
+  hold(last.click.modifiers, deadline);
+  const bool goes_on = last.is_drag ? (carry(last, deadline), true) : send(events, deadline);
+  if (last.phase == Phase::up || last.phase == Phase::cancel || !goes_on) hold(0, deadline);
+  return goes_on;
+}
+
+bool Input::send(const std::vector<PointerEvent>& events, Deadline deadline) {
+  const PointerEvent& last = events.back();
   const std::string session = browser_.tab()->session;
   // A move on its own waits for the next frame; with a press behind it, it is handled at once.
   std::vector<JsonObject> batch;
@@ -127,8 +143,8 @@ bool Input::dispatch_drag(std::initializer_list<const char*> types, Point at, De
   held.unlock();
   if (!data) return false;
   const auto send = [&](const char* type) {
-    dispatch("Input.dispatchDragEvent", {JsonObject{{"type", type}, {"x", at.x}, {"y", at.y}, {"data", *data}}},
-             deadline);
+    dispatch("Input.dispatchDragEvent",
+             {JsonObject{{"type", type}, {"x", at.x}, {"y", at.y}, {"data", *data}, {"modifiers", held_}}}, deadline);
   };
   if (!std::exchange(has_entered_, true)) send("dragEnter");
   std::ranges::for_each(types, send);
@@ -138,6 +154,7 @@ bool Input::dispatch_drag(std::initializer_list<const char*> types, Point at, De
 // An HTML5 drag would pass to the window system, beyond the protocol. So it is intercepted, and driven by events.
 void Input::carry(const PointerEvent& event, Deadline deadline) {
   const Point at = event.at;
+  const Click click{.modifiers = event.click.modifiers};
   if (event.phase == Phase::down) {
     has_entered_ = false;
     auto held = browser_.lock();
@@ -145,13 +162,14 @@ void Input::carry(const PointerEvent& event, Deadline deadline) {
     held.unlock();
     browser_.call_tab("Input.setInterceptDrags", {{"enabled", true}}, deadline);
     dispatch("Input.dispatchMouseEvent",
-             {mouse_event("mouseMoved", at, {}, false), mouse_event("mousePressed", at, {}, true)}, deadline);
+             {mouse_event("mouseMoved", at, click, false), mouse_event("mousePressed", at, click, true)}, deadline);
   } else if (event.phase == Phase::move) {
     if (!dispatch_drag({"dragOver"}, at, deadline))
-      dispatch("Input.dispatchMouseEvent", {mouse_event("mouseMoved", at, {}, true)}, deadline);
+      dispatch("Input.dispatchMouseEvent", {mouse_event("mouseMoved", at, click, true)}, deadline);
   } else {
     if (!dispatch_drag({"dragOver", event.phase == Phase::up ? "drop" : "dragCancel"}, at, deadline))
-      dispatch("Input.dispatchMouseEvent", {mouse_event("mouseReleased", at, {.count = 0}, false)}, deadline);
+      dispatch("Input.dispatchMouseEvent",
+               {mouse_event("mouseReleased", at, {.count = 0, .modifiers = click.modifiers}, false)}, deadline);
     browser_.connection().post(browser_.tab()->session, "Input.setInterceptDrags", {{"enabled", false}});
   }
 }

@@ -162,22 +162,22 @@ class Executor {
     const auto travel = [&](const std::vector<Point>& path, bool may_stop) {
       for (const Point point : path) {
         if (may_stop && drag.cancel.stop_requested()) report_cancelled_drag();
-        pointer.drag(Phase::move, point, deadline_);
+        pointer.drag(Phase::move, point, drag.modifiers, deadline_);
         Deadline(drag_pause).await();
       }
     };
     pointer.move(from, deadline_);
-    pointer.drag(Phase::down, from, deadline_);
+    pointer.drag(Phase::down, from, drag.modifiers, deadline_);
     try {
       Deadline(drag.hold.value_or(Millis(0))).await();
       for (std::size_t at = 1; at < points.size(); ++at)
         travel(drag_path(points[at - 1], points[at], at == 1, at + 1 == points.size()), true);
     } catch (const Error&) {
       travel(drag_path(from, from, false, true), false);
-      pointer.drag(Phase::cancel, from, deadline_);
+      pointer.drag(Phase::cancel, from, drag.modifiers, deadline_);
       throw;
     }
-    pointer.drag(Phase::up, points.back(), deadline_);
+    pointer.drag(Phase::up, points.back(), drag.modifiers, deadline_);
   }
 
   void perform(const SelectText& selection) {

@@ -26,8 +26,9 @@ class Dragger {
     for (const ActionTarget& stop : drag_.stops) points.push_back(drop_point(stop, false));
     if (gesture_.outcome.was_needless) return void(gesture_.disarm_guards());
     driver_.begin_action(deadline_);
-    driver_.input().drag(Phase::down, from, deadline_);
+    driver_.input().drag(Phase::down, from, drag_.modifiers, deadline_);
     driver_.drag_origin = from;
+    driver_.drag_modifiers = drag_.modifiers;
     Point to;
     try {
       gesture_.require_landing();
@@ -40,7 +41,7 @@ class Dragger {
       throw Error(error.code, "The drag was called off. " + error.message, error.suggestion);
     }
     driver_.drag_origin.reset();
-    driver_.input().drag(Phase::up, to, deadline_);
+    driver_.input().drag(Phase::up, to, drag_.modifiers, deadline_);
   }
 
  private:
@@ -58,7 +59,8 @@ class Dragger {
     const Json answer = gesture_.ask(stop, "dropPoint", {mid_drag, side_of(stop), source_in(stop)});
     gesture_.outcome.was_needless = flag_at(answer, "inPlace") && !mid_drag;
     if (member(answer, "x").is_null()) return std::nullopt;
-    if (const Json& via = member(answer, "via"); via.is_object()) approach_ = gesture_.lift(stop.element, point_of(via), false);
+    if (const Json& via = member(answer, "via"); via.is_object())
+      approach_ = gesture_.lift(stop.element, point_of(via), false);
     return gesture_.lift(stop.element, point_of(answer), false);
   }
 
@@ -82,7 +84,7 @@ class Dragger {
     const auto travel = [&](Point to, bool is_last) {
       for (const Point point : drag_path(std::exchange(at, to), to, std::exchange(is_first, false), is_last)) {
         if (drag_.cancel.stop_requested()) report_cancelled_drag();
-        driver_.input().drag(Phase::move, point, deadline_);
+        driver_.input().drag(Phase::move, point, drag_.modifiers, deadline_);
         driver_.call(driver_.top_frame(), "nextFrame", {}, deadline_);
       }
     };

@@ -12,7 +12,7 @@ void Driver::cancel_drag(Deadline deadline) {
     if (error.code == Code::dialog_open) drag_origin = origin;
     if (error.code != Code::stale_ref) return;
   }
-  input().drag(PointerEvent::Phase::cancel, *origin, deadline);
+  input().drag(PointerEvent::Phase::cancel, *origin, drag_modifiers, deadline);
 }
 
 }  // namespace handrail::web

@@ -63,6 +63,7 @@ class Driver : public Browsing {
   // Cancels a drag in progress without dropping. If a dialog blocks that, call it again after answering the dialog.
   void cancel_drag(Deadline deadline);
   std::optional<Point> drag_origin;  // Set while a drag is under way.
+  unsigned drag_modifiers = 0;
 
   // With element 0, answers the file chooser that is open.
   virtual void set_files(const FrameId& frame, std::uint32_t element, const std::vector<std::string>& paths,

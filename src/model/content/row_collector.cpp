@@ -17,9 +17,22 @@ bool reads_alike(const TableRow& one, const TableRow& other) {
 bool is_header(const TableRow& row) { return std::ranges::any_of(row.cells, &Cell::is_header); }
 int top_of(const TableRow& row) { return row.box.value_or(Rect()).y; }
 
-// Where in `next` the rows after the last of `last` begin. Rows may repeat, so their places decide if they are known.
+// A list that makes a node for each row keeps those of the rows that stay, and has only new ones after them.
+std::optional<std::size_t> first_new_node(std::span<const TableRow> last, std::span<const TableRow> next) {
+  const auto kept = std::ranges::find(next, last.back().handle, &TableRow::handle);
+  const auto is_old = [&](const TableRow& row) { return std::ranges::count(last, row.handle, &TableRow::handle) != 0; };
+  if (kept == next.end() || kept + 1 == next.end() || !reads_alike(*kept, last.back()) ||
+      std::any_of(kept + 1, next.end(), is_old))
+    return std::nullopt;
+  return static_cast<std::size_t>(kept - next.begin()) + 1;
+}
+
+// Where in `next` the rows after the last of `last` begin. Rows may repeat, so their nodes or places decide if they
+// can.
 std::size_t first_new(std::span<const TableRow> last, std::span<const TableRow> next, int moved) {
   if (last.empty()) return 0;
+  if (const auto start = moved != 0 && last.back().handle != Handle() ? first_new_node(last, next) : std::nullopt)
+    return *start;
   if (const std::optional<Rect>& box = last.back().box; box && moved >= 0) {
     const auto same = std::ranges::find_if(next, [&](const TableRow& row) {
       return 2 * std::abs(top_of(row) - (box->y - moved)) < std::max(box->height, 1) && reads_alike(row, last.back());
@@ -112,6 +125,12 @@ bool RowCollector::add_unnumbered(std::vector<TableRow>& view, int moved) {
   return start < now.size();
 }
 
+bool RowCollector::is_continued_by(const std::vector<TableRow>& view) const {
+  if (rows_.empty() || last_.size() <= footers_.size()) return true;
+  return std::ranges::any_of(
+      view, [&](const TableRow& row) { return reads_alike(row, last_[last_.size() - footers_.size() - 1]); });
+}
+
 int RowCollector::stride() const {
   // The longest run of rows that follow each other: a grid also keeps its focused row, wherever that is.
   int longest = 0;
@@ -124,7 +143,8 @@ int RowCollector::stride() const {
       first = at;
     longest = std::max(longest, top_of(row) - top_of(last_[first]));
   }
-  return longest;
+  // A list may correct its guess of the heights as it goes, and only numbers would show what that has skipped.
+  return rows_.empty() ? longest : longest * 2 / 3;
 }
 
 std::vector<TableRow> RowCollector::rows() const {

@@ -14,6 +14,8 @@ class RowCollector {
   // `moved` is how far the list has scrolled since the last view, or -1. Returns whether the view had anything new.
   bool add(std::vector<TableRow> view, int moved);
 
+  // False if rows that have no numbers may lie between the last view and this one.
+  bool is_continued_by(const std::vector<TableRow>& view) const;
   // How far to scroll so that the next view still overlaps the last. 0 if that is not known.
   int stride() const;
   std::vector<TableRow> rows() const;

@@ -30,6 +30,7 @@ Cell cell_at(const Tree& tree, NodeIndex at, PhraseStyle style) {
         std::clamp(spans.size() == 2 ? parse_integer(spans[which]).value_or(1) : 1, 1LL, max_span));
   };
   std::string text = collapse_space(phrase_of(tree, at, style));
+  if (text.empty() && node.has(checkable)) text = node.has(checked) ? "[x]" : "[ ]";
   if (!text.empty()) text.insert(style.is_markdown ? text.find_first_not_of('`') : 0, indentation_of(tree, at));
   return {std::move(text), span(0), span(1), node.role == Role::columnheader,
           static_cast<std::size_t>(std::clamp(
