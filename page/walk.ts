@@ -264,12 +264,7 @@ export class Walker {
     const has = kindOfAttributes(element);
     if ((has & Has.aria || tag === 'label') && !(outer & Around.silent)) ariaElements.push(element);
     const silence = has & Has.aria ? this.silenceOf(element, tag, outer) : 0;
-    if (silence === null) {
-      // It still takes its column.
-      if (this.options.prose && (tag === 'td' || tag === 'th') && element.checkVisibility())
-        this.table.close(this.table.open('cell', element, true), true, true);
-      return undefined;
-    }
+    if (silence === null) return void this.keepColumn(element, tag);
     const style = cachedStyleOf(element);
     const display = style.display;
     // An area is listed with its image, whatever display the browser gives it.
@@ -293,7 +288,7 @@ export class Walker {
     );
     const flows = display === 'inline' || display === 'contents';
     if (display !== 'contents') noteConcealment(visit, !flows);
-    if (visit.concealer && visit.around & Around.silent && !sought.has(element)) return undefined;
+    if (visit.concealer && visit.around & Around.silent && !sought.has(element)) return void this.keepColumn(element, tag);
     if (editorBoxes.size > 0 && editorBoxes.has(element)) visit.around |= Around.codeEditor;
 
     let role = !isVisible || (kind & Tag.phrase && has === 0) ? '' : roleOf(element, tag, (has & Has.aria) !== 0);
@@ -327,6 +322,12 @@ export class Walker {
     }
     if (!(kind & Tag.childless)) this.beginContent(visit);
     return visit;
+  }
+
+  /** A cell that is left out still takes its column. */
+  private keepColumn(element: Element, tag: string): void {
+    if (this.options.prose && (tag === 'td' || tag === 'th') && element.checkVisibility())
+      this.table.close(this.table.open('cell', element, true), true, true);
   }
 
   /** Returns the role, where the rule changes it. */
