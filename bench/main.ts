@@ -1,4 +1,4 @@
-// Measures handrail beside its peers, one tool after another, on the same pages in the same browser.
+// Measures handrail beside its peers, on the same pages in the same browser.
 // Usage: scripts/bench [--only TOOL] [--runs N] [--pages DIR] [--part pages|words|scale|servers|desktop|android|webdriver|node|audit]
 
 import { mkdtempSync, rmSync } from 'node:fs';
@@ -36,7 +36,7 @@ const wants = (part: string): boolean =>
   (options.part ?? part) === part && (options.pages === undefined || part === 'pages' || part === 'words');
 console.log(`${cpus().length} cores of ${cpus()[0]?.model ?? 'an unknown processor'}; medians of ${runs} runs`);
 try {
-  if (wants('pages')) await reportPages(root, scratch, origin, runs, options.only);
+  if (wants('pages')) await reportPages(root, scratch, origin, urls, runs, options.only);
   if (wants('words')) await reportWords(await starters(root, scratch).handrail(), urls);
   if (wants('scale')) await reportScale(root, scratch, origin, runs);
   if (wants('servers')) await reportServers(root, scratch, origin, runs, options.only);

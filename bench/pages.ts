@@ -133,6 +133,9 @@ const types = new Map([
 /** Saved pages still name outside images, styles and frames. With this, no tool fetches any. */
 const savedPolicy = "default-src 'self' 'unsafe-inline' data:; script-src 'none'; frame-src 'none'";
 
+/** A saved page may hide itself until a script, which it has lost, says otherwise. */
+export const unhide = "(document.documentElement.style.display = 'block', document.body.offsetHeight)";
+
 export const savedPages = (folder: string): string[] =>
   readdirSync(folder)
     .filter((file) => /\.html?$/.test(file))

@@ -2,23 +2,27 @@
 import { encode } from 'gpt-tokenizer';
 import { writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { chartOf } from './chart';
-import { median } from './median';
-import { snapshotPages } from './pages';
-import { run, starters, type Tool } from './tools';
+import { unhide } from './pages';
+import { starters, type Tool } from './tools';
 
 const stepPages = ['/counter-3000', '/counter-tiny'];
+
+const restMs = 40;
 
 type Figures = Map<string, number>;
 
 // It reads each element's tag and whether it shows, and each text. It has no roles, names or refs.
 const bareWalk = `(() => {
-  const [start, parts] = [performance.now(), []];
+  const parts = [];
   const isShown = (node) => node.nodeType === 3 || getComputedStyle(node).display !== 'none' ? 1 : 2;
   for (const walker = document.createTreeWalker(document.body, 5, isShown); walker.nextNode(); )
     parts.push(walker.currentNode.data ?? walker.currentNode.localName);
-  return parts.join().length && performance.now() - start;
+  return parts.join().length;
 })()`;
+
+const middleOf = (times: number[]): number => times.toSorted((a, b) => a - b)[times.length >> 1] ?? NaN;
 
 /** With no roles, states, quotation marks or nesting. */
 const wordsAndRefsIn = (snapshot: string): string =>
@@ -31,41 +35,87 @@ function expectIn(text: string, part: string, tool: Tool): void {
   if (!text.includes(part)) throw new Error(`${tool.name} did not show "${part}"`);
 }
 
-async function measure(tool: Tool, origin: string, runs: number, sizes: Figures): Promise<Figures> {
-  const figures: Figures = new Map();
-  for (const page of snapshotPages) {
-    await tool.open(origin + page);
-    if (tool.name === 'handrail') sizes.set(page, Number(await tool.evaluate("document.querySelectorAll('*').length")));
-    const text = await tool.fullSnapshot();
-    figures.set(`tokens ${page}`, encode(text).length);
-    if (tool.name === 'handrail') figures.set(`words ${page}`, encode(wordsAndRefsIn(text)).length);
-    // Each new body carries a mark, so that a stale snapshot cannot pass. Its layout is done before the clock
-    // starts: the peers wait after a script, and would otherwise have it for free.
-    const replace = (run: number): Promise<string> =>
-      tool.evaluate(
-        `(document.body.innerHTML = '<p>Edition${run}</p>' + (window.original ??= document.body.innerHTML), document.body.offsetHeight)`,
-      );
-    const fresh = async (run: number): Promise<void> => expectIn(await tool.fullSnapshot(), `Edition${run}`, tool);
-    figures.set(`fresh ${page}`, await median(runs, fresh, replace));
-    figures.set(`unchanged ${page}`, await median(runs, () => fresh(runs)));
-    if (tool.name !== 'handrail') continue;
+/** Medians, with the tools taking turns in each run, so that all meet the same load. The first run warms up. */
+async function inTurns(
+  tools: Tool[],
+  runs: number,
+  measured: (tool: Tool, run: number) => Promise<unknown>,
+  before?: (tool: Tool, run: number) => Promise<unknown>,
+): Promise<number[]> {
+  const times = tools.map((): number[] => []);
+  for (let run = 0; run <= runs; run++) {
+    for (const [at, tool] of tools.entries()) {
+      await before?.(tool, run);
+      const start = performance.now();
+      await measured(tool, run);
+      if (run > 0) times[at]?.push(performance.now() - start);
+      // Its browser may still be painting or collecting garbage.
+      await sleep(restMs);
+    }
+  }
+  return times.map(middleOf);
+}
+
+// Each new body carries a mark, so that a stale snapshot cannot pass. Its layout is done before the clock starts: the
+// peers wait after a script, and would otherwise have it for free.
+const replaceBody = (tool: Tool, run: number): Promise<string> =>
+  tool.evaluate(
+    `(document.body.innerHTML = '<p>Edition${run}</p>' + (window.original ??= document.body.innerHTML), document.body.offsetHeight)`,
+  );
+
+async function measure(
+  tools: Tool[],
+  pages: string[],
+  stepUrls: string[],
+  runs: number,
+  sizes: Figures,
+): Promise<Map<string, Figures>> {
+  const results = new Map(tools.map(({ name }): [string, Figures] => [name, new Map<string, number>()]));
+  const record = (key: string, figures: number[]): void =>
+    figures.forEach((figure, at) => results.get(tools[at]?.name ?? '')?.set(key, figure));
+  const [handrail] = tools as [Tool];
+  for (const page of pages) {
+    console.error(`measuring ${page}`);
+    const texts: string[] = [];
+    for (const tool of tools) {
+      await tool.open(page);
+      await tool.evaluate(unhide);
+      texts.push(await tool.fullSnapshot());
+    }
+    sizes.set(page, Number(await handrail.evaluate("document.querySelectorAll('*').length")));
+    record(
+      `tokens ${page}`,
+      texts.map((text) => encode(text).length),
+    );
+    record(`words ${page}`, [encode(wordsAndRefsIn(texts[0] ?? '')).length]);
+    const look = async (tool: Tool, run: number): Promise<void> =>
+      expectIn(await tool.fullSnapshot(), `Edition${run}`, tool);
+    record(`fresh ${page}`, await inTurns(tools, runs, look, replaceBody));
+    record(`unchanged ${page}`, await inTurns(tools, runs, (tool) => look(tool, runs)));
     const walks: number[] = [];
     for (let count = 0; count < runs; count++) {
-      await replace(count);
-      walks.push(Number(await tool.evaluate(bareWalk)));
+      await replaceBody(handrail, count);
+      const start = performance.now();
+      await handrail.evaluate(bareWalk);
+      walks.push(performance.now() - start);
+      await sleep(restMs);
     }
-    figures.set(`bare ${page}`, walks.sort((a, b) => a - b)[runs >> 1] ?? NaN);
+    record(`floor ${page}`, [middleOf(walks)]);
   }
-  for (const page of stepPages) {
-    await tool.open(origin + page);
-    const ref =
-      tool.refIn((await tool.fullSnapshot()).split('\n').find((line) => line.includes('"Add one"')) ?? '') ?? '';
-    figures.set(
-      `step ${page}`,
-      await median(2 * runs + 1, async (run) => expectIn(await tool.step(ref), `Total: ${run + 1}`, tool)),
-    );
+  for (const page of stepUrls) {
+    const refs = new Map<Tool, string>();
+    for (const tool of tools) {
+      await tool.open(page);
+      refs.set(
+        tool,
+        tool.refIn((await tool.fullSnapshot()).split('\n').find((line) => line.includes('"Add one"')) ?? '') ?? '',
+      );
+    }
+    const step = async (tool: Tool, run: number): Promise<void> =>
+      expectIn(await tool.step(refs.get(tool) ?? ''), `Total: ${run + 1}`, tool);
+    record(`step ${page}`, await inTurns(tools, 2 * runs + 1, step));
   }
-  return figures;
+  return results;
 }
 
 function report(title: string, kind: string, pages: string[], results: Map<string, Figures>, sizes: Figures): void {
@@ -88,43 +138,50 @@ export async function reportPages(
   root: string,
   scratch: string,
   origin: string,
+  pages: string[],
   runs: number,
   only?: string,
 ): Promise<void> {
-  const results = new Map<string, Figures>();
   const sizes: Figures = new Map();
-  for (const [name, start] of Object.entries(starters(root, scratch))) {
-    if (name !== 'handrail' && only !== undefined && name !== only) continue;
-    console.error(`measuring ${name}`);
-    const tool = await start();
-    try {
-      results.set(name, await measure(tool, origin, runs, sizes));
-    } finally {
-      await tool.close();
+  const tools: Tool[] = [];
+  const steps = stepPages.map((path) => origin + path);
+  let results: Map<string, Figures>;
+  try {
+    for (const [name, start] of Object.entries(starters(root, scratch))) {
+      if (name === 'handrail' || (only ?? name) === name) tools.push(await start());
     }
+    results = await measure(tools, pages, steps, runs, sizes);
+  } finally {
+    for (const tool of tools) await tool.close();
   }
   report(
     'Full snapshot after the body was replaced, in ms. Ratio: fastest peer over handrail.',
     'fresh',
-    snapshotPages,
+    pages,
     results,
     sizes,
   );
-  report('Full snapshot of an unchanged page, in ms.', 'unchanged', snapshotPages, results, sizes);
-  report('Tokens of the full snapshot. Ratio: handrail over smallest peer.', 'tokens', snapshotPages, results, sizes);
-  report('A click and its outcome, in ms. Ratio: fastest peer over handrail.', 'step', stepPages, results, sizes);
+  report('Full snapshot of an unchanged page, in ms.', 'unchanged', pages, results, sizes);
+  report('Tokens of the full snapshot. Ratio: handrail over smallest peer.', 'tokens', pages, results, sizes);
+  report('A click and its outcome, in ms. Ratio: fastest peer over handrail.', 'step', steps, results, sizes);
 
-  const meanFor = (name: string, kind: string, more = 0): number =>
-    meanOf(snapshotPages.map((page) => more + (results.get(name)?.get(`${kind} ${page}`) ?? NaN)));
-  const start = await median(21, () => run(join(root, 'build/bin/handrail'), ['--version']));
-  const floor = meanFor('handrail', 'bare', start);
-  console.log(`\nA process start (${start.toFixed(1)} ms) and a bare walk of a new body: ${floor.toFixed(1)} ms.`);
+  const meanFor = (name: string, kind: string): number =>
+    meanOf(pages.map((page) => results.get(name)?.get(`${kind} ${page}`) ?? NaN));
+  const floor = meanFor('handrail', 'floor');
+  const best = meanOf(
+    pages.map((page) =>
+      Math.min(...[...results.values()].slice(1).map((figures) => figures.get(`fresh ${page}`) ?? NaN)),
+    ),
+  );
+  console.log(
+    `\nThe floor, a whole call that makes a bare walk of a new body: ${floor.toFixed(1)} ms, a ratio of ${(best / floor).toFixed(1)}.`,
+  );
   console.log(`A snapshot of a new body takes ${(meanFor('handrail', 'fresh') / floor).toFixed(1)} times that.`);
   const share = meanFor('handrail', 'words') / meanFor('handrail', 'tokens');
   console.log(`The pages' own words and the refs are ${(100 * share).toFixed(0)}% of handrail's tokens.`);
   const bars = (kind: string): [string, number][] => [...results.keys()].map((name) => [name, meanFor(name, kind)]);
   const chart = chartOf([
-    ['A full snapshot after the body was replaced', [['a start and a bare walk', floor], ...bars('fresh')]],
+    ['A full snapshot after the body was replaced', [['a bare walk', floor], ...bars('fresh')]],
     ['A full snapshot of an unchanged page', bars('unchanged')],
   ]);
   writeFileSync(join(root, 'build/snapshots.svg'), chart);

@@ -1,5 +1,6 @@
 // How many of the words that a page shows are in its snapshot. The browser's own layout says which are shown.
 import { basename } from 'node:path';
+import { unhide } from './pages';
 import type { Tool } from './tools';
 
 /** The text that has a size, is not transparent, and is neither off the page nor in a box that has shrunk to nothing. */
@@ -30,6 +31,7 @@ export async function reportWords(handrail: Tool, urls: string[]): Promise<void>
   let [allShown, allMissing] = [0, 0];
   for (const url of urls) {
     await handrail.open(url);
+    await handrail.evaluate(unhide);
     const letters = lettersIn(await handrail.fullSnapshot());
     const texts = (JSON.parse(await handrail.evaluate(shownText)) as string[]).map(wordsIn);
     const missing = texts.filter((words) => !letters.includes(words.join('')));

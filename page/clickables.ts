@@ -1,5 +1,5 @@
 // Elements that take clicks although their role does not say so.
-import { ancestry, attribute, boxesOf, styleOf, tagOf } from './dom';
+import { ancestry, attribute, boxesOf, kindOf, styleOf, tagOf } from './dom';
 import { Flag } from './flags';
 import { isSwitch, labelBeside } from './hints';
 import { hasGivenAway } from './ownership';
@@ -31,10 +31,32 @@ export const reactsToClicks = (element: Element): boolean =>
   listening.has(element) || attribute(element, 'onclick') !== null || styleOf(element).cursor === 'pointer';
 
 function holdsLikeItems(element: Element): boolean {
-  const kind = (item: Element): string => `${tagOf(item)} ${item.classList[0] ?? ''}`;
   const items = [...element.querySelectorAll(':scope>*')];
-  return items.length > 1 && new Set(items.map(kind)).size === 1;
+  return items.length > 1 && new Set(items.map(kindOf)).size === 1;
 }
+
+/** One of a list takes a click as a whole, however its parts look. */
+const isRow = ({ role }: Row, element: Element): boolean =>
+  role === 'row' ||
+  role === 'listitem' ||
+  [element.previousElementSibling, element.nextElementSibling].some(
+    (other) => other !== null && kindOf(other) === kindOf(element) && reactsToClicks(other),
+  );
+
+/** Each item of what listens for them all gets one ref: its own if it has several texts, or else its text's. */
+function markItems(holder: Element, inside: Row[], content: Row[]): void {
+  const texts = new Set(content);
+  inside.forEach((item, at) => {
+    const parts = item.node.parentNode === holder ? inside.slice(at + 1, at + 1 + item.size) : [];
+    const own = parts.filter((part) => texts.has(part));
+    if (own.length < 2 || holdsLists(item.node as Element)) return;
+    item.flags |= Flag.clickable;
+    for (const part of own) texts.delete(part);
+  });
+  for (const text of texts) text.flags |= Flag.delegating;
+}
+
+const holdsLists = (item: Element): boolean => item.querySelector('li,tr,[role=option],[role=listitem]') !== null;
 
 /** The icon of a button that has nothing else is no second thing to click. */
 function isAllOfControl(element: Element): boolean {
@@ -70,8 +92,8 @@ export function settleClickable(
   }
   const saysMore = content.some(({ name }) => /[\p{L}\p{N}]/u.test(name));
   if (controls > 0 && (!saysMore || hint === Hint.listener)) return;
-  if (content.length > 1 && (hint === Hint.cursor || holdsLikeItems(element))) {
-    for (const inner of content) inner.flags |= Flag.delegating;
+  if (content.length > 1 && !isRow(row, element) && holdsLikeItems(element)) {
+    markItems(element, inside, content);
     if (hint === Hint.listener) return;
   }
   if (hint === Hint.listener && (size > maxListenerRows || row.role === 'tabpanel')) return;

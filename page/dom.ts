@@ -124,3 +124,6 @@ export function boxesOf(node: Node): DOMRect[] {
   range.selectNodeContents(node);
   return [...range.getClientRects()].filter(hasArea);
 }
+
+/** The same for the items of a list, whatever their states. */
+export const kindOf = (element: Element): string => `${tagOf(element)} ${element.classList[0] ?? ''}`;

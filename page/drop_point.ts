@@ -10,7 +10,7 @@ import {
   type Spot,
   spotPoint,
 } from './aim';
-import { ancestry, boxesOf, styleOf, tagOf } from './dom';
+import { ancestry, boxesOf, kindOf, styleOf } from './dom';
 
 export type Side = 'onto' | 'before' | 'after';
 
@@ -18,7 +18,6 @@ const items = 'li,tr,[role=row],[role=listitem],[role=option],[role=treeitem],[r
 /** How far from an item's edge the pointer goes. */
 const inset = 0.2;
 
-const kindOf = (element: Element): string => `${tagOf(element)} ${element.classList[0] ?? ''}`;
 const isInView = ({ x, y }: Point): boolean => x >= 0 && y >= 0 && x < innerWidth && y < innerHeight;
 
 /** The entry of a list that a node is part of. */

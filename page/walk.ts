@@ -288,7 +288,8 @@ export class Walker {
     );
     const flows = display === 'inline' || display === 'contents';
     if (display !== 'contents') noteConcealment(visit, !flows);
-    if (visit.concealer && visit.around & Around.silent && !sought.has(element)) return void this.keepColumn(element, tag);
+    if (visit.concealer && visit.around & Around.silent && !sought.has(element))
+      return void this.keepColumn(element, tag);
     if (editorBoxes.size > 0 && editorBoxes.has(element)) visit.around |= Around.codeEditor;
 
     let role = !isVisible || (kind & Tag.phrase && has === 0) ? '' : roleOf(element, tag, (has & Has.aria) !== 0);

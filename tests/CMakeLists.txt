@@ -17,7 +17,7 @@ endfunction()
 add_tests(unit handrail_frontends handrail_backends rapidcheck)
 target_sources(unit_tests PRIVATE unit/trees.cpp)
 
-add_tests(engine handrail_frontends)
+add_tests(engine handrail_frontends handrail_backends)
 add_unit(engine_tests fake_backend engine/fake_*.cpp)
 
 add_tests(library handrail::handrail)

@@ -44,7 +44,7 @@ void add_remembered(const Context& context, const ViewPtr& earlier, Resolutions&
     if (!ref || elements.by_target.contains(std::string(string_of(*text)))) continue;
     for (const ViewPtr& view : {earlier, context.session.last_snapshot}) {
       if (const auto found = view ? context.session.refs.locate(*ref, *view) : std::nullopt)
-        elements.by_target.emplace(string_of(*text), Element{view, found->node, *ref});
+        elements.by_target.emplace(string_of(*text), Element{view, *found, *ref});
     }
   }
 }

@@ -119,7 +119,9 @@ struct Travel : Args {
     Browsing& browser = context.session.browsing();
     browser.set_discarding(discard);
     Steps == 0 ? browser.reload(context.deadline) : browser.traverse_history(Steps, context.deadline);
-    return arrive(context.session, shape.options(context), context.deadline);
+    SnapshotOptions options = shape.options(context);
+    options.shortens_frame = Steps != 0 && options.budget.is_limited();
+    return arrive(context.session, options, context.deadline);
   }
 };
 

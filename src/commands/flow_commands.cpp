@@ -59,6 +59,12 @@ struct Record : Args {
   }
 };
 
+Lines lines_of_file(const Context& context, const std::string& bytes, const std::string& path) {
+  Session saved;
+  saved.bind_other(context.host.backends().saved_file(bytes, path), 0);
+  return lasting_snapshot(saved, {}, context.deadline);
+}
+
 // A snapshot's text, or else anything that --file takes.
 std::vector<std::string> saved_lines(const Context& context, const std::string& path) {
   if (!os::exists(path))
@@ -66,11 +72,7 @@ std::vector<std::string> saved_lines(const Context& context, const std::string& 
   const std::string bytes = os::read_file(path);
   const std::string text = decode_text_file(bytes);
   std::vector<std::string> lines = stable_lines(replaced(replaced(text, "\r\n", "\n"), "\r", "\n"));
-  if (lines.empty()) {
-    Session saved;
-    saved.bind_other(context.host.backends().saved_file(bytes, path), 0);
-    lines = lasting_snapshot(saved, {}, context.deadline);
-  }
+  if (lines.empty()) lines = lines_of_file(context, bytes, path);
   const auto is_fold = [](const std::string& line) {
     return line.ends_with(" folded)") || line.ends_with("made without --full)\"");
   };
@@ -114,8 +116,11 @@ struct Assert : Args {
     if ((text && trim(*text).empty()) || url == "") context.reject("Empty text is in everything");
     if (snapshot.empty())
       assert_that(context.session, {text, ref, state, url.value_or(""), gone}, value, context.deadline);
+    const auto lay_out = [&](const Lines& lines) {
+      return lines_of_file(context, "page \"\"\n" + join(lines, "\n"), snapshot);
+    };
     if (!snapshot.empty() && !update)
-      assert_snapshot(context.session, ref, saved_lines(context, snapshot), context.deadline);
+      assert_snapshot(context.session, ref, saved_lines(context, snapshot), lay_out, context.deadline);
     if (!update) return {"it holds"};
     const std::vector<std::string> lines = lasting_snapshot(context.session, ref, context.deadline);
     if (lines.empty())

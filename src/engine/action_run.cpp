@@ -79,7 +79,6 @@ Element ActionRun::resolve_beside(const Element& first, const Target& target) {
 
 Element ActionRun::find(const Target& target) {
   Element element = resolve(target, limits_.deadline.reserving(reporting_reserve).within(locator_timeout));
-  if (element.rebound) note_rebinding(element);
   unused_view_ = element.view;
   return element;
 }
@@ -118,10 +117,6 @@ void ActionRun::remember_opener() {
   }
 }
 
-void ActionRun::note_rebinding(const Element& element) {
-  note(fmt::format("e{} was re-rendered; this is the one element that fits it", element.ref));
-}
-
 bool ActionRun::may_yet_react() {
   auto* const page = session_.as<WebPage>();
   return page != nullptr && page->may_yet_react();
@@ -150,12 +145,10 @@ bool ActionRun::leave_field(const Element& field, bool has_picker) {
 bool ActionRun::deliver(const Target& target, const Plan& plan, const std::optional<Primitive>& if_unfocusable) {
   if (unsettled_) observe();
   const Deadline retry_time = limits_.deadline.reserving(reporting_reserve).within(limits_.retry_time);
-  bool rebound = false;
   bool is_unfocusable = false;
   int bounces = 0;
   for (;;) {
     const Element element = resolve(target, retry_time.within(locator_timeout));
-    rebound = rebound || element.rebound;
     latest_ = element.view;
     if (!delivered_) before_ = element.view;
     if (!subject_.view || (!delivered_ && (subject_.ref == element.ref || element.spot))) subject_ = element;
@@ -176,7 +169,6 @@ bool ActionRun::deliver(const Target& target, const Plan& plan, const std::optio
     }
     const std::optional<Obstacle>& obstacle = outcome_.obstacle;
     if (!obstacle) {
-      if (rebound) note_rebinding(element);
       unsettled_ = primitive.has_value() && !outcome_.was_needless;
       was_pointed_ =
           unsettled_ && (std::holds_alternative<Click>(*primitive) || std::holds_alternative<Drag>(*primitive) ||
@@ -347,10 +339,12 @@ ActionReply ActionRun::finish(std::string_view action, std::string headline) {
       session_.last_snapshot = session_.last_controls = latest_ =
           session_.capture({.bounds = true}, Deadline(std::max(limits_.deadline.left(), reporting_reserve)));
     remember_opener();
-    changes = report_changes(session_, before_, latest_, {.format = format_}, subject_handle());
-    if (!is_new_page) note_focus();
-    if (!is_new_page && action != "select-text" && action != "fill") note_selection();
-    reply.text += (changes.text.empty() ? "" : "\n" + changes.text) + without_changes(!changes.text.empty());
+    changes = report_action(session_, before_, latest_, {.format = format_}, subject_handle());
+    if (!is_new_page && !session_.is_quiet) note_focus();
+    if (!is_new_page && !session_.is_quiet && action != "select-text" && action != "fill") note_selection();
+    reply.text +=
+        (changes.text.empty() ? "" : "\n" + changes.text) + without_changes(!changes.text.empty() || session_.is_quiet);
+    if (!changes.earlier.empty()) reply.text += "\n" + changes.earlier;
   }
   if (const auto now = subject_now()) {
     reply.data.post_state = post_state(now->node());
@@ -377,7 +371,7 @@ void ActionRun::fail(const std::string& message, std::string suggestion) {
   constexpr Budget brief{.tokens = 600, .refs = 30};
   std::string changes;
   if (latest_ && before_)
-    changes = report_changes(session_, before_, latest_, {.budget = brief}, subject_handle()).text;
+    changes = report_action(session_, before_, latest_, {.budget = brief}, subject_handle()).all();
   throw Error(Code::action_failed, changes.empty() ? message : message + ". What did change:\n" + changes,
               std::move(suggestion));
 }

@@ -103,7 +103,6 @@ class ActionRun {
   void note_focus();
   void note_selection();
   std::string without_changes(bool has_lines);
-  void note_rebinding(const Element& element);
 
   Session& session_;
   Limits limits_;

@@ -115,15 +115,15 @@ std::vector<std::string> stable_lines(std::string_view snapshot) {
 
 std::vector<std::string> lasting_snapshot(Session& session, const Target& root, Deadline deadline) {
   // The caller does not see this snapshot, so it must not become the base of the next diff.
-  const std::pair seen(session.last_snapshot, session.last_controls);
+  const std::tuple seen(session.last_snapshot, session.last_controls, session.told);
   const Reply<Snapshot> reply =
       snapshot(session, {.budget = {Budget::unlimited, Budget::unlimited}, .root = root}, capture_deadline(deadline));
-  std::tie(session.last_snapshot, session.last_controls) = seen;
+  std::tie(session.last_snapshot, session.last_controls, session.told) = seen;
   return stable_lines(reply.text);
 }
 
-void assert_snapshot(Session& session, const Target& root, const std::vector<std::string>& expected,
-                     Deadline deadline) {
+void assert_snapshot(Session& session, const Target& root, const Lines& expected,
+                     const std::function<Lines(const Lines&)>& lay_out, Deadline deadline) {
   retry_until(
       session, deadline,
       [&]() -> std::string {
@@ -131,7 +131,8 @@ void assert_snapshot(Session& session, const Target& root, const std::vector<std
             !holds(session, session.capture_for({}, {}, capture_deadline(deadline), {&root, 1}), {.element = root}))
           return printable(root.text()) + " is not there";
         const std::vector<std::string> found = lasting_snapshot(session, root, deadline);
-        return found == expected ? "" : "The snapshot differs from the saved one:\n" + differences(expected, found);
+        if (found == expected || lay_out(found) == lay_out(expected)) return "";
+        return "The snapshot differs from the saved one:\n" + differences(expected, found);
       },
       "If the change is meant, save it with --update.");
 }

@@ -155,6 +155,27 @@ bool Binding::holds_once_shown(View& view, const Match& match, const Shown& told
   return (is_subject && names_itself) || is_same_record(*shown_, *now, match.changes, told.subject);
 }
 
+bool Binding::carries_over(View& view, NodeIndex node, const Shown& told) const {
+  const ContextPtr now = view.context_of(node);
+  Match match = match_at(view, node);
+  if (now->own.text != shown_->own.text) return false;
+  // It is only there to be read from.
+  if (is(now->role, scope) && !is(now->role, dialog_box) && !is_actionable(view.tree[node])) return true;
+  if (!shown_->is_key_unique || !now->is_key_unique) return false;
+  if (match.changes.empty()) return holds(view, match);
+  // Other words over it, at the start of a box around it or in its dialog, mean another view or another question.
+  const std::span<const Fact> title =
+      shown_->pane ? label_in(*shown_->pane, shown_->own.node) : std::span<const Fact>();
+  const auto is_other = [&](const Difference& each) {
+    if (!each.was || each.was->kind >= Fact::Kind::control) return false;
+    const bool is_title = each.part == Part::pane && !title.empty() && each.was->node == title.back().node;
+    const bool is_column = each.now && view.tree[each.now->node].role == Role::columnheader && each.is_tick();
+    return (each.part == Part::header && !is_column) || each.part == Part::outer || is_title || shown_->in_dialog;
+  };
+  match.is_replaced = false;
+  return told.is_read && std::ranges::none_of(match.changes, is_other) && holds_once_shown(view, match, told);
+}
+
 bool Binding::holds_through_press(View& view, const Match& match) const {
   constexpr std::uint32_t taken = checked | pressed | selected | expanded | current;
   const Node& node = view.tree[match.node];

@@ -43,6 +43,8 @@ class Binding {
   // belongs to the same record, and so can be read.
   bool holds(View& view, const Match& match) const;
   bool holds_once_shown(View& view, const Match& match, const Shown& told) const;
+  // As holds_once_shown(), for the new node that a diff pairs with its own.
+  bool carries_over(View& view, NodeIndex node, const Shown& told) const;
   bool holds_through_press(View& view, const Match& match) const;
   bool can_be_read(View& view, const Match& match) const;
 

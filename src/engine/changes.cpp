@@ -1,238 +1,167 @@
 #include "engine/changes.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "base/text.hpp"
-#include "model/diff.hpp"
-#include "model/rank.hpp"
+#include "engine/reporter.hpp"
 
 namespace handrail {
 namespace {
 
-// Removals matter less than additions, so they get few lines.
-constexpr std::size_t max_removals = 12;
-constexpr std::size_t max_announcements = 3;
-// Room for the headline and the events around the changes.
-constexpr int reserved_tokens = 300;
-constexpr int reserved_refs = 3;
+constexpr std::size_t min_returned_lines = 3;
+constexpr Budget catching_up{.tokens = 1500, .refs = 100};
 
-Outline outline_of(const Tree& tree, const SnapshotOptions& options) {
-  return make_outline(
-      tree, {.controls_only = options.controls_only, .with_invisible = options.with_invisible, .in_pieces = true});
+bool is_same_document(const View& one, const View& other) { return one.tree[0].handle == other.tree[0].handle; }
+
+// Without an anchor, but with a route such as #/orders/7.
+std::string_view page_of(const View& view) {
+  const std::string_view url = view.tree[0].url;
+  const std::size_t mark = url.find('#');
+  return mark != std::string_view::npos && url.find_first_of("/=!", mark) == std::string_view::npos
+             ? url.substr(0, mark)
+             : url;
 }
 
-class Reporter {
- public:
-  Reporter(Session& session, const ViewPtr& before, const ViewPtr& after, const SnapshotOptions& options,
-           Handle subject)
-      : session_(session),
-        before_(before),
-        after_(after),
-        options_(options),
-        old_(outline_of(before->tree, options)),
-        new_(outline_of(after->tree, options)),
-        is_new_page_(before->tree[0].handle != after->tree[0].handle),
-        told_{.before = before.get(), .subject = subject, .is_read = !session.is_in_batch} {
-    options_.style.focus = false;
-    if (options_.budget.tokens != Budget::unlimited)
-      options_.budget.tokens -= std::min(reserved_tokens, options_.budget.tokens / 10);
-    if (options_.budget.refs != Budget::unlimited)
-      options_.budget.refs -= std::min(reserved_refs, options_.budget.refs / 10);
-    if (is_new_page_) {
-      for (std::uint32_t line = 1; line < new_.lines.size(); ++line) changes_.push_back({Change::Kind::added, line});
-    } else {
-      find_changes();
+Changes as_snapshot(Session& session, const ViewPtr& view, SnapshotOptions options) {
+  options.shortens_frame = !options.diff;
+  return {.text = show(session, view, {}, options).text};
+}
+
+Changes report(Session& session, Comparison& comparison, const SnapshotOptions& options, Handle subject) {
+  Reporter reporter(session, comparison, options, subject);
+  std::vector<Event> announcements =
+      is_same_document(*comparison.before, *comparison.after) ? reporter.announcements() : std::vector<Event>();
+  reporter.keep_refs();
+  if (session.is_quiet) return {.announcements = std::move(announcements)};
+  Changes changes = options.format == Format::text && reporter.is_mostly_new()
+                        ? as_snapshot(session, comparison.after, options)
+                        : reporter.print();
+  changes.announcements = std::move(announcements);
+  return changes;
+}
+
+Changes report_new_page(Session& session, const ViewPtr& view, const SnapshotOptions& options) {
+  if (session.is_quiet) return {};
+  if (options.format == Format::text) return as_snapshot(session, view, options);
+  TreeBuilder nothing;
+  nothing.open({.role = Role::document});
+  nothing.close();
+  Comparison everything(std::make_shared<View>(nothing.finish()), view, options);
+  return Reporter(session, everything, options, {}).print();
+}
+
+// A page that has come back: from behind a dialog or a menu, or by being loaded again. Null if the caller knows none.
+std::unique_ptr<Comparison> compare_with_earlier(Session& session, const ViewPtr& after, const SnapshotOptions& options,
+                                                 std::size_t arrivals) {
+  std::vector<ViewPtr> views = session.told.earlier();
+  if (session.told.view() && !is_same_document(*session.told.view(), *after)) views.push_back(session.told.view());
+  for (const ViewPtr& earlier : views | std::views::reverse) {
+    if (page_of(*earlier) != page_of(*after) || earlier->tree[0].name != after->tree[0].name ||
+        earlier->tree.first_with(unread))
+      continue;
+    auto comparison = std::make_unique<Comparison>(earlier, after, options);
+    const Outline& outline = comparison->new_outline;
+    std::size_t known = 0;
+    for (const Change& change : comparison->changes) {
+      if (change.kind != Change::Kind::same) continue;
+      const Line& line = outline.lines[change.line];
+      // In one document, a view that was made anew may be another record's. In another, the folds' refs are lost.
+      known += (is_same_document(*earlier, *after)
+                    ? earlier->find(outline.node_of(outline.items[line.first]).handle).has_value()
+                    : session.told.has(outline, line))
+                   ? 1
+                   : 0;
     }
+    const std::size_t same = comparison->count(Change::Kind::same);
+    const bool is_known = is_same_document(*earlier, *after) ? 4 * known >= 3 * same : known == same;
+    if (is_known && same >= min_returned_lines && 2 * comparison->arrivals() < std::min(arrivals, outline.lines.size()))
+      return comparison;
   }
+  return nullptr;
+}
 
-  Changes run() {
-    if (!is_new_page_) announce();
-    const std::vector<bool> shown = choose();
-    const auto hidden = static_cast<std::size_t>(std::ranges::count(shown, false));
-    const auto arrivals = static_cast<std::size_t>(std::ranges::count_if(changes_, is_arrival));
-    const bool is_mostly_new = arrivals > 20 && arrivals * 4 > new_.lines.size() * 3;
-    if (options_.format == Format::text && (is_new_page_ || (is_mostly_new && hidden != 0))) {
-      options_.style.focus = true;
-      result_.text = show(session_, after_, {}, options_).text;
-      return std::move(result_);
-    }
-    if (!is_new_page_ && old_.items[0].name != new_.items[0].name) {
-      add_line("~ " + render_header(after_->tree), "changed", {node_data(after_->tree[0])});
-    }
-    for (std::size_t at = 0; at < changes_.size(); ++at) {
-      if (shown[at]) add(changes_[at]);
-    }
-    if (hidden != 0) add_fold(shown);
-    return std::move(result_);
+// Tells the changes from `told` to `before` that `after` still has, and that the action's own diff has left unsaid.
+std::string catch_up(Session& session, const ViewPtr& told, const Comparison& own) {
+  const SnapshotOptions options{.budget = catching_up};
+  Comparison missed(told, own.after, options);
+  std::vector<bool> is_said(own.new_outline.lines.size());
+  boost::unordered_flat_set<Hash> gone;
+  for (const Change& change : own.changes) {
+    if (change.kind == Change::Kind::removed) gone.insert(key_of(own.old_outline, own.old_outline.lines[change.line]));
+    if (change.kind != Change::Kind::removed)
+      is_said[change.line] = change.kind != Change::Kind::same && change.kind != Change::Kind::moved;
+    if (change.kind == Change::Kind::changed)
+      gone.insert(key_of(own.old_outline, own.old_outline.lines[change.old_line]));
   }
-
- private:
-  static bool is_arrival(const Change& change) { return change.kind != Change::Kind::removed; }
-
-  // An identical line still counts as changed if its ref is stale: the caller needs the new one.
-  void find_changes() {
-    const std::vector<Change> all = diff({old_, before_->rows()}, {new_, after_->rows()});
-    std::ranges::copy_if(all, std::back_inserter(changes_),
-                         [](const Change& each) { return each.kind != Change::Kind::same; });
-    const std::vector<bool> shown = choose();
-    told_.folded.assign(after_->tree.size(), options_.controls_only);
-    for (std::size_t at = 0; at < changes_.size(); ++at) {
-      if (!is_arrival(changes_[at])) continue;
-      for (const Item& item : new_.items_of(new_.lines[changes_[at].line]))
-        told_.folded[item.position.node] = !shown[at];
-    }
-    std::vector<std::vector<Ref>> held(all.size());
-    for (std::size_t at = 0; at < all.size(); ++at) {
-      if (all[at].kind == Change::Kind::same) held[at] = refs_on(*before_, old_, all[at].old_line, nullptr);
-    }
-    session_.refs.renew_shown(*after_, told_);
-    changes_.clear();
-    for (std::size_t at = 0; at < all.size(); ++at) {
-      const bool had_refs = std::ranges::any_of(held[at], [](Ref ref) { return ref != 0; });
-      if (all[at].kind != Change::Kind::same) {
-        changes_.push_back(all[at]);
-      } else if (had_refs && !still_hold(held[at], all[at].line)) {
-        changes_.push_back({Change::Kind::changed, all[at].line});
-      }
-    }
+  std::erase_if(missed.changes, [&](const Change& change) {
+    return change.kind == Change::Kind::removed &&
+           gone.contains(key_of(missed.old_outline, missed.old_outline.lines[change.line]));
+  });
+  for (Change& change : missed.changes) {
+    if (change.kind != Change::Kind::removed && is_said[change.line]) change.kind = Change::Kind::same;
   }
+  if (missed.changes.size() == missed.count(Change::Kind::same) + missed.count(Change::Kind::kept)) return "";
+  const std::string text = Reporter(session, missed, options, {}).print_lines().text;
+  return text.empty() ? "" : "before that, since your last reply:\n" + text;
+}
 
-  std::vector<Ref> refs_on(View& view, const Outline& outline, std::uint32_t line, const Shown* told) {
-    std::vector<Ref> refs;
-    for (const Item& item : outline.items_of(outline.lines[line])) {
-      if (item.wants_ref)
-        refs.push_back(session_.refs.is_bound(view.tree[item.position.node].handle) || told != nullptr
-                           ? session_.refs.existing(view, item.position.node, told)
-                           : 0);
-    }
-    return refs;
-  }
+bool has_popup(const Comparison& comparison) {
+  return std::ranges::any_of(comparison.changes, [&](const Change& change) {
+    const Outline& outline = comparison.old_outline;
+    const Role role =
+        change.kind == Change::Kind::removed ? outline.items[outline.lines[change.line].first].role : Role::generic;
+    return is(role, dialog_box) || role == Role::menu || role == Role::listbox;
+  });
+}
 
-  bool still_hold(const std::vector<Ref>& held, std::uint32_t line) {
-    const std::vector<Ref> now = refs_on(*after_, new_, line, &told_);
-    for (std::size_t at = 0; at < std::min(held.size(), now.size()); ++at) {
-      if (held[at] != 0 && now[at] == 0) return false;
-    }
-    // A ref whose element has a new handle is renewed too.
-    for (const Item& item : new_.items_of(new_.lines[line])) {
-      if (item.wants_ref && !session_.refs.is_bound(after_->tree[item.position.node].handle) &&
-          session_.refs.existing(*after_, item.position.node, &told_) != 0)
-        session_.refs.assign(*after_, item.position.node, &told_);
-    }
-    return true;
-  }
-
-  // Removals get budget only after changes in dialogs, alerts and the like.
-  std::vector<bool> choose() const {
-    std::vector<bool> shown(changes_.size(), !options_.budget.is_limited());
-    if (!options_.budget.is_limited() || changes_.empty()) return shown;
-    const std::vector<Rank> ranks =
-        changes_.size() > max_removals ? rank_lines(new_) : std::vector<Rank>(new_.lines.size());
-    std::vector<std::pair<Rank, std::size_t>> order;
-    for (std::size_t at = 0, removals = 0; at < changes_.size(); ++at) {
-      if (is_arrival(changes_[at])) {
-        order.emplace_back(ranks[changes_[at].line], at);
-      } else if (removals++ < max_removals) {
-        order.emplace_back(Rank::form, at);
-      }
-    }
-    std::ranges::sort(order);
-    LineCost spent{.tokens = 25, .refs = 1};
-    for (const auto& [rank, at] : order) {
-      const Outline& outline = is_arrival(changes_[at]) ? new_ : old_;
-      const LineCost cost = line_cost(outline, outline.lines[changes_[at].line], options_.style);
-      spent = {spent.tokens + cost.tokens, spent.refs + cost.refs};
-      if (spent.tokens > options_.budget.tokens || spent.refs > options_.budget.refs) break;
-      shown[at] = true;
-    }
-    return shown;
-  }
-
-  void add_line(const std::string& line, std::string_view kind, ChangeData data) {
-    result_.text += (result_.text.empty() ? "" : "\n") + line;
-    data.change = kind;
-    data.line = line;
-    if (options_.format == Format::json) result_.data.push_back(std::move(data));
-  }
-
-  void add(const Change& change) {
-    const bool is_removal = change.kind == Change::Kind::removed;
-    const bool is_addition = change.kind == Change::Kind::added;
-    const Outline& outline = is_removal ? old_ : new_;
-    const Line& line = outline.lines[change.line];
-    // Indentation is relative to the outermost of a block of lines that came or went together.
-    const bool is_nested = block_ && block_->kind == change.kind && change.line < outline.lines[block_->line].end;
-    if (!is_nested) block_ = change;
-    std::string text = is_addition ? "+ " : "~ ";
-    if (is_removal) text = "- ";
-    append_indent(text, line.depth - outline.lines[block_.value_or(change).line].depth);
-    const RefSource refs =
-        is_removal ? RefSource{.of_node = [](NodeIndex) { return Ref{0}; }} : session_.refs.source(*after_, &told_);
-    append_line(text, outline, line, refs, options_.style);
-    const auto items = outline.items_of(line);
-    const auto with_ref = std::ranges::find(items, true, &Item::wants_ref);
-    const Item& main = with_ref != items.end() ? *with_ref : items.back();
-    ChangeData data{node_data(outline.node_of(main))};
-    if (main.role == Role::text) data.name = main.name;
-    if (main.wants_ref && !is_removal) data.ref_id = ref_id(refs.of_node(main.position.node));
-    const std::string_view kind = is_addition ? "added" : "changed";
-    add_line(text, is_removal ? "removed" : kind, std::move(data));
-  }
-
-  void add_fold(const std::vector<bool>& shown) {
-    std::vector<std::uint32_t> arrivals;
-    std::size_t removals = 0;
-    for (std::size_t at = 0; at < changes_.size(); ++at) {
-      if (shown[at]) continue;
-      if (is_arrival(changes_[at])) {
-        arrivals.push_back(changes_[at].line);
-      } else {
-        ++removals;
-      }
-    }
-    if (removals != 0)
-      add_line(fmt::format("- ({} removed)", count_of(removals, "more line")), "removed", {{"more"}, "", removals});
-    if (arrivals.empty()) return;
-    const auto [first, last] = new_.range_of(arrivals.front(), arrivals.back() + 1);
-    const Ref ref = session_.refs.assign_fold_range(*after_, first, last);
-    add_line(fmt::format("+ more [e{}] ({} folded)", ref, count_of(arrivals.size(), "line")), "folded",
-             {{"more"}, ref_id(ref), arrivals.size()});
-  }
-
-  void announce() {
-    const Tree& tree = after_->tree;
-    std::vector<NodeIndex> regions;
-    for (const Change& change : changes_) {
-      if (!is_arrival(change) || regions.size() == max_announcements) continue;
-      NodeIndex region = new_.items[new_.lines[change.line].last - 1].position.node;
-      const NodeIndex source = region;
-      while (region != 0 && !tree[region].has(live)) region = tree[region].parent;
-      if (region == 0 || std::ranges::count(regions, region) != 0) continue;
-      regions.push_back(region);
-      // A long live region is a log: only its new entry is announced.
-      const std::string text = collapse_space(tree.text_of(tree[region].end - region > 8 ? source : region, 300));
-      if (!text.empty()) result_.announcements.push_back(announcement(text));
-    }
-  }
-
-  Session& session_;
-  const ViewPtr& before_;
-  const ViewPtr& after_;
-  SnapshotOptions options_;
-  Outline old_;
-  Outline new_;
-  bool is_new_page_;
-  Shown told_;
-  std::vector<Change> changes_;
-  std::optional<Change> block_;
-  Changes result_;
-};
+Changes report_return(Session& session, Comparison& comparison, const SnapshotOptions& options, Handle subject,
+                      const std::string& lead) {
+  Changes changes = report(session, comparison, options, subject);
+  changes.text = lead + (changes.text.empty() ? "" : ", but for:\n" + changes.text);
+  return changes;
+}
 
 }  // namespace
 
 Changes report_changes(Session& session, const ViewPtr& before, const ViewPtr& after, const SnapshotOptions& options,
                        Handle subject) {
-  return Reporter(session, before, after, options, subject).run();
+  if (!is_same_document(*before, *after)) return report_new_page(session, after, options);
+  Comparison comparison(before, after, options);
+  return report(session, comparison, options, subject);
+}
+
+Changes report_action(Session& session, const ViewPtr& before, const ViewPtr& after, const SnapshotOptions& options,
+                      Handle subject) {
+  if (session.is_quiet) return report_changes(session, before, after, options, subject);
+  const ViewPtr told = session.told.view();
+  const bool recalls = options.format == Format::text && told && !told->tree.first_with(unread);
+  Changes changes;
+  bool is_replaced = !is_same_document(*before, *after) || (recalls && !is_same_document(*told, *after));
+  if (is_replaced) {
+    const auto earlier =
+        recalls && !session.is_in_batch ? compare_with_earlier(session, after, options, SIZE_MAX) : nullptr;
+    changes = earlier ? report_return(session, *earlier, options, {},
+                                      render_header(after->tree) + "\n= the page is as you last saw it")
+                      : report_new_page(session, after, options);
+  } else {
+    Comparison own(before, after, options);
+    is_replaced = 2 * own.count(Change::Kind::removed) > own.old_outline.lines.size();
+    if (const auto earlier = recalls && is_replaced && has_popup(own)
+                                 ? compare_with_earlier(session, after, options, own.arrivals())
+                                 : nullptr) {
+      std::erase_if(own.changes, [](const Change& change) { return change.kind != Change::Kind::removed; });
+      const std::string closed = Reporter(session, own, options, subject).print_lines().text;
+      changes = report_return(session, *earlier, options, subject, closed + "\n= the page is back as you last saw it");
+    } else {
+      changes = report(session, own, options, subject);
+      const bool is_whole = !changes.text.empty() && !contains("+-~=", changes.text.substr(0, 1));
+      if (recalls && !is_whole && told != before && !reads_the_same(*told, *before))
+        changes.earlier = catch_up(session, told, own);
+    }
+  }
+  session.told.move_on(after, is_replaced);
+  return changes;
 }
 
 bool reads_the_same(const View& before, const View& after) {

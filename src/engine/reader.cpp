@@ -19,7 +19,7 @@ std::optional<NodeIndex> cursor_in(Session& session, View& view) {
     return cursor ? view.find(*cursor) : std::nullopt;
   }
   const auto found = session.cursor == 0 ? std::nullopt : session.refs.locate(session.cursor, view);
-  return found ? std::optional(found->node) : std::nullopt;
+  return found ? std::optional(*found) : std::nullopt;
 }
 
 std::vector<bool> having_role(const Tree& tree, const std::string& role) {

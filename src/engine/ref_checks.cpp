@@ -59,7 +59,7 @@ Element resolve_to_act(Session& session, Ref ref, ViewPtr view, bool was_aimed_a
     if (match && binding->holds(*view, *match)) {
       session.refs.follow(ref, *view, match->node);
       view->refs[match->node] = ref;
-      return {view, match->node, ref, match->is_replaced};
+      return {view, match->node, ref};
     }
     if (!match || !binding->may_change_by_itself(*match) || watch.passed() || quiet >= longest)
       session.refs.reject(ref, *view);

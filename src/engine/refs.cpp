@@ -73,6 +73,14 @@ void Refs::follow(Ref ref, View& view, NodeIndex node) {
   by_key_[known.shown().key] = ref;
 }
 
+bool Refs::carry(Ref ref, View& view, NodeIndex node, const Shown& told) {
+  const Binding& known = entries_.at(ref).binding;
+  const bool is_free = !view.find(known.handle()) && !view.tree.has_hidden(known.handle()) && view.refs[node] == 0;
+  if (!is_free || !known.carries_over(view, node, told)) return false;
+  follow(ref, view, node);
+  return true;
+}
+
 void Refs::forget_all_but(std::size_t newest) {
   std::vector<std::uint64_t> times;
   times.reserve(entries_.size());
@@ -142,14 +150,14 @@ RefSource Refs::source(View& view, const Shown* told) {
                                     TextPosition last) { return assign_fold_range(view, first, last); }};
 }
 
-std::optional<Refs::Found> Refs::locate(Ref ref, View& view) {
+std::optional<NodeIndex> Refs::locate(Ref ref, View& view) {
   const Binding* const known = binding(ref);
   const auto match = known != nullptr ? known->match(view) : std::nullopt;
   if (!match || !known->can_be_read(view, *match)) return std::nullopt;
-  return Found{match->node, match->is_replaced};
+  return match->node;
 }
 
-Refs::Found Refs::resolve(Ref ref, View& view) {
+NodeIndex Refs::resolve(Ref ref, View& view) {
   const auto found = locate(ref, view);
   if (!found) reject(ref, view);
   return *found;

@@ -11,11 +11,6 @@ namespace handrail {
 
 class Refs {
  public:
-  struct Found {
-    NodeIndex node = 0;
-    bool rebound = false;  // The handle was replaced, and this is the one element that fits.
-  };
-
   // The node's existing ref, or a new one. `shown` is for a reply that shows its context too.
   Ref assign(View& view, NodeIndex node, const Shown* told = nullptr);
   // The node's existing ref, or 0. Nothing is bound or renewed.
@@ -26,12 +21,14 @@ class Refs {
   void renew_shown(View& view, const Shown& told);
 
   // For reading. resolve() fails as reject() does.
-  std::optional<Found> locate(Ref ref, View& view);
-  Found resolve(Ref ref, View& view);
+  std::optional<NodeIndex> locate(Ref ref, View& view);
+  NodeIndex resolve(Ref ref, View& view);
   // For acting. Null for a ref that is unknown, forgotten or a fold's.
   Binding* binding(Ref ref);
   // Lets a ref that holds follow its element to a new handle.
   void follow(Ref ref, View& view, NodeIndex node);
+  // Hands a ref on to the node that a reply shows in the place of its own. Says whether it could.
+  bool carry(Ref ref, View& view, NodeIndex node, const Shown& told);
   // Code::element_not_found for a ref never given. Else Code::stale_ref, with what has changed and a new ref.
   [[noreturn]] void reject(Ref ref, View& view);
 

@@ -62,6 +62,7 @@ void Session::bind_other(std::unique_ptr<Backend> backend, Hash source) {
   other_ = std::move(backend);
   other_source_ = source;
   last_view = last_snapshot = last_controls = nullptr;
+  told = {};
   opener.reset();
   notices_.clear();
   written_field = cursor = 0;
@@ -164,8 +165,7 @@ Element Session::resolved(const Target& target, Element element) {
 Element Session::resolve(const ViewPtr& view, const Target& target) {
   if (target.empty()) return {view};
   if (const Ref* const ref = target.ref()) {
-    const Refs::Found found = refs.resolve(*ref, *view);
-    return resolved(target, {view, found.node, *ref, found.rebound});
+    return resolved(target, {view, refs.resolve(*ref, *view), *ref});
   }
   const std::vector<NodeIndex> matches = Session::matches(*view, target);
   if (matches.size() == 1 ||

@@ -5,6 +5,7 @@
 #include "engine/desktop.hpp"
 #include "engine/refs.hpp"
 #include "engine/reply.hpp"
+#include "engine/told.hpp"
 
 namespace handrail {
 
@@ -13,7 +14,6 @@ struct Element {
   ViewPtr view;
   NodeIndex index = 0;
   Ref ref = 0;
-  bool rebound = false;
   std::optional<Spot> spot{};
   std::string place{};  // The spot, as the caller wrote it.
 
@@ -85,6 +85,7 @@ class Session {
   ViewPtr last_view;
   ViewPtr last_snapshot;
   ViewPtr last_controls;  // The last snapshot, even if it showed only controls.
+  Told told;
   // A button that hid itself, with the rest of the page, by opening a popup; and that popup.
   std::optional<std::pair<Element, Handle>> opener;
   // A field that the last action filled without focusing it. Keys without a target go to it.
@@ -97,6 +98,8 @@ class Session {
   Resolutions* resolutions = nullptr;
   // The caller reads no reply until the batch is over.
   bool is_in_batch = false;
+  // Its actions' changes are told at its end.
+  bool is_quiet = false;
 
  private:
   ViewPtr capture_picks(const std::vector<const Target*>& targets, CaptureOptions options, Deadline deadline);

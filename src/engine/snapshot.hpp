@@ -15,6 +15,8 @@ struct SnapshotOptions {
   bool controls_only = false;
   bool with_invisible = false;
   bool diff = false;
+  // After a step from page to page: the header, sidebars and footer that the caller has seen are a line each.
+  bool shortens_frame = false;
 };
 
 struct ChangeData : NodeData {

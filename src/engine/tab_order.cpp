@@ -200,7 +200,7 @@ class Tabber {
     std::set<NodeIndex> visited;
     for (const TabStop& stop : stops_) {
       const auto found = stop.ref == 0 ? std::nullopt : session_.refs.locate(stop.ref, *view_);
-      visited.insert(found ? found->node : view_->find(stop.handle).value_or(0));
+      visited.insert(found ? *found : view_->find(stop.handle).value_or(0));
     }
     const auto is_entered = [&](NodeIndex at) {
       const auto inside = visited.lower_bound(at);

@@ -33,7 +33,7 @@ std::vector<NodeIndex> matches_of(Session& session, const ViewPtr& view, const T
   if (ref == nullptr) return Session::matches(*view, target);
   if (!session.refs.is_known(*ref)) session.refs.resolve(*ref, *view);
   const auto found = session.refs.locate(*ref, *view);
-  return found ? std::vector{found->node} : std::vector<NodeIndex>();
+  return found ? std::vector{*found} : std::vector<NodeIndex>();
 }
 
 std::string wording(const Condition& condition) {

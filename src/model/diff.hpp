@@ -7,20 +7,27 @@
 namespace handrail {
 
 struct Change {
-  enum class Kind : std::uint8_t { added, removed, changed, same };
+  // A line that is `kept` is the same too, but so much has changed around it that it needs saying.
+  enum class Kind : std::uint8_t { added, removed, changed, moved, kept, same };
 
   Kind kind;
   std::uint32_t line;          // In the old outline for a removal, else in the new one.
-  std::uint32_t old_line = 0;  // For a line that has changed or is the same.
+  std::uint32_t old_line = 0;  // For a line that is in both.
 };
 
 struct DiffSide {
+  DiffSide(const Outline& its_outline, const Rows& its_rows);
+
   const Outline& outline;
   const Rows& rows;
+  // For each line, the first words of the record that it is in, which say which record that is. Empty outside any.
+  std::vector<std::string_view> labels;
 };
 
-// Every line of the new outline in its order, with removals where they used to be. A line that moved is removed and
-// added. The focus is no change.
-std::vector<Change> diff(DiffSide before, DiffSide after);
+// Of all that a line shows, but for its refs and the focus.
+Hash key_of(const Outline& outline, const Line& line);
+
+// Every line of the new outline in its order, with removals where they used to be. The focus is no change.
+std::vector<Change> diff(const DiffSide& before, const DiffSide& after);
 
 }  // namespace handrail

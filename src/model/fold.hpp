@@ -29,7 +29,9 @@ struct Budget {
 struct Entry {
   std::uint32_t line = 0;
   std::uint32_t folded_end = 0;
-  bool is_whole_content = false;  // The fold is all of its parent's content, and is noted on the parent's line.
+  bool is_whole_content = false;    // The fold is all of its parent's content, and is noted on the parent's line.
+  std::uint32_t repeated = 0;       // It stands for this many lines that the last page had too.
+  std::uint32_t last_repeated = 0;  // The last of those, if they are not all nested in it.
 
   bool is_fold() const { return folded_end != 0; }
 };

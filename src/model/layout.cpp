@@ -1,4 +1,5 @@
 // Decides which items share a line: chains of only children, prose with its links, and a table row's cells.
+#include "base/text.hpp"
 #include "model/outline.hpp"
 
 namespace handrail {
@@ -8,6 +9,7 @@ namespace {
 constexpr std::size_t max_line_bytes = 900;
 constexpr std::size_t max_line_items = 24;
 constexpr std::size_t max_chain = 4;
+constexpr std::size_t max_record_controls = 4;
 
 class Layout {
  public:
@@ -60,9 +62,28 @@ class Layout {
 
   bool is_listed_option(std::uint32_t at) const { return items_[at].role == Role::option && !items_[at].wants_ref; }
 
+  // A list's item or a clickable row that has only texts and a few controls.
+  bool is_flat_record(std::uint32_t at) const {
+    const std::uint32_t end = items_[at].end;
+    if (at == 0 || end <= at + 2 ||
+        !(items_[at].role == Role::listitem || (node(at).has(clickable) && !is(items_[at].role, control | scope))))
+      return false;
+    std::size_t texts = 0;
+    for (std::uint32_t inner = at + 1; inner < end; ++inner) {
+      const Role role = items_[inner].role;
+      const bool is_part = role == Role::text || role == Role::img || is(role, control) ||
+                           (role == Role::generic && items_[inner].wants_ref);
+      if (!is_part || !is_leaf(inner) || items_[inner].position.offset != 0 || contains(items_[inner].name, "\n"))
+        return false;
+      texts += role == Role::text ? 1 : 0;
+    }
+    return texts > 0 && end - at - 1 - texts <= max_record_controls && fits(at, end);
+  }
+
   // The end of the siblings that read as one line with `first`.
   std::uint32_t flow_end(std::uint32_t first) const {
     const std::uint32_t limit = items_[items_[first].parent].end;
+    if (items_[first].parent == first - 1 && is_flat_record(first - 1)) return limit;
     std::uint32_t last = items_[first].end;
     if (is_listed_option(first) && is_leaf(first)) {
       while (last < limit && last - first < 12 && is_listed_option(last) && is_leaf(last) && fits(first, last + 1))
@@ -98,7 +119,13 @@ class Layout {
     for (std::uint32_t cell = row + 1; cell < last; cell = items_[cell].end) {
       items_[cell].separator = cell == row + 1 ? Separator::space : Separator::column;
       // One word at the start marks a row of headers.
-      items_[cell].bare = is_plain(cell) && (cell != row + 1 || items_[cell].role != Role::columnheader);
+      const bool is_marked = cell == row + 1 && items_[cell].role == Role::columnheader;
+      // In a grid whose cells take clicks, a ref says that.
+      items_[cell].ref_follows = !is_marked && items_[cell].wants_ref && items_[cell].name.empty() &&
+                                 items_[cell].end == cell + 2 && items_[cell + 1].bare &&
+                                 (node(cell).flags & all_states) == clickable && node(cell).spans.empty() &&
+                                 node(cell).hint.empty();
+      items_[cell].bare = (is_plain(cell) && !is_marked) || items_[cell].ref_follows;
     }
     return true;
   }

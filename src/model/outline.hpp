@@ -24,9 +24,12 @@ struct Item {
   Separator separator = Separator::line;
   bool joins_previous = false;
   bool wants_ref = false;
-  bool is_cut = false;        // The rest of its name follows as pieces.
-  bool name_repeats = false;  // A neighbour prints the same name, so the text form leaves it out.
-  bool bare = false;          // Its place in the line says what it is, so the text form leaves out the role.
+  bool is_cut = false;               // The rest of its name follows as pieces.
+  bool is_excerpt = false;           // Its value is a part, which marks its own cuts.
+  bool name_repeats = false;         // A neighbour prints the same name, so the text form leaves it out.
+  bool bare = false;                 // Its place in the line says what it is, so the text form leaves out the role.
+  bool ref_follows = false;          // Its ref is printed after its text.
+  bool description_repeats = false;  // An earlier item has the same long one.
   std::uint32_t parent = 0;
   std::uint32_t end = 0;  // One past the last descendant.
   std::string_view name{};
@@ -47,6 +50,8 @@ struct OutlineOptions {
   std::optional<std::pair<TextPosition, TextPosition>> range{};
   bool controls_only = false;
   bool with_invisible = false;
+  // For the text form, which leaves out more of the structure than JSON does.
+  bool is_text = true;
   // Breaks long text into pieces, so that a budget can take some and fold the rest.
   bool in_pieces = false;
   // No line holds both a parent and its child, so that a limit on the depth of lines is one on nodes.

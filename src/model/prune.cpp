@@ -11,6 +11,9 @@ namespace {
 
 constexpr std::size_t max_piece_bytes = 600;
 constexpr std::size_t max_label_bytes = 300;
+constexpr std::size_t long_description = 60;
+constexpr std::size_t min_menu_items = 3;
+constexpr NodeIndex max_needless_form = 5;
 
 bool is_text(const Node& node) { return node.role == Role::text; }
 
@@ -32,6 +35,7 @@ class Pruner {
 
   std::vector<Item> run() {
     drop_repeated_text();
+    find_menus();
     decide();
     emit();
     return std::move(items_);
@@ -49,6 +53,59 @@ class Pruner {
     return is_named_so(at + 1) || is_named_so(at - 1);
   }
 
+  // A box with no role that only says, or does, what the element around it does.
+  bool is_echo(NodeIndex at, NodeIndex namer) const {
+    const Node& node = tree_[at];
+    const Node& parent = tree_[node.parent];
+    if (node.role != Role::generic || node.has(all_states & ~clickable) || namer == 0 || !node.note.empty())
+      return false;
+    const bool repeats = !node.name.empty() && (node.name == tree_[namer].name || node.name == tree_[namer].value);
+    const bool is_all_of_control = is(parent.role, control) && parent.end == node.end && node.parent + 1 == at;
+    return node.has(clickable)
+               ? is_all_of_control &&
+                     (repeats || (node.name.empty() && node.end == at + 1 && parent.role == Role::button))
+               : repeats;
+  }
+
+  // A list of one item in a table's cell, or a form that only wraps a button.
+  bool is_needless(NodeIndex at) const {
+    const Node& node = tree_[at];
+    if (!node.name.empty() || node.has(all_states)) return false;
+    if (node.role == Role::listitem)
+      return tree_[node.parent].role == Role::list && (is_needless_list(node.parent) || menus_[node.parent]);
+    if (node.role == Role::list)
+      return is_needless_list(at) || (menus_[at] && tree_[node.parent].role == Role::navigation &&
+                                      tree_[node.parent].end == node.end && node.parent + 1 == at);
+    if (node.role != Role::form || node.end - at > max_needless_form) return false;
+    for (NodeIndex inner = at + 1; inner < node.end; ++inner) {
+      if (is(tree_[inner].role, field)) return false;
+    }
+    return true;
+  }
+
+  // In the text form, a list whose items are each just one link or button does not say "listitem" for each.
+  void find_menus() {
+    menus_.assign(tree_.size(), false);
+    for (NodeIndex list = first(); list < last() && options_.is_text; ++list) {
+      if (tree_[list].role != Role::list) continue;
+      std::size_t items = 0;
+      NodeIndex at = list + 1;
+      for (; at < tree_[list].end; at = tree_[at].end, ++items) {
+        const Node& item = tree_[at];
+        if (item.role != Role::listitem || !item.position.empty() ||
+            (item.end > at + 1 && (tree_[at + 1].end != item.end || !is(tree_[at + 1].role, control))))
+          break;
+      }
+      menus_[list] = at == tree_[list].end && items >= min_menu_items;
+    }
+  }
+
+  bool is_needless_list(NodeIndex list) const {
+    NodeIndex around = tree_[list].parent;
+    while (tree_[around].role == Role::generic && around != 0) around = tree_[around].parent;
+    return is(tree_[around].role, table_cell) && tree_[list].end > list + 1 && tree_[list + 1].end == tree_[list].end;
+  }
+
   void drop_repeated_text() {
     repeats_.assign(tree_.size(), false);
     // For each node, the nearest named ancestor within the root.
@@ -59,6 +116,7 @@ class Pruner {
       const NodeIndex namer =
           tree_[node.parent].name.empty() && tree_[node.parent].value.empty() ? namers[node.parent] : node.parent;
       namers[at] = namer;
+      if (is_echo(at, namer)) repeats_[at] = true;
       if ((!is_text(node) && node.role != Role::img) || node.name.empty() || node.has(clickable)) continue;
       const Node& outer = tree_[namer];
       const bool in_name =
@@ -72,7 +130,7 @@ class Pruner {
   bool is_wanted(NodeIndex at, bool has_content) const {
     const Node& node = tree_[at];
     if (at == options_.root) return true;
-    if (repeats_[at]) return false;
+    if (repeats_[at] || (options_.is_text && is_needless(at))) return false;
     if (node.has(invisible) && !has_content && !options_.with_invisible && !tree_[options_.root].has(invisible))
       return false;
     if (!node.note.empty() || !node.size.empty()) return true;
@@ -159,6 +217,8 @@ class Pruner {
     const Node& outer = tree_[items_[open_.back()].position.node];
     item.name_repeats =
         node.role == Role::heading && is(outer.role, named_by_content) && contains(outer.name, node.name);
+    item.description_repeats =
+        node.description.size() > long_description && std::exchange(description_, node.description) == node.description;
     item.wants_ref = (is_actionable(node) && is_shown_option(node)) || is(node.role, scope) || is_delegate(at) ||
                      !node.size.empty() || !node.note.empty();
     const std::string_view more_name = take_excess(item.name, is_text(node) ? max_piece_bytes : max_label_bytes);
@@ -200,10 +260,12 @@ class Pruner {
   const Tree& tree_;
   const OutlineOptions& options_;
   std::vector<bool> repeats_;
+  std::vector<bool> menus_;
   std::vector<bool> context_;
   std::vector<bool> keep_;
   std::vector<Item> items_;
   std::vector<std::uint32_t> open_;
+  std::string_view description_;  // The last long one.
 };
 
 }  // namespace

@@ -1,5 +1,8 @@
 #include "model/render.hpp"
 
+#include <algorithm>
+#include <utility>
+
 #include "base/text.hpp"
 #include "base/tokens.hpp"
 
@@ -8,6 +11,7 @@ namespace {
 
 constexpr std::uint32_t max_indent = 24;
 constexpr std::size_t max_detail_bytes = 200;
+constexpr std::size_t max_brief_bytes = 48;
 
 void append_ref(std::string& out, Ref ref) {
   if (ref == 0) return;
@@ -27,22 +31,24 @@ void append_detail(std::string& out, std::string_view key, std::string_view text
 
 // A link's title seldom adds to its name, and a page has thousands of them.
 bool is_description_useful(const Node& node) {
-  return !node.description.empty() && !node.has(description_shown) &&
+  return !node.description.empty() && !node.has(description_shown) && !contains(node.name, node.description) &&
          (node.role != Role::link || comparable(head(node.name, 12)).size() < 2);
 }
 
-void append_details(std::string& out, const Node& node, std::string_view value, const Style& style) {
+void append_details(std::string& out, const Node& node, std::string_view value, const Style& style,
+                    bool with_description = true) {
   if (node.level != 0 && node.role == Role::heading) out += fmt::format(" [level={}]", node.level);
   if (!node.format.empty()) out += fmt::format(" [type={}]", printable(abbreviate(node.format, 20)));
   if (!node.size.empty()) out += fmt::format(" [size={}]", printable(abbreviate(node.size, 20)));
   if (!node.spans.empty()) out += fmt::format(" [span={}]", printable(abbreviate(node.spans, 12)));
   if (node.role == Role::listitem && !node.position.empty()) out += " #" + printable(abbreviate(node.position, 12));
-  const bool is_cut = !value.empty() && value.size() < node.value.size() && !value.ends_with("…");
-  append_detail(out, "value", is_cut ? std::string(value) + "…" : value);
+  append_detail(out, "value", value);
   if (value.empty() && !node.placeholder.empty()) {
     append_detail(out, "placeholder", abbreviate(node.placeholder, max_detail_bytes));
   }
-  for (const std::string_view state : state_names(style.focus ? node.flags : node.flags & ~focused)) {
+  // What opens and closes takes clicks.
+  const std::uint32_t implied = (style.focus ? 0U : focused) | (node.has(expanded | collapsed) ? clickable : 0U);
+  for (const std::string_view state : state_names(node.flags & ~implied)) {
     out += " [";
     out += state;
     out += ']';
@@ -51,8 +57,9 @@ void append_details(std::string& out, const Node& node, std::string_view value, 
   if (style.focus) append_detail(out, "selection", abbreviate(node.selection, max_detail_bytes));
   if (style.focus && node.caret >= 0 && node.caret < character_count(node.value))
     out += fmt::format(" [caret={}]", node.caret);
-  append_detail(out, "note", abbreviate(node.note, max_detail_bytes));
-  if (is_description_useful(node)) append_detail(out, "description", abbreviate(node.description, max_detail_bytes));
+  if (style.remarks) append_detail(out, "note", abbreviate(node.note, max_detail_bytes));
+  if (with_description && style.remarks && is_description_useful(node))
+    append_detail(out, "description", abbreviate(node.description, max_detail_bytes));
   if (style.urls) append_detail(out, "url", abbreviate(node.url, 2 * max_detail_bytes));
   if (const auto& box = node.bounds; box && style.bounds) {
     out += fmt::format(" [box={},{},{},{}]", box->x, box->y, box->width, box->height);
@@ -71,7 +78,10 @@ void append_item(std::string& out, const Outline& outline, const Item& item, Ref
     append_quoted(out, item.name);
     if (item.is_cut) out.insert(out.size() - 1, "…");
   }
-  if (!item.bare && item.position.offset == 0) append_details(out, outline.node_of(item), item.value, style);
+  const bool is_cut = !item.value.empty() && !item.is_excerpt && item.value.size() < outline.node_of(item).value.size();
+  if (!item.bare && item.position.offset == 0)
+    append_details(out, outline.node_of(item), is_cut ? std::string(item.value) + "…" : item.value, style,
+                   !item.description_repeats);
   append_ref(out, ref);
 }
 
@@ -108,9 +118,26 @@ void append_indent(std::string& out, std::uint32_t depth) {
 
 void append_line(std::string& out, const Outline& outline, const Line& line, const RefSource& refs,
                  const Style& style) {
+  Ref put_off = 0;
   for (const Item& item : outline.items_of(line)) {
-    append_item(out, outline, item, item.wants_ref ? refs.of_node(item.position.node) : 0, style);
+    const Ref ref = item.wants_ref ? refs.of_node(item.position.node) : 0;
+    append_item(out, outline, item, item.ref_follows ? 0 : ref, style);
+    append_ref(out, std::exchange(put_off, item.ref_follows ? ref : 0));
   }
+}
+
+std::string brief_line(const Outline& outline, const Line& line) {
+  const auto items = outline.items_of(line);
+  const auto named =
+      std::ranges::find_if(items, [](const Item& item) { return is(item.role, control) && !item.name.empty(); });
+  const bool is_wrapper = items.size() == 2 && named == items.begin() + 1;
+  const Item& item = items[is_wrapper ? 1 : 0];
+  const Node& node = outline.node_of(item);
+  std::string out = item.role == Role::text ? "text " + quote_brief(item.name, max_brief_bytes)
+                                            : label(*outline.tree, item.position.node, max_brief_bytes);
+  if (item.role == Role::text && items.size() > 1) out += " …";
+  if (out == role_name(item.role)) append_detail(out, "hint", node.hint);
+  return out;
 }
 
 LineCost line_cost(const Outline& outline, const Line& line, const Style& style) {
@@ -132,6 +159,7 @@ std::string render_header(const Tree& tree) {
 
 std::string render_text(const Outline& outline, const Folding& folding, const RefSource& refs, const Style& style) {
   std::string out = render_header(*outline.tree);
+  std::uint32_t depth = 0;
   for (const Entry& entry : folding) {
     const Line& line = outline.lines[entry.line];
     if (entry.is_whole_content) {
@@ -139,10 +167,14 @@ std::string render_text(const Outline& outline, const Folding& folding, const Re
       if (!holder.wants_ref) append_ref(out, refs.of_node(holder.position.node));
     } else {
       out += '\n';
-      append_indent(out, line.depth - 1);
+      // The lines between a repeat and one that has changed in it are left out.
+      depth = std::min(line.depth, depth + 1);
+      append_indent(out, depth - 1);
       out += "- ";
       if (!entry.is_fold()) {
         append_line(out, outline, line, refs, style);
+        if (entry.last_repeated != 0) out += " … " + brief_line(outline, outline.lines[entry.last_repeated]);
+        if (entry.repeated != 0) out += fmt::format(" ({} lines as before)", entry.repeated);
         continue;
       }
       out += "more";
@@ -182,7 +214,7 @@ SnapshotNode render_data(const Outline& outline, const Folding& folding, const R
 }
 
 std::string mention(const Tree& tree, NodeIndex node, Ref ref) {
-  std::string out = label(tree, node, 100);
+  std::string out = label(tree, node, tree[node].name.empty() ? max_brief_bytes : 100);
   if (tree[node].name.empty()) append_detail(out, "hint", abbreviate(tree[node].hint, max_detail_bytes));
   append_ref(out, ref);
   return out;

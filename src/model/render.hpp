@@ -22,6 +22,7 @@ struct Style {
   bool bounds = false;
   bool urls = false;
   bool focus = true;
+  bool remarks = true;  // Notes and descriptions.
 };
 
 struct NodeData {
@@ -60,6 +61,8 @@ HANDRAIL_DATA(SnapshotNode, (NodeData), inline_, ref_id, folded, children)
 
 // One line without its indentation, such as `listitem > link "Blue kettle" [e7]`.
 void append_line(std::string& out, const Outline& outline, const Line& line, const RefSource& refs, const Style& style);
+// Just enough of a line to know it by, with no ref.
+std::string brief_line(const Outline& outline, const Line& line);
 void append_indent(std::string& out, std::uint32_t depth);
 
 // `page "Shop" https://…`

@@ -50,7 +50,9 @@ void Rows::link_twins() {
   boost::unordered_flat_map<Hash, NodeIndex> firsts(tree_.size());
   for (NodeIndex at = 1; at < tree_.size(); ++at) {
     const Node& node = tree_[at];
-    const Hash own = mix(mix(node.handle.document, static_cast<Hash>(node.role)), hash_of(node.name));
+    const Hash own =
+        mix(mix(node.handle.document, static_cast<Hash>(node.role)),
+            hash_of(node.name.empty() && !is(node.role, field) && !node.has(clickable) ? node.hint : node.name));
     const Hash group_key = mix(scopes[node.parent], own);
     scopes[at] = is(node.role, landmark | dialog_box) ? group_key : scopes[node.parent];
     const NodeIndex first = first_twin_[at] = firsts.try_emplace(group_key, at).first->second;

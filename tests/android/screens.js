@@ -27,7 +27,7 @@ export function screenTests(phone) {
       device.onLog = () => {};
       execFileSync('sh', ['-c', 'phone recycle; sleep 0.2'], { env: phone.controls });
     };
-    assert.match(await doing(['click', row], 'opened Contact 3'), /re-rendered/);
+    await doing(['click', row], 'opened Contact 3');
     assert.equal(device.log.filter((entry) => entry.includes('"op":"act"')).length, 2);
   });
 

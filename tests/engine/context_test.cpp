@@ -189,6 +189,7 @@ TEST_F(RefContexts, AreNotRenewedByRepliesThatLeaveTheChangeOut) {
   for (const char* const line :
        {"snapshot -i", "find --name Delete", "click 'button \"Next\"'", "is 'button \"Delete\"' visible"}) {
     screen.open(contact);
+    text("snapshot");
     const std::string erase = ref("delete");
     screen["who"].name = "Bob";
     text(line);

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "backends/file/saved_file.hpp"
 #include "base/text.hpp"
 #include "engine/android.hpp"
 #include "frontends/cli/arguments.hpp"
@@ -20,7 +21,9 @@ class NoBackends : public Backends {
   std::vector<DeviceInfo> devices(const Environment&, Deadline) override { refuse(); }
   std::unique_ptr<Backend> device(const std::string&, const Environment&, Deadline) override { refuse(); }
   std::unique_ptr<Desktop> tasks(const std::string&, const Environment&, Deadline) override { refuse(); }
-  std::unique_ptr<Backend> saved_file(std::string_view, const std::string&) override { refuse(); }
+  std::unique_ptr<Backend> saved_file(std::string_view bytes, const std::string& path) override {
+    return file::read_saved_file(bytes, path);
+  }
   std::vector<Diagnostic> diagnose(const Environment&, Deadline) override { refuse(); }
 
  private:

@@ -42,7 +42,7 @@ std::vector<std::string> changes_between(const Tree& before, const Tree& after) 
     if (change.kind == Change::Kind::same) continue;
     const Outline& outline = change.kind == Change::Kind::removed ? old_outline : new_outline;
     const auto number = [&](NodeIndex node) { return (*outline.tree)[node].handle.element % 1000; };
-    append_line(lines.emplace_back(1, "+-~"[static_cast<int>(change.kind)]), outline, outline.lines[change.line],
+    append_line(lines.emplace_back(1, "+-~>="[static_cast<int>(change.kind)]), outline, outline.lines[change.line],
                 {number}, {});
   }
   return lines;
@@ -101,7 +101,7 @@ TEST(Diff, ANewRowAmongEqualButtonsComesWithItsOwnButton) {
 TEST(Diff, ReportsAMove) {
   const Tree before = tree_of("#2 link A\n#3 link B\n#4 link C");
   EXPECT_THAT(changes_between(before, tree_of("#4 link C\n#2 link A\n#3 link B")),
-              testing::ElementsAre(R"(+link "C" [e4])", R"(-link "C" [e4])"));
+              testing::ElementsAre(R"(>link "C" [e4])"));
 }
 
 TEST(Identity, MasksQuantitiesButNotIdentifiers) {

@@ -294,7 +294,7 @@ class Executor {
   void perform(const SendKeys& keys) {
     std::vector<Typing> parts = typing_of(keys.keys);
     // What a password field holds is not known, so nothing can be added to it.
-    const bool is_at_caret = widget().is(Trait::caret_inside);
+    const bool is_at_caret = at_ && widget().is(Trait::caret_inside);
     const bool can_append = agent_ != nullptr && is_field() && !is_at_caret && widget().offers(Action::set_text) &&
                             widget().secret_length == 0;
 

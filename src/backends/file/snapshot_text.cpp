@@ -168,7 +168,9 @@ void add_line(OpenNodes& nodes, std::vector<TextItem> items) {
     nodes.close_to(flow_depth);
     nodes.open(item, is_inline);
     if (has_cells) row_depth = nodes.depth();
-    if (row_depth == 0 && !flows(item)) flow_depth = nodes.depth();
+    const bool is_leaf = at > 0 && (is(role_named(item.role).value_or(Role::text), control) ||
+                                    (item.role == "generic" && !item.details.empty()));
+    if (row_depth == 0 && !flows(item) && !is_leaf) flow_depth = nodes.depth();
   }
 }
 
