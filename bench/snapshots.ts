@@ -9,7 +9,7 @@ import { starters, type Tool } from './tools';
 
 const stepPages = ['/counter-3000', '/counter-tiny'];
 
-const restMs = 40;
+const [paintMs, restMs] = [250, 20];
 
 type Figures = Map<string, number>;
 
@@ -45,11 +45,11 @@ async function inTurns(
   const times = tools.map((): number[] => []);
   for (let run = 0; run <= runs; run++) {
     for (const [at, tool] of tools.entries()) {
-      await before?.(tool, run);
+      // Until its browser has painted, or collected the garbage of the last turn.
+      await before?.(tool, run).then(() => sleep(paintMs));
       const start = performance.now();
       await measured(tool, run);
       if (run > 0) times[at]?.push(performance.now() - start);
-      // Its browser may still be painting or collecting garbage.
       await sleep(restMs);
     }
   }
@@ -95,6 +95,7 @@ async function measure(
     const walks: number[] = [];
     for (let count = 0; count < runs; count++) {
       await replaceBody(handrail, count);
+      await sleep(paintMs);
       const start = performance.now();
       await handrail.evaluate(bareWalk);
       walks.push(performance.now() - start);
@@ -118,20 +119,30 @@ async function measure(
   return results;
 }
 
+/** The ratio is to the better of agent-browser and Playwright. The last row has it with Chrome DevTools MCP too. */
 function report(title: string, kind: string, pages: string[], results: Map<string, Figures>, sizes: Figures): void {
   const names = [...results.keys()];
+  const figuresOf = (page: string, tools: string[]): number[] =>
+    tools.map((name) => results.get(name)?.get(`${kind} ${page}`) ?? NaN);
+  const ratioOf = (page: string, tools: string[]): number => {
+    const [ours = NaN, ...peers] = figuresOf(page, tools);
+    return kind === 'tokens' ? ours / Math.min(...peers) : Math.min(...peers) / ours;
+  };
+  const main = names.filter((name) => name !== 'chrome-devtools-mcp' || names.length === 2);
   console.log(`\n${title}\n\n| Page | ${names.join(' | ')} | Ratio |\n|---|${'--:|'.repeat(names.length + 1)}`);
-  const ratios = pages.map((page) => {
-    const [ours = NaN, ...peers] = names.map((name) => results.get(name)?.get(`${kind} ${page}`) ?? NaN);
-    const ratio = kind === 'tokens' ? ours / Math.min(...peers) : Math.min(...peers) / ours;
+  for (const page of pages) {
     const label = basename(page, '.html') + (sizes.has(page) ? ` (${String(sizes.get(page))} elements)` : '');
-    console.log(
-      `| ${label} | ${[ours, ...peers].map((figure) => figure.toFixed(figure < 100 ? 1 : 0)).join(' | ')} | ${ratio.toFixed(2)} |`,
-    );
-    return ratio;
-  });
-
-  if (kind !== 'step') console.log(`| Geometric mean |${' |'.repeat(names.length)} ${meanOf(ratios).toFixed(2)} |`);
+    const figures = figuresOf(page, names).map((figure) => figure.toFixed(figure < 100 ? 1 : 0));
+    console.log(`| ${label} | ${figures.join(' | ')} | ${ratioOf(page, main).toFixed(2)} |`);
+  }
+  if (kind === 'step') return;
+  for (const [label, tools] of [
+    ['Geometric mean', main],
+    ['The same, to the best of all', names],
+  ] as const) {
+    const mean = meanOf(pages.map((page) => ratioOf(page, tools)));
+    console.log(`| ${label} |${' |'.repeat(names.length)} ${mean.toFixed(2)} |`);
+  }
 }
 
 export async function reportPages(
@@ -170,7 +181,7 @@ export async function reportPages(
   const floor = meanFor('handrail', 'floor');
   const best = meanOf(
     pages.map((page) =>
-      Math.min(...[...results.values()].slice(1).map((figures) => figures.get(`fresh ${page}`) ?? NaN)),
+      Math.min(...[...results.values()].slice(1, 3).map((figures) => figures.get(`fresh ${page}`) ?? NaN)),
     ),
   );
   console.log(

@@ -13,6 +13,7 @@ import { Row, serialize } from './rows';
 import { takeCopied } from './selection';
 import { isValidSelector } from './source';
 import { beginStyleReads, layOut } from './style_cache';
+import { rememberState } from './unchanged';
 import { TooDeep, Walker, type WalkOptions } from './walk';
 
 /** The same as `max_tree_nodes` in the engine. Counting them is much quicker than walking them. */
@@ -49,9 +50,11 @@ export function walk(options: WalkOptions): object {
     if (isPdfViewer) addPdf(rows);
     const table = serialize(rows, idOf);
     watchFromNow(walker.shadowRoots);
+    rememberState(walker.shadowRoots, !isPdfViewer && missingSheets.length === 0);
     return {
       token: documentToken,
       table,
+      frames: rows.filter(({ role, dropped }) => role === 'iframe' && !dropped).map(({ node }) => idOf(node)),
       picked: endPicks(),
       copied: takeCopied(),
       hiddenIds: endWalk(),

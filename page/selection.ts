@@ -91,6 +91,8 @@ for (const type of ['copy', 'cut'] as const) {
 }
 
 /** How many characters have been copied since the last call. What they are may be a secret. */
+export const hasCopied = (): boolean => copied !== 0;
+
 export function takeCopied(): number {
   const count = copied;
   copied = 0;

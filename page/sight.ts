@@ -15,9 +15,13 @@ export interface Area {
 
 export const everywhere: Area = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
 
+/** What the walk has found that can scroll, if only by a script. */
+export const scrollers: Element[] = [];
+
 function scrolled(area: Area, box: Element, style: CSSStyleDeclaration): Area {
   const [across, down] = [box.scrollWidth - box.clientWidth, box.scrollHeight - box.clientHeight];
   if (across <= 0 && down <= 0) return area;
+  scrollers.push(box);
   // These scroll towards negative offsets.
   const isReversed =
     style.direction === 'rtl' || style.writingMode.endsWith('rl') || style.flexDirection.endsWith('reverse');
@@ -31,7 +35,9 @@ function scrolled(area: Area, box: Element, style: CSSStyleDeclaration): Area {
 
 const viewport = (): Area => ({ left: 0, top: 0, right: innerWidth, bottom: innerHeight });
 
+/** Starts a walk. */
 export function pageArea(): Area {
+  scrollers.length = 0;
   const page = document.scrollingElement ?? document.documentElement;
   return { ...scrolled(viewport(), page, styleOf(document.querySelector('body') ?? page)), bottom: Infinity };
 }
@@ -53,13 +59,13 @@ export function areaInside(element: Element, style: CachedStyle, own: Area): Are
 }
 
 export function isOutside(box: DOMRect, area: Area): boolean {
-  if (box.width === 0 && box.height === 0) return false;
-  const isBefore = (end: number, size: number, edge: number): boolean => end < edge || (end === edge && size > 0);
+  const { x, y, width, height } = box;
+  if (width === 0 && height === 0) return false;
   return (
-    isBefore(box.right, box.width, area.left) ||
-    isBefore(box.bottom, box.height, area.top) ||
-    box.left >= area.right ||
-    box.top >= area.bottom
+    (width > 0 ? x + width <= area.left : x < area.left) ||
+    (height > 0 ? y + height <= area.top : y < area.top) ||
+    x >= area.right ||
+    y >= area.bottom
   );
 }
 
@@ -77,6 +83,7 @@ const emptyPath = /^(inset\((50|100)%\)|circle\(0)/;
 
 /** Whether a box has shrunk to nothing and hides its overflow, or is cut down to nothing. */
 export function isCutOff(element: Element, style: CachedStyle): boolean {
+  if (style.overflowY === 'visible' && style.position === 'static') return false;
   if (element === document.body || element === document.documentElement) return false;
   if (style.overflowY !== 'visible' && isHtml(element) && (element.clientHeight <= 1 || element.clientWidth <= 1))
     return true;

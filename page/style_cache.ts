@@ -13,6 +13,7 @@ export class CachedStyle {
   private knownOpacity = '';
   private knownPosition = '';
   private knownFontSize = '';
+  private knownIndent = '';
   readonly display: string;
 
   constructor(readonly element: Element) {
@@ -56,6 +57,10 @@ export class CachedStyle {
     return (this.knownPosition ||= this.live.position);
   }
 
+  get textIndent(): string {
+    return (this.knownIndent ||= this.live.textIndent);
+  }
+
   get fontSize(): string {
     return (this.knownFontSize ||= this.live.fontSize);
   }
@@ -82,6 +87,8 @@ export function beginStyleReads(isUnchanged: boolean): boolean {
   next = 0;
   return reuses;
 }
+
+export const areStylesReusable = (): boolean => isReusable;
 
 export function cachedStyleOf(element: Element): CachedStyle {
   const known = next < styleCache.length ? styleCache[next] : undefined;

@@ -16,8 +16,8 @@ export class Table {
   readonly rows: Row[] = [];
   /** How many children the innermost open row has so far. */
   children = 0;
-  /** Where the text that is being added must lie to be seen. */
-  area: Area = everywhere;
+  /** Where the text that is being added must lie to be seen, unless it is known to lie there. */
+  area: Area | undefined = everywhere;
   private live = 0;
   private joins = false;
   private run = '';
@@ -25,7 +25,7 @@ export class Table {
   private runKeepsSpace = false;
   private runFlags = 0;
   private runIsSilent = false;
-  private runArea = everywhere;
+  private runArea: Area | undefined = everywhere;
   private runFirst: Node | null = null;
   private runLast: Node | null = null;
   private readonly range = new Range();
@@ -73,7 +73,7 @@ export class Table {
       if (this.keepsEnds) row.name = this.run;
       row.flags = this.runFlags | (this.joins ? Flag.joinsPrevious : 0);
       row.isSilent = this.runIsSilent;
-      this.place(row, first, this.runLast ?? first);
+      if (this.runArea ?? this.wantsBounds) this.place(row, first, this.runLast ?? first);
       this.rows.push(row);
       this.live++;
       this.children++;
@@ -89,7 +89,7 @@ export class Table {
     const box = this.range.getBoundingClientRect();
     // Text that is scaled to nothing still has a place; a canvas's fallback has none.
     const isShrunk = box.height === 0 && nodeType(first) === 3 && (box.x !== 0 || box.y !== 0);
-    if (isShrunk || isOutside(box, this.runArea)) row.flags |= Flag.invisible;
+    if (this.runArea && (isShrunk || isOutside(box, this.runArea))) row.flags |= Flag.invisible;
     if (this.wantsBounds) row.setBounds(box);
   }
 

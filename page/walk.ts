@@ -129,7 +129,7 @@ export class Walker {
     const isUnseen = visit.concealer !== undefined || (text !== ' ' && visit.style.fontSize === '0px');
     if (isSilent && isUnseen) return;
     const flags = (around & Around.label && !isSilent ? Flag.labelText : 0) | (isUnseen ? Flag.invisible : 0);
-    this.table.area = visit.area;
+    this.table.area = text === ' ' || isUnseen || !visit.block.liesInside() ? visit.area : undefined;
     this.table.addText(text, source, flags, keepsSpace, isSilent);
   }
 
@@ -394,12 +394,13 @@ export class Walker {
       row.role === 'generic' && row.name === '' && row.note === '' && (row.flags & ~Flag.joinsPrevious) === 0;
     const keeps = !isWrapper || this.table.children > 1 || visit.isMarked;
     if (keeps && (this.options.bounds || !isWrapper || visit.isMarked)) {
-      const box = boundsOf(editorOf(element)?.box ?? element);
-      if (isUnseen(visit, row, box) || (row.role === 'iframe' && Math.min(box.width, box.height) <= 1))
+      const box =
+        this.options.bounds || row.role === 'iframe' ? boundsOf(editorOf(element)?.box ?? element) : undefined;
+      if (isUnseen(visit, row) || (box && row.role === 'iframe' && Math.min(box.width, box.height) <= 1))
         row.flags |= Flag.invisible;
       if (tag === 'select' && row.flags & Flag.invisible)
         for (const part of this.table.inside(opening)) part.flags |= Flag.invisible;
-      if (this.options.bounds) row.setBounds(box);
+      if (box && this.options.bounds) row.setBounds(box);
     }
     this.table.close(opening, keeps, visit.isBlock);
     if (tag === 'img' && attribute(element, 'usemap')) this.imageMap(element as HTMLImageElement);

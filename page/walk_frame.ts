@@ -1,11 +1,11 @@
 // The walk's stack frame for one element, and the checks on that element alone.
-import { scrolls } from './boxes';
+import { boundsOf, scrolls } from './boxes';
 import { Hint, reactsByAttribute } from './clickables';
 import { attribute, firstChild, flatChildren, isElement } from './dom';
 import { editorOf, isCodeHost } from './editors';
 import { Flag } from './flags';
 import type { CachedStyle } from './style_cache';
-import { Has } from './markup';
+import { Has, Tag } from './markup';
 import { ownedBy, ownerOf } from './ownership';
 import { listening } from './registry';
 import { controlRoles, isEditingHost, isSummary } from './roles';
@@ -45,6 +45,7 @@ export const enum Around {
   richText = 4096,
   codeEditor = 8192,
   grab = 16384,
+  svg = 32768,
 }
 
 export class WalkFrame {
@@ -59,6 +60,10 @@ export class WalkFrame {
   area: Area;
   /** The element, this or an outer one, that makes it transparent or cuts it off. */
   concealer: Element | undefined;
+
+  /** The nearest element with a box of its own, in whose lines its text lies. */
+  block: WalkFrame;
+  private isInside: boolean | undefined = undefined;
 
   generates = false;
   isBlock = false;
@@ -78,6 +83,24 @@ export class WalkFrame {
   ) {
     this.ownArea = this.area = outer?.area ?? pageArea();
     this.concealer = outer?.concealer;
+    const isInLine = (style.display === 'inline' && style.position === 'static') || style.display === 'contents';
+    this.block = outer && isInLine && !(kind & Tag.replaced) && !(around & Around.svg) ? outer.block : this;
+    if (tag === 'svg') this.around |= Around.svg;
+  }
+
+  /** Whether all of its box can be seen, and so its lines too. That spares measuring each text and link in them. */
+  liesInside(): boolean {
+    if (this.isInside !== undefined) return this.isInside;
+    const { left, top, right, bottom } = this.element.getBoundingClientRect();
+    const area = this.ownArea;
+    const isInside =
+      right > left &&
+      bottom > top &&
+      left >= area.left &&
+      top >= area.top &&
+      right <= area.right &&
+      bottom <= area.bottom;
+    return (this.isInside = isInside && (this.style.display === 'inline' || this.style.textIndent === '0px'));
   }
 }
 
@@ -126,9 +149,11 @@ export function noteConcealment(visit: WalkFrame, hasBox: boolean): void {
   if (kind) visit.concealer = element;
 }
 
-/** Whether nobody can see its row, whose box is `box`. */
-export function isUnseen({ element, concealer, ownArea }: WalkFrame, row: Row, box: DOMRect): boolean {
-  const cause = concealer ?? (isOutside(box, ownArea) ? element : undefined);
+/** Whether nobody can see its row. */
+export function isUnseen({ element, concealer, ownArea, block }: WalkFrame, row: Row): boolean {
+  const editor = editorOf(element);
+  const isAway = (editor !== undefined || !block.liesInside()) && isOutside(boundsOf(editor?.box ?? element), ownArea);
+  const cause = concealer ?? (isAway ? element : undefined);
   if (!cause || row.flags & Flag.focused) return false;
   const isControl = controlRoles.has(row.role) || (row.flags & Flag.clickable) !== 0;
   return row.isSilent || !isControl || !isPresent(element, row.role, cause);

@@ -55,7 +55,6 @@ import { takeLookChange, watchLooks } from './looks';
 import { isPdfLine, isPdfViewer, readPdf } from './pdf';
 import { holderOf, select, textOf } from './selection';
 import { isSpeck } from './sight';
-import { layOut } from './style_cache';
 import { Paths } from './paths';
 import { documentToken, idOf, listening, nodeOf } from './registry';
 import { restingBeside } from './resting';
@@ -66,6 +65,7 @@ import { firstMatch, isValidSelector, markupOf, revealedSecrets } from './source
 import { provideSheet } from './stylesheets';
 import { focusedId, restoreFocus, rewindFocus } from './tabbing';
 import { followTyping, leaveAndReturn, mayLeave, untilSelectionIsKnown } from './typing';
+import { isAsLastRead } from './unchanged';
 import { holdsText, isSecret, isTextField, type TextField } from './values';
 import type { WalkOptions } from './walk';
 
@@ -147,7 +147,7 @@ const calls = {
   makeCarrier,
   dropFiles,
   shortcut: (): string => shortcut,
-  layOut,
+  isAsLastRead,
   disarm,
   isArmed,
   mayTypeOn,

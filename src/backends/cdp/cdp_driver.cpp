@@ -89,9 +89,14 @@ class CdpDriver : public web::Driver, public DevTools {
   Json call(const FrameId& frame, std::string_view function, const JsonArray& arguments, Deadline deadline) override {
     return worlds_.call(frame, function, arguments, deadline);
   }
-  Json walk(const FrameId& frame, const JsonObject& options, Deadline deadline) override {
+  std::shared_ptr<const Json> walk(const FrameId& frame, const JsonObject& options, Deadline deadline) override {
     return worlds_.walk(frame, options, deadline);
   }
+  void expect_walks(const FrameId& parent, const std::vector<std::uint32_t>& elements, const JsonObject& options,
+                    Deadline deadline) override {
+    worlds_.expect_walks(parent, elements, options, deadline);
+  }
+  bool has_failed(const FrameId& frame) override { return worlds_.has_failed(frame); }
 
   std::vector<std::string> listeners_of(const FrameId& frame, std::uint32_t element, Deadline deadline) override {
     return worlds_.listeners_of(frame, element, deadline);

@@ -193,7 +193,11 @@ void Targets::on_commit(const Json& params, Tab& tab) {
   const Json& frame = member(params, "frame");
   stale_frames.emplace(string_at(frame, "id"));
   if (string_at(frame, "securityOrigin").starts_with("http")) origins.emplace(string_at(frame, "securityOrigin"));
-  if (string_at(frame, "id") != tab.target) return;
+  failed_frames.erase(text_at(frame, "id"));
+  if (string_at(frame, "id") != tab.target) {
+    if (!string_at(frame, "unreachableUrl").empty()) failed_frames.emplace(string_at(frame, "id"));
+    return;
+  }
   Load& load = tab.load;
   const std::string_view unreachable = string_at(frame, "unreachableUrl");
   tab.url = unreachable.empty() ? fmt::format("{}{}", string_at(frame, "url"), string_at(frame, "urlFragment"))
@@ -226,6 +230,7 @@ void Targets::on_navigation(std::string_view method, const Json& params, Tab& ta
     const bool is_removed = method == "Page.frameDetached" && string_at(params, "reason") == "remove";
     if (method == "Page.frameStoppedLoading" || is_removed) tab.requests.erase(frame);
     if (is_removed) stale_frames.insert(frame);
+    if (is_removed) failed_frames.erase(frame);
   } else if (method == "Page.frameRequestedNavigation") {
     load.requested = Clock::now();
   } else if (method == "Page.frameStartedNavigating" &&

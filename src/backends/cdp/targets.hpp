@@ -100,6 +100,7 @@ class Targets {
   std::map<std::string, std::string, std::less<>> frame_sessions;  // Cross-site frames only.
   std::set<std::string, std::less<>> crashed_sessions;
   std::set<std::string, std::less<>> stale_frames;  // Whose document has changed since a world was made in it.
+  std::set<std::string> failed_frames;              // Inner ones that show the browser's error page.
   std::set<std::string, std::less<>> origins;
   std::map<std::string, Download, std::less<>> downloads;
   web::Events events;

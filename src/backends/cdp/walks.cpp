@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <functional>
+#include <set>
 
 #include "backends/cdp/worlds.hpp"
 #include "base/text.hpp"
@@ -16,11 +17,19 @@ using OnLeaving = Browser::OnLeaving;
 constexpr int description_depth = 48;
 constexpr std::size_t adoptions_per_call = 2000;
 constexpr std::size_t small_table_bytes = 4000;
+// A frame that is stuck must not keep the others waiting.
+constexpr Millis expecting_timeout{300};
 
 bool is_click(std::string_view type) {
   static constexpr auto types = std::to_array<std::string_view>(
       {"click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup", "contextmenu"});
   return std::ranges::find(types, type) != types.end();
+}
+
+// Whether a walk with the first options has all that the second ask for.
+bool covers(const JsonObject& had, JsonObject wanted) {
+  if (flag_at(had, "bounds")) wanted["bounds"] = true;
+  return had == wanted && array_at(wanted, "picks").empty();
 }
 
 int count_closed_roots(std::string_view reply) {
@@ -95,14 +104,31 @@ bool Worlds::adopt(const World& world, const std::vector<int>& nodes, Deadline d
 }
 
 void Worlds::provide_sheets(const web::FrameId& frame, const World& world, const JsonArray& urls, Deadline deadline) {
-  std::vector<Browser::Call> calls;
-  for (const Json& url : urls)
-    calls.push_back(
-        browser_.connection().send(world.session, "Page.getResourceContent", {{"frameId", frame}, {"url", url}}));
-  for (std::size_t at = 0; at < calls.size(); ++at) {
-    const Json reply = parse_json(browser_.await_text(calls[at], deadline)).value_or(nullptr);
+  if (urls.empty()) return;
+  // A sheet that was blocked or did not arrive has no rules.
+  std::set<std::string> loaded;
+  const Json resources = browser_.call(world.session, "Page.getResourceTree", {}, deadline);
+  for (std::vector<const Json*> pending{&member(resources, "frameTree")}; !pending.empty();) {
+    const Json& tree = *pending.back();
+    pending.pop_back();
+    for (const Json& child : array_at(tree, "childFrames")) pending.push_back(&child);
+    for (const Json& resource : array_at(tree, "resources")) {
+      if (!flag_at(resource, "failed") && !flag_at(resource, "canceled")) loaded.emplace(string_at(resource, "url"));
+    }
+  }
+  std::vector<std::pair<const Json*, Browser::Call>> calls;
+  for (const Json& url : urls) {
+    if (loaded.contains(std::string(split(string_of(url), '#').front()))) {
+      calls.emplace_back(&url, browser_.connection().send(world.session, "Page.getResourceContent",
+                                                          {{"frameId", frame}, {"url", url}}));
+    } else {
+      evaluate(world, "provideSheet", {url, ""});
+    }
+  }
+  for (const auto& [url, call] : calls) {
+    const Json reply = parse_json(browser_.await_text(call, deadline)).value_or(nullptr);
     const Json& sheet = member(reply, "result");
-    evaluate(world, "provideSheet", {urls[at], flag_at(sheet, "base64Encoded") ? Json() : member(sheet, "content")});
+    evaluate(world, "provideSheet", {*url, flag_at(sheet, "base64Encoded") ? Json() : member(sheet, "content")});
   }
 }
 
@@ -158,57 +184,119 @@ Browser::Call Worlds::ask_for_node_count(const World& world) {
   return call;
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): once, if the page changed just as its styles were reused.
-Json Worlds::walk_and_probe(const web::FrameId& frame, JsonObject options, Deadline deadline) {
-  World& world = world_in(frame, deadline);
-  const auto ask_for_walk = [&] { return evaluate(world, "walk", JsonArray(1, options)); };
-  const auto walked = [&](const Browser::Call& call) {
-    return std::move(outcome_of(frame, call, deadline, OnLeaving::wait).as_object()["value"]);
-  };
-
-  const std::optional<double> earlier_work = std::exchange(world.read_at_work, std::nullopt);
-
-  const auto listeners = browser_.connection().send(world.session, "DOMDebugger.getEventListeners",
-                                                    {{"objectId", world.document}, {"depth", -1}, {"pierce", true}});
-  std::optional<double> work;
-  if (!world.is_small) {
-    outcome_of(frame, evaluate(world, "layOut", {}), deadline, OnLeaving::wait);
-    work = work_done(world, deadline);
-    adopt_listeners(world, browser_.await(listeners, deadline), deadline);
+std::unique_ptr<Worlds::Reading> Worlds::begin_reading(World& world, const JsonObject& options) {
+  auto reading = std::make_unique<Reading>(Reading{options, world.document});
+  reading->listeners.emplace(browser_.connection().send(
+      world.session, "DOMDebugger.getEventListeners", {{"objectId", world.document}, {"depth", -1}, {"pierce", true}}));
+  if (world.is_small) {
+    ask_for_walk(world, *reading);
+  } else {
+    reading->check.emplace(evaluate(world, "isAsLastRead", {}));
   }
-  // A new, visible closed root would have caused a layout too.
-  const bool is_unchanged = work && work == earlier_work;
-  const bool counts = !is_unchanged && !world.is_small && world.can_count;
-  options["unchanged"] = is_unchanged;
-  options["counts"] = counts;
-  std::optional<Browser::Call> probe;
-  if (!is_unchanged) probe.emplace(counts ? ask_for_node_count(world) : ask_for_markup(world));
-  const Browser::Call walk = ask_for_walk();
-  bool is_outdated = world.is_small && adopt_listeners(world, browser_.await(listeners, deadline), deadline);
-  Json result = walked(walk);
-  if (is_unchanged && work_done(world, deadline) != work) return walk_and_probe(frame, std::move(options), deadline);
-  provide_sheets(frame, world, array_at(result, "missingSheets"), deadline);
-
-  options["unchanged"] = options["counts"] = false;
-  if (counts) {
-    world.can_count = int_at(browser_.await(*probe, deadline), "resultCount") == int_at(result, "nodes");
-    probe.reset();
-    if (!world.can_count) probe.emplace(ask_for_markup(world));
-  }
-  const int mentioned_roots = probe ? count_closed_roots(browser_.await_text(*probe, deadline)) : 0;
-  if (probe && mentioned_roots - int_at(result, "closedRoots") != world.unexplained_roots)
-    is_outdated = adopt(world, closed_roots(world, deadline), deadline) || is_outdated;
-  if (is_outdated) result = walked(ask_for_walk());
-  if (!is_unchanged) world.unexplained_roots = mentioned_roots - int_at(result, "closedRoots");
-  world.is_small = string_at(result, "table").size() < small_table_bytes;
-  world.read_at_work = work;
-  return result;
+  return reading;
 }
 
-Json Worlds::walk(const web::FrameId& frame, const JsonObject& options, Deadline deadline) {
+void Worlds::ask_for_walk(World& world, Reading& reading) {
+  // Until this walk has ended, there is none to compare with.
+  world.read_at_work.reset();
+  // A new, visible closed root would have caused a layout too.
+  reading.counts = !reading.is_unchanged && !world.is_small && world.can_count;
+  if (!reading.is_unchanged) reading.probe.emplace(reading.counts ? ask_for_node_count(world) : ask_for_markup(world));
+  JsonObject options = reading.options;
+  options["unchanged"] = reading.is_unchanged;
+  options["counts"] = reading.counts;
+  reading.walk.emplace(evaluate(world, "walk", JsonArray(1, options)));
+}
+
+// Reuses the last result if nothing at all has changed, or else asks for a walk.
+void Worlds::decide(const web::FrameId& frame, World& world, Reading& reading, Deadline deadline) {
+  if (!reading.check) return;
+  const bool is_as_last_read = flag_at(outcome_of(frame, *reading.check, deadline, OnLeaving::wait), "value");
+  reading.check.reset();
+  reading.work = work_done(world, deadline);
+  const bool has_new_listeners =
+      reading.listeners && adopt_listeners(world, browser_.await(*reading.listeners, deadline), deadline);
+  reading.listeners.reset();
+  reading.is_unchanged = reading.work && reading.work == world.read_at_work;
+  reading.is_reused =
+      reading.is_unchanged && is_as_last_read && !has_new_listeners && covers(world.last_options, reading.options);
+  if (!reading.is_reused) ask_for_walk(world, reading);
+}
+
+std::shared_ptr<const Json> Worlds::finish(const web::FrameId& frame, World& world, Reading& reading,
+                                           Deadline deadline) {
+  decide(frame, world, reading, deadline);
+  if (reading.is_reused) return world.last_result;
+  const auto walked = [&] {
+    return std::move(outcome_of(frame, *reading.walk, deadline, OnLeaving::wait).as_object()["value"]);
+  };
+  bool is_outdated =
+      reading.listeners && adopt_listeners(world, browser_.await(*reading.listeners, deadline), deadline);
+  Json result = walked();
+  // The page changed just as its styles were reused.
+  if (reading.is_unchanged && work_done(world, deadline) != reading.work) {
+    reading.is_unchanged = false;
+    ask_for_walk(world, reading);
+    result = walked();
+  }
+  provide_sheets(frame, world, array_at(result, "missingSheets"), deadline);
+
+  std::optional<Browser::Call>& probe = reading.probe;
+  int uncounted = 0;
+  if (reading.counts && probe) {
+    uncounted = int_at(browser_.await(*probe, deadline), "resultCount") - int_at(result, "nodes");
+    probe.reset();
+    if (uncounted != 0 && uncounted != world.uncounted) probe.emplace(ask_for_markup(world));
+  }
+  const int mentioned_roots = probe ? count_closed_roots(browser_.await_text(*probe, deadline)) : 0;
+  if (!reading.is_unchanged) world.uncounted = mentioned_roots == 0 ? uncounted : 0;
+  if (probe && mentioned_roots - int_at(result, "closedRoots") != world.unexplained_roots)
+    is_outdated = adopt(world, closed_roots(world, deadline), deadline) || is_outdated;
+  if (is_outdated) {
+    reading.walk.emplace(evaluate(world, "walk", JsonArray(1, reading.options)));
+    result = walked();
+  }
+  if (!reading.is_unchanged) world.unexplained_roots = mentioned_roots - int_at(result, "closedRoots");
+  world.is_small = string_at(result, "table").size() < small_table_bytes;
+  world.read_at_work = reading.work;
+  // News is told once.
+  const bool has_news =
+      int_at(result, "copied") != 0 || !array_at(result, "notices").empty() || !string_at(result, "failure").empty();
+  world.last_options = has_news ? JsonObject() : std::move(reading.options);
+  return world.last_result = std::make_shared<const Json>(std::move(result));
+}
+
+void Worlds::expect_walks(const web::FrameId& parent, const std::vector<std::uint32_t>& elements,
+                          const JsonObject& options, Deadline deadline) {
+  try {
+    const Deadline brief = deadline.within(expecting_timeout);
+    identify_frames(parent, elements, brief);
+    std::vector<web::FrameId> frames;
+    for (const std::uint32_t element : elements) {
+      const web::FrameId& frame = worlds_.at(parent).frames[element];
+      if (!frame.empty() && !has_failed(frame)) frames.push_back(frame);
+    }
+    enter(frames, brief);
+    for (const web::FrameId& frame : frames) expected_[frame] = begin_reading(worlds_.at(frame), options);
+    for (const web::FrameId& frame : frames) {
+      // One that is interrupted is begun anew.
+      std::unique_ptr<Reading> reading = std::move(expected_[frame]);
+      decide(frame, worlds_.at(frame), *reading, brief);
+      expected_[frame] = std::move(reading);
+    }
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): each frame's own walk meets the cause again, and tells it.
+  }
+}
+
+std::shared_ptr<const Json> Worlds::walk(const web::FrameId& frame, const JsonObject& options, Deadline deadline) {
+  // A capture begins with the top frame. What the last one expected is out of date.
+  if (!parents_.contains(frame)) expected_.clear();
+  std::unique_ptr<Reading> reading = std::move(expected_[frame]);
   browser_.require_ready(session_of(frame), OnLeaving::wait);
   try {
-    return walk_and_probe(frame, options, deadline);
+    World& world = world_in(frame, deadline);
+    if (!reading || reading->document != world.document) reading = begin_reading(world, options);
+    return finish(frame, world, *reading, deadline);
   } catch (const Refusal&) {
     worlds_.erase(frame);
     throw web::DocumentGone();

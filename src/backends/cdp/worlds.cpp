@@ -21,46 +21,77 @@ std::string Worlds::session_of(const web::FrameId& frame) {
   }
 }
 
-Worlds::World Worlds::enter(const web::FrameId& frame, const std::string& session, Deadline deadline) {
-  World world;
-  world.session = session;
-  // Its nodes would be counted together with all the other frames' of the session.
-  world.can_count = !parents_.contains(frame) || session_of(parents_.at(frame)) != session;
-  const auto call = [&](std::string_view method, JsonObject params) {
-    return browser_.call(session, method, std::move(params), deadline);
+void Worlds::enter(const std::vector<web::FrameId>& frames, Deadline deadline) {
+  struct Entering {
+    web::FrameId frame;
+    World world{};
+    Json answer{};
   };
-  world.context =
-      int_at(call("Page.createIsolatedWorld", {{"frameId", frame}, {"worldName", world_name}}), "executionContextId");
-  const auto evaluate = [&](const std::string& expression) {
-    return member(call("Runtime.evaluate", {{"expression", expression}, {"contextId", world.context}}), "result");
+  std::vector<Entering> all;
+  for (const web::FrameId& frame : frames) {
+    const std::string session = session_of(frame);
+    if (const auto found = worlds_.find(frame); found != worlds_.end() && found->second.session == session) continue;
+    browser_.require_ready(session, OnLeaving::wait);
+    World& world = all.emplace_back(Entering{frame}).world;
+    world.session = session;
+    // Its nodes would be counted together with all the other frames' of the session. Most such frames are small.
+    world.is_small = parents_.contains(frame) && session_of(parents_.at(frame)) == session;
+    world.can_count = !world.is_small;
+  }
+  const auto ask_each = [&](std::string_view method, const auto& params_of) {
+    std::vector<Browser::Call> calls;
+    calls.reserve(all.size());
+    for (Entering& each : all) calls.push_back(browser_.connection().send(each.world.session, method, params_of(each)));
+    for (std::size_t at = 0; at < all.size(); ++at) all[at].answer = browser_.await(calls[at], deadline);
   };
-  Json document = evaluate(fmt::format("globalThis.{} && document", browser_.targets().walker_name));
-  // A document that was loaded before we came has no walker yet.
-  if (string_at(document, "objectId").empty())
-    document = evaluate(browser_.targets().walker_installer() + ", document");
+  ask_each("Page.createIsolatedWorld",
+           [](const Entering& each) { return JsonObject{{"frameId", each.frame}, {"worldName", world_name}}; });
+  ask_each("Runtime.evaluate", [&](Entering& each) {
+    each.world.context = int_at(each.answer, "executionContextId");
+    return JsonObject{{"expression", fmt::format("globalThis.{} && document", browser_.targets().walker_name)},
+                      {"contextId", each.world.context}};
+  });
+  ask_each("DOM.describeNode", [&](Entering& each) {
+    // A document that was loaded before we came has no walker yet.
+    if (string_at(member(each.answer, "result"), "objectId").empty()) {
+      each.answer = browser_.call(
+          each.world.session, "Runtime.evaluate",
+          {{"expression", browser_.targets().walker_installer() + ", document"}, {"contextId", each.world.context}},
+          deadline);
+    }
+    return JsonObject{{"objectId", string_at(member(each.answer, "result"), "objectId")}, {"depth", 0}};
+  });
   // Listing listeners through the isolated world's `document` crashes the renderer, so the page's own is kept.
-  const Json described = call("DOM.describeNode", {{"objectId", string_at(document, "objectId")}, {"depth", 0}});
-  const Json own = call("DOM.resolveNode", {{"backendNodeId", int_at(member(described, "node"), "backendNodeId")}});
-  world.document = string_at(member(own, "object"), "objectId");
-  return world;
+  ask_each("DOM.resolveNode", [](const Entering& each) {
+    return JsonObject{{"backendNodeId", int_at(member(each.answer, "node"), "backendNodeId")}};
+  });
+  for (Entering& each : all) {
+    each.world.document = string_at(member(each.answer, "object"), "objectId");
+    worlds_[each.frame] = std::move(each.world);
+  }
+}
+
+void Worlds::drop_stale_worlds() {
+  const auto held = browser_.lock();
+  Targets& targets = browser_.targets();
+  for (const std::string& stale : std::exchange(targets.stale_frames, {})) worlds_.erase(stale);
+  std::erase_if(worlds_, [&](const auto& entry) { return !targets.sessions.contains(entry.second.session); });
+  std::erase_if(parents_, [&](const auto& entry) { return !worlds_.contains(entry.second); });
 }
 
 Worlds::World& Worlds::world_in(const web::FrameId& frame, Deadline deadline) {
-  {
-    const auto held = browser_.lock();
-    Targets& targets = browser_.targets();
-    for (const std::string& stale : std::exchange(targets.stale_frames, {})) worlds_.erase(stale);
-    std::erase_if(worlds_, [&](const auto& entry) { return !targets.sessions.contains(entry.second.session); });
-    std::erase_if(parents_, [&](const auto& entry) { return !worlds_.contains(entry.second); });
-  }
-  const std::string session = session_of(frame);
-  const auto found = worlds_.find(frame);
-  if (found != worlds_.end() && found->second.session == session) return found->second;
+  drop_stale_worlds();
   try {
-    return worlds_[frame] = enter(frame, session, deadline);
+    enter({frame}, deadline);
   } catch (const Refusal&) {
     throw web::DocumentGone();
   }
+  return worlds_.at(frame);
+}
+
+bool Worlds::has_failed(const web::FrameId& frame) {
+  const auto held = browser_.lock();
+  return browser_.targets().failed_frames.contains(frame);
 }
 
 Browser::Call Worlds::evaluate(const World& world, std::string_view function, const JsonArray& arguments,
@@ -111,7 +142,7 @@ Worlds::NodeId Worlds::identify(const web::FrameId& frame, std::string_view func
                                          {{"objectId", string_at(object, "objectId")}, {"depth", 0}}, deadline);
     browser_.connection().post(session, "Runtime.releaseObjectGroup", {{"objectGroup", object_group}});
     const Json& node = member(described, "node");
-    return {session, int_at(node, "backendNodeId"), std::string(string_at(node, "frameId"))};
+    return {session, int_at(node, "backendNodeId")};
   } catch (const Refusal&) {
     throw web::DocumentGone();
   }
@@ -127,16 +158,39 @@ Realm Worlds::realm_of(const web::FrameId& frame, Deadline deadline) {
   return {world.session, static_cast<int>(*context)};
 }
 
-std::optional<web::FrameId> Worlds::frame_in(const web::FrameId& parent, std::uint32_t element, Deadline deadline) {
-  web::FrameId frame = world_in(parent, deadline).frames[element];
-  // An <iframe> that is moved gets a new frame, and the old one's world goes.
-  if (!worlds_.contains(frame)) {
-    frame = identify(parent, "node", element, deadline).frame;
-    world_in(parent, deadline).frames[element] = frame;
+void Worlds::identify_frames(const web::FrameId& parent, const std::vector<std::uint32_t>& elements,
+                             Deadline deadline) {
+  World& world = world_in(parent, deadline);
+  std::vector<std::pair<std::uint32_t, Browser::Call>> objects;
+  for (const std::uint32_t element : elements) {
+    // An <iframe> that is moved gets a new frame, and the old one's world goes.
+    const web::FrameId& known = world.frames[element];
+    if (!worlds_.contains(known) && !has_failed(known))
+      objects.emplace_back(element, evaluate(world, "node", {element}, false));
   }
-  if (frame.empty()) return std::nullopt;
-  parents_[frame] = parent;
-  return frame;
+  std::vector<Browser::Call> calls;
+  for (const auto& [element, call] : objects) {
+    const Json object = outcome_of(parent, call, deadline, OnLeaving::wait);
+    calls.push_back(browser_.connection().send(world.session, "DOM.describeNode",
+                                               {{"objectId", string_at(object, "objectId")}, {"depth", 0}}));
+  }
+  if (!calls.empty())
+    browser_.connection().post(world.session, "Runtime.releaseObjectGroup", {{"objectGroup", object_group}});
+  try {
+    for (std::size_t at = 0; at < calls.size(); ++at)
+      world.frames[objects[at].first] = string_at(member(browser_.await(calls[at], deadline), "node"), "frameId");
+  } catch (const Refusal&) {
+    throw web::DocumentGone();
+  }
+  for (const std::uint32_t element : elements) {
+    if (!world.frames[element].empty()) parents_[world.frames[element]] = parent;
+  }
+}
+
+std::optional<web::FrameId> Worlds::frame_in(const web::FrameId& parent, std::uint32_t element, Deadline deadline) {
+  identify_frames(parent, {element}, deadline);
+  const web::FrameId& frame = worlds_.at(parent).frames[element];
+  return frame.empty() ? std::nullopt : std::optional(frame);
 }
 
 std::vector<std::string> Worlds::listeners_of(const web::FrameId& frame, std::uint32_t element, Deadline deadline) {

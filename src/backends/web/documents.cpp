@@ -58,7 +58,7 @@ std::uint32_t Documents::number_for(const std::string& token) {
   return number;
 }
 
-Json Documents::walk(const FrameId& frame, const Placement& placement, const Capture& capture, Deadline deadline) {
+JsonObject Documents::request_for(const FrameId& frame, const Placement& placement, const Capture& capture) {
   const CaptureOptions& options = capture.options;
   JsonArray picks;
   for (std::size_t at = 0; at < options.picks.size(); ++at) {
@@ -78,13 +78,17 @@ Json Documents::walk(const FrameId& frame, const Placement& placement, const Cap
       picks.emplace_back(nullptr);
     }
   }
-  const JsonObject request{{"bounds", options.bounds || options.viewport_only},
-                           {"urls", options.urls},
-                           {"identifiers", options.identifiers},
-                           {"prose", options.is_prose},
-                           {"picks", std::move(picks)},
-                           {"isolate", comparable(options.isolate)}};
-  Json result = driver_.walk(frame, request, deadline);
+  return {{"bounds", options.bounds || options.viewport_only},
+          {"urls", options.urls},
+          {"identifiers", options.identifiers},
+          {"prose", options.is_prose},
+          {"picks", std::move(picks)},
+          {"isolate", comparable(options.isolate)}};
+}
+
+std::shared_ptr<const Json> Documents::walk(const FrameId& frame, const JsonObject& request, Deadline deadline) {
+  std::shared_ptr<const Json> walked = driver_.walk(frame, request, deadline);
+  const Json& result = *walked;
   if (string_at(result, "failure") == "selector") reject_selector(string_at(result, "selector"));
   if (string_at(result, "failure") == "size") {
     throw Error(Code::limit_exceeded, fmt::format("The page has more than {} elements", max_tree_nodes),
@@ -94,7 +98,7 @@ Json Documents::walk(const FrameId& frame, const Placement& placement, const Cap
     throw Error(Code::limit_exceeded, fmt::format("The page nests more than {} levels deep", max_tree_depth),
                 "Read what you need of it with `eval`.");
   }
-  return result;
+  return walked;
 }
 
 void Documents::take_picks(const Json& result, std::uint32_t document, Capture& capture) {
@@ -115,7 +119,14 @@ void Documents::take_picks(const Json& result, std::uint32_t document, Capture& 
 }
 
 void Documents::read(const FrameId& frame, const Placement& placement, Capture& capture, Deadline deadline) {
-  const Json result = walk(frame, placement, capture, deadline);
+  const JsonObject request = request_for(frame, placement, capture);
+  const std::shared_ptr<const Json> walked = walk(frame, request, deadline);
+  const Json& result = *walked;
+  std::vector<std::uint32_t> frames;
+  for (const Json& element : array_at(result, "frames"))
+    frames.push_back(static_cast<std::uint32_t>(number_of(element)));
+  // What is sought in a frame depends on those before it.
+  if (frames.size() > 1 && capture.options.picks.empty()) driver_.expect_walks(frame, frames, request, deadline);
   const std::string token(string_at(result, "token"));
   const std::uint32_t document = number_for(token);
   documents_[document] = {frame, token, placement.owner};
@@ -148,7 +159,10 @@ void Documents::read_inner(const FrameId& parent, const Node& owner, Capture& ca
   // The focus is in the frame's document, not on its owner.
   capture.builder.innermost().flags &= ~focused;
   try {
-    if (const auto frame = driver_.frame_in(parent, owner.handle.element, deadline)) {
+    const std::optional<FrameId> frame = driver_.frame_in(parent, owner.handle.element, deadline);
+    if (frame && driver_.has_failed(*frame)) {
+      capture.builder.innermost().note = "it did not load";
+    } else if (frame) {
       read(*frame, {owner.handle, {box.x, box.y}, owner.has(focused), owner.has(invisible)}, capture, deadline);
     }
   } catch (const Error& error) {

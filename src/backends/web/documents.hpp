@@ -36,7 +36,8 @@ class Documents {
     bool is_invisible = false;
   };
 
-  Json walk(const FrameId& frame, const Placement& placement, const Capture& capture, Deadline deadline);
+  static JsonObject request_for(const FrameId& frame, const Placement& placement, const Capture& capture);
+  std::shared_ptr<const Json> walk(const FrameId& frame, const JsonObject& request, Deadline deadline);
   void read(const FrameId& frame, const Placement& placement, Capture& capture, Deadline deadline);
   void read_inner(const FrameId& parent, const Node& owner, Capture& capture);
   static void take_picks(const Json& result, std::uint32_t document, Capture& capture);

@@ -44,7 +44,13 @@ class Driver : public Browsing {
   // Calls a function of page/walker.ts. Throws DocumentGone as soon as the document is being left.
   virtual Json call(const FrameId& frame, std::string_view function, const JsonArray& arguments, Deadline deadline) = 0;
   // Calls `walk`, after handing over what only the protocol can find: closed shadow roots and click listeners.
-  virtual Json walk(const FrameId& frame, const JsonObject& options, Deadline deadline) = 0;
+  virtual std::shared_ptr<const Json> walk(const FrameId& frame, const JsonObject& options, Deadline deadline) = 0;
+
+  // Says that the frames of these <iframe> elements are about to be walked, so that they can be side by side.
+  virtual void expect_walks(const FrameId& /*parent*/, const std::vector<std::uint32_t>& /*elements*/,
+                            const JsonObject& /*options*/, Deadline /*deadline*/) {}
+  // Whether it shows the browser's own error page.
+  virtual bool has_failed(const FrameId& /*frame*/) { return false; }
 
   // The types of event that the element itself listens for.
   virtual std::vector<std::string> listeners_of(const FrameId& frame, std::uint32_t element, Deadline deadline) = 0;

@@ -160,11 +160,11 @@ class WebDriver : public web::Driver {
     return result;
   }
 
-  Json walk(const FrameId& frame, const JsonObject& options, Deadline deadline) override {
+  std::shared_ptr<const Json> walk(const FrameId& frame, const JsonObject& options, Deadline deadline) override {
     try {
       Json result = frames_.walk(frame, options, deadline);
       require_allowed(string_at(result, "url"));
-      return result;
+      return std::make_shared<const Json>(std::move(result));
     } catch (const WindowGone&) {
       tabs_.refresh(deadline);
       throw;
