@@ -30,9 +30,9 @@ export function reactsByAttribute(element: Element): boolean {
 export const reactsToClicks = (element: Element): boolean =>
   listening.has(element) || attribute(element, 'onclick') !== null || styleOf(element).cursor === 'pointer';
 
-function holdsLikeItems(element: Element): boolean {
+function holdsLikeItems(element: Element, hint: Hint): boolean {
   const items = [...element.querySelectorAll(':scope>*')];
-  return items.length > 1 && new Set(items.map(kindOf)).size === 1;
+  return items.length > 1 && new Set(items.map(hint === Hint.cursor ? tagOf : kindOf)).size === 1;
 }
 
 /** One of a list takes a click as a whole, however its parts look. */
@@ -40,7 +40,11 @@ const isRow = ({ role }: Row, element: Element): boolean =>
   role === 'row' ||
   role === 'listitem' ||
   [element.previousElementSibling, element.nextElementSibling].some(
-    (other) => other !== null && kindOf(other) === kindOf(element) && reactsToClicks(other),
+    (other) =>
+      other !== null &&
+      kindOf(other) === kindOf(element) &&
+      (element.classList.length > 0 || other.childElementCount === element.childElementCount) &&
+      reactsToClicks(other),
   );
 
 /** Each item of what listens for them all gets one ref: its own if it has several texts, or else its text's. */
@@ -92,7 +96,7 @@ export function settleClickable(
   }
   const saysMore = content.some(({ name }) => /[\p{L}\p{N}]/u.test(name));
   if (controls > 0 && (!saysMore || hint === Hint.listener)) return;
-  if (content.length > 1 && !isRow(row, element) && holdsLikeItems(element)) {
+  if (content.length > 1 && !isRow(row, element) && holdsLikeItems(element, hint)) {
     markItems(element, inside, content);
     if (hint === Hint.listener) return;
   }

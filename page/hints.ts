@@ -34,6 +34,9 @@ const isMadeUp = (identifier: string): boolean =>
 const authored = (identifier: string | null | undefined): string =>
   identifier && !isMadeUp(identifier) ? wordsOf(identifier) : '';
 
+/** A long id begins with its application and its panel. */
+const lastWords = (words: string): string => words.split(' ').slice(-2).join(' ');
+
 const fileStem = (address: string | null | undefined): string =>
   address?.includes('data:') ? '' : authored(/([^/?#"]+?)(?:\.\w{2,4})?\/?(?:\?[^#]*)?"?\)?$/.exec(address ?? '')?.[1]);
 
@@ -93,11 +96,14 @@ export function hintOf(element: Element): string {
   if (styleOf(element).cursor.endsWith('resize')) return 'resize';
   const isField = element.matches('input,select,textarea,[contenteditable],[role=textbox]');
   const address = attribute(element, 'href');
+  if (address?.startsWith('#') && element.closest('h1,h2,h3,h4,h5,h6')) return 'anchor';
   const hint =
     first((part) => tooltips.map((name) => attribute(part, name)?.trim()).find(Boolean) ?? '') ||
     (isSwitch(element) ? classesOf(element) : '') ||
     (isField ? '' : (attribute(element, 'data-value') ?? attribute(element, 'data-color') ?? '')) ||
-    [first(iconOf), authored(attribute(element, 'data-testid') ?? attribute(element, 'id'))].join(' ').trim() ||
+    [first(iconOf), lastWords(authored(attribute(element, 'data-testid') ?? attribute(element, 'id')))]
+      .join(' ')
+      .trim() ||
     authored(attribute(element, 'name') ?? attribute(element, 'data-action')) ||
     (address?.startsWith('javascript:') ? '' : fileStem(address)) ||
     (isField ? '' : pictureOf(element) || classesOf(element));

@@ -159,11 +159,14 @@ export function isUnseen({ element, concealer, ownArea, block }: WalkFrame, row:
   return row.isSilent || !isControl || !isPresent(element, row.role, cause);
 }
 
+const isSprite = (svg: Element): boolean => svg.childElementCount === 1 && svg.firstElementChild?.localName === 'use';
+
 /** The size of a canvas or an SVG, unless it is no more than an icon. */
 export function sizeOfPicture({ element, tag, around }: WalkFrame): string {
   if (around & (Around.control | Around.codeEditor | Around.hidden | Around.drawing)) return '';
   const { width, height } = element.getBoundingClientRect();
-  const isIcon = tag === 'svg' ? Math.min(width, height) <= maxIconSide : Math.min(width, height) < 8;
+  const isIcon =
+    tag === 'svg' ? Math.min(width, height) <= maxIconSide || isSprite(element) : Math.min(width, height) < 8;
   return isIcon ? '' : `${Math.round(width)}x${Math.round(height)}`;
 }
 

@@ -63,6 +63,7 @@ export interface BatchResult {
   results: Envelope[];
   completed: number;
   total: number;
+  changes?: ChangeData[];
 }
 
 export interface ChangeData {
@@ -1226,6 +1227,8 @@ export interface Arguments {
   batch: {
     /** Command lines, or a JSON array of {"command", "args"}. With none, standard input is read. */
     steps: readonly Step[];
+    /** Tell the actions' changes once, at the end. */
+    quiet?: boolean;
     /** Make this desktop application the target: a name or a process id. */
     app?: string;
     /** Make this window the target: an id, a title, or `focused`. */

@@ -4,7 +4,6 @@
 #include <boost/unordered/unordered_flat_set.hpp>
 
 #include "engine/view.hpp"
-#include "model/diff.hpp"
 
 namespace handrail {
 

@@ -24,9 +24,6 @@ struct DiffSide {
   std::vector<std::string_view> labels;
 };
 
-// Of all that a line shows, but for its refs and the focus.
-Hash key_of(const Outline& outline, const Line& line);
-
 // Every line of the new outline in its order, with removals where they used to be. The focus is no change.
 std::vector<Change> diff(const DiffSide& before, const DiffSide& after);
 

@@ -176,6 +176,24 @@ class Layout {
 
 }  // namespace
 
+Hash key_of(const Outline& outline, const Line& line) {
+  Hash key = 0;
+  for (const Item& item : outline.items_of(line)) {
+    const Node& node = outline.node_of(item);
+    const std::uint32_t states = node.flags & all_states & ~focused;
+    // A search splits a run of text around its match, which changes nothing.
+    if (item.role == Role::text && states == 0) {
+      for (const char byte : item.name)
+        key = byte == ' ' ? key : key * 1099511628211ULL + static_cast<unsigned char>(byte);
+      continue;
+    }
+    const Hash words = mix(mix(hash_of(item.name), hash_of(item.value)),
+                           hash_of(node.description) + 3 * hash_of(node.hint) + 5 * hash_of(node.note));
+    key = mix(key, mix(mix(static_cast<Hash>(item.role), states), words));
+  }
+  return key;
+}
+
 std::vector<Line> lay_out(const Tree& tree, std::vector<Item>& items, bool one_level_per_line) {
   return Layout(tree, items, one_level_per_line).run();
 }

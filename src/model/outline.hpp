@@ -1,6 +1,7 @@
 // What is worth showing of a tree: its meaningful nodes as items, arranged in lines.
 #pragma once
 
+#include "model/hash.hpp"
 #include "model/tree.hpp"
 
 namespace handrail {
@@ -80,6 +81,9 @@ struct Outline {
 };
 
 Outline make_outline(const Tree& tree, const OutlineOptions& options = {});
+
+// Of all that a line shows, but for its refs and the focus.
+Hash key_of(const Outline& outline, const Line& line);
 
 // The two halves of make_outline().
 std::vector<Item> prune(const Tree& tree, const OutlineOptions& options);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "model/diff.hpp"
 #include "model/numbers.hpp"
 
 namespace handrail {

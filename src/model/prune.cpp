@@ -13,6 +13,7 @@ constexpr std::size_t max_piece_bytes = 600;
 constexpr std::size_t max_label_bytes = 300;
 constexpr std::size_t long_description = 60;
 constexpr std::size_t min_menu_items = 3;
+constexpr NodeIndex max_caption_reach = 8;
 constexpr NodeIndex max_needless_form = 5;
 
 bool is_text(const Node& node) { return node.role == Role::text; }
@@ -51,6 +52,15 @@ class Pruner {
              (is(tree_[other].role, field) || tree_[other].role == Role::radiogroup);
     };
     return is_named_so(at + 1) || is_named_so(at - 1);
+  }
+
+  // A picture whose name is the title or the text that follows it.
+  bool is_captioned(NodeIndex picture) const {
+    for (NodeIndex at = tree_[picture].end; at < std::min(picture + max_caption_reach, tree_.size()); ++at) {
+      if (tree_[at].name == tree_[picture].name)
+        return tree_[at].role != Role::img && !tree_[at].has(invisible) && tree_[picture].size.empty() && at < last();
+    }
+    return false;
   }
 
   // A box with no role that only says, or does, what the element around it does.
@@ -123,7 +133,8 @@ class Pruner {
           namer != 0 && (is(outer.role, named_by_content) || outer.has(clickable)
                              ? contains(outer.name, node.name)
                              : is_text(node) && (outer.name == node.name || contains(outer.value, node.name)));
-      repeats_[at] = in_name || (is_text(node) && (node.has(label_text) || names_neighbour(at)));
+      repeats_[at] = in_name || (is_text(node) ? node.has(label_text) || names_neighbour(at)
+                                               : options_.is_text && is_captioned(at));
     }
   }
 

@@ -51,9 +51,7 @@ it('keeps controls that are drawn by something else, or that appear under the po
     '- checkbox "Gift" [e]',
     '- button "Search" [e]',
     '- list',
-    '  - listitem',
-    '    - text "Tea"',
-    '    - button "Edit" [e]',
+    '  - listitem "Tea" button "Edit" [e]',
     '- text "In stock"',
   ));
 

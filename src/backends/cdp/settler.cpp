@@ -29,12 +29,14 @@ Deadline after(Clock::time_point start, Millis length, Deadline limit) {
 
 }  // namespace
 
-Json Settler::call_timer_tracker(std::string_view expression, Deadline deadline) {
+Json Settler::call_timer_tracker(std::string_view expression, Deadline deadline,
+                                 const std::function<void()>& meanwhile) {
   const std::string& session = watched_->session;
   browser_.require_ready(session, Browser::OnLeaving::give_up);
   const auto call = browser_.connection().send(
       session, "Runtime.evaluate",
       {{"expression", expression}, {"awaitPromise", true}, {"returnByValue", true}, {"silent", true}});
+  if (meanwhile) meanwhile();
   return member(member(browser_.await(call, deadline, Browser::OnLeaving::give_up), "result"), "value");
 }
 
@@ -158,17 +160,21 @@ std::string Settler::await_requests(const TabPtr& tab, Clock::time_point since, 
   return "waiting for " + browser_.targets().events.shown(find_open(false)->second.url);
 }
 
-bool Settler::await_timers(Deadline deadline) {
+bool Settler::await_timers(Deadline deadline, const std::function<void()>& meanwhile) {
   const Millis limit = std::min(timer_timeout, deadline.left());
   return call_timer_tracker(fmt::format("{}?.idle({})", timer_tracker, limit.count()),
-                            Deadline(deadline.left() + start_timeout)) == Json(true);
+                            Deadline(deadline.left() + start_timeout), meanwhile) == Json(true);
 }
 
 std::string Settler::follow_consequences(const TabPtr& tab, Deadline deadline) {
   const Deadline limit = deadline.within(consequence_timeout);
   Clock::time_point seen_until = began_;
   for (int round = 0; round < max_rounds; ++round) {
-    const bool has_timers = await_timers(limit);
+    bool has_animated = false;
+    const bool has_timers = await_timers(limit, [&] {
+      has_animated =
+          worlds_.call(tab->target, "untilAnimationsEnd", {animation_timeout.count()}, deadline) == Json(true);
+    });
     auto held = browser_.lock();
     if (tab->load.requested || tab->load.awaits_response) return "";
     const Clock::time_point since = std::exchange(seen_until, Clock::now());
@@ -178,8 +184,7 @@ std::string Settler::follow_consequences(const TabPtr& tab, Deadline deadline) {
       if (std::string busy = await_requests(tab, since, limit); !busy.empty()) return busy;
       // The response still has to be parsed and rendered.
       try_next_frame(deadline);
-    } else if (worlds_.call(tab->target, "untilAnimationsEnd", {animation_timeout.count()}, deadline) != Json(true) &&
-               !has_timers) {
+    } else if (!has_animated && !has_timers) {
       return "";
     }
     if (limit.passed()) return has_timers ? "its timers are still running" : "";

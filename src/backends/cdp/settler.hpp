@@ -15,7 +15,7 @@ class Settler {
   void resume_action();
   void end_action(bool collects_errors);
   // Returns whether some are still to come.
-  bool await_timers(Deadline deadline);
+  bool await_timers(Deadline deadline, const std::function<void()>& meanwhile = {});
 
   // Each returns what is still pending, or nothing.
   std::string settle(Deadline deadline);
@@ -31,7 +31,7 @@ class Settler {
   void await_tabs_and_downloads(Deadline deadline);
   void try_next_frame(Deadline deadline);
   void intercept_choosers(bool intercepts);
-  Json call_timer_tracker(std::string_view expression, Deadline deadline);
+  Json call_timer_tracker(std::string_view expression, Deadline deadline, const std::function<void()>& meanwhile = {});
 
   Browser& browser_;
   Worlds& worlds_;

@@ -78,7 +78,10 @@ void Targets::set_up_session(const std::string& session) {
   post("Page.enable");
   post("Performance.enable");
   post("Network.enable", without_buffers());
-  post("Page.addScriptToEvaluateOnNewDocument", {{"source", walker_installer()}, {"worldName", world_name}});
+  // Most empty frames are never read, and the others get the walker then.
+  const std::string installer =
+      "(self === top || !/^(chrome-error:|about:blank)/.test(location.href)) && " + walker_installer();
+  post("Page.addScriptToEvaluateOnNewDocument", {{"source", installer}, {"worldName", world_name}});
   // A tab in the background has no animation frames, and takes seconds over a mouse move.
   post("Emulation.setFocusEmulationEnabled", {{"enabled", true}});
   post("Target.setAutoAttach", {{"autoAttach", true}, {"waitForDebuggerOnStart", true}, {"flatten", true}});
