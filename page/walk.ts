@@ -264,7 +264,10 @@ export class Walker {
     const has = kindOfAttributes(element);
     if ((has & Has.aria || tag === 'label') && !(outer & Around.silent)) ariaElements.push(element);
     const silence = has & Has.aria ? this.silenceOf(element, tag, outer) : 0;
-    if (silence === null) return void this.keepColumn(element, tag);
+    if (silence === null) {
+      this.keepColumn(element, tag);
+      return undefined;
+    }
     const style = cachedStyleOf(element);
     const display = style.display;
     // An area is listed with its image, whatever display the browser gives it.
@@ -288,8 +291,10 @@ export class Walker {
     );
     const flows = display === 'inline' || display === 'contents';
     if (display !== 'contents') noteConcealment(visit, !flows);
-    if (visit.concealer && visit.around & Around.silent && !sought.has(element))
-      return void this.keepColumn(element, tag);
+    if (visit.concealer && visit.around & Around.silent && !sought.has(element)) {
+      this.keepColumn(element, tag);
+      return undefined;
+    }
     if (editorBoxes.size > 0 && editorBoxes.has(element)) visit.around |= Around.codeEditor;
 
     let role = !isVisible || (kind & Tag.phrase && has === 0) ? '' : roleOf(element, tag, (has & Has.aria) !== 0);

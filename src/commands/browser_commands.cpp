@@ -104,6 +104,20 @@ constexpr auto directions = std::to_array<std::pair<std::string_view, std::strin
     {"forward", "Go forward one page, and show it."},
 });
 
+// Within one document there is no load to wait for: a script draws the other view, in its own time.
+void await_redraw(Session& session, const View& left, Deadline deadline) {
+  constexpr Millis quiet{150};
+  try {
+    for (const Deadline limit = deadline.within(Millis(1000)); !limit.passed(); session.live().settle(limit)) {
+      if (session.capture({}, deadline)->tree[0].handle != left.tree[0].handle ||
+          !session.live().await_change(limit.within(quiet)))
+        return;
+    }
+  } catch (const Error& error) {
+    if (error.code != Code::dialog_open) throw;
+  }
+}
+
 template <int Steps>
 struct Travel : Args {
   static constexpr auto words = directions[Steps + 1];
@@ -118,7 +132,9 @@ struct Travel : Args {
   Reply<Snapshot> run(Context& context) const {
     Browsing& browser = context.session.browsing();
     browser.set_discarding(discard);
+    const ViewPtr left = context.session.last_view;
     Steps == 0 ? browser.reload(context.deadline) : browser.traverse_history(Steps, context.deadline);
+    if (Steps != 0 && left) await_redraw(context.session, *left, context.deadline);
     SnapshotOptions options = shape.options(context);
     options.shortens_frame = Steps != 0 && options.budget.is_limited();
     return arrive(context.session, options, context.deadline);

@@ -344,6 +344,11 @@ ActionReply ActionRun::finish(std::string_view action, std::string headline) {
     if (!is_new_page && !session_.is_quiet && action != "select-text" && action != "fill") note_selection();
     reply.text +=
         (changes.text.empty() ? "" : "\n" + changes.text) + without_changes(!changes.text.empty() || session_.is_quiet);
+    for (Event& event : reply.events) {
+      const bool is_in_header = format_ == Format::text && changes.text.starts_with(render_header(latest_->tree));
+      if (is_in_header && event.text == fmt::format("navigated to {}", latest_->tree[0].url))
+        event.text = "navigated to this page";
+    }
     if (!changes.earlier.empty()) reply.text += "\n" + changes.earlier;
   }
   if (const auto now = subject_now()) {

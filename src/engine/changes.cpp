@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "base/text.hpp"
+#include "engine/frame_refs.hpp"
 #include "engine/reporter.hpp"
 
 namespace handrail {
@@ -13,15 +14,6 @@ constexpr std::size_t min_returned_lines = 3;
 constexpr Budget catching_up{.tokens = 1500, .refs = 100};
 
 bool is_same_document(const View& one, const View& other) { return one.tree[0].handle == other.tree[0].handle; }
-
-// Without an anchor, but with a route such as #/orders/7.
-std::string_view page_of(const View& view) {
-  const std::string_view url = view.tree[0].url;
-  const std::size_t mark = url.find('#');
-  return mark != std::string_view::npos && url.find_first_of("/=!", mark) == std::string_view::npos
-             ? url.substr(0, mark)
-             : url;
-}
 
 Changes as_snapshot(Session& session, const ViewPtr& view, SnapshotOptions options) {
   options.shortens_frame = !options.diff;
@@ -57,9 +49,9 @@ std::unique_ptr<Comparison> compare_with_earlier(Session& session, const ViewPtr
   std::vector<ViewPtr> views = session.told.earlier();
   if (session.told.view() && !is_same_document(*session.told.view(), *after)) views.push_back(session.told.view());
   for (const ViewPtr& earlier : views | std::views::reverse) {
-    if (page_of(*earlier) != page_of(*after) || earlier->tree[0].name != after->tree[0].name ||
-        earlier->tree.first_with(unread))
-      continue;
+    const bool is_same_page = is_same_document(*earlier, *after) ? route_of(*earlier) == route_of(*after)
+                                                                 : page_of(*earlier) == page_of(*after);
+    if (!is_same_page || earlier->tree[0].name != after->tree[0].name || earlier->tree.first_with(unread)) continue;
     auto comparison = std::make_unique<Comparison>(earlier, after, options);
     const Outline& outline = comparison->new_outline;
     std::size_t known = 0;
@@ -141,6 +133,7 @@ Changes report_action(Session& session, const ViewPtr& before, const ViewPtr& af
   if (is_replaced) {
     const auto earlier =
         recalls && !session.is_in_batch ? compare_with_earlier(session, after, options, SIZE_MAX) : nullptr;
+    if (earlier) carry_page_frame(session, *after, earlier->new_outline, {.in_pieces = true});
     changes = earlier ? report_return(session, *earlier, options, {},
                                       render_header(after->tree) + "\n= the page is as you last saw it")
                       : report_new_page(session, after, options);

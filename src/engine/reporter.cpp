@@ -19,7 +19,6 @@ constexpr std::size_t long_value = 160;
 constexpr std::size_t excerpt_margin = 30;
 
 bool is_arrival(const Change& change) { return change.kind != Change::Kind::removed; }
-bool is_unsaid(const Change& change) { return change.kind == Change::Kind::same || change.kind == Change::Kind::moved; }
 
 // Of a long value that has changed in one place or not at all: that place, with "…" for the rest. Else nothing.
 std::optional<std::string> excerpt(std::string_view was, std::string_view now) {
@@ -101,23 +100,33 @@ void Reporter::keep_refs() {
   }
   std::vector<std::pair<Change*, std::vector<Ref>>> held;
   for (Change& change : comparison_.changes) {
-    std::vector<Ref> refs;
-    for (const Item& item :
-         change.old_line != 0 ? old_.items_of(old_.lines[change.old_line]) : std::span<const Item>()) {
-      const bool is_bound = item.wants_ref && session_.refs.is_bound(old_.node_of(item).handle);
-      if (item.wants_ref)
-        refs.push_back(is_bound ? session_.refs.existing(*comparison_.before, item.position.node) : 0);
-    }
+    if (change.old_line == 0) continue;
+    std::vector<Ref> refs = refs_held(old_.lines[change.old_line]);
     if (std::ranges::any_of(refs, [](Ref ref) { return ref != 0; })) held.emplace_back(&change, std::move(refs));
   }
   session_.refs.renew_shown(*comparison_.after, told_);
   bool has_lost = false;
   for (const auto& [change, refs] : held) {
-    if (keeps_refs(*change, refs) || !is_unsaid(*change)) continue;
+    if (keeps_refs(*change, refs) || change->kind == Change::Kind::changed) continue;
     change->kind = Change::Kind::added;
     has_lost = true;
   }
   if (has_lost) summaries_ = summarize();
+}
+
+std::vector<Ref> Reporter::refs_held(const Line& old_line) {
+  View& before = *comparison_.before;
+  const bool is_other_page = before.tree[0].handle != (*new_.tree)[0].handle;
+  std::vector<Ref> refs;
+  for (const Item& item : old_.items_of(old_line)) {
+    if (!item.wants_ref) continue;
+    const NodeIndex node = item.position.node;
+    const Ref ref = session_.refs.is_bound(before.tree[node].handle) ? session_.refs.existing(before, node) : 0;
+    // It may have gone on to another page since.
+    refs.push_back(ref == 0 && is_other_page && session_.refs.binding(before.refs[node]) != nullptr ? before.refs[node]
+                                                                                                    : ref);
+  }
+  return refs;
 }
 
 bool Reporter::keeps_refs(const Change& change, const std::vector<Ref>& held) {
@@ -128,9 +137,9 @@ bool Reporter::keeps_refs(const Change& change, const std::vector<Ref>& held) {
     if (!item.wants_ref || at == held.size()) continue;
     const Ref ref = held[at++];
     const NodeIndex node = item.position.node;
-    if (ref == 0) continue;
+    if (ref == 0 || after.refs[node] != 0) continue;
     if (session_.refs.existing(after, node, &told_) == 0) {
-      keeps = session_.refs.carry(ref, after, node, told_) && keeps;
+      keeps = route_of(*comparison_.before) == route_of(after) && session_.refs.carry(ref, after, node, told_) && keeps;
     } else if (!session_.refs.is_bound(after.tree[node].handle)) {
       session_.refs.assign(after, node, &told_);
     }

@@ -24,6 +24,7 @@ class Reporter {
  private:
   std::vector<Summary> summarize() const;
   std::vector<bool> choose(const std::vector<Summary>& summaries) const;
+  std::vector<Ref> refs_held(const Line& old_line);
   bool keeps_refs(const Change& change, const std::vector<Ref>& held);
   void add(const Summary& summary);
   void add_data(const Summary& change, const std::string& line);

@@ -6,9 +6,8 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "base/tokens.hpp"
-#include "base/url.hpp"
 #include "engine/changes.hpp"
-#include "model/page_frame.hpp"
+#include "engine/frame_refs.hpp"
 
 namespace handrail {
 namespace {
@@ -43,37 +42,6 @@ std::vector<bool> folded_nodes(const Outline& outline, const Folding& folding) {
   return folded;
 }
 
-std::string origin_of(std::string_view address) {
-  const auto url = parse_url(address);
-  return url ? url->origin() : "";
-}
-
-// Finds the frame that the caller knows from the last page, and hands its refs on to this one.
-std::vector<Repeat> carry_page_frame(Session& session, View& view, const Outline& outline, const OutlineOptions& shape,
-                                     const SnapshotOptions& options) {
-  const ViewPtr& last = session.told.view();
-  if (!options.shortens_frame || options.format != Format::text || options.controls_only || !last ||
-      session.is_in_batch || last->tree.first_with(unread) ||
-      origin_of(last->tree[0].url) != origin_of(view.tree[0].url))
-    return {};
-  const Outline before = make_outline(last->tree, shape);
-  std::vector<Repeat> frame =
-      find_page_frame(before, outline, [&](const Line& line) { return session.told.has(before, line); });
-  for (const Repeat& repeat : frame) {
-    for (std::uint32_t step = 0; step < repeat.end - repeat.first; ++step) {
-      const auto [were, are] = std::pair(before.items_of(before.lines[repeat.old_first + step]),
-                                         outline.items_of(outline.lines[repeat.first + step]));
-      for (std::size_t at = 0; at < std::min(were.size(), are.size()); ++at) {
-        const NodeIndex was = were[at].position.node;
-        const bool is_held = were[at].wants_ref && session.refs.is_bound(last->tree[was].handle);
-        if (const Ref ref = is_held && were[at].name == are[at].name ? session.refs.existing(*last, was) : 0)
-          session.refs.follow(view.refs[are[at].position.node] = ref, view, are[at].position.node);
-      }
-    }
-  }
-  return frame;
-}
-
 Reply<Snapshot> show_difference(Session& session, const ViewPtr& before, const ViewPtr& after,
                                 const SnapshotOptions& options) {
   const Changes changes = report_changes(session, before, after, options);
@@ -98,7 +66,8 @@ Reply<Snapshot> show(Session& session, const ViewPtr& view, const OutlineOptions
   Budget budget = options.budget;
   budget.in_reading_order = part.root != 0 || part.range.has_value();
   if (budget.tokens != Budget::unlimited) budget.tokens -= static_cast<int>(estimate_tokens(render_header(view->tree)));
-  const std::vector<Repeat> frame = carry_page_frame(session, *view, outline, shape, options);
+  const bool shortens = options.shortens_frame && options.format == Format::text && !options.controls_only;
+  const std::vector<Repeat> frame = shortens ? carry_page_frame(session, *view, outline, shape) : std::vector<Repeat>();
   Folding folding = fold(outline, budget, [&](const Line& line) {
     const auto at = static_cast<std::uint32_t>(&line - outline.lines.data());
     const auto holds = [&](const Repeat& repeat) { return at > repeat.first && at < repeat.end; };

@@ -25,6 +25,19 @@ const Rows& View::rows() { return rows_ ? *rows_ : rows_.emplace(tree); }
 
 Contexts& View::contexts() { return contexts_ ? *contexts_ : contexts_.emplace(tree, rows()); }
 
+std::string_view page_of(const View& view) {
+  const std::string_view url = view.tree[0].url;
+  const std::size_t mark = url.find('#');
+  const bool is_anchor = mark != std::string_view::npos && url.find_first_of("/=!", mark) == std::string_view::npos;
+  return is_anchor ? url.substr(0, mark) : url;
+}
+
+std::string_view route_of(const View& view) {
+  const std::string_view page = page_of(view);
+  const std::size_t mark = page.find('#');
+  return page.substr(0, page.find('?', mark == std::string_view::npos ? 0 : mark));
+}
+
 std::string row_text(View& view, NodeIndex node) {
   const NodeIndex row = view.rows().row_of(node);
   return row == node ? "" : abbreviate(collapse_space(view.tree.text_of(row, 100)), 60);

@@ -41,6 +41,11 @@ class View : Noncopyable {
 
 using ViewPtr = std::shared_ptr<View>;
 
+// Its address without an anchor, but with a route such as #/orders/7.
+std::string_view page_of(const View& view);
+// The same, without a query.
+std::string_view route_of(const View& view);
+
 // The text of the row that tells a node from its twins, or nothing.
 std::string row_text(View& view, NodeIndex node);
 

@@ -20,8 +20,9 @@ using Partners = std::vector<std::uint32_t>;  // For each line, its partner on t
 struct LineKeys {
   Hash own = 0;  // All that the line shows.
   bool is_unique = false;
-  Hash text = 0;     // The same, and the label of its record.
-  Hash context = 0;  // The same, and for a line with twins all of its row.
+  bool is_in_record = false;  // By the roles, not only by its twins.
+  Hash text = 0;              // The same, and the label of its record.
+  Hash context = 0;           // The same, and for a line with twins all of its row.
   Hash handle = 0;
   Hash label = 0;
   std::size_t gap = 0;  // The number of unchanged lines before it.
@@ -48,6 +49,7 @@ std::vector<LineKeys> keys_of(const DiffSide& side) {
     keys[at].label = label.empty() ? 0 : hash_of(label.ends_with(')') ? without_badge(label) : label);
     keys[at].own = key_of(outline, outline.lines[at]);
     keys[at].text = mix(keys[at].own, keys[at].label);
+    keys[at].is_in_record = is(first.role, record) || keys[outline.lines[at].parent].is_in_record;
     ++counts[keys[at].own];
     keys[at].handle = mix(outline.node_of(first).handle.key(), first.position.offset);
     ++counts[keys[at].text];
@@ -101,6 +103,7 @@ class Differ {
     match_by([](const LineKeys& keys) { return keys.label == 0 ? 0 : mix(keys.handle, keys.label); });
     // What is there only once needs no record to tell which it is.
     match_by([](const LineKeys& keys) { return keys.is_unique ? keys.own : 0; });
+    match_by([](const LineKeys& keys) { return keys.is_in_record ? 0 : mix(keys.own, keys.handle); });
     set_aside_moves(true);
     // A virtual list reuses a row's node for another record. That is a removal and an addition, not a change.
     number_gaps(old_keys_, old_matches_);

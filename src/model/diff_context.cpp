@@ -77,7 +77,10 @@ class Keeper {
       for (Change& change : std::span(changes_).subspan(first, length)) {
         if (is_amid_new || is_redrawn(change)) keep(change);
         // Amid another view, a look-alike is another element.
-        if (change.kind == Kind::changed && is_redrawn(change) && has_additions) change.kind = Kind::added;
+        const bool is_element = change.kind == Kind::changed ||
+                                (first_of(new_, change.line).wants_ref && old_labels_[change.old_line].empty());
+        if (is_element && is_redrawn(change) && (has_additions || stretches[at + 1].has_additions))
+          change.kind = Kind::added;
       }
     }
   }

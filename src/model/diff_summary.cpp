@@ -22,9 +22,15 @@ class Summarizer {
 
   std::vector<Summary> run() {
     find_moves();
+    for (const Change& change : changes_) {
+      if (change.kind != Kind::changed) continue;
+      for (const Item& item : new_.items_of(new_.lines[change.line]).subspan(1))
+        joined_.insert(identity_of(new_, item));
+    }
     for (std::size_t at = 0; at < changes_.size(); ++at) {
       const Change& change = changes_[at];
       if (change.kind == Kind::removed) {
+        if (is_regrouped(change.line)) continue;
         if (removals_.empty()) removals_place_ = summaries_.size();
         removals_.push_back(change.line);
         continue;
@@ -50,6 +56,17 @@ class Summarizer {
 
   bool has_changed(const Change& change) const {
     return key_of(old_, old_.lines[change.old_line]) != key_of(new_, new_.lines[change.line]);
+  }
+
+  static Hash identity_of(const Outline& outline, const Item& item) {
+    return mix(outline.node_of(item).handle.key(), hash_of(item.name));
+  }
+
+  // All of it is still there, on another line.
+  bool is_regrouped(std::uint32_t old_line) const {
+    return !joined_.empty() && std::ranges::all_of(old_.items_of(old_.lines[old_line]), [&](const Item& item) {
+      return joined_.contains(identity_of(old_, item));
+    });
   }
 
   void end_removals() {
@@ -164,6 +181,7 @@ class Summarizer {
   std::vector<std::uint32_t> removals_;  // Those that no line that stays unsaid lies between.
   std::size_t removals_place_ = 0;
   std::map<std::uint32_t, Summary> moves_;
+  std::set<Hash> joined_;            // The items that follow another on a line that has changed.
   std::set<std::uint32_t> spelled_;  // Lines that are said again, for their order.
 };
 

@@ -131,7 +131,8 @@ class Pruner {
       const Node& outer = tree_[namer];
       const bool in_name =
           namer != 0 && (is(outer.role, named_by_content) || outer.has(clickable)
-                             ? contains(outer.name, node.name)
+                             ? contains(outer.name, node.name) || (outer.name.size() == node.name.size() &&
+                                                                   ascii_lower(outer.name) == ascii_lower(node.name))
                              : is_text(node) && (outer.name == node.name || contains(outer.value, node.name)));
       repeats_[at] = in_name || (is_text(node) ? node.has(label_text) || names_neighbour(at)
                                                : options_.is_text && is_captioned(at));

@@ -121,6 +121,30 @@ TEST_F(ShortReplies, TellAKnownHeaderInOneLineAndItsRefsWork) {
   EXPECT_THAT(text("snapshot"), HasSubstr("link \"Orders\""));
 }
 
+TEST_F(ShortReplies, KeepTheRefsOfAHeaderThroughAPageThatIsLoadedAgain) {
+  const auto go_to = [&](const std::string& name) {
+    return reply_to([&] {
+      screen.url = "http://app.test/" + name;
+      screen.open(fmt::format("button \"Go\" #go\n{}main\n  heading \"{}\"\n  link \"A\"\n  link \"B\"", frame, name));
+    });
+  };
+  show(frame);
+  go_to("list");
+  go_to("question");
+  EXPECT_THAT(go_to("list"), HasSubstr("as you last saw it"));
+  EXPECT_THAT(go_to("record"), HasSubstr("(4 lines as before)"));
+  text("click " + ref_after("Home"));
+  EXPECT_EQ(screen.inputs.back(), "click home");
+}
+
+TEST_F(ShortReplies, DoNotHandTheRefOfAFieldToOneOfAnotherView) {
+  show("generic #view\n  text \"Bob\"\n  textbox \"Name\"\n  textbox \"City\"\n  button \"Save\"\n  button \"Delete\"");
+  const std::string reply =
+      reply_to([&] { screen.render("view", "searchbox\nlink \"Add\"\ntextbox \"City\"\nlink \"Ada\"\nlink \"Bob\""); });
+  EXPECT_THAT(reply, HasSubstr("+ textbox \"City\""));
+  fails(Code::stale_ref, "fill " + ref_after("City") + " Lima");
+}
+
 TEST_F(ShortReplies, TellOnlyTheChangesOfAPageThatComesBackFromBehindADialog) {
   show("main #main\n  text \"Unsaved\" #state\n  link \"A\"\n  link \"B\"\n  link \"C\"");
   EXPECT_THAT(reply_to([&] {

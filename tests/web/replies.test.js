@@ -42,3 +42,11 @@ test('a list that is drawn anew in another order keeps its refs', async () => {
   assert.doesNotMatch(await h.text('click', /"Bob".*?\[(e\d+)/.exec(first)[1]), /!/);
   assert.equal(await h.eval('opened'), 'Bob');
 });
+
+test('going back within a document waits for the view to be drawn', async () => {
+  await open(`<a href="#/other">Other</a><h1 id=view>First</h1><script>
+    onhashchange = () => setTimeout(() => view.textContent = location.hash || 'First', 60)</script>`);
+  await h.text('click', 'link');
+  await h.text('wait', '--text', '#/other');
+  assert.match(await h.text('back'), /heading "First"/);
+});
