@@ -148,8 +148,8 @@ class Popup {
     if (!all.empty() || !has_plain) return all;
     all = plain_options(tree, 1, tree.size());
     std::erase_if(all, [&](NodeIndex at) {
-      return !is_new(tree[at]) &&
-             !(box && start_.node().has(expanded) && at != box->index && tree.encloses(box->index, at));
+      const bool is_in_box = box && start_.node().has(expanded) && at != box->index && tree.encloses(box->index, at);
+      return !is_new(tree[at]) && !is_in_box;
     });
     return all;
   }

@@ -18,8 +18,7 @@ std::optional<NodeIndex> cursor_in(Session& session, View& view) {
     const std::optional<Handle>& cursor = view.tree.reading().cursor;
     return cursor ? view.find(*cursor) : std::nullopt;
   }
-  const auto found = session.cursor == 0 ? std::nullopt : session.refs.locate(session.cursor, view);
-  return found ? std::optional(*found) : std::nullopt;
+  return session.cursor == 0 ? std::nullopt : session.refs.locate(session.cursor, view);
 }
 
 std::vector<bool> having_role(const Tree& tree, const std::string& role) {

@@ -72,7 +72,7 @@ class Selection {
     }
     const bool is_menu = role == Role::menubar || role == Role::menu || is(role, menu_command);
     const bool may_open_menu = role == Role::button || role == Role::generic || role == Role::link;
-    if (!is_menu && !(may_open_menu && path.size() > wanted_.size())) return {};
+    if (!is_menu && (!may_open_menu || path.size() == wanted_.size())) return {};
     const bool is_holder = role == Role::menubar || role == Role::menu;
     if (path.size() > 1 && !is_holder && !matching(element.tree(), {element.index}, path[0]).empty())
       path.erase(path.begin());

@@ -30,7 +30,8 @@ std::optional<Point> parse_point(std::string_view text) {
     return parse_number(part.substr(part.starts_with('+') ? 1 : 0));
   };
   const auto [x, y] = std::pair(coordinate(parts[0]), coordinate(parts[1]));
-  if (!x || !y || !(std::abs(*x) <= max_coordinate && std::abs(*y) <= max_coordinate)) return std::nullopt;
+  const bool is_in_range = x && y && std::abs(*x) <= max_coordinate && std::abs(*y) <= max_coordinate;
+  if (!is_in_range) return std::nullopt;
   return Point{static_cast<int>(std::lround(*x)), static_cast<int>(std::lround(*y))};
 }
 

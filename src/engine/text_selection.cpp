@@ -65,7 +65,7 @@ std::string caret_place(std::string_view value, int caret) {
   for (; caret > 0 && !rest.empty(); --caret) take_character(rest);
   const std::string_view before = value.substr(0, value.size() - rest.size());
   const std::string_view in_line = before.substr(before.rfind('\n') + 1);
-  const std::string place = in_line.empty() ? "at the start" : "after " + quote(tail_of(in_line));
+  std::string place = in_line.empty() ? "at the start" : "after " + quote(tail_of(in_line));
   if (!contains(value, "\n")) return place;
   return fmt::format("{} {} line {}", place, in_line.empty() ? "of" : "in", std::ranges::count(before, '\n') + 1);
 }
@@ -99,8 +99,8 @@ ActionReply select_text(ActionRun& run, const Target& target, const TextRange& r
   if (range.caret == Side::onto)
     return run.finish("select-text", fmt::format("selected {} in {}", quote_brief(selection.text), who));
   const bool is_before = range.caret == Side::before;
-  const std::string place = range.text.empty() ? (is_before ? "at the start" : "at the end")
-                                               : (is_before ? "before " : "after ") + quote_brief(range.text);
+  std::string place = range.text.empty() ? (is_before ? "at the start" : "at the end")
+                                         : (is_before ? "before " : "after ") + quote_brief(range.text);
   return run.finish("select-text", fmt::format("put the caret {} in {}", place, who));
 }
 

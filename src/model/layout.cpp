@@ -65,9 +65,9 @@ class Layout {
   // A list's item or a clickable row that has only texts and a few controls.
   bool is_flat_record(std::uint32_t at) const {
     const std::uint32_t end = items_[at].end;
-    if (at == 0 || end <= at + 2 ||
-        !(items_[at].role == Role::listitem || (node(at).has(clickable) && !is(items_[at].role, control | scope))))
-      return false;
+    const bool is_row =
+        items_[at].role == Role::listitem || (node(at).has(clickable) && !is(items_[at].role, control | scope));
+    if (at == 0 || end <= at + 2 || !is_row) return false;
     std::size_t texts = 0;
     for (std::uint32_t inner = at + 1; inner < end; ++inner) {
       const Role role = items_[inner].role;

@@ -191,6 +191,7 @@ class Executor {
     if (!spot_ || spot_->is_offset) require_in_view();
     const Point from = own_point();
     std::vector<Point> points;
+    points.reserve(drag.stops.size() + 1);
     for (const ActionTarget& stop : drag.stops) points.push_back(point_at(stop));
     if (const auto onto = drag.side == Side::onto ? std::nullopt : capture_.widget_of(drag.stops.back().element))
       points.back() = edge_of(screen_[*onto].box.value_or(Rect()), drag.side, false);

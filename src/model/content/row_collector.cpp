@@ -149,6 +149,7 @@ int RowCollector::stride() const {
 
 std::vector<TableRow> RowCollector::rows() const {
   std::vector<TableRow> all;
+  all.reserve(numbered_.size() + rows_.size() + footers_.size());
   for (const auto& [number, row] : numbered_) all.push_back(row);
   for (const auto* part : {&rows_, &footers_}) all.insert(all.end(), part->begin(), part->end());
   return all;
