@@ -53,10 +53,12 @@ function requestIn(query, senders) {
   return { sender, recipient: (others.find(isTarget) ?? others.find(isInSentence) ?? others[0])?.[0] ?? sender };
 }
 
+const senderOf = (mail) => textsIn(mail)[0];
+
 async function handleMail({ run, ref, query, snapshot }) {
-  const mails = piecesIn(snapshot, /generic \[clickable\] \[e\d+\]$/);
-  const { sender, icon, text, recipient } = requestIn(query, mails.map(firstTextIn));
-  const mail = mails.findLast((mail) => firstTextIn(mail) === sender);
+  const mails = piecesIn(snapshot, /generic \[clickable\] \[e\d+\] > text/);
+  const { sender, icon, text, recipient } = requestIn(query, mails.map(senderOf));
+  const mail = mails.findLast((mail) => senderOf(mail) === sender);
   if (icon) return run('click', hinted(mail, icon));
   await run('click', elementsIn(mail)[0].ref);
   const draft = newIn(await run('click', ref(named('generic', recipient ? 'Forward' : 'Reply'))));
@@ -124,7 +126,7 @@ export const solutions = {
   'social-media-some': markPosts,
   terminal: async ({ run, ref, query }) => {
     const enter = async (command) => (await run('type', ref('textbox'), command), run('press', 'Enter'));
-    const files = partsOf(await enter('ls'), /"user\$ ls".*\n\+ text (.*)/)
+    const files = partsOf(await enter('ls'), /"user\$ ls" (.*)/)
       .flatMap(textsIn)[0]
       .split(' ');
     const extension = /extension (\.\S+)/.exec(query)?.[1];
