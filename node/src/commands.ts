@@ -901,6 +901,8 @@ export interface Arguments {
     ref?: string;
     /** Scroll a table or a list that draws only some rows, and read every one. */
     all?: boolean;
+    /** Of a spreadsheet, these cells, in view or not, as in A1:E201. */
+    range?: string;
     /** CSV by default. */
     format?: 'csv' | 'json';
     /** Write it to this file. */
@@ -1499,6 +1501,8 @@ export interface Arguments {
     program: string;
     /** For the program. Those with a dash go after `--`. */
     arguments?: string | readonly string[];
+    /** On Linux, on an unseen desktop that ends with the session, as it is with no display. */
+    private?: boolean;
     /** Fold nothing, and show what is invisible too. */
     full?: boolean;
     /** Only controls, and what says where they are. */
@@ -1624,7 +1628,7 @@ export abstract class Commands {
     return this.data('sessions', args, options);
   }
 
-  /** End the session and its browser. A browser reached with --cdp keeps running. */
+  /** End the session, its browser and its private desktop. A browser reached with --cdp keeps running. */
   close(args?: Arguments['close'], options?: CallOptions): Promise<WithEvents<Closed>> {
     return this.data('close', args, options);
   }

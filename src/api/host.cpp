@@ -195,6 +195,8 @@ void Host::expire(Millis idle_limit) {
   for (const std::shared_ptr<SessionSlot>& slot : open) {
     const std::unique_lock held(slot->mutex, std::try_to_lock);
     if (!held || Clock::now() - slot->last_used < idle_limit || slot->session.last_browser().headed) continue;
+    // Its applications may have unsaved work, and there is no way to ask.
+    if (slot->session.private_desktop) continue;
     auto* const page = slot->session.as<WebPage>();
     if (page != nullptr && page->browser().warns_before_leaving(Deadline(stopping_time))) {
       slot->last_used = Clock::now();

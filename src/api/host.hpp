@@ -31,7 +31,7 @@ class Host {
   void acquire(const std::string& name, Deadline deadline, const std::function<void(SessionState&)>& work);
   // Closes a session whose name will not be used again, and forgets it.
   void remove_slot(const std::string& name);
-  // Closes sessions idle for that long, unless their browser is visible or its page has unsaved work.
+  // Closes sessions idle for that long, unless their browser is visible or they may have unsaved work.
   void expire(Millis idle_limit);
 
   std::vector<SessionInfo> sessions();

@@ -51,10 +51,23 @@ void bind_named(const Context& context) {
 
 }  // namespace
 
+Environment desktop_environment(const Context& context) {
+  const std::unique_ptr<PrivateDesktop>& own = context.session.private_desktop;
+  return own ? own->enter(context.request.environment) : context.request.environment;
+}
+
+void ensure_desktop(const Context& context, bool is_private) {
+  if (context.request.policy) throw_if(context.request.policy->check_desktop());
+  std::unique_ptr<PrivateDesktop>& own = context.session.private_desktop;
+  if (own && own->is_running()) return;
+  // One that has crashed is replaced, lest its applications appear on the user's screen.
+  own = context.host.backends().private_desktop(context.request.environment, is_private || own, context.deadline);
+}
+
 Desktop& desktop_of(const Context& context) {
   if (context.request.policy) throw_if(context.request.policy->check_desktop());
   std::unique_ptr<Desktop>& desktop = context.session.desktop;
-  const Environment& environment = context.request.environment;
+  const Environment environment = desktop_environment(context);
   if (!desktop || !desktop->serves(environment)) {
     desktop = context.host.backends().desktop(environment, context.deadline);
     ++context.session.desktop_number;
@@ -72,6 +85,7 @@ void prepare_target(const Context& context) {
   const Request& request = context.request;
   const Traits& traits = context.call.traits;
   Session& session = context.session;
+  session.sought_cell.reset();
   bind_named(context);
   const bool is_native = session.android() != nullptr || (session.as<DesktopApp>() != nullptr);
   if (is_native && ((traits.targets & by_app) != 0 || traits.is_observer) && context.call.steps.empty() &&

@@ -32,6 +32,11 @@ class AllBackends : public Backends {
     return native::make_desktop(environment, deadline);
   }
 
+  std::unique_ptr<PrivateDesktop> private_desktop(const Environment& environment, bool is_asked,
+                                                  Deadline deadline) override {
+    return native::make_private_desktop(environment, is_asked, deadline);
+  }
+
   std::vector<DeviceInfo> devices(const Environment& environment, Deadline deadline) override {
     return android::list_devices(environment, deadline);
   }

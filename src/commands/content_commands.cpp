@@ -26,12 +26,15 @@ struct ReadTable : Args {
                                  Offered::for_testing};
   Target ref = positional("ref", "The table. It may be left out if there is only one.").alias("--root");
   bool all = option("all", "Scroll a table or a list that draws only some rows, and read every one.");
+  std::string range = option("range", "Of a spreadsheet, these cells, in view or not, as in A1:E201.");
   std::string format = option("format", "CSV by default.").choices({"csv", "json"});
   Path path = option("path", "Write it to this file.").alias("--output").needs(write_files);
 
-  void adjust(Traits& call) const { call.timeout = all ? Millis(50'000) : call.timeout; }
+  void adjust(Traits& call) const { call.timeout = all || !range.empty() ? Millis(50'000) : call.timeout; }
   Reply<content::TableData> run(Context& context) const {
-    Reply<content::TableData> reply = content::table(context.session, ref, all, context.deadline);
+    if (all && !range.empty()) context.reject("Pass --all or --range, not both");
+    const auto cells = range.empty() ? std::nullopt : std::optional(parse_cell_range(range));
+    Reply<content::TableData> reply = content::table(context.session, ref, all, cells, context.deadline);
     const bool is_json = format.empty() ? ascii_lower(path).ends_with(".json") : format == "json";
     if (is_json) reply.text = json_text<content::TableCells>(reply.data).text;
     if (path.empty()) return reply;
@@ -59,9 +62,9 @@ struct ReadMarkdown : Args {
   Path path = option("path", "Write it to this file.").alias("--output").needs(write_files);
 
   Reply<MarkdownText> run(Context& context) const {
-    const std::string text = content::markdown(context.session, ref, context.deadline);
+    auto [text, notes] = content::markdown(context.session, ref, context.deadline);
     if (!path.empty()) save_output(context, path, FileKind::markdown, text + "\n");
-    return {path.empty() ? text : "saved the text to " + printable(path), {text, std::string(path)}};
+    return {path.empty() ? text : "saved the text to " + printable(path), {text, std::string(path)}, std::move(notes)};
   }
 };
 

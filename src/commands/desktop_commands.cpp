@@ -88,24 +88,34 @@ struct LaunchApp : Args {
           "of its name, or package/activity.")
           .with(is_program);
   std::vector<std::string> arguments = positional("arguments", "For the program. Those with a dash go after `--`.");
+  bool is_private =
+      option("private", "On Linux, on an unseen desktop that ends with the session, as it is with no display.");
   SnapshotArgs shape{*this};
 
   Reply<Snapshot> run(Context& context) const {
     const Request& request = context.request;
+    const bool had_own_desktop = context.session.private_desktop != nullptr;
     if (AndroidDevice* const device = context.session.android()) {
       if (!arguments.empty()) context.reject("An Android application takes no arguments");
+      if (is_private) context.reject("--private is for the desktop");
       device->launch(program, context.deadline);
     } else {
-      Launching launching{program, arguments, request.folder, request.environment, request.policy != nullptr};
+      Launching launching{program, arguments, request.folder, {}, request.policy != nullptr};
       // An option could make any application run a command.
       for (std::string& argument : launching.arguments) {
         if (request.policy)
           throw_if(request.policy->check_path(argument = os::absolute_path(argument, request.folder)));
       }
+      ensure_desktop(context, is_private);
+      launching.environment = desktop_environment(context);
+      launching.owner = context.session.private_desktop.get();
       bind_desktop(context, desktop_of(context).launch(launching, context.deadline));
     }
     context.session.live().settle(context.deadline.reserving(Millis(2000)));
-    return snapshot(context.session, shape.options(context), context.deadline);
+    Reply<Snapshot> reply = snapshot(context.session, shape.options(context), context.deadline);
+    if (context.session.private_desktop && !had_own_desktop)
+      reply.events.push_back({"note", "this is a private desktop that no one sees; `close` ends it, so save first"});
+    return reply;
   }
 };
 

@@ -34,20 +34,23 @@ HANDRAIL_DATA(Closed, (), session, closed)
 struct Close : Args {
   static constexpr Traits traits{
       .name = "close",
-      .summary = "End the session and its browser. A browser reached with --cdp keeps running.",
+      .summary = "End the session, its browser and its private desktop. A browser reached with --cdp keeps running.",
       .example = "close",
       .effect = Effect::browses,
       .runs_in = RunsIn::open_session,
       .recorded = Recorded::never};
 
   static Reply<Closed> run(Context& context) {
-    const Closed result{context.request.session, context.session.has_target()};
-    context.session.close();
+    const Closed result{context.request.session, context.session.has_target() || context.session.private_desktop};
+    const std::vector<std::string> killed = context.session.close();
     context.state.leave_question.reset();
     context.state.log->set_listener(nullptr);
-    return {fmt::format("{} {}", result.closed ? "closed the session" : "nothing was open in the session",
-                        printable(result.session)),
-            result};
+    Reply<Closed> reply{fmt::format("{} {}", result.closed ? "closed the session" : "nothing was open in the session",
+                                    printable(result.session)),
+                        result};
+    for (const std::string& app : killed)
+      reply.events.push_back({"note", quote_brief(app) + " did not quit when asked, and was ended without saving"});
+    return reply;
   }
 };
 

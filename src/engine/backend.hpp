@@ -10,6 +10,7 @@
 #include "base/noncopyable.hpp"
 #include "engine/event.hpp"
 #include "engine/keys.hpp"
+#include "model/cell_range.hpp"
 #include "model/tree.hpp"
 
 namespace handrail {
@@ -27,6 +28,8 @@ struct CaptureOptions {
   std::function<std::vector<NodeIndex>(const Tree&)> only_for{};
   // On the web: emphasis and code get nodes, and text keeps the spaces at its ends. Such a tree is unfit for refs.
   bool is_prose = false;
+  std::optional<CellPlace> cell{};   // Of a sheet, to be read as well as those in view.
+  std::optional<CellRange> range{};  // Of a sheet, to be read instead of those.
 };
 
 // A place that the caller has named.

@@ -13,6 +13,7 @@
 namespace handrail {
 
 class Desktop;
+class PrivateDesktop;
 struct DeviceInfo;
 struct Policy;
 using PolicyPtr = std::shared_ptr<const Policy>;
@@ -190,6 +191,9 @@ class Backends : public Interface {
   // Before the process exits: ends remote sessions that were requested and are no longer wanted.
   virtual void shut_down(Deadline deadline) = 0;
   virtual std::unique_ptr<Desktop> desktop(const Environment& environment, Deadline deadline) = 0;
+  // Null if it is not asked for and the environment has a display.
+  virtual std::unique_ptr<PrivateDesktop> private_desktop(const Environment& environment, bool is_asked,
+                                                          Deadline deadline) = 0;
   virtual std::vector<DeviceInfo> devices(const Environment& environment, Deadline deadline) = 0;
   virtual std::unique_ptr<Backend> device(const std::string& serial, const Environment& environment,
                                           Deadline deadline) = 0;

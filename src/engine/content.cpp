@@ -58,13 +58,52 @@ Element table_at(Session& session, const Element& given) {
               "Pass the ref of one: " + join(choices, "; "));
 }
 
+std::optional<CellPlace> first_sheet_cell(const Tree& tree, NodeIndex table) {
+  for (NodeIndex at = table; at < tree[table].end; ++at) {
+    if (is_sheet_cell(tree[at])) return parse_cell(tree[at].name);
+  }
+  return std::nullopt;
+}
+
+std::vector<TableRow> rows_of_range(Session& session, const Element& sheet, CellRange range, Deadline deadline) {
+  if (!first_sheet_cell(sheet.tree(), sheet.index))
+    throw Error(Code::action_not_supported, sheet.mention() + " is not a spreadsheet", "Leave out --range.");
+  const Tree tree = session.backend().capture({.range = range}, deadline);
+  const std::optional<NodeIndex> root = tree.find(sheet.node().handle);
+  std::vector<TableRow> rows = root ? rows_in(tree, *root, {}) : std::vector<TableRow>();
+  const auto is_whole = [&](const TableRow& row) {
+    return std::ssize(row.cells) == range.last.column - range.first.column + 1;
+  };
+  if (!root || first_sheet_cell(tree, *root) != range.first ||
+      std::ssize(rows) != range.last.row - range.first.row + 1 || !std::ranges::all_of(rows, is_whole))
+    throw Error(Code::action_failed, sheet.mention() + " does not give every cell of that range",
+                "Check that the range is inside the sheet, and that none of its rows or columns is hidden.");
+  return rows;
+}
+
+// Most of what a sheet shows is empty.
+void trim_empty_edges(Table& table) {
+  std::size_t width = table.headers.size();
+  std::size_t height = 0;
+  for (std::size_t row = 0; row < table.rows.size(); ++row) {
+    for (std::size_t column = 0; column < table.rows[row].size(); ++column) {
+      if (!table.rows[row][column].empty()) std::tie(height, width) = std::pair(row + 1, std::max(width, column + 1));
+    }
+  }
+  table.rows.resize(height);
+  for (Cells& cells : table.rows) cells.resize(width);
+}
+
 }  // namespace
 
-Reply<TableData> table(Session& session, const Target& target, bool all, Deadline deadline) {
+Reply<TableData> table(Session& session, const Target& target, bool all, const std::optional<CellRange>& range,
+                       Deadline deadline) {
   const Element element = table_at(session, session.resolve(target, {}, deadline));
   const PhraseStyle style{.is_spaced = session.as<WebPage>() != nullptr};
   WholeTable read{.shortfall = std::string(element.node().note)};
-  if (all) {
+  if (range) {
+    read.rows = rows_of_range(session, element, *range, deadline);
+  } else if (all) {
     read = read_whole(session, element, deadline);
   } else {
     const Prose prose(session, element, deadline);
@@ -72,22 +111,26 @@ Reply<TableData> table(Session& session, const Target& target, bool all, Deadlin
     if (session.android() != nullptr && element.node().has(scrollable))
       read.shortfall = "partial: a list has only the rows that show; `table --all` reads all";
   }
-  const Table table = table_from(read.rows, style);
+  Table table = table_from(read.rows, style);
+  if (!range && first_sheet_cell(element.tree(), element.index)) trim_empty_edges(table);
   Reply<TableData> reply{
       to_csv(table),
       {{table.headers, table.rows}, ref_id(element.ref), std::string(element.node().name), read.shortfall}};
   if (!read.shortfall.empty()) reply.events.push_back({"note", printable(read.shortfall)});
   // On native platforms the description says which part of a huge table was read.
-  if (const Node& node = element.node(); !all && node.has(has_native_actions) && !node.description.empty())
+  if (const Node& node = element.node(); !all && !range && node.has(has_native_actions) && !node.description.empty())
     reply.events.push_back({"note", printable(node.description)});
   return reply;
 }
 
-std::string markdown(Session& session, const Target& target, Deadline deadline) {
+Markdown markdown(Session& session, const Target& target, Deadline deadline) {
   const Prose prose(session, session.resolve(target, {}, deadline), deadline);
   const Node& root = prose.tree[prose.root];
   const NodeIndex end = root.role == Role::heading ? section_end(prose.tree, prose.root) : root.end;
-  return to_markdown(prose.tree, std::max<NodeIndex>(prose.root, 1), end, prose.is_spaced);
+  Markdown read{to_markdown(prose.tree, std::max<NodeIndex>(prose.root, 1), end, prose.is_spaced)};
+  for (std::string& remark : partly_read(prose.tree, prose.root, end))
+    read.notes.push_back({"note", std::move(remark)});
+  return read;
 }
 
 }  // namespace handrail::content

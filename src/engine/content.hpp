@@ -51,7 +51,14 @@ HANDRAIL_DATA(TableData, (TableCells), ref, name, partial, path)
 
 Reply<Form> form(Session& session, const Target& target, Deadline deadline);
 // Its text is CSV. With `all`, it scrolls for the rows that are not drawn.
-Reply<TableData> table(Session& session, const Target& target, bool all, Deadline deadline);
-std::string markdown(Session& session, const Target& target, Deadline deadline);
+Reply<TableData> table(Session& session, const Target& target, bool all, const std::optional<CellRange>& range,
+                       Deadline deadline);
+
+struct Markdown {
+  std::string text;
+  std::vector<Event> notes{};  // Of what was not read.
+};
+
+Markdown markdown(Session& session, const Target& target, Deadline deadline);
 
 }  // namespace handrail::content

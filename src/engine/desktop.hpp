@@ -61,12 +61,22 @@ struct WindowChange {
   int y = 0;
 };
 
+// A desktop of one session's own. It ends with this object, and so does every program that it has adopted.
+class PrivateDesktop : public Interface {
+ public:
+  virtual bool is_running() const = 0;
+  // The environment, changed so that it names this desktop.
+  virtual Environment enter(Environment environment) const = 0;
+  virtual void adopt(std::shared_ptr<void> program) = 0;
+};
+
 struct Launching {
   std::string program;
   std::vector<std::string> arguments;
   std::string folder;
   Environment environment;
   bool only_installed = false;  // Only what has an entry in the desktop's menu.
+  PrivateDesktop* owner = nullptr;
 };
 
 // Whether a capture failed because its window has closed or its application has quit.
@@ -87,7 +97,7 @@ class Desktop : public Interface {
   virtual std::vector<InstalledApp> installed(Deadline deadline) = 0;
   // Fails with Code::app_not_found.
   virtual InstalledApp default_browser(Deadline deadline) = 0;
-  // Returns once it shows a window. It keeps running when handrail ends.
+  // Returns once it shows a window. Unless it has an owner, it keeps running when handrail ends.
   virtual DesktopTarget launch(const Launching& launching, Deadline deadline) = 0;
   // Fails with Code::app_not_found, Code::window_not_found or Code::ambiguous_target.
   virtual DesktopTarget resolve(const DesktopQuery& query, Deadline deadline) = 0;

@@ -9,6 +9,7 @@
 namespace handrail {
 namespace {
 
+constexpr Millis quitting_time{3000};
 constexpr std::size_t max_notices = 3;
 // A reply may show a notice in several parts, with their roles between them.
 constexpr std::size_t telling_bytes = 24;
@@ -25,6 +26,23 @@ constexpr std::size_t telling_bytes = 24;
       Code::element_not_found,
       fmt::format("{} matches {}", who, view.picked.at(target.text()).has_hidden ? "only what is hidden" : "nothing"),
       "Run `snapshot` or `find` to see what is shown.");
+}
+
+// An application that quits by itself saves its settings and removes its lock files. Returns those that do not.
+std::vector<std::string> quit_all(Desktop& desktop) {
+  const Deadline deadline(quitting_time);
+  std::vector<std::string> left;
+  try {
+    for (const AppInfo& app : desktop.apps(deadline)) {
+      try {
+        if (app.windows > 0) desktop.quit(app.id, false, deadline);
+      } catch (const Error& error) {
+        if (!is_target_closed(error)) left.push_back(app.name);
+      }
+    }
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the desktop has ended already.
+  }
+  return left;
 }
 
 }  // namespace
@@ -72,14 +90,19 @@ void Session::resume_browser() {
   if (other_) bind_other(nullptr, 0);
 }
 
-void Session::close() {
+std::vector<std::string> Session::close() {
   bind_browser(nullptr, {});
+  const bool is_own = private_desktop && desktop && desktop->serves(private_desktop->enter({}));
+  std::vector<std::string> killed = is_own ? quit_all(*desktop) : std::vector<std::string>();
   desktop.reset();
+  private_desktop.reset();
   refs.forget();
+  return killed;
 }
 
 ViewPtr Session::capture(CaptureOptions options, Deadline deadline) {
   options.with_hidden = sees_hidden;
+  options.cell = sought_cell;
   last_view = std::make_shared<View>(backend().capture(options, deadline));
   for (const std::string& notice : last_view->tree.notices()) {
     // For a counter or streamed text, keep only the latest version.
@@ -140,7 +163,11 @@ ViewPtr Session::capture_for(const Target& target, CaptureOptions options, Deadl
   if (const Locator* const locator = target.locator()) {
     const Locator::Step& step = locator->steps.back();
     if (step.role.empty() || step.role == "text") options.isolate = step.name.value_or("");
+    if (step.role == "cell" && step.name) sought_cell = parse_cell(*step.name);
   }
+  if (const Binding* const bound = target.ref() != nullptr ? refs.binding(*target.ref()) : nullptr;
+      bound != nullptr && bound->shown().role == Role::cell)
+    sought_cell = parse_cell(bound->shown().own.text);
   try {
     return capture_picks(picks, std::move(options), deadline);
   } catch (const Error& error) {
@@ -158,6 +185,7 @@ Element Session::resolved(const Target& target, Element element) {
     element.spot = {*offset, true};
     element.place = "@" + point_text(*offset);
   }
+  if (is_sheet_cell(element.node())) sought_cell = parse_cell(element.node().name);
   if (resolutions != nullptr) resolutions->by_target.try_emplace(target.text(), element);
   return element;
 }

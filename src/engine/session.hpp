@@ -60,7 +60,8 @@ class Session {
   // How the session's browser was started, even if it has ended since.
   const BrowserOptions& last_browser() const { return browser_options_; }
   bool is_bound_to(Hash source) const { return other_ && other_source_ == source; }
-  void close();
+  // Returns the applications of its private desktop that did not quit when asked, and were killed.
+  std::vector<std::string> close();
 
   ViewPtr capture(CaptureOptions options, Deadline deadline);
   // Live region announcements since the last reply, except those already in the text `shown`.
@@ -79,6 +80,7 @@ class Session {
   Element resolved(const Target& target, Element element);
   Element element(const ViewPtr& view, NodeIndex node) { return {view, node, refs.assign(*view, node)}; }
 
+  std::unique_ptr<PrivateDesktop> private_desktop;
   std::unique_ptr<Desktop> desktop;
   Hash desktop_number = 0;  // Distinguishes desktops whose applications have the same ids.
   Refs refs;
@@ -94,6 +96,8 @@ class Session {
   Ref cursor = 0;
   // Makes every capture `with_hidden`, since an element's context depends on the nodes around it.
   bool sees_hidden = false;
+  // A sheet's cell that this command has named. Every capture has it, in view or not.
+  std::optional<CellPlace> sought_cell;
   // Set while a command runs, for the event log.
   Resolutions* resolutions = nullptr;
   // The caller reads no reply until the batch is over.

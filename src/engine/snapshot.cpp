@@ -137,6 +137,7 @@ Reply<Snapshot> arrive(Session& session, const SnapshotOptions& options, Deadlin
 
 Reply<std::vector<Match>> find(Session& session, FindOptions options, Deadline deadline) {
   const bool is_json = options.format == Format::json;
+  session.sought_cell = parse_cell(options.query.name.value_or(options.query.text.value_or("")));
   const ViewPtr view = session.capture_for({},
                                            {.bounds = is_json || options.style.bounds,
                                             .urls = options.style.urls,
@@ -174,7 +175,10 @@ Reply<std::vector<Match>> find(Session& session, FindOptions options, Deadline d
     const bool is_odd = !role.empty() && !view->tree[0].has(has_native_actions) && !role_named(ascii_lower(role));
     lines = {is_odd ? fmt::format("no matches ({} is not an ARIA role)", quote_brief(role)) : "no matches"};
   }
-  return {.text = join(lines, "\n"), .data = std::move(data)};
+  std::vector<Event> notes;
+  for (std::string& remark : partly_read(view->tree, 0, matches.empty() ? view->tree.size() : 0))
+    notes.push_back({"note", std::move(remark)});
+  return {.text = join(lines, "\n"), .data = std::move(data), .events = std::move(notes)};
 }
 
 }  // namespace handrail

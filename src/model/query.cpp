@@ -283,6 +283,16 @@ Locator parse_locator(std::string_view text) {
   }
 }
 
+std::vector<std::string> partly_read(const Tree& tree, NodeIndex begin, NodeIndex end) {
+  std::vector<std::string> remarks;
+  for (NodeIndex at = begin; at < end; ++at) {
+    const Node& node = tree[at];
+    if (node.has(has_native_actions) && node.description.starts_with("only ") && contains(node.description, " read"))
+      remarks.push_back(fmt::format("of {}, {}", quote_brief(node.name), printable(node.description)));
+  }
+  return remarks;
+}
+
 void prefer_visible(const Tree& tree, std::vector<NodeIndex>& nodes) {
   const auto is_invisible = [&](NodeIndex at) { return tree[at].has(invisible); };
   if (!std::ranges::all_of(nodes, is_invisible)) std::erase_if(nodes, is_invisible);

@@ -40,6 +40,9 @@ struct Locator {
 // Fails with Code::invalid_args.
 Locator parse_locator(std::string_view text);
 
+// A remark for each native table, list or text among those nodes of which only a part was read.
+std::vector<std::string> partly_read(const Tree& tree, NodeIndex begin, NodeIndex end);
+
 // Drops the invisible ones, unless there are no others.
 void prefer_visible(const Tree& tree, std::vector<NodeIndex>& nodes);
 

@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "model/cell_range.hpp"
 
 namespace handrail {
 namespace {
@@ -76,7 +77,8 @@ std::string Tree::text_of(NodeIndex root, std::size_t max_bytes) const {
         node.end == at + 1 || (node.has(editable) && !node.has(has_native_actions) && !node.value.empty());
     if (node.has(invisible) && !nodes_[root].has(invisible)) continue;
     if (!is_leaf && !is(node.role, named_by_content)) continue;
-    const std::string_view part = is(node.role, field) && !is(node.role, named_by_content) ? node.value : node.name;
+    const bool has_value = (is(node.role, field) && !is(node.role, named_by_content)) || is_sheet_cell(node);
+    const std::string_view part = has_value ? node.value : node.name;
     if (part.empty()) continue;
     const bool is_punctuation = node.has(joins_previous) && contains(".,;:!?)", part.substr(0, 1));
     if (!text.empty() && !is_punctuation) text += node.has(joins_previous) ? ' ' : '\n';

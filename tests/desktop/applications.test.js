@@ -57,6 +57,14 @@ test('a sheet of LibreOffice is read where it shows, and its cells are filled', 
     /only what is in view is read: rows 1-\d+ of 1048576[^]*cell "A1" \[value="Price"\]/,
   );
   await h.text('fill', await h.ref('cell', 'B2'), '=6*7', '--timeout', '20000');
+  assert.match(await h.text('table'), /^Price,\n,42\n! only what is in view/);
+  assert.deepEqual((await h.data('table', '--range', 'c2:$B$1')).rows, [
+    ['', ''],
+    ['42', ''],
+  ]);
+  assert.equal(await h.text('get', 'cell "B2"', 'text'), '42');
+  assert.match(await h.text('find', 'Nothing'), /^no matches\n! of "Sheet One", only what is in view is read/);
+  assert.match(await h.fails('LIMIT_EXCEEDED', 'fill', 'cell "A200000"', '1'), /first 131071 rows/);
   await h.text('press', 'Control+s');
   await eventually(() => assert.match(readFileSync(sheet, 'utf8'), /table:formula="of:=6\*7"/), 15_000);
 });

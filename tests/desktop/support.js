@@ -64,3 +64,18 @@ export function useDesktop() {
   const x = (...args) => execFileSync('xdotool', args, { env: h.env, encoding: 'utf8', stdio: 'pipe' }).trim();
   return { h, run, start, x };
 }
+
+/** A user whose shell names no desktop. */
+export function withoutDisplay() {
+  const h = new Handrail();
+  h.env.HOME = h.folder;
+  for (const name of [
+    'DISPLAY',
+    'WAYLAND_DISPLAY',
+    'DBUS_SESSION_BUS_ADDRESS',
+    'AT_SPI_BUS_ADDRESS',
+    'XDG_RUNTIME_DIR',
+  ])
+    delete h.env[name];
+  return h;
+}

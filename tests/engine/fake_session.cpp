@@ -17,6 +17,7 @@ class NoBackends : public Backends {
   }
   GridStatus grid(const std::string&, const Environment&, Deadline) override { refuse(); }
   void shut_down(Deadline) override {}
+  std::unique_ptr<PrivateDesktop> private_desktop(const Environment&, bool, Deadline) override { refuse(); }
   std::unique_ptr<Desktop> desktop(const Environment&, Deadline) override { refuse(); }
   std::vector<DeviceInfo> devices(const Environment&, Deadline) override { refuse(); }
   std::unique_ptr<Backend> device(const std::string&, const Environment&, Deadline) override { refuse(); }

@@ -1,16 +1,18 @@
-// A private desktop for a file of jobs, on which each job launches its own application.
+// A shell with no display for a file of jobs. Each job's `launch` starts a private desktop.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { afterEach } from 'node:test';
-import { useDesktop } from '../desktop/support.js';
+import { after, afterEach } from 'node:test';
+import { withoutDisplay } from '../desktop/support.js';
 import { assertIsolated } from './server.js';
 
 export function useApplications() {
   assertIsolated();
-  const { h } = useDesktop();
+  const h = withoutDisplay();
   afterEach(async () => {
     for (const { pid } of await h.data('apps')) await h.text('quit', String(pid), '--force');
+    await h.text('close');
   });
+  after(() => h.dispose());
 
   /** The home folder is also where the program runs. */
   const pathOf = (name) => join(h.folder, name);

@@ -3,7 +3,5 @@
 const desktop = 'Real work on the desktop';
 
 export const knownFailures = {
-  'Calc: change a cell far out of view': { awaits: desktop, fails: /Nothing matches cell "B250"/ },
-  'Calc: clear one cell while a range is selected': { awaits: desktop, fails: /did not keep ""/ },
   'Writer: find a code on the last page, and note it on the first': { awaits: desktop, fails: /text is not found/ },
 };

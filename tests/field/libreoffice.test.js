@@ -81,6 +81,30 @@ sheetJob(
   stock(5).with(2, ['item1', null]),
 );
 
+sheetJob(
+  'read a range out of view, and write its sum beside it',
+  stock(300).with(241, ['item240', null]),
+  async ({ run }) => {
+    const rows = await run('table', '--range', 'A241:B243');
+    assert.equal(rows, 'item239,239\nitem240,\nitem241,241');
+    const sum = rows.split('\n').reduce((total, row) => total + Number(row.split(',')[1]), 0);
+    await run('fill', 'cell "C243"', String(sum));
+  },
+  stock(300)
+    .with(241, ['item240', null])
+    .map((row, n) => [...row, n === 242 ? 480 : null]),
+);
+
+sheetJob(
+  'click a cell as the first input, and delete what it holds',
+  stock(8),
+  async ({ run }) => {
+    await run('click', 'cell "B7"');
+    await run('press', 'Delete');
+  },
+  stock(8).with(6, ['item5', null]),
+);
+
 function writeDocument(file, paragraphs) {
   const spaces = ['office', 'text'].map((name) => `xmlns:${name}="urn:oasis:names:tc:opendocument:xmlns:${name}:1.0"`);
   const body = paragraphs.map((text) => `<text:p>${text}</text:p>`).join('');

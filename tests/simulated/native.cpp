@@ -37,4 +37,9 @@ std::shared_ptr<native::Platform> native::make_platform(const Environment& envir
                                       : uia::make_platform(simulated::win32_system(), simulated::connect_uia);
 }
 
+std::unique_ptr<PrivateDesktop> native::make_private_desktop(const Environment& /*environment*/, bool is_asked,
+                                                             Deadline /*deadline*/) {
+  return no_private_desktop(is_asked);
+}
+
 }  // namespace handrail

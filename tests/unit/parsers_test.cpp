@@ -7,6 +7,7 @@
 #include "engine/readback.hpp"
 #include "engine/refs.hpp"
 #include "frontends/cli/arguments.hpp"
+#include "model/cell_range.hpp"
 
 namespace handrail {
 namespace {
@@ -121,6 +122,21 @@ TEST(Readback, AcceptsWhatAMaskAddsButNotAnotherMeaning) {
                                             {"5", "-5"}}) {
     EXPECT_EQ(compare_readback(wanted, actual), Readback::rejected) << wanted;
   }
+}
+
+RC_GTEST_PROP(CellAddress, ReadsAsItIsWritten, ()) {
+  const CellPlace place{*rc::gen::inRange(0, 1'048'576), *rc::gen::inRange(0, 16'384)};
+  std::string letters;
+  for (int rest = place.column + 1; rest > 0; rest = (rest - 1) / 26)
+    letters.insert(0, 1, static_cast<char>('A' + (rest - 1) % 26));
+  RC_ASSERT(parse_cell(letters + std::to_string(place.row + 1)) == place);
+}
+
+TEST(CellAddress, RefusesWhatIsNone) {
+  for (const char* text : {"", "A", "7", "A0", "A1B", "ABCD1", "A999999999", "Ä1"})
+    EXPECT_FALSE(parse_cell(text)) << text;
+  EXPECT_THROW(parse_cell_range("A:B"), Error);
+  EXPECT_THROW(parse_cell_range("A1:XFD1048576"), Error);
 }
 
 }  // namespace

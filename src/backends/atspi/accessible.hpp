@@ -56,11 +56,10 @@ struct Accessible {
   }
   // GTK 4 sets only the second, and LibreOffice's cells only the first.
   bool is_enabled() const { return has(State::enabled) || has(State::sensitive); }
+  // Of a table.
+  bool is_sheet() const { return child_count < 0 || child_count > 1'000'000; }
   // A spreadsheet's cell, which is named after its place.
-  bool is_in_sheet() const {
-    return native == Native::table_cell && has(State::editable) &&
-           (parent->child_count < 0 || parent->child_count > 1'000'000);
-  }
+  bool is_in_sheet() const { return native == Native::table_cell && has(State::editable) && parent->is_sheet(); }
   bool offers_any(unsigned bits) const { return (offers.value_or(0) & bits) != 0; }
   bool shows() const { return visibility != Visibility::hidden; }
   bool exists() const { return native != Native::invalid && !has(State::defunct); }

@@ -48,6 +48,8 @@ class Element : public native::ElementDriver {
   native::Popup popup() override;
   bool takes_input() override { return display_.find(application_, host_window(), deadline_).has_value(); }
   bool require_input(bool for_pointer) override;
+  // LibreOffice learns where its document area is from pointer events.
+  bool is_placed_by_pointer() override { return office_document() != nullptr; }
   std::optional<Obstacle> cover_at(Point point) override;
   x11::Input& input() override;
   void turn_wheel(Point at, bool vertical, int pixels) override {
@@ -69,6 +71,8 @@ class Element : public native::ElementDriver {
   const Accessible& host_window() const;
   const Accessible* open_popup() const;
   bool is_in_popup() const;
+  // The document around it, in LibreOffice; else null.
+  const Accessible* office_document() const;
   // In the toolkit's coordinates.
   Rect box_now(const Accessible& node) { return box_of(application_, node, deadline_).value_or(Rect()); }
   native::Placement place_of(const Accessible& node);

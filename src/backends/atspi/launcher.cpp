@@ -18,7 +18,7 @@ bool is_chromium(const std::string& program) {
 }
 
 os::Launch launch_of(const Launching& launching) {
-  const auto& [name, arguments, folder, environment, only_installed] = launching;
+  const auto& [name, arguments, folder, environment, only_installed, owner] = launching;
   const std::string path = os::setting(environment, "PATH");
   const std::string program =
       only_installed ? "" : os::find_program(contains(name, "/") ? os::absolute_path(name, folder) : name, path);
@@ -33,16 +33,20 @@ os::Launch launch_of(const Launching& launching) {
     launch.environment[on] = "1";
   for (const char* off : {"NO_AT_BRIDGE", "GTK_A11Y", "HANDRAIL_TOKEN"}) launch.environment.erase(off);
   launch.environment.try_emplace("SAL_USE_VCLPLUGIN", "gtk3");
+  launch.ends_with_parent = owner != nullptr;
   return launch;
 }
 
-// The process keeps running when this is destroyed.
 struct Child : Noncopyable {
-  explicit Child(os::Launch launch) : process((launch.log_path = log, launch)) {}
-  ~Child() { process.release(); }
+  explicit Child(os::Launch launch)
+      : keeps_running(!launch.ends_with_parent), process((launch.log_path = log, launch)) {}
+  ~Child() {
+    if (keeps_running) process.release();
+  }
 
   bool has_ended() const { return process.await_exit(Deadline(Millis(0))); }
 
+  bool keeps_running;
   os::Scratch scratch;
   std::string log = scratch.path() + "/output";
   os::Process process;
@@ -52,6 +56,7 @@ struct Child : Noncopyable {
 
 native::Started launch(const Launching& launching) {
   const auto child = std::make_shared<Child>(launch_of(launching));
+  if (launching.owner != nullptr) launching.owner->adopt(child);
   const auto check = [child, name = launching.program](bool is_overdue) {
     if (!child->has_ended() || (!is_overdue && !child->process.has_failed())) return;
     const std::string log = os::read_file(child->log);

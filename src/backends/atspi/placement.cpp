@@ -90,6 +90,8 @@ native::Placement Element::place_of(const Accessible& node) {
 
 native::Placement Element::locate() {
   native::Placement place = place_of(node_);
+  // The box of what is out of its view means nothing.
+  if (office_document() != nullptr && !is_now(application_, node_.object, State::showing, deadline_)) return {};
   if (const Accessible* const opener = is(widget_.role, record) ? node_.opener : nullptr) {
     const Accessible* const button =
         first_in(*opener, [](const Accessible& inner) { return inner.role() == Role::button; });
@@ -108,6 +110,12 @@ native::Placement Element::locate() {
   const Rect shown = display_.screen() != nullptr ? place.visible.clipped_to(display_.screen()->area()) : Rect();
   if (std::min(shown.width, shown.height) >= 12) place.visible = shown;
   return place;
+}
+
+const Accessible* Element::office_document() const {
+  const Accessible* outer = &node_;
+  while (outer != nullptr && outer->role() != Role::document) outer = outer->parent;
+  return toolkit_ == Toolkit::gtk3 ? outer : nullptr;
 }
 
 std::optional<Obstacle> Element::cover_at(Point point) {

@@ -66,6 +66,7 @@ enum class Native : std::uint8_t {
   toggle_button = 62,
   viewport = 68,
   window = 69,
+  document_text = 94,
   document_web = 95,
   list_box = 98,
   landmark = 110,

@@ -13,8 +13,7 @@ namespace {
 
 using Nodes = std::vector<Accessible*>;
 
-// Above this many children, only those in view are read. The second limit is for viewport-only captures.
-constexpr int max_cells = 4000;
+// Above this many children, only those in view are read. The first limit is for viewport-only captures.
 constexpr int max_viewport_cells = 400;
 constexpr int max_list_items = 2000;
 constexpr std::size_t min_skipped_run = 40;
@@ -40,6 +39,7 @@ class Reader {
   Reader(Application& application, const CaptureOptions& options, Deadline deadline)
       : application_(application),
         toolkit_(application.toolkit()),
+        options_(options),
         viewport_only_(options.viewport_only),
         with_hidden_(options.with_hidden),
         deadline_(deadline) {
@@ -210,6 +210,9 @@ class Reader {
       node->is_choice =
           toolkit_ != Toolkit::gtk4 && (parent.is_choice || (parent.native == Native::combo_box && is_list));
       node->visibility = visibility_of(*node);
+      // Writer's other paragraphs can be reached by their flow relations, but then keep wrong states and boxes.
+      if (toolkit_ == Toolkit::gtk3 && node->native == Native::document_text)
+        node->omitted = "only what is in view is read; scroll for the rest";
       // GTK 4 leaves what is in a disabled box enabled, and Qt has the focus on a view's current item for good.
       if (toolkit_ == Toolkit::gtk4 && !parent.is_enabled()) node->set(State::sensitive, false);
       if (toolkit_ == Toolkit::qt && parent.offers_any(has_table)) {
@@ -328,7 +331,7 @@ class Reader {
           node->child_count = reply.integer();
           const int most = node->is_choice || !node->offers_any(has_table)
                                ? max_children
-                               : (viewport_only_ ? max_viewport_cells : max_cells);
+                               : (viewport_only_ ? max_viewport_cells : max_table_cells_read);
           node->child_count > most || node->child_count < 0 ? huge.push_back(node) : ask_children(*node);
         });
         if (!node->offers_any(has_table)) continue;
@@ -343,8 +346,7 @@ class Reader {
     batch_.await();
     for (Accessible* node : huge) {
       if (!node->shows()) continue;
-      read_visible_cells(application_, tree_, *node,
-                         viewport_only_ && node->child_count <= max_cells && node->child_count > 0, deadline_);
+      read_visible_cells(application_, tree_, *node, options_, deadline_);
       fresh_.insert(fresh_.end(), node->children.begin(), node->children.end());
     }
     return std::move(fresh_);
@@ -352,6 +354,7 @@ class Reader {
 
   Application& application_;
   Toolkit toolkit_;
+  const CaptureOptions& options_;
   bool viewport_only_;
   bool with_hidden_;
   Deadline deadline_;

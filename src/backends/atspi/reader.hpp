@@ -5,6 +5,9 @@
 
 namespace handrail::atspi {
 
+// Of a table with more, only those in view are read.
+constexpr int max_table_cells_read = 4000;
+
 // The application and its windows, without what is in them.
 AccessibleTree read_windows(Application& application, const std::string& window, Deadline deadline);
 
@@ -19,8 +22,8 @@ void read_details(Application& application, AccessibleTree& tree, const CaptureO
 void read_picked(Application& application, AccessibleTree& tree, const std::set<const Accessible*>& picked,
                  const CaptureOptions& options, Deadline deadline);
 
-// Adds the cells of a table that are in view, and says what was left out.
-void read_visible_cells(Application& application, AccessibleTree& tree, Accessible& table, bool viewport_only,
-                        Deadline deadline);
+// Adds the cells of a table that are in view or asked for, and says what was left out.
+void read_visible_cells(Application& application, AccessibleTree& tree, Accessible& table,
+                        const CaptureOptions& options, Deadline deadline);
 
 }  // namespace handrail::atspi

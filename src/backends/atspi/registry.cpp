@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "backends/atspi/private_desktop.hpp"
+
 namespace handrail::atspi {
 namespace {
 
@@ -36,9 +38,15 @@ Registry::Registry(const Environment& environment, Display& display, Deadline de
         Code::platform_not_supported, "The desktop session has no accessibility bus",
         "Install it (Debian: `sudo apt-get install at-spi2-core`), then log in again. `doctor` checks the set-up.");
   }
+  std::string alternative = has_display(environment) ? "`launch --private` starts a desktop of its own."
+                                                     : "`launch` starts a private desktop.";
+  try {
+    require_desktop_programs(environment);
+  } catch (const Error& missing) {
+    alternative = fmt::format("{}. {}", missing.message, missing.suggestion);
+  }
   throw Error(Code::platform_not_supported, "There is no accessibility bus, since no D-Bus session can be reached",
-              "Run handrail inside a desktop session, or give it that session's DBUS_SESSION_BUS_ADDRESS and DISPLAY. "
-              "`doctor` checks the set-up.");
+              alternative + " For the user's desktop, pass on its DBUS_SESSION_BUS_ADDRESS and DISPLAY.");
 }
 
 std::vector<AppInfo> Registry::list(Deadline deadline) {

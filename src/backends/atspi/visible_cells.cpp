@@ -1,7 +1,8 @@
-// The part of a huge table that is in view.
+// The part of a huge table that is in view, or that is asked for by its address.
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <limits>
 
 #include "backends/atspi/reader.hpp"
 
@@ -12,11 +13,6 @@ constexpr int max_rows = 120;
 constexpr int max_columns = 40;
 constexpr int probe_step = 12;
 constexpr int probes_per_corner = 8;
-
-struct Place {
-  int row = -1;
-  int column = -1;
-};
 
 // Corners hold headers and scroll bars, so each is probed along its diagonal.
 std::vector<Point> probes_in(Rect view) {
@@ -40,7 +36,7 @@ class CellFinder {
   CellFinder(Application& application, const Accessible& table, Deadline deadline)
       : table_(table), batch_(application, deadline) {}
 
-  std::vector<Place> places_in(Rect view) {
+  std::vector<CellPlace> places_in(Rect view) {
     for (const Point point : probes_in(view)) {
       batch_.ask(table_.object, {interfaces::component, "GetAccessibleAtPoint", {point.x, point.y, 0U}},
                  [&](Message& reply) {
@@ -52,14 +48,14 @@ class CellFinder {
                  });
     }
     batch_.await();
-    std::erase_if(places_, [](Place place) { return place.row < 0 || place.column < 0; });
+    std::erase_if(places_, [](CellPlace place) { return place.row < 0 || place.column < 0; });
     return {places_.begin(), places_.end()};
   }
 
  private:
   void locate(int index) {
     if (index < 0) return;
-    Place& place = places_.emplace_back();
+    CellPlace& place = places_.emplace_back();
     batch_.ask(table_.object, {interfaces::table, "GetRowAtIndex", {index}},
                [&place](Message& reply) { place.row = reply.integer(); });
     batch_.ask(table_.object, {interfaces::table, "GetColumnAtIndex", {index}},
@@ -68,56 +64,80 @@ class CellFinder {
 
   const Accessible& table_;
   std::vector<Object> cells_;
-  std::deque<Place> places_;
+  std::deque<CellPlace> places_;
   Application::Batch batch_;
 };
 
-}  // namespace
-
-void read_visible_cells(Application& application, AccessibleTree& tree, Accessible& table, bool viewport_only,
-                        Deadline deadline) {
-  table.omitted = "its content is too large to read";
-  if (!table.offers_any(has_table)) return;
-  const int rows = application.ask(table.object, property(interfaces::table, "NRows"), deadline).integer();
+CellRange range_in_view(Application& application, const Accessible& table, int rows, Deadline deadline) {
   const auto box_of = [&](const Accessible& node) {
     Message reply = application.ask(node.object, extents_in(application.toolkit()), deadline);
     return read_box(reply).value_or(Rect());
   };
   Rect view = box_of(table);
   if (table.scroller != nullptr) view = view.clipped_to(box_of(*table.scroller));
-  std::vector<Place> places =
-      view.empty() ? std::vector<Place>() : CellFinder(application, table, deadline).places_in(view);
+  std::vector<CellPlace> places =
+      view.empty() ? std::vector<CellPlace>() : CellFinder(application, table, deadline).places_in(view);
   if (places.empty()) places = {{0, 0}, {max_rows / 4, max_columns}};
-  const auto [top, bottom] = std::ranges::minmax(places, {}, &Place::row);
-  const auto [left, right] = std::ranges::minmax(places, {}, &Place::column);
+  const auto [top, bottom] = std::ranges::minmax(places, {}, &CellPlace::row);
+  const auto [left, right] = std::ranges::minmax(places, {}, &CellPlace::column);
   // Rows that end above the bottom edge are not met by a probe there.
   const int last_row = std::min({rows - 1, top.row + max_rows, rows - top.row <= max_rows / 2 ? rows : bottom.row});
   const bool is_narrow = table.columns <= max_columns;
   const int first_column = is_narrow ? 0 : left.column;
-  const int last_column =
-      std::min({table.columns - 1, first_column + max_columns, is_narrow ? max_columns : right.column});
+  return {
+      {top.row, first_column},
+      {last_row, std::min({table.columns - 1, first_column + max_columns, is_narrow ? max_columns : right.column})}};
+}
+
+// From `first` to `last`, and `extra`; of those, the ones that exist.
+std::set<int> indexes(int first, int last, int extra, int count) {
+  std::set<int> all;
+  for (int index = first; index <= std::min(last, count - 1); ++index) all.insert(index);
+  if (extra >= 0 && extra < count) all.insert(extra);
+  return all;
+}
+
+}  // namespace
+
+void read_visible_cells(Application& application, AccessibleTree& tree, Accessible& table,
+                        const CaptureOptions& options, Deadline deadline) {
+  table.omitted = "its content is too large to read";
+  if (!table.offers_any(has_table)) return;
+  const int row_count = application.ask(table.object, property(interfaces::table, "NRows"), deadline).integer();
+  const bool is_sheet = table.is_sheet();
+  const auto [first, last] =
+      is_sheet && options.range ? *options.range : range_in_view(application, table, row_count, deadline);
+  const CellPlace sought = is_sheet ? options.cell.value_or(CellPlace()) : CellPlace();
+  // AT-SPI numbers a table's cells in 32 bits, and LibreOffice hangs on a cell beyond those.
+  const int reachable_rows = std::numeric_limits<int>::max() / std::max(table.columns, 1);
+  if (is_sheet && std::max(sought.row, options.range ? last.row : 0) >= reachable_rows && row_count > reachable_rows)
+    throw Error(Code::limit_exceeded,
+                fmt::format("Only the first {} rows of this sheet can be reached", reachable_rows),
+                "Sort the sheet, so that the row comes earlier.");
+  const std::set<int> columns = indexes(first.column, last.column, sought.column, table.columns);
 
   std::deque<Object> cells;
   Application::Batch batch(application, deadline);
   const auto ask = [&](const Method& method) {
     batch.ask(table.object, method, [&cell = cells.emplace_back()](Message& reply) { cell = reply.object(); });
   };
-  for (int column = first_column; column <= last_column; ++column)
-    ask({interfaces::table, "GetColumnHeader", {column}});
-  for (int row = top.row; row <= last_row; ++row) {
-    for (int column = first_column; column <= last_column; ++column)
-      ask({interfaces::table, "GetAccessibleAt", {row, column}});
+  for (const int column : columns) ask({interfaces::table, "GetColumnHeader", {column}});
+  for (const int row : indexes(first.row, last.row, sought.row, row_count)) {
+    for (const int column : columns) ask({interfaces::table, "GetAccessibleAt", {row, column}});
   }
   batch.await();
   for (Object& cell : cells) {
     if (!cell.is_null()) tree.add(std::move(cell), table);
   }
-  const std::string across =
-      is_narrow ? "" : fmt::format(", columns {}-{} of {}", first_column + 1, last_column + 1, table.columns);
+  const std::string across = table.columns <= max_columns ? ""
+                                                          : fmt::format(", columns {}-{} of {}", first.column + 1,
+                                                                        last.column + 1, table.columns);
+  const bool is_found = options.viewport_only && table.child_count > 0 && table.child_count <= max_table_cells_read;
+  const char* const advice = is_sheet ? "an address or `table --range`" : "scroll";
   table.omitted =
-      fmt::format("only what is in view is {}: rows {}-{} of {}{}; {} for the rest", viewport_only ? "shown" : "read",
-                  top.row + 1, last_row + 1, rows, across, viewport_only ? "find, --root or scroll" : "scroll");
-  table.columns = last_column + 1 - first_column;
+      fmt::format("only what is in view is {}: rows {}-{} of {}{}; {} for the rest", is_found ? "shown" : "read",
+                  first.row + 1, last.row + 1, row_count, across, is_found ? "find, --root or scroll" : advice);
+  table.columns = static_cast<int>(columns.size());
 }
 
 }  // namespace handrail::atspi

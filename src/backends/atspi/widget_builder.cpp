@@ -293,21 +293,19 @@ class WidgetBuilder {
     }
   }
 
-  // A viewport-only capture leaves out a sheet's empty columns on the right.
-  std::size_t columns_in_use(const std::vector<Row>& rows) const {
-    if (!options_.viewport_only || !rows.back().cells.back()->is_in_sheet()) return std::string::npos;
-    std::size_t width = 1;
-    for (const Row& row : rows) {
-      for (std::size_t column = width; column < row.cells.size(); ++column) {
-        if (!row.cells[column]->text.empty() || is_focused(*row.cells[column])) width = column + 1;
-      }
-    }
-    return width;
+  // The empty cells at the end of a sheet's row are left out, unless they are asked for.
+  std::span<const Accessible* const> cells_in_use(const Row& row) const {
+    std::span<const Accessible* const> cells = row.cells;
+    const auto is_unused = [&](const Accessible& cell) {
+      return cell.is_in_sheet() && cell.text.empty() && !is_focused(cell) &&
+             (!options_.cell || parse_cell(cell.name) != options_.cell);
+    };
+    while (!options_.range && cells.size() > 1 && is_unused(*cells.back())) cells = cells.first(cells.size() - 1);
+    return cells;
   }
 
   void add_rows(const std::vector<Row>& rows, bool is_tree) {
     const std::size_t outside = open_.size();
-    const std::size_t width = columns_in_use(rows);
     if (is_tree && toolkit_ == Toolkit::qt) name_by_ancestry(rows);
     // LibreOffice makes new objects too, but names them after their places.
     for (const Row& row : rows) {
@@ -339,7 +337,7 @@ class WidgetBuilder {
       node.native_role = is_item ? native_name(main.native) : "table row";
       if (!is_item && !node.box.empty() && row.cells.front()->box)
         node.box = node.box.joined_with(place_(main, *row.cells.front()->box));
-      for (const Accessible* cell : std::span(row.cells).first(std::min(row.cells.size(), width))) {
+      for (const Accessible* cell : cells_in_use(row)) {
         cell->native == Native::list_item ? add_parts_but_opener(*cell, name)
                                           : add_cell(*cell, name, is_item, column_of(cell));
       }

@@ -7,4 +7,9 @@ std::shared_ptr<native::Platform> native::make_platform(const Environment& /*env
   return ax::make_platform(os::ax::system());
 }
 
+std::unique_ptr<PrivateDesktop> native::make_private_desktop(const Environment& /*environment*/, bool is_asked,
+                                                             Deadline /*deadline*/) {
+  return no_private_desktop(is_asked);
+}
+
 }  // namespace handrail

@@ -207,6 +207,11 @@ class NativeDesktop : public Desktop {
 
 }  // namespace
 
+std::unique_ptr<PrivateDesktop> no_private_desktop(bool is_asked) {
+  if (is_asked) throw Error(Code::platform_not_supported, "Only Linux has private desktops", "Leave out --private.");
+  return nullptr;
+}
+
 std::unique_ptr<Desktop> make_desktop(const Environment& environment, Deadline deadline) {
   return std::make_unique<NativeDesktop>(make_platform(environment, deadline), environment);
 }

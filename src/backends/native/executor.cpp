@@ -214,9 +214,13 @@ class Executor {
     const bool is_cell = is(widget_.role, table_cell);
     if (text.find_first_of(widget_.is_multiline && !is_cell ? "\t" : "\t\r\n") != std::string::npos)
       refuse("it takes only keys, and a tab or a line break would leave it");
-    std::vector<Chord> keys = text.empty() ? std::vector<Chord>{{"Delete"}} : keys_for(text);
-    // A spreadsheet autocompletes the text, and commits it only when the cell is left.
-    if (is_cell && !text.empty()) keys.insert(keys.end(), {{"Delete"}, {"Enter"}});
+    // Outside a cell's editor, Delete would clear every selected cell. So a space opens the editor.
+    const bool clears_cell = is_cell && text.empty();
+    std::vector<Chord> keys = keys_for(clears_cell ? " " : text);
+    // In a cell it removes what was autocompleted.
+    if (is_cell || text.empty()) keys.push_back({"Delete"});
+    if (clears_cell) keys.push_back({"Backspace"});
+    if (is_cell) keys.push_back({"Enter"});
     perform(SendKeys{.keys = std::move(keys), .replaces_text = !is_cell});
   }
 

@@ -104,6 +104,7 @@ Point InputFallback::ensure_hittable(const NativeElement& element, bool at_opene
   if (is_beside(popup)) throw Obstructed(Kind::covered, "an open menu");
   if (popup == Popup::none) raise(element);
   if (reveal(element) && has_row_) throw Obstructed();
+  if (driver(element)->is_placed_by_pointer()) driver(element)->input().move(point_of(element), deadline_);
   return point_of(element, at_opener);
 }
 

@@ -94,6 +94,8 @@ class ElementDriver : public Interface {
   virtual bool takes_input() { return true; }
   // Fails unless they can now. Returns whether keys will go to the application even if it is not in front.
   virtual bool require_input(bool /*for_pointer*/) { return false; }
+  // Whether its box may be out of date until the pointer has moved over its window.
+  virtual bool is_placed_by_pointer() { return false; }
   // What the pointer would reach there instead of the element's window.
   virtual std::optional<Obstacle> cover_at(Point point) = 0;
   virtual Input& input() = 0;

@@ -68,8 +68,10 @@ Tool open_tool() {
             request.command = "snapshot";
             const bool is_package = has("app") && has("device");
             CliOutput shown = is_package ? CliOutput() : dispatch(request);
-            if (!is_package && (!shown.error || shown.error->code != Code::app_not_found || has("window")))
-              return shown;
+            // With no desktop nothing is running, and `launch` starts one.
+            const bool is_absent = shown.error && (shown.error->code == Code::app_not_found ||
+                                                   shown.error->code == Code::platform_not_supported);
+            if (!is_package && (!is_absent || has("window"))) return shown;
             request.command = "launch";
             request.args["program"] = Json(request.args["app"]);
             request.args.erase("app");

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/text.hpp"
+#include "model/cell_range.hpp"
 
 namespace handrail::content {
 namespace {
@@ -83,6 +84,7 @@ class Phrase {
       if (!node.has(has_native_actions) || !is(tree_[node.parent].role, table_cell | record)) say(node.name);
       return false;
     }
+    if (is_sheet_cell(node)) return say(node.value), false;
     if (is_rich_text(tree_, at, style_)) return true;
     if (is(node.role, field) || (!node.value.empty() && node.role != Role::option)) {
       say(style_.is_markdown && !node.name.empty()
