@@ -96,6 +96,21 @@ Point InputFallback::point_of(const NativeElement& element, bool at_opener) {
   return point;
 }
 
+// A toolkit passes a motion on only with its next frame. Each reading of the box shows that its main loop has run.
+void InputFallback::approach(const NativeElement& element) {
+  constexpr int steady_readings = 3;
+  Point last = point_of(element);
+  driver(element)->input().move(last, deadline_);
+  for (int steady = 0; steady < steady_readings;) {
+    if (deadline_.passed()) throw Obstructed(Kind::unreachable, "it keeps moving");
+    deadline_.within(wheel_pause).await();
+    const Point now = point_of(element);
+    steady = now.x == last.x && now.y == last.y ? steady + 1 : 0;
+    driver(element)->input().move({now.x + steady % 2, now.y}, deadline_);
+    last = now;
+  }
+}
+
 Point InputFallback::ensure_hittable(const NativeElement& element, bool at_opener) {
   require_shown(*element.widget);
   driver(element)->require_input(true);
@@ -104,7 +119,7 @@ Point InputFallback::ensure_hittable(const NativeElement& element, bool at_opene
   if (is_beside(popup)) throw Obstructed(Kind::covered, "an open menu");
   if (popup == Popup::none) raise(element);
   if (reveal(element) && has_row_) throw Obstructed();
-  if (driver(element)->is_placed_by_pointer()) driver(element)->input().move(point_of(element), deadline_);
+  if (driver(element)->is_placed_by_pointer()) approach(element);
   return point_of(element, at_opener);
 }
 

@@ -32,6 +32,7 @@ class InputFallback {
   void raise(const NativeElement& element);
 
  private:
+  void approach(const NativeElement& element);
   auto driver(const NativeElement& element) const { return target_.driver(element, deadline_); }
   const Window& host_of(const NativeElement& element) const;
   void require_clear(const NativeElement& element, Point point);
