@@ -130,7 +130,7 @@ std::string brief_line(const Outline& outline, const Line& line) {
   const auto items = outline.items_of(line);
   const auto named =
       std::ranges::find_if(items, [](const Item& item) { return is(item.role, control) && !item.name.empty(); });
-  const bool is_wrapper = items.size() == 2 && named == items.begin() + 1;
+  const bool is_wrapper = items.size() == 2 && named == items.begin() + 1 && items[0].name.empty();
   const Item& item = items[is_wrapper ? 1 : 0];
   const Node& node = outline.node_of(item);
   std::string out = item.role == Role::text ? "text " + quote_brief(item.name, max_brief_bytes)

@@ -65,7 +65,13 @@ final class Input {
   }
 
   boolean press(int code, int meta) {
-    return key(KeyEvent.ACTION_DOWN, code, meta) && key(KeyEvent.ACTION_UP, code, meta);
+    // A text view extends its selection only while it has seen Shift itself go down.
+    boolean shifts = (meta & KeyEvent.META_SHIFT_ON) != 0;
+    if (shifts && !key(KeyEvent.ACTION_DOWN, KeyEvent.KEYCODE_SHIFT_LEFT, meta)) {
+      return false;
+    }
+    boolean sent = key(KeyEvent.ACTION_DOWN, code, meta) && key(KeyEvent.ACTION_UP, code, meta);
+    return (!shifts || key(KeyEvent.ACTION_UP, KeyEvent.KEYCODE_SHIFT_LEFT, 0)) && sent;
   }
 
   boolean type(String text) {
